@@ -12,7 +12,9 @@ await build({
   minify: true,
   format: "iife",
   target: ["chrome123", "firefox125", "safari17.5"],
-  banner: { js: "/*! Includes Preact and Preact Signals, MIT licence: https://preactjs.com */" },
+  banner: {
+    js: "/*! Includes Preact, Preact Signals and eventsource-parser, under the MIT licence */",
+  },
   logLevel: "warning",
 });
 await copyFile(join(folder, "src/index.html"), join(folder, "dist/index.html"));

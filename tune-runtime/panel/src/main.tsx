@@ -1,4 +1,11 @@
+import "./styles/theme.css";
+import "./styles/base.css";
 import { render } from "preact";
-import "./styles/index.css";
+import { token } from "./api/client";
+import { Page } from "./frame/App";
+import { connect } from "./state/session";
 
-render(<h1>tune</h1>, document.body);
+// Pasting an address that differs only in its token does not load the page again by itself.
+addEventListener("hashchange", () => location.reload());
+if (token) connect();
+render(<Page />, document.body);

@@ -1,0 +1,30 @@
+export const token = location.hash.slice(1);
+
+const TIMEOUT_MS = 30_000;
+
+export function request(path: string, options: RequestInit): Promise<Response> {
+  return fetch(`/api/${path}`, {
+    ...options,
+    headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+    // Another app's cookies reach this port too, and can make the server drop the request.
+    credentials: "omit",
+    cache: "no-store",
+  });
+}
+
+/** A GET, or a POST if there is a body. Rejects with a sentence for the user. */
+export async function call<Answer>(path: string, body?: object): Promise<Answer> {
+  const response = await request(path, {
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+    ...(body && { method: "POST", body: JSON.stringify(body) }),
+  }).catch(() => {
+    throw new Error("The program did not answer.");
+  });
+  if (response.ok) return response.json();
+  const answer: { error?: string } = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `The program answered with status ${response.status}.`);
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

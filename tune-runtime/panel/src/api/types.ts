@@ -1,0 +1,90 @@
+// The documents of docs/http-api.md.
+
+export type Kind = "int" | "float" | "bool" | "char" | "string";
+export type ReadState = "never" | "stale" | "current";
+
+export interface Conflict {
+  reason: string;
+  was: string;
+  now: string | null;
+  tuned: string;
+  forceable: boolean;
+}
+
+export interface Value {
+  id: string;
+  name: string;
+  file: string;
+  line: number;
+  column: number;
+  type: string | null;
+  kind: Kind;
+  source: string;
+  value: string;
+  state: "source" | "edited" | "conflict";
+  read: ReadState;
+  literal: string;
+  scope: string;
+  code: string;
+  doc?: string;
+  min?: string;
+  max?: string;
+  maxExcluded?: true;
+  step?: string;
+  log?: true;
+  color?: true;
+  group?: string;
+  row?: { id: string; name: string; part: string; call: string };
+  conflict?: Conflict;
+  note?: string;
+  rebuild?: true;
+  bypassed?: true;
+  captured?: true;
+}
+
+export interface Status {
+  program: string;
+  root: string;
+  undo: string | null;
+  redo: string | null;
+  presets: string[];
+  preset: string | null;
+  comparing: boolean;
+  capturing: boolean;
+  problems: string[];
+}
+
+export interface Hunk {
+  file: string;
+  line: number;
+  before: string;
+  after: string;
+  ids: string[];
+}
+
+export interface Snapshot {
+  values: Value[];
+  status: Status;
+}
+
+export interface Change extends Snapshot {
+  removed: string[];
+}
+
+export type Sample = [time: number, value: number];
+
+export interface PlotUpdate {
+  now: number;
+  series: Record<string, Sample[]>;
+  marks: number[];
+}
+
+/** `refused` means that a program answers at this address, but not to this token. */
+export type Outage = "disconnected" | "refused";
+
+/** An event of the stream, or the news that it has ended. */
+export type StreamEvent =
+  | { type: "snapshot"; data: Snapshot }
+  | { type: "change"; data: Change }
+  | { type: "plot"; data: PlotUpdate }
+  | { type: "outage"; data: Outage };

@@ -1,0 +1,124 @@
+import "./NumberField.css";
+import type { TargetedKeyboardEvent, TargetedPointerEvent, VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { reasonOf } from "../api/client";
+import { display, readTyped } from "../numbers/format";
+import { beginScrub, paceOf, stepped } from "../numbers/movement";
+import { beginGesture, keyGesture } from "../state/edits";
+import { shown } from "../state/values";
+import { followDrag } from "../widgets/drag";
+import { type Axis, dragged } from "./axis";
+
+const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
+
+/** A number to scrub, step or type. */
+export function NumberField({ axis, label }: { axis: Axis; label: string }): VNode {
+  const { cell, scale } = axis;
+  const value = cell.reported.value;
+  const input = useRef<HTMLInputElement>(null);
+  /** The user's text, which no update from the program replaces. */
+  const [typed, setTyped] = useState<string | null>(null);
+  /** After a click the pointer moves the caret, and no longer scrubs. */
+  const [clicked, setClicked] = useState(false);
+  // While it moves, a fixed count of decimals keeps the digits from jumping about.
+  const decimals = !scale.log ? -scale.step.magnitude() : 1;
+  const text = typed ?? display(shown(cell), value, dragged.value === cell ? decimals : 1);
+  const characters = Math.max(text.length, display(value.source, value, decimals).length);
+
+  // New text loses the selection, and the next key would then add to the number.
+  useLayoutEffect(() => {
+    if (typed === null && text && input.current?.matches(":focus")) input.current.select();
+  }, [text, typed]);
+
+  const stopTyping = (): void => {
+    setTyped(null);
+    setClicked(false);
+  };
+
+  /** Sends the typed number, moved by `steps`. False if the text is no number. */
+  const commit = (steps = 0, event?: KeyboardEvent): boolean => {
+    try {
+      const number = typed?.trim() ? readTyped(typed, shown(cell), value) : undefined;
+      if (event && steps) {
+        const next = stepped(scale, number ?? axis.number, steps, paceOf(event));
+        void keyGesture(cell).set(axis.assign(next));
+      } else if (number) {
+        void beginGesture().set(axis.assign(number));
+      }
+      stopTyping();
+      return true;
+    } catch (error) {
+      cell.error.value = reasonOf(error);
+      return false;
+    }
+  };
+
+  const onKeyDown = (event: TargetedKeyboardEvent<HTMLInputElement>): void => {
+    const steps = STEPS[event.key];
+    if (event.isComposing) return;
+    if (event.key === "Escape") {
+      cell.error.value = null;
+      stopTyping();
+    } else if (steps || event.key === "Enter") {
+      event.preventDefault();
+      commit(steps, event);
+    }
+  };
+
+  const onPointerDown = (down: TargetedPointerEvent<HTMLInputElement>): void => {
+    if (down.button !== 0 || clicked || typed !== null) return;
+    const field = down.currentTarget;
+    const gesture = beginGesture();
+    const scrub = beginScrub(scale, axis.span, axis.number);
+    down.preventDefault();
+    // Focus would bring up a touch screen's keyboard.
+    if (down.pointerType !== "touch") field.focus();
+    followDrag(down, {
+      move(event, pixels) {
+        dragged.value = cell;
+        void gesture.set(axis.assign(scrub(pixels, paceOf(event))));
+      },
+      tap() {
+        setClicked(true);
+        field.focus();
+        field.select();
+      },
+      cancel: gesture.cancel,
+      end: () => (dragged.value = null),
+    });
+  };
+
+  return (
+    <input
+      ref={input}
+      class="field number"
+      style={{ "--characters": String(characters) }}
+      type="text"
+      role="spinbutton"
+      aria-label={label}
+      aria-valuenow={axis.number.toNumber()}
+      aria-valuetext={display(shown(cell), value)}
+      aria-valuemin={scale.min?.toNumber()}
+      aria-valuemax={scale.max?.toNumber()}
+      aria-invalid={typed !== null && cell.error.value !== null}
+      data-typing={typed !== null || clicked}
+      data-state={value.state}
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck={false}
+      value={text}
+      onInput={(event) => {
+        cell.error.value = null;
+        setTyped(event.currentTarget.value);
+      }}
+      onFocus={(event) => typed === null && event.currentTarget.select()}
+      onBlur={(event) => {
+        // Switching to another window leaves a half-typed number as it is.
+        const field = event.currentTarget;
+        if (field.ownerDocument.activeElement !== field && !commit()) stopTyping();
+      }}
+      onKeyDown={onKeyDown}
+      onPointerDown={onPointerDown}
+    />
+  );
+}

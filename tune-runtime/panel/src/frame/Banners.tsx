@@ -1,0 +1,65 @@
+import "./Banners.css";
+import type { VNode } from "preact";
+import { capture } from "../state/commands";
+import { counted, dismiss, notice } from "../state/notice";
+import { capturing, comparing, connection, status } from "../state/session";
+import { captured } from "../state/values";
+import { capturedOnly } from "../state/view";
+import { Button } from "../widgets/Button";
+import { Icon } from "../widgets/Icon";
+
+const OUTAGES: Record<string, string> = {
+  disconnected: "Disconnected. The panel carries on when the program runs again.",
+  refused: "The program at this address refused the token. Open the address that it printed.",
+};
+
+/** States that last: an outage, the program's problems, a capture. */
+export function Banners(): VNode {
+  const outage = OUTAGES[connection.value];
+  const read = counted(captured.value.size, "value");
+  return (
+    <>
+      <div role="status">
+        {(outage ? [outage] : status.value.problems).map((problem) => (
+          <div key={problem} class="banner problem">
+            <Icon name="warning" />
+            <p>{problem}</p>
+          </div>
+        ))}
+      </div>
+      {(capturing.value || capturedOnly.value) && (
+        <div class="banner">
+          <Icon name="capture" />
+          <p>
+            {capturing.value ? `Capturing: ${read} read so far` : `${read} read in the capture`}
+          </p>
+          {capturing.value ? (
+            <Button onClick={() => capture(false)}>Stop</Button>
+          ) : (
+            <Button onClick={() => (capturedOnly.value = false)}>Show all</Button>
+          )}
+        </div>
+      )}
+    </>
+  );
+}
+
+/** News that passes. It floats, so that nothing moves under the pointer. */
+export function Toast(): VNode {
+  const news = comparing.value
+    ? { text: "Running with the source's values", tone: "held" }
+    : notice.value;
+  return (
+    <div class="toasts" role="status">
+      {news && (
+        <div class={`toast ${news.tone}`}>
+          <Icon
+            name={news.tone === "held" ? "compare" : news.tone === "done" ? "check" : "warning"}
+          />
+          <p>{news.text}</p>
+          {news.tone === "failed" && <Button icon="close" label="Dismiss" onClick={dismiss} />}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import "./Presets.css";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { deletePreset, loadPreset, savePreset } from "../state/commands";
+import { status } from "../state/session";
+import { Button } from "../widgets/Button";
+import { Menu } from "../widgets/Menu";
+
+export function Presets(): VNode {
+  const { presets, preset: current } = status.value;
+  const [typed, setTyped] = useState("");
+  const name = typed.trim();
+
+  const save = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (name && (await savePreset(name))) setTyped("");
+  };
+
+  return (
+    <Menu
+      icon="presets"
+      label={current ? `Presets: ${current}` : "Presets"}
+      caption={<span class="clipped preset-name">{current ?? "Presets"}</span>}
+    >
+      <h2>Presets</h2>
+      {presets.length === 0 ? (
+        <p class="muted">A preset keeps the pending edits under a name, in a file to commit.</p>
+      ) : (
+        <ul class="presets">
+          {presets.map((preset) => (
+            <Preset key={preset} name={preset} current={preset === current} />
+          ))}
+        </ul>
+      )}
+      <form class="bar" onSubmit={save}>
+        <input
+          class="field"
+          aria-label="Preset name"
+          placeholder="Name the pending edits"
+          value={typed}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+        />
+        <Button type="submit" look="filled" aria-disabled={!name}>
+          {presets.includes(name) ? "Replace" : "Save"}
+        </Button>
+      </form>
+    </Menu>
+  );
+}
+
+function Preset({ name, current }: { name: string; current: boolean }): VNode {
+  // Deleting a file has no undo, so it takes a second press.
+  const [asking, setAsking] = useState(false);
+  return (
+    <li class="bar">
+      <Button icon="check" class="load" aria-pressed={current} onClick={() => loadPreset(name)}>
+        <span class="clipped">{name}</span>
+      </Button>
+      <Button
+        icon="trash"
+        class={asking ? "asking" : ""}
+        label={asking ? `Really delete ${name}` : `Delete ${name}`}
+        onClick={() => (asking ? deletePreset(name) : setAsking(true))}
+        onBlur={() => setAsking(false)}
+      >
+        {asking && "Really delete"}
+      </Button>
+    </li>
+  );
+}

@@ -1,0 +1,48 @@
+import { compare, redo, undo } from "../state/commands";
+
+/** Handles the keys that work anywhere in a document, until the returned function is called. */
+export function listenForShortcuts(page: Document): () => void {
+  const listeners = new AbortController();
+  const options = { signal: listeners.signal };
+  page.addEventListener("keydown", (event) => onKeyDown(event, page), options);
+  page.addEventListener("keyup", (event) => isCompareKey(event) && compare(false), options);
+  // The key's release would go to another window.
+  page.defaultView?.addEventListener("blur", () => compare(false), options);
+  return () => {
+    listeners.abort();
+    compare(false);
+  };
+}
+
+function onKeyDown(event: KeyboardEvent, page: Document): void {
+  const target = event.target as HTMLElement;
+  const inField = target.matches("input:not([type=checkbox]), textarea, select");
+  // A value's field leaves undo to the panel until it holds text of the user's.
+  const typing = inField && target.dataset.typing !== "false";
+  const key = event.key?.toLowerCase();
+  const findSearch = (): void => {
+    const box = page.querySelector<HTMLInputElement>("[type=search]");
+    box?.focus();
+    box?.select();
+  };
+
+  if (event.ctrlKey || event.metaKey) {
+    // The browser's own search would miss the rows that are out of view.
+    if (key === "f") findSearch();
+    else if (key === "z" && !typing) (event.shiftKey ? redo : undo)();
+    else if (key === "y" && !typing) redo();
+    else return;
+  } else if (key === "/" && !inField) {
+    findSearch();
+  } else if (isCompareKey(event) && (!inField || (target.role === "spinbutton" && !typing))) {
+    compare(true);
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+function isCompareKey({ key, code }: KeyboardEvent): boolean {
+  // On a layout with no Latin letters, the key in the same place serves.
+  return /^[a-z]$/i.test(key) ? key.toLowerCase() === "c" : code === "KeyC";
+}

@@ -1,0 +1,68 @@
+import "./Details.css";
+import type { VNode } from "preact";
+import type { Value } from "../api/types";
+import { Editor } from "../controls/Controls";
+import { bypass } from "../state/commands";
+import { editor, pins, toggle } from "../state/preferences";
+import type { Row } from "../state/rows";
+import { root } from "../state/session";
+import { Button } from "../widgets/Button";
+import { editorLink } from "./editors";
+import { READINGS, readingOf } from "./ReadMark";
+import { SourceLine } from "./SourceLine";
+
+/** What an open row shows: its large control, and where the value comes from. */
+export function Details({ row }: { row: Row }): VNode {
+  const value = row.cells[0].reported.value;
+  const values = row.cells.map((cell) => cell.reported.value);
+  const bypassed = values.some((part) => part.bypassed);
+  const facts = [
+    value.type,
+    rangeOf(value),
+    value.step && `step ${value.step}`,
+    value.log && "log",
+  ];
+
+  return (
+    <div class="details">
+      <Editor row={row} />
+      {value.doc && <p class="doc">{value.doc}</p>}
+      <SourceLine values={values} />
+      <p class="muted">{[...facts, READINGS[readingOf(values)]].filter(Boolean).join(" · ")}</p>
+      <div class="tools">
+        <a
+          class="clipped"
+          href={editorLink(editor.value, root.value, value)}
+          title="Open in the editor"
+        >
+          {value.file}:{value.line}
+        </a>
+        <span class="spacer" />
+        {(bypassed || values.some((part) => part.state === "edited")) && (
+          <Button
+            icon="bypass"
+            look="filled"
+            title="Let the program read the source's value, and keep the edit"
+            aria-pressed={bypassed}
+            onClick={() => bypass(row.cells, !bypassed)}
+          >
+            Bypass
+          </Button>
+        )}
+        <Button
+          icon="pin"
+          look="filled"
+          aria-pressed={pins.value.includes(row.key)}
+          onClick={() => toggle(pins, row.key)}
+        >
+          Pin
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+function rangeOf({ min, max, maxExcluded }: Value): string | undefined {
+  if (max === undefined) return min && `${min}..`;
+  return `${min ?? ""}..${maxExcluded ? "" : "="}${max}`;
+}

@@ -1,0 +1,41 @@
+import type { VNode } from "preact";
+import { token } from "../api/client";
+import { capturing, connection } from "../state/session";
+import { cells } from "../state/values";
+import { capturedOnly, clearFilters } from "../state/view";
+import { Button } from "../widgets/Button";
+
+/** Says why there is no row, and what to do about it. */
+export function EmptyList(): VNode | null {
+  if (!token) {
+    return (
+      <div class="empty">
+        <h2>This address has no token</h2>
+        <p>
+          Open the whole address that the program printed, or run <code>cargo tune open</code>.
+        </p>
+      </div>
+    );
+  }
+  if (cells.value.length > 0) {
+    const waiting = capturing.value && capturedOnly.value;
+    return (
+      <div class="empty">
+        <h2>{waiting ? "Nothing read yet" : "No value matches"}</h2>
+        {waiting && <p>Do something in the program. The values that it reads appear here.</p>}
+        <Button look="filled" onClick={clearFilters}>
+          Clear the filters
+        </Button>
+      </div>
+    );
+  }
+  if (connection.value !== "live") return null;
+  return (
+    <div class="empty">
+      <h2>Nothing to tune yet</h2>
+      <p>
+        Wrap a literal, as in <code>tune!(4.0)</code>, and run the program again.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,128 @@
+import "./ValueRow.css";
+import type { VNode } from "preact";
+import { Controls } from "../controls/Controls";
+import { bypass, reset } from "../state/commands";
+import { changesOpen, pins, toggle } from "../state/preferences";
+import type { Row } from "../state/rows";
+import type { Cell } from "../state/values";
+import { expanded, rowInUse } from "../state/view";
+import { Button } from "../widgets/Button";
+import { Icon } from "../widgets/Icon";
+import { Details } from "./Details";
+import { ReadMark, readingOf } from "./ReadMark";
+import { SourceLine } from "./SourceLine";
+
+export function ValueRow({ row }: { row: Row }): VNode {
+  const { key, name, cells } = row;
+  const values = cells.map((cell) => cell.reported.value);
+  const has = (state: string): boolean => values.some((value) => value.state === state);
+  const state = has("conflict") ? "conflict" : has("edited") ? "edited" : "source";
+  const bypassed = values.some((value) => value.bypassed);
+  const open = expanded.value.includes(key);
+  const reading = readingOf(values);
+  const use = (): void => {
+    rowInUse.value = key;
+  };
+
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form, and lays out badly
+    <div
+      class="row"
+      role="group"
+      aria-label={`${name} row`}
+      data-state={state}
+      data-read={reading}
+      data-bypassed={bypassed}
+      data-open={open}
+      onFocusIn={use}
+      onPointerDown={use}
+    >
+      <div class="line">
+        <ReadMark reading={reading} />
+        <button
+          type="button"
+          class="name clipped"
+          title={row.place.doc ? `${name}\n${row.place.doc}` : name}
+          aria-label={`Details of ${name}`}
+          aria-expanded={open}
+          onClick={() => toggle(expanded, key)}
+        >
+          {name}
+        </button>
+        <Controls row={row} />
+        {/* Pin and bypass are short cuts for a pointer. The details hold them for the keyboard. */}
+        <div class="actions">
+          <Button
+            icon="pin"
+            label={`Pin ${name}`}
+            class="extra pin"
+            tabIndex={-1}
+            aria-pressed={pins.value.includes(key)}
+            onClick={() => toggle(pins, key)}
+          />
+          {(has("edited") || bypassed) && (
+            <Button
+              icon="bypass"
+              label={`Bypass ${name}`}
+              class="extra bypass"
+              tabIndex={-1}
+              aria-pressed={bypassed}
+              onClick={() => bypass(cells, !bypassed)}
+            />
+          )}
+          {state !== "source" && (
+            <Button
+              icon="reset"
+              label={`Reset ${name}`}
+              class="reset"
+              onClick={({ currentTarget }) => {
+                // The button is about to go, and the keyboard's place must not go with it.
+                currentTarget.closest(".line")?.querySelector<HTMLElement>(".name")?.focus();
+                rowInUse.value = null;
+                reset(cells);
+              }}
+            />
+          )}
+        </div>
+        <div class="aside clipped">
+          <SourceLine values={values} />
+          {row.place.doc && <span class="muted">{row.place.doc}</span>}
+        </div>
+      </div>
+      {cells.map((cell) => (
+        <Remarks key={cell.id} cell={cell} />
+      ))}
+      {open && <Details row={row} />}
+    </div>
+  );
+}
+
+/** What keeps a value from being what the user asked for. */
+function Remarks({ cell }: { cell: Cell }): VNode {
+  const { conflict, note } = cell.reported.value;
+  const error = cell.error.value;
+  return (
+    <>
+      {error && (
+        <div class="remark" role="alert">
+          <Icon name="warning" />
+          <p>{error}</p>
+          <Button icon="close" label="Dismiss" onClick={() => (cell.error.value = null)} />
+        </div>
+      )}
+      {conflict && (
+        <div class="remark">
+          <Icon name="warning" />
+          <p>Conflict: {conflict.reason}</p>
+          {!changesOpen.value && <Button onClick={() => (changesOpen.value = true)}>Settle</Button>}
+        </div>
+      )}
+      {note && (
+        <div class="remark note">
+          <Icon name="warning" />
+          <p>{note}</p>
+        </div>
+      )}
+    </>
+  );
+}

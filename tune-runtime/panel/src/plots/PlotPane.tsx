@@ -1,0 +1,83 @@
+import "./PlotPane.css";
+import { computed } from "@preact/signals";
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Sample } from "../api/types";
+import { counted } from "../state/notice";
+import { type Plots, plots } from "../state/plots";
+import { plotsOpen } from "../state/preferences";
+import { Button } from "../widgets/Button";
+import { Icon } from "../widgets/Icon";
+import { useSize } from "../widgets/size";
+import { drawGraph } from "./draw";
+
+const plotCount = computed(() => plots.value.series.size);
+
+export function PlotPane(): VNode | null {
+  const [paused, setPaused] = useState<Plots | null>(null);
+  const open = plotsOpen.value;
+  if (plotCount.value === 0) return null;
+  return (
+    <section class="plots" aria-label="Plots">
+      <h2 class="pane-title">
+        <button type="button" aria-expanded={open} onClick={() => (plotsOpen.value = !open)}>
+          <Icon name="chevron" />
+          Plots
+        </button>
+        {open && (
+          <Button
+            icon="pause"
+            label="Pause the plots"
+            aria-pressed={paused !== null}
+            onClick={() => setPaused(paused ? null : plots.peek())}
+          />
+        )}
+      </h2>
+      {open && <Graphs paused={paused} />}
+    </section>
+  );
+}
+
+function Graphs({ paused }: { paused: Plots | null }): VNode {
+  const shown = paused ?? plots.value;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <div class="graphs" tabIndex={0}>
+      {[...shown.series].map(([name, samples]) => (
+        <Graph key={name} name={name} samples={samples} plots={shown} />
+      ))}
+    </div>
+  );
+}
+
+function Graph(props: { name: string; samples: readonly Sample[]; plots: Plots }): VNode {
+  const { name, samples } = props;
+  const { marks, now } = props.plots;
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useSize(canvas);
+  const latest = samples.at(-1)?.[1] ?? 0;
+  const low = samples.reduce((least, [, y]) => Math.min(least, y), latest);
+  const high = samples.reduce((most, [, y]) => Math.max(most, y), latest);
+  useLayoutEffect(() => {
+    if (canvas.current) drawGraph(canvas.current, { samples, marks, now, low, high });
+  });
+  const range = `${brief(low)} to ${brief(high)}`;
+  return (
+    <figure class="graph">
+      <figcaption>
+        <span class="clipped">{name}</span>
+        <span class="spacer clipped muted range">{range}</span>
+        <code>{brief(latest)}</code>
+      </figcaption>
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={`${name}: ${range}, ${counted(marks.length, "edit")}`}
+      />
+    </figure>
+  );
+}
+
+function brief(number: number): string {
+  return String(Math.abs(number) >= 1000 ? Math.round(number) : +number.toPrecision(4));
+}

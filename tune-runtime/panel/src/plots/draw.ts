@@ -1,0 +1,49 @@
+import type { Sample } from "../api/types";
+import { WINDOW_SECONDS } from "../state/plots";
+
+export interface Graph {
+  samples: readonly Sample[];
+  marks: readonly number[];
+  now: number;
+  low: number;
+  high: number;
+}
+
+const INSET = 3;
+
+/** Draws in the canvas's own `color`, and the marks in its `caret-color`, to follow the theme. */
+export function drawGraph(canvas: HTMLCanvasElement, graph: Graph): void {
+  const { samples, marks, now, low, high } = graph;
+  const view = canvas.ownerDocument.defaultView ?? window;
+  const { clientWidth: width, clientHeight: height } = canvas;
+  const { color, caretColor } = view.getComputedStyle(canvas);
+  canvas.width = width * view.devicePixelRatio;
+  canvas.height = height * view.devicePixelRatio;
+  const pen = canvas.getContext("2d");
+  if (!pen) return;
+  pen.scale(view.devicePixelRatio, view.devicePixelRatio);
+  const xOf = (time: number): number => width * (1 - (now - time) / WINDOW_SECONDS);
+  const yOf = (y: number): number =>
+    high > low ? INSET + ((high - y) / (high - low)) * (height - 2 * INSET) : height / 2;
+
+  // A drag leaves a mark each frame. Together they make a faint band with a tick for each.
+  pen.fillStyle = caretColor;
+  for (const x of new Set(marks.map((time) => Math.round(xOf(time))))) {
+    pen.globalAlpha = 0.35;
+    pen.fillRect(x, 0, 1, height);
+    pen.globalAlpha = 1;
+    pen.fillRect(x - 1, height - 3, 3, 3);
+  }
+
+  const [first, last] = [samples[0], samples.at(-1)];
+  if (!first || !last) return;
+  for (const [time, y] of samples) pen.lineTo(xOf(time), yOf(y));
+  pen.strokeStyle = pen.fillStyle = color;
+  pen.lineWidth = 1.25;
+  pen.lineJoin = "round";
+  pen.stroke();
+  pen.lineTo(xOf(last[0]), height);
+  pen.lineTo(xOf(first[0]), height);
+  pen.globalAlpha = 0.1;
+  pen.fill();
+}

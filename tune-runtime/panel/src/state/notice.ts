@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+
+export interface Notice {
+  text: string;
+  tone: "done" | "failed";
+}
+
+const SHOWN_MS = 4000;
+
+/** The outcome of the last command. A failure stays until it is dismissed or replaced. */
+export const notice = signal<Notice | null>(null);
+let timer: number | undefined;
+
+export function announce(text: string, tone: Notice["tone"] = "done"): void {
+  clearTimeout(timer);
+  notice.value = { text, tone };
+  if (tone === "done") timer = setTimeout(dismiss, SHOWN_MS);
+}
+
+export function dismiss(): void {
+  notice.value = null;
+}
+
+/** `counted(2, "value")` is "2 values". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}

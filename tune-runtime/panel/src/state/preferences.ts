@@ -1,0 +1,40 @@
+import { type Signal, signal } from "@preact/signals";
+
+/** A signal that the browser keeps across reloads and shares between tabs. */
+function remembered<Type>(name: string, initial: Type): Signal<Type> {
+  const key = `tune.1.${name}`;
+  const load = (): Type => {
+    try {
+      const stored = JSON.parse(localStorage.getItem(key) ?? "null");
+      return stored?.constructor === initial?.constructor ? stored : initial;
+    } catch {
+      return initial;
+    }
+  };
+  const preference = signal(load());
+  preference.subscribe((value) => {
+    try {
+      localStorage.setItem(key, JSON.stringify(value));
+    } catch {
+      // With storage blocked, the preference lasts as long as the page.
+    }
+  });
+  addEventListener("storage", (event) => {
+    if (event.key === key) preference.value = load();
+  });
+  return preference;
+}
+
+export const theme = remembered<string>("theme", "system");
+export const editor = remembered<string>("editor", "vscode");
+export const changesOpen = remembered<boolean>("changesOpen", true);
+export const plotsOpen = remembered<boolean>("plotsOpen", true);
+/** Keys of rows. */
+export const pins = remembered<readonly string[]>("pins", []);
+/** Keys of sections. */
+export const collapsed = remembered<readonly string[]>("collapsed", []);
+
+export function toggle(keys: Signal<readonly string[]>, key: string): void {
+  const others = keys.value.filter((other) => other !== key);
+  keys.value = others.length < keys.value.length ? others : [...others, key];
+}

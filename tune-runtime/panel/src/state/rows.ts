@@ -1,0 +1,46 @@
+import { computed } from "@preact/signals";
+import type { Value } from "../api/types";
+import { type Cell, cells } from "./values";
+
+/** One line of the list: a literal, or the literals of one `tune!(expr)`. */
+export interface Row {
+  readonly key: string;
+  readonly name: string;
+  readonly cells: [Cell, ...Cell[]];
+  /** The first value as it was when the list was laid out, for where the row belongs. */
+  readonly place: Value;
+}
+
+/** A longer table gets a row for each literal, so that only those in view are drawn. */
+const MOST_PARTS = 16;
+
+export const rows = computed((): Row[] => {
+  const byKey = new Map<string, [Cell, ...Cell[]]>();
+  for (const cell of cells.value) {
+    const key = cell.reported.peek().row?.id ?? cell.id;
+    const parts = byKey.get(key);
+    if (parts) parts.push(cell);
+    else byKey.set(key, [cell]);
+  }
+  return [...byKey].flatMap(([key, parts]) =>
+    parts.length > MOST_PARTS ? parts.map((cell) => rowOf(cell.id, [cell])) : rowOf(key, parts),
+  );
+});
+
+function rowOf(key: string, parts: [Cell, ...Cell[]]): Row {
+  const place = parts[0].reported.peek();
+  const name = (parts.length > 1 && place.row?.name) || place.name;
+  return { key, name, cells: parts, place };
+}
+
+/** Whether the row has every one of these lower-case words in its name, place, code or text. */
+export function matches(row: Row, words: string[]): boolean {
+  if (words.length === 0) return true;
+  const { file, scope, group, doc, code } = row.place;
+  const parts = row.cells.map((cell) => {
+    const { name, kind, value } = cell.reported.peek();
+    return kind === "string" ? `${name} ${value}` : name;
+  });
+  const text = [row.name, file, scope, group, doc, code, ...parts].join("\n").toLowerCase();
+  return words.every((word) => text.includes(word));
+}

@@ -1,0 +1,74 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import { shareStream } from "../api/shared-stream";
+import type { Outage, Status, StreamEvent } from "../api/types";
+import { addSamples, endPlots } from "./plots";
+import { cells, replaceValues, updateValues } from "./values";
+
+export const connection = signal<"connecting" | "live" | Outage>("connecting");
+
+export const status = signal<Status>({
+  program: "",
+  root: "",
+  undo: null,
+  redo: null,
+  presets: [],
+  preset: null,
+  comparing: false,
+  capturing: false,
+  problems: [],
+});
+
+// Every event brings a new status. These change only when their own field does.
+export const comparing = computed(() => status.value.comparing);
+export const capturing = computed(() => status.value.capturing);
+export const root = computed(() => status.value.root);
+
+/** Counts the events that may have changed a value. */
+export const revision = signal(0);
+
+/** The always-on-top window, while the panel is in it. */
+export const poppedOut = signal<Window | null>(null);
+
+/** Keeps the state in step with the program for as long as the panel can be seen. */
+export function connect(): void {
+  const hidden = signal(document.hidden);
+  document.addEventListener("visibilitychange", () => {
+    hidden.value = document.hidden;
+  });
+  // A browser may freeze a hidden tab, so it must not be the one that the others depend on.
+  const visible = computed(() => !hidden.value || poppedOut.value !== null);
+  effect(() => {
+    if (!visible.value) return undefined;
+    const stop = new AbortController();
+    shareStream(receive, replay, stop.signal);
+    return () => stop.abort();
+  });
+}
+
+function receive(event: StreamEvent): void {
+  batch(() => {
+    if (event.type === "plot") {
+      addSamples(event.data);
+    } else if (event.type === "outage") {
+      connection.value = event.data;
+      endPlots();
+    } else if (event.type === "snapshot" || event.type === "change") {
+      if (event.type === "snapshot") {
+        replaceValues(event.data.values);
+        connection.value = "live";
+      } else {
+        updateValues(event.data.values, event.data.removed);
+      }
+      status.value = event.data.status;
+      revision.value++;
+    }
+  });
+}
+
+function replay(): StreamEvent[] {
+  const state = connection.value;
+  if (state === "connecting") return [];
+  if (state !== "live") return [{ type: "outage", data: state }];
+  const values = cells.value.map((cell) => cell.reported.value);
+  return [{ type: "snapshot", data: { values, status: status.value } }];
+}

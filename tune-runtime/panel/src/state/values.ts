@@ -1,0 +1,81 @@
+import { batch, type Signal, signal } from "@preact/signals";
+import type { Value } from "../api/types";
+
+/** One value. Each has signals of its own, so that a change redraws one row among thousands. */
+export interface Cell {
+  readonly id: string;
+  /** What the program last said. Only the event stream writes it. */
+  readonly reported: Signal<Value>;
+  /** What the user has asked for and the stream does not show yet. */
+  readonly draft: Signal<string | null>;
+  /** Why the last edit was refused. */
+  readonly error: Signal<string | null>;
+}
+
+const byId = new Map<string, Cell>();
+
+/** Every value, in file order. Changes only when the list must be laid out again. */
+export const cells = signal<readonly Cell[]>([]);
+/** The values with a pending edit or a conflict. */
+export const changed = signal<ReadonlySet<Cell>>(new Set());
+/** The values that the last capture saw being read. */
+export const captured = signal<ReadonlySet<Cell>>(new Set());
+
+/** The plain form that a control shows. */
+export function shown(cell: Cell): string {
+  return cell.draft.value ?? cell.reported.value.value;
+}
+
+export function replaceValues(values: Value[]): void {
+  const present = new Set(values.map((value) => value.id));
+  updateValues(
+    values,
+    [...byId.keys()].filter((id) => !present.has(id)),
+  );
+}
+
+export function updateValues(values: Value[], removed: string[]): void {
+  batch(() => {
+    let moved = removed.length > 0;
+    let marked = false;
+    for (const id of removed) byId.delete(id);
+    for (const value of values) {
+      const cell = byId.get(value.id);
+      if (cell) {
+        const old = cell.reported.peek();
+        moved ||= !samePlace(old, value);
+        marked ||= old.state !== value.state || old.captured !== value.captured;
+        cell.reported.value = value;
+      } else {
+        moved = true;
+        byId.set(value.id, {
+          id: value.id,
+          reported: signal(value),
+          draft: signal(null),
+          error: signal(null),
+        });
+      }
+    }
+    if (moved) cells.value = [...byId.values()].sort(inFileOrder);
+    if (moved || marked) {
+      changed.value = select((value) => value.state !== "source");
+      captured.value = select((value) => value.captured === true);
+    }
+  });
+}
+
+function select(test: (value: Value) => boolean): Set<Cell> {
+  return new Set(cells.peek().filter((cell) => test(cell.reported.peek())));
+}
+
+function samePlace(a: Value, b: Value): boolean {
+  const fields = ["file", "line", "column", "name", "scope", "group", "code", "doc"] as const;
+  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id;
+}
+
+function inFileOrder(first: Cell, second: Cell): number {
+  const a = first.reported.peek();
+  const b = second.reported.peek();
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
+}

@@ -1,0 +1,97 @@
+import { computed, signal } from "@preact/signals";
+import { collapsed, pins } from "./preferences";
+import { matches, type Row, rows } from "./rows";
+import { captured, changed } from "./values";
+
+export const search = signal("");
+export const changedOnly = signal(false);
+export const capturedOnly = signal(false);
+/** Keys of the rows whose details are open. */
+export const expanded = signal<readonly string[]>([]);
+/** The row in use. It stays in the changed-only view while its value passes through the source's. */
+export const rowInUse = signal<string | null>(null);
+
+export interface Section {
+  readonly type: "section";
+  readonly key: string;
+  readonly origin: "pins" | "group" | "file";
+  readonly title: string;
+  readonly rows: Row[];
+  readonly open: boolean;
+}
+
+export type Item =
+  | Section
+  | { readonly type: "scope"; readonly key: string; readonly title: string }
+  | { readonly type: "row"; readonly key: string; readonly row: Row };
+
+const found = computed(() => {
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  return rows.value.filter((row) => matches(row, words));
+});
+
+const visibleRows = computed(() => {
+  let visible = found.value;
+  if (capturedOnly.value) {
+    const read = captured.value;
+    visible = visible.filter((row) => row.cells.some((cell) => read.has(cell)));
+  }
+  if (changedOnly.value) {
+    const [edited, kept] = [changed.value, rowInUse.value];
+    visible = visible.filter((row) => row.key === kept || row.cells.some((c) => edited.has(c)));
+  }
+  return visible;
+});
+
+export const filtering = computed(
+  () => search.value.trim() !== "" || changedOnly.value || capturedOnly.value,
+);
+
+/** The list from top to bottom: pins, then declared groups, then files by function. */
+export const items = computed((): Item[] => {
+  const pinned = new Set(pins.value);
+  // A filter must not hide its matches in a closed section.
+  const closed = new Set(filtering.value ? [] : collapsed.value);
+  const sections = new Map<string, Section>();
+  for (const row of visibleRows.value) {
+    const { group, file } = row.place;
+    const origin = pinned.has(row.key) ? "pins" : group ? "group" : "file";
+    const title = origin === "pins" ? "Pinned" : group || file;
+    const key = `${origin} ${title}`;
+    const section = sections.get(key);
+    if (section) section.rows.push(row);
+    else
+      sections.set(key, {
+        type: "section",
+        key,
+        origin,
+        title,
+        rows: [row],
+        open: !closed.has(key),
+      });
+  }
+  const order = ["pins", "group", "file"];
+  return [...sections.values()]
+    .sort((a, b) => order.indexOf(a.origin) - order.indexOf(b.origin))
+    .flatMap(itemsOf);
+});
+
+function itemsOf(section: Section): Item[] {
+  const list: Item[] = [section];
+  if (!section.open) return list;
+  let scope = "";
+  for (const row of section.rows) {
+    if (section.origin === "file" && row.place.scope !== scope) {
+      scope = row.place.scope;
+      list.push({ type: "scope", key: `scope ${row.key}`, title: scope || "top level" });
+    }
+    list.push({ type: "row", key: row.key, row });
+  }
+  return list;
+}
+
+export function clearFilters(): void {
+  search.value = "";
+  changedOnly.value = false;
+  capturedOnly.value = false;
+}
