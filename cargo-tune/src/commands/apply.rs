@@ -1,0 +1,64 @@
+//! `cargo tune apply`
+
+use anyhow::{Result, bail};
+use tune_source::Project;
+use tune_source::project::{Entry, Selection};
+
+use crate::arguments::{Filter, Global};
+use crate::shell::{Shell, count};
+use crate::workspace::{self, Choice};
+use crate::{FAILURE, Outcome, report};
+
+#[derive(clap::Args)]
+pub struct Apply {
+    #[command(flatten)]
+    filter: Filter,
+    /// Show the patch, and write nothing
+    #[arg(short = 'n', long)]
+    dry_run: bool,
+    /// Also write the conflicts whose site is known
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
+    let mut project = workspace::open(global, shell)?;
+    let selection = Choice::new(project.workspace(), global, Some(&apply.filter))?.selection(&project, apply.force);
+    if apply.dry_run {
+        let plan = project.plan(&selection);
+        report::diff(&plan)?;
+        shell.status("Would apply", count(plan.literals().count(), "edit"));
+        return Ok(show_conflicts(&plan.conflicts, shell));
+    }
+    if project.pending().is_empty() && project.store_problem().is_some() {
+        bail!("nothing was applied, since no edit can be read from the store");
+    }
+    write(&mut project, &selection, shell)
+}
+
+/// Applies, and says what came of it.
+pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
+    let applied = project.apply(selection)?;
+    for (entry, literal) in &applied.written {
+        let change = format!("{} -> {}", report::short(&entry.literal), report::short(literal));
+        shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));
+    }
+    let outcome = show_conflicts(&applied.conflicts, shell);
+    if !applied.failures.is_empty() {
+        applied.failures.iter().for_each(|failure| shell.error(failure));
+        shell.warn("the edits that were not written are kept; run `cargo tune apply` again once this is fixed");
+        return Ok(Outcome::Status(FAILURE));
+    }
+    match applied.written.len() {
+        0 if outcome == Outcome::Done => shell.status("Finished", "nothing to apply"),
+        0 => {}
+        written => shell
+            .status("Finished", format_args!("{} written; `cargo tune undo` takes this back", count(written, "edit"))),
+    }
+    Ok(outcome)
+}
+
+pub fn show_conflicts(conflicts: &[Entry], shell: &Shell) -> Outcome {
+    conflicts.iter().for_each(|entry| shell.print(format_args!("{}\n", report::in_context(entry, 0))));
+    if conflicts.is_empty() { Outcome::Done } else { Outcome::Conflicts }
+}

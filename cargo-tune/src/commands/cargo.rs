@@ -1,0 +1,43 @@
+//! `cargo tune run`, `build` and `test`
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::arguments::Global;
+use crate::{Outcome, workspace};
+
+#[derive(clap::Args)]
+pub struct Passed {
+    /// Cargo's own arguments, such as `--release`
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
+}
+
+pub fn run(subcommand: &str, _: &Passed, _: &Global) -> Result<Outcome> {
+    // Cargo gets the words as they were typed, since parsing drops a leading `--`.
+    let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    words.drain(..usize::from(words.first().is_some_and(|word| word == "tune")));
+    if let Some(position) = words.iter().position(|word| word == subcommand) {
+        words.remove(position);
+    }
+    let mut command = workspace::cargo();
+    command.arg(subcommand).args(words).env("TUNE_LIVE_IN_RELEASE", "1");
+    if std::env::var_os("TUNE").is_none() {
+        command.env("TUNE", "on");
+    }
+    become_command(command)
+}
+
+/// Signals and the terminal then reach the program as they do under cargo.
+#[cfg(unix)]
+fn become_command(mut command: Command) -> Result<Outcome> {
+    Err(std::os::unix::process::CommandExt::exec(&mut command)).context("cannot run cargo")
+}
+
+#[cfg(not(unix))]
+fn become_command(mut command: Command) -> Result<Outcome> {
+    let status = command.status().context("cannot run cargo")?;
+    Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::FAILURE)))
+}

@@ -1,0 +1,18 @@
+//! `cargo tune diff`
+
+use anyhow::Result;
+
+use crate::arguments::{Filter, Global};
+use crate::shell::{Shell, count};
+use crate::workspace::{self, Choice};
+use crate::{Outcome, report};
+
+pub fn run(filter: &Filter, global: &Global, shell: &Shell) -> Result<Outcome> {
+    let project = workspace::open(global, shell)?;
+    let plan = project.plan(&Choice::new(project.workspace(), global, Some(filter))?.selection(&project, false));
+    report::diff(&plan)?;
+    if !plan.conflicts.is_empty() {
+        shell.warn(format_args!("{} left out; see `cargo tune status`", count(plan.conflicts.len(), "conflict")));
+    }
+    Ok(Outcome::Done)
+}

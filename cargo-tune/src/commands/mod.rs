@@ -1,0 +1,13 @@
+//! One module a command.
+
+pub mod apply;
+pub mod cargo;
+pub mod diff;
+pub mod list;
+pub mod open;
+pub mod preset;
+pub mod reset;
+pub mod review;
+pub mod set;
+pub mod status;
+pub mod undo;

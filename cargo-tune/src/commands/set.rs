@@ -1,0 +1,30 @@
+//! `cargo tune set`
+
+use anyhow::Result;
+use tune_source::Project;
+
+use crate::arguments::Global;
+use crate::shell::Shell;
+use crate::workspace::{self, Choice};
+use crate::{Outcome, report};
+
+#[derive(clap::Args)]
+pub struct Set {
+    /// A name such as `speed` or `Player::speed`, a place such as `main.rs:12`, or an id
+    name: String,
+    /// The value in plain form: `5.5`, `true`, or text without quotes
+    #[arg(allow_hyphen_values = true)]
+    value: String,
+}
+
+pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
+    let mut project = workspace::open(global, shell)?;
+    let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.keep(project.entries()))?;
+    project.set(&[(entry.id, set.value.clone())], None)?;
+    let value = entry.rules().check(&set.value).unwrap_or_else(|_| set.value.clone());
+    shell.status(
+        "Set",
+        format_args!("{} = {} ({})", entry.full_name(), report::spelled(&entry, &value), entry.location()),
+    );
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,32 @@
+//! `cargo tune undo`
+
+use anyhow::Result;
+
+use crate::arguments::Global;
+use crate::shell::{Shell, count};
+use crate::{FAILURE, Outcome, report, workspace};
+
+pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
+    let Some(undone) = workspace::open(global, shell)?.undo_write()? else {
+        shell.status("Finished", "there is no write to take back");
+        return Ok(Outcome::Done);
+    };
+    for (target, literal) in &undone.restored {
+        let change = format!("{} -> {}", report::short(&target.literal), report::short(literal));
+        shell.status("Restored", format_args!("{}: {change} ({}:{})", target.name, target.file, target.line));
+    }
+    for target in &undone.kept {
+        shell.warn(format_args!("{} was changed or removed after the write, and is left as it is", target.describe()));
+    }
+    if !undone.failures.is_empty() {
+        undone.failures.iter().for_each(|failure| shell.error(failure));
+        return Ok(Outcome::Status(FAILURE));
+    }
+    if !undone.restored.is_empty() {
+        shell.status(
+            "Finished",
+            format_args!("{} pending again; drop with `cargo tune reset`", count(undone.restored.len(), "edit")),
+        );
+    }
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,129 @@
+//! How values, edits and conflicts are shown.
+
+use std::io::{self, IsTerminal, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use anstyle::Style;
+use tune_source::project::{Conflict, Entry, Plan, State};
+use tune_source::store::Object;
+use tune_source::{Kind, Literal, printable};
+
+use crate::shell::{BAD, GOOD, QUIET, STRONG};
+
+/// A value as it would be written in the source, on one line of reasonable length.
+pub fn spelled(entry: &Entry, value: &str) -> String {
+    let like = if entry.kind == Kind::String { "\"\"" } else { &entry.literal };
+    short(&Literal::spell(entry.kind, like, value, "\n"))
+}
+
+pub fn short(literal: &str) -> String {
+    let shown = printable(literal);
+    shown.char_indices().nth(60).map_or_else(|| shown.clone(), |(cut, _)| format!("{}…", &shown[..cut]))
+}
+
+/// One line a value: its name, its literal and any edit, its type, and its place.
+pub fn table(entries: &[Entry]) -> io::Result<()> {
+    let rows: Vec<[(String, Style); 4]> = entries.iter().map(row).collect();
+    let widths =
+        [0, 1, 2].map(|column| rows.iter().map(|row| row[column].0.chars().count()).max().unwrap_or(0).min(48));
+    let mut out = io::BufWriter::new(anstream::stdout().lock());
+    for [cells @ .., (place, place_style)] in rows {
+        for ((text, style), width) in cells.into_iter().zip(widths) {
+            write!(out, "{style}{text:width$}{style:#}  ")?;
+        }
+        writeln!(out, "{place_style}{place}{place_style:#}")?;
+    }
+    out.flush()
+}
+
+fn row(entry: &Entry) -> [(String, Style); 4] {
+    let literal = short(&entry.literal);
+    let value = match &entry.state {
+        State::Source => (literal, Style::new()),
+        State::Edited => (format!("{literal} -> {}", spelled(entry, &entry.value)), GOOD),
+        State::Conflict(conflict) => {
+            (format!("{} -> {} (conflict)", short(&conflict.was), short(&conflict.tuned)), BAD)
+        }
+    };
+    let ty = entry.types.first().map_or(entry.kind.name(), |ty| ty.name());
+    [(printable(&entry.full_name()), STRONG), value, (ty.to_owned(), QUIET), (printable(&entry.location()), QUIET)]
+}
+
+/// The document of `GET /api/values`, as it is when no program runs.
+pub fn json(entries: &[Entry]) -> String {
+    Object::default().list("values", entries.iter().map(|entry| entry.to_json().text("read", "never").end())).end()
+}
+
+/// A pending edit in its source context, in the style of the compiler's messages.
+pub fn in_context(entry: &Entry, context_lines: u32) -> String {
+    let name = printable(&entry.full_name());
+    let (level, title, label) = match &entry.state {
+        State::Conflict(conflict) => (
+            Level::WARNING.with_name("conflict"),
+            format!("`{name}`: {}", printable(&conflict.reason)),
+            short(&conflict.tuned),
+        ),
+        _ => (Level::INFO.with_name("edit"), format!("`{name}`"), spelled(entry, &entry.value)),
+    };
+    let mut group = Group::with_title(level.primary_title(title));
+    let path = printable(&entry.file);
+    group = match &entry.place {
+        Some(place) => {
+            let (document, span) = (&place.file.document, &place.site().span);
+            let first = entry.line.saturating_sub(context_lines).max(1);
+            let (start, end) =
+                (document.line_span(first).start, document.line_span(document.line_of(span.end) + context_lines).end);
+            let annotation =
+                AnnotationKind::Primary.span(span.start - start..span.end - start).label(format!("tuned to {label}"));
+            group.element(
+                Snippet::source(&document.text[start..end])
+                    .line_start(first as usize)
+                    .path(path)
+                    .fold(false)
+                    .annotation(annotation),
+            )
+        }
+        None => group.element(Origin::path(path).line(entry.line as usize).char_column(entry.column as usize)),
+    };
+    if let State::Conflict(conflict) = &entry.state {
+        group = group
+            .element(Level::NOTE.message(literals(conflict)))
+            .element(Level::HELP.message(advice(entry, conflict)));
+    }
+    Renderer::styled().render(&[group])
+}
+
+fn literals(conflict: &Conflict) -> String {
+    let now = conflict.now.as_deref().map_or_else(|| "not found".to_owned(), short);
+    format!("was {}, now {now}, tuned to {}", short(&conflict.was), short(&conflict.tuned))
+}
+
+fn advice(entry: &Entry, conflict: &Conflict) -> String {
+    let force = if conflict.forceable { "`cargo tune apply --force` writes it, and " } else { "it is kept until " };
+    format!("{force}`cargo tune reset {}` drops it", entry.id)
+}
+
+/// A unified diff that `git apply` accepts. On a terminal it is coloured and made safe to show.
+pub fn diff(plan: &Plan) -> io::Result<()> {
+    let is_styled = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    let is_shown = is_styled || io::stdout().is_terminal();
+    for (file, after) in plan.texts() {
+        let diff = similar::TextDiff::from_lines(&file.document.text, &after);
+        let text = diff.unified_diff().header(&format!("a/{}", file.name), &format!("b/{}", file.name)).to_string();
+        if !is_shown {
+            io::stdout().write_all(text.as_bytes())?;
+            continue;
+        }
+        for (number, line) in text.lines().enumerate() {
+            let style = match line.as_bytes().first() {
+                _ if number < 2 => STRONG,
+                Some(b'+') => GOOD,
+                Some(b'-') => BAD,
+                Some(b'@') => QUIET,
+                _ => Style::new(),
+            };
+            writeln!(anstream::stdout(), "{style}{}{style:#}", printable(line))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! Talks to the user as cargo does: status on stderr, data on stdout.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use tune_source::printable;
+
+use crate::arguments::Global;
+
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
+pub const QUIET: Style = Style::new().dimmed();
+pub const STRONG: Style = Style::new().bold();
+
+pub struct Shell {
+    quiet: bool,
+}
+
+impl Shell {
+    pub fn new(global: &Global) -> Self {
+        match global.color {
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            clap::ColorChoice::Auto => {}
+        }
+        Self { quiet: global.quiet }
+    }
+
+    /// A right-aligned verb, and what it is about.
+    pub fn status(&self, verb: &str, message: impl Display) {
+        if !self.quiet {
+            let style = GOOD.bold();
+            self.print(format_args!("{style}{verb:>12}{style:#} {}", lines(message)));
+        }
+    }
+
+    pub fn warn(&self, message: impl Display) {
+        let style = NOTABLE.bold();
+        self.print(format_args!("{style}warning{style:#}: {}", lines(message)));
+    }
+
+    pub fn error(&self, message: impl Display) {
+        let style = BAD.bold();
+        self.print(format_args!("{style}error{style:#}: {}", lines(message)));
+    }
+
+    /// Text that is styled already, and safe to show.
+    pub fn print(&self, text: impl Display) {
+        let _ = writeln!(anstream::stderr(), "{text}");
+    }
+}
+
+/// Keeps a message's own line breaks, and escapes the rest of what a terminal would obey.
+fn lines(message: impl Display) -> String {
+    message.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+/// `1 edit`, `2 edits`
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,91 @@
+//! Asks cargo which workspace and packages the user means.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use tune_source::project::{Entry, Selection};
+use tune_source::{Error, Project, Workspace};
+
+use crate::arguments::{Filter, Global};
+use crate::shell::Shell;
+
+/// The cargo that started us, or the one on the path.
+pub fn cargo() -> Command {
+    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
+}
+
+pub fn locate(global: &Global) -> Result<Workspace> {
+    let mut command = cargo();
+    command.args(["locate-project", "--workspace", "--message-format", "plain"]);
+    if let Some(path) = &global.manifest_path {
+        command.arg("--manifest-path").arg(path);
+    }
+    let output = command.output().context("cannot run cargo")?;
+    if !output.status.success() {
+        bail!("{}", String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: "));
+    }
+    let manifest = PathBuf::from(String::from_utf8(output.stdout)?.trim_end_matches(['\r', '\n']));
+    Ok(Workspace::new(manifest.parent().context("cargo named no manifest")?)?)
+}
+
+/// Reads the store and the source, and warns of what could not be read.
+pub fn open(global: &Global, shell: &Shell) -> Result<Project> {
+    let project = Project::open(locate(global)?);
+    project.problems().iter().for_each(|problem| shell.warn(problem));
+    Ok(project)
+}
+
+/// The values that `--package` and `--only` choose.
+pub struct Choice<'a> {
+    filter: Option<&'a regex::Regex>,
+    /// The folder of every member, as a prefix of file names, and whether it was asked for.
+    packages: Vec<(PathBuf, bool)>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn new(workspace: &Workspace, global: &Global, filter: Option<&'a Filter>) -> Result<Self> {
+        let mut choice = Self { filter: filter.and_then(|filter| filter.only.as_ref()), packages: Vec::new() };
+        if global.package.is_empty() {
+            return Ok(choice);
+        }
+        let metadata = cargo_metadata::MetadataCommand::new().current_dir(workspace.root()).no_deps().exec()?;
+        if let Some(unknown) =
+            global.package.iter().find(|&name| metadata.packages.iter().all(|package| package.name != *name))
+        {
+            bail!(Error::Unknown(format!("the workspace has no package `{unknown}`")));
+        }
+        for package in &metadata.packages {
+            let folder = package.manifest_path.parent().context("cargo named no manifest")?.canonicalize()?;
+            choice.packages.push((workspace.name_of(&folder).into(), global.package.contains(&package.name)));
+        }
+        Ok(choice)
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.filter.is_none() && self.packages.is_empty()
+    }
+
+    pub fn keep(&self, mut entries: Vec<Entry>) -> Vec<Entry> {
+        entries.retain(|entry| self.includes(entry));
+        entries
+    }
+
+    pub fn selection(&self, project: &Project, force: bool) -> Selection {
+        let ids = (!self.is_everything()).then(|| self.keep(project.pending()).iter().map(|entry| entry.id).collect());
+        Selection { ids, force }
+    }
+
+    fn includes(&self, entry: &Entry) -> bool {
+        // A root package's folder holds the other members too, so the deepest folder decides.
+        let owners = self.packages.iter().filter(|(folder, _)| Path::new(&*entry.file).starts_with(folder));
+        let in_package = self.packages.is_empty() || owners.max().is_some_and(|&(_, is_chosen)| is_chosen);
+        let (name, group) = (entry.full_name(), entry.options.group.as_deref());
+        let texts = || [&*entry.name, &*name, &*entry.file].into_iter().chain(group);
+        let matches = |filter: &regex::Regex| {
+            texts().any(|text| filter.is_match(text)) || filter.is_match(&format!("{}::{name}", entry.scope))
+        };
+        in_package && self.filter.is_none_or(matches)
+    }
+}

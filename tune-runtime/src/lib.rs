@@ -1,0 +1,96 @@
+//! Change a running program's constants from a browser, then write them back into the source.
+//!
+//! ```
+//! use tune_runtime::tune;
+//!
+//! let speed: f32 = tune!(4.0);
+//! let drag = tune!(0.02, range = 0.0..=1.0);
+//! # assert_eq!((speed, drag), (4.0, 0.02));
+//! ```
+//!
+//! In a debug build the first read prints the address of a panel. Drag a value there, and the
+//! program's next read sees it. `cargo tune apply` writes it into the source. In a release build
+//! `tune!(x)` is `x`, and nothing else of this is left. Tests see the compiled values.
+//!
+//! # Features
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `live` (default) | Values are live in debug builds. |
+//! | `live-in-release` | They are live in release builds too. Do not ship such a build. |
+
+mod changes;
+#[cfg(live)]
+mod live;
+mod macros;
+#[cfg(not(live))]
+mod off;
+mod sample;
+
+pub use changes::Changes;
+#[cfg(live)]
+use live as engine;
+#[cfg(not(live))]
+use off as engine;
+pub use sample::Sample;
+
+/// What the macros expand to. Not a public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::engine::expansion::*;
+}
+
+/// Starts the panel now, instead of at the first read. Does nothing unless values are live.
+#[inline]
+#[track_caller]
+pub fn start() {
+    engine::start(std::panic::Location::caller());
+}
+
+/// The address of the panel, with its token, once it has started.
+///
+/// This is for a program that draws over the terminal, where the printed address would be lost.
+#[inline]
+#[must_use]
+pub fn address() -> Option<String> {
+    engine::address()
+}
+
+/// Sends the runtime's messages to `handler` in place of stderr, one line at a time.
+///
+/// Call it before the first read. The handler may be called from any thread.
+///
+/// ```
+/// let (sender, messages) = std::sync::mpsc::channel();
+/// tune_runtime::on_message(move |message| drop(sender.send(message.to_owned())));
+/// # drop(messages);
+/// ```
+#[inline]
+pub fn on_message(handler: impl Fn(&str) + Send + Sync + 'static) {
+    engine::on_message(handler);
+}
+
+/// Lets the edits made since the last call land, all together, and says what changed.
+///
+/// This is optional. Once a program has called it, values change only here, so call it once a
+/// tick. With nothing to land it costs one load.
+///
+/// ```
+/// # fn build_level() {}
+/// if tune_runtime::frame().changed("level_width") {
+///     build_level();
+/// }
+/// ```
+#[inline]
+pub fn frame() -> Changes {
+    engine::frame()
+}
+
+/// [`frame`], after looking at every watched file now.
+///
+/// A headless run or a test can change a file between two ticks and see it on the next, with no
+/// sleep. This reads the files, so it is too slow for every tick of a game.
+#[inline]
+pub fn sync() -> Changes {
+    engine::sync()
+}

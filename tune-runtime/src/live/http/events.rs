@@ -1,0 +1,86 @@
+//! `GET /api/events`: a snapshot, then changes, as server-sent events.
+
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use tune_source::store::Object;
+
+use super::{HEADERS, Reply};
+use crate::live::plot;
+use crate::live::session::{Subscription, Update};
+use crate::live::startup::Engine;
+
+const MAX_STREAMS: usize = 64;
+/// Changes are sent at most this often, and those in between are merged.
+const PACE: Duration = Duration::from_millis(30);
+/// Reads and plots wake nobody, since that would cost the program, so they are looked for this often.
+const IDLE_PACE: Duration = Duration::from_millis(150);
+/// A write is the only way to learn that the other end has gone.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+static OPEN: AtomicUsize = AtomicUsize::new(0);
+
+/// One of the limited number of open streams.
+pub struct Stream(());
+
+impl Stream {
+    pub fn open() -> Result<Self, Reply> {
+        let (others, stream) = (OPEN.fetch_add(1, SeqCst), Self(()));
+        if others < MAX_STREAMS {
+            Ok(stream)
+        } else {
+            Err(Reply::error(503, format!("{MAX_STREAMS} event streams are open already")))
+        }
+    }
+
+    pub fn run(self, engine: &Engine, mut client: impl Write) {
+        let (subscription, snapshot) = engine.with_session(|session| session.subscribe());
+        let _ = follow(engine, subscription, &snapshot, &mut client);
+        engine.with_session(|session| session.unsubscribe(subscription));
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        OPEN.fetch_sub(1, SeqCst);
+    }
+}
+
+fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut impl Write) -> io::Result<()> {
+    let headers: String = HEADERS.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
+    write!(
+        client,
+        "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n{headers}\r\n"
+    )?;
+    let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
+    send(client, &format!("event: snapshot\ndata: {}\n\n", values(snapshot).end()))?;
+    let mut last_sent = Instant::now();
+    loop {
+        match last_sent.elapsed() {
+            lately if lately < IDLE_PACE => std::thread::sleep(PACE),
+            _ => std::thread::park_timeout(IDLE_PACE),
+        }
+        let update = engine.with_session(|session| session.update(subscription));
+        let mut text = String::new();
+        if update.has_changes {
+            let removed = update.removed.iter().map(|id| format!("\"{id}\""));
+            text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
+        }
+        if !update.points.is_empty() {
+            text += &format!("event: plot\ndata: {}\n\n", plot::event(&update.points));
+        }
+        if text.is_empty() && last_sent.elapsed() > HEARTBEAT {
+            text += ": still here\n\n";
+        }
+        if !text.is_empty() {
+            send(client, &text)?;
+            last_sent = Instant::now();
+        }
+    }
+}
+
+fn send(client: &mut impl Write, text: &str) -> io::Result<()> {
+    client.write_all(format!("{:x}\r\n{text}\r\n", text.len()).as_bytes())?;
+    client.flush()
+}

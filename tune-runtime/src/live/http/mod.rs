@@ -1,0 +1,48 @@
+//! The panel's server. `docs/http-api.md` describes what it answers.
+
+mod api;
+mod events;
+mod guard;
+mod listener;
+mod server;
+
+pub use listener::Listener;
+
+/// An answer that fits in one write.
+pub struct Reply {
+    status: u16,
+    content_type: &'static str,
+    body: Vec<u8>,
+}
+
+impl Reply {
+    fn json(body: String) -> Self {
+        Self { status: 200, content_type: "application/json", body: body.into_bytes() }
+    }
+
+    fn error(status: u16, message: impl Into<String>) -> Self {
+        Self { status, ..Self::json(serde_json::json!({ "error": message.into() }).to_string()) }
+    }
+}
+
+impl From<tune_source::Error> for Reply {
+    fn from(error: tune_source::Error) -> Self {
+        match error {
+            tune_source::Error::Refused(message) => Self::error(400, message),
+            tune_source::Error::Unknown(message) => Self::error(404, message),
+            tune_source::Error::Failed(message) => Self::error(500, message),
+        }
+    }
+}
+
+/// Sent with every answer. There are no CORS headers, so no other page can read one.
+const HEADERS: [(&str, &str); 5] = [
+    (
+        "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
+    ),
+    ("X-Frame-Options", "DENY"),
+    ("X-Content-Type-Options", "nosniff"),
+    ("Referrer-Policy", "no-referrer"),
+    ("Cache-Control", "no-store"),
+];

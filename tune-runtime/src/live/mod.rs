@@ -1,0 +1,43 @@
+//! The live engine.
+//!
+//! The program's threads touch only their [`slot`]s and, at a first read or a `frame()`, the
+//! [`board`], whose lock is never held over I/O. Everything slow happens in the [`session`], on
+//! the [`watcher`]'s thread or on those of [`http`].
+
+mod bits;
+mod board;
+mod first_read;
+mod gate;
+mod http;
+mod locating;
+mod messages;
+mod plot;
+mod session;
+mod slot;
+mod startup;
+mod watcher;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+pub use board::frame;
+pub use messages::on_message;
+pub use startup::{address, start};
+
+pub mod expansion {
+    pub use tune_macros::tune;
+
+    pub use super::plot::plot;
+    pub use super::slot::{Slot, use_tunable_for_constants};
+}
+
+pub fn sync() -> crate::Changes {
+    if let Some(engine) = startup::engine() {
+        engine.with_session(session::Session::look_at_everything);
+    }
+    frame()
+}
+
+/// A panic elsewhere must not spread to the host program.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

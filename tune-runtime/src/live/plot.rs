@@ -1,0 +1,97 @@
+//! Carries `plot!` samples from the program to the open panels.
+
+use std::collections::BTreeMap;
+use std::panic::Location;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{LazyLock, Mutex};
+use std::time::Instant;
+
+use serde_json::json;
+
+use crate::Sample;
+
+/// Samples past this many are dropped until the panel has taken some.
+const CAPACITY: usize = 8192;
+const MAX_SERIES: usize = 64;
+
+static IS_WATCHED: AtomicBool = AtomicBool::new(false);
+static HAS_TRIED_TO_START: AtomicBool = AtomicBool::new(false);
+static QUEUE: LazyLock<Queue> = LazyLock::new(|| {
+    let (sender, receiver) = mpsc::sync_channel(CAPACITY);
+    Queue { sender, receiver: Mutex::new(receiver), started: Instant::now() }
+});
+
+struct Queue {
+    sender: SyncSender<Point>,
+    receiver: Mutex<Receiver<Point>>,
+    started: Instant,
+}
+
+/// A sample, or without a name the mark of an edit.
+pub type Point = (Option<&'static str>, f64, f64);
+
+/// What `plot!` calls.
+#[track_caller]
+pub fn plot(name: &'static str, value: impl Sample) {
+    if IS_WATCHED.load(Relaxed) {
+        push(Some(name), value.height());
+    } else if !HAS_TRIED_TO_START.load(Relaxed) {
+        HAS_TRIED_TO_START.store(true, Relaxed);
+        super::start(Location::caller());
+    }
+}
+
+pub fn mark_edit() {
+    if IS_WATCHED.load(Relaxed) && HAS_PLOTS.load(Relaxed) {
+        push(None, 0.0);
+    }
+}
+
+/// Set once a sample has reached a panel, so that a program without plots sends no marks.
+static HAS_PLOTS: AtomicBool = AtomicBool::new(false);
+
+fn push(name: Option<&'static str>, value: f64) {
+    if value.is_finite() {
+        let _ = QUEUE.sender.try_send((name, now(), value));
+    }
+}
+
+fn now() -> f64 {
+    QUEUE.started.elapsed().as_micros() as f64 / 1e6
+}
+
+/// Says whether any panel is open.
+pub fn set_watched(is_watched: bool) {
+    LazyLock::force(&QUEUE);
+    IS_WATCHED.store(is_watched, Relaxed);
+}
+
+/// Takes what has been plotted since the last call.
+pub fn take() -> Vec<Point> {
+    let points: Vec<Point> = super::lock(&QUEUE.receiver).try_iter().take(CAPACITY).collect();
+    HAS_PLOTS.fetch_or(!points.is_empty(), Relaxed);
+    points
+}
+
+/// Adds points to those waiting for one panel, dropping the oldest if it has fallen behind.
+pub fn enqueue(waiting: &mut Vec<Point>, points: &[Point]) {
+    waiting.extend(points);
+    waiting.drain(..waiting.len().saturating_sub(CAPACITY));
+}
+
+/// The data of a `plot` event.
+pub fn event(points: &[Point]) -> String {
+    let mut series: BTreeMap<&str, Vec<(f64, f64)>> = BTreeMap::new();
+    let mut marks = Vec::new();
+    for &(name, time, value) in points {
+        match name {
+            Some(name) if series.len() < MAX_SERIES || series.contains_key(name) => {
+                series.entry(name).or_default().push((time, value))
+            }
+            Some(_) => {}
+            None => marks.push(time),
+        }
+    }
+    json!({ "now": now(), "series": series, "marks": marks }).to_string()
+}

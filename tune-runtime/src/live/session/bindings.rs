@@ -1,0 +1,163 @@
+//! Ties each compiled site that was read to its site in the source, as the source changes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tune_source::project::{Place, SourceFile};
+use tune_source::store::Target;
+use tune_source::{Found, Id, Project, Rules};
+
+use crate::live::first_read::Arrival;
+
+pub struct Binding {
+    pub arrival: Arrival,
+    /// The entry that it follows. `None` if the source has never shown it.
+    id: Option<Id>,
+    /// Whether the source shows it now.
+    is_attached: bool,
+    /// Where it was last seen in a whole file, with a usable literal.
+    last_good: Option<Place>,
+    /// The value that it was last given, and its bits.
+    pub value: String,
+    pub bits: u64,
+}
+
+impl Binding {
+    /// The last usable literal that the source had for it.
+    pub fn last_source(&self) -> &str {
+        let literal = self.last_good.as_ref().and_then(|place| place.site().literal.as_ref().ok());
+        literal.map_or(self.arrival.compiled.value, |literal| &literal.value)
+    }
+
+    fn file(&self) -> &Path {
+        self.last_good.as_ref().map_or(self.arrival.compiled.file, |place| &place.file.real)
+    }
+
+    fn find(&self, project: &mut Project, at_start: &[Arc<SourceFile>]) -> Option<Place> {
+        let compiled = &self.arrival.compiled;
+        let last = self.last_good.as_ref().map(|place| (&*place.file.real, &place.site().anchor));
+        let in_own_file = last.into_iter().chain([(compiled.file, &compiled.anchor)]).find_map(|(real, anchor)| {
+            let file = project.adopt(real)?;
+            Some(Place { index: file.document.locate_compiled(anchor)?, file })
+        });
+        in_own_file.or_else(|| {
+            let last = self.last_good.as_ref()?;
+            let mut others = at_start.iter().filter(|file| file.real != compiled.file);
+            let movable = others.all(|file| file.document.locate_moved(&last.site().anchor) == Found::Gone);
+            let (found, place) = project.locate(&Target { movable, ..project.unmovable_target(last).ok()? });
+            place.filter(|_| matches!(found, Found::Certain(_)))
+        })
+    }
+
+    fn accepts(&self, place: &Place) -> bool {
+        let (site, ty) = (place.site(), self.arrival.ty);
+        let rules = Rules { kind: ty.kind(), types: &[ty], range: site.options.range.as_ref() };
+        place.file.document.is_whole && site.literal.as_ref().is_ok_and(|literal| rules.check_literal(literal).is_ok())
+    }
+}
+
+#[derive(Default)]
+pub struct Bindings {
+    pub all: Vec<Binding>,
+    /// One literal in a macro's body is compiled once for each use of the macro.
+    by_id: HashMap<Id, Vec<usize>>,
+    by_file: HashMap<PathBuf, HashSet<usize>>,
+    detached: HashSet<usize>,
+}
+
+impl Bindings {
+    pub fn of(&self, id: Id) -> &[usize] {
+        self.by_id.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> {
+        self.by_id.keys().copied()
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.by_file.keys()
+    }
+
+    pub fn add(&mut self, arrival: Arrival) -> usize {
+        let (value, bits) = (arrival.compiled.value.to_owned(), arrival.slot.value());
+        self.all.push(Binding { arrival, id: None, is_attached: true, last_good: None, value, bits });
+        self.all.len() - 1
+    }
+
+    /// The bindings that changes to these files can affect.
+    pub fn affected_by(&self, files: &[PathBuf]) -> HashSet<usize> {
+        let in_files = files.iter().filter_map(|file| self.by_file.get(file)).flatten();
+        in_files.chain(self.detached.iter().filter(|_| !files.is_empty())).copied().collect()
+    }
+
+    /// Looks for these bindings' sites again, and tells the project. Gives the ids concerned, and
+    /// a message for each file that has just lost sites.
+    pub fn follow(
+        &mut self,
+        indices: HashSet<usize>,
+        project: &mut Project,
+        at_start: &[Arc<SourceFile>],
+    ) -> (HashSet<Id>, Vec<String>) {
+        let mut ids = HashSet::new();
+        let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        for index in indices {
+            let binding = &mut self.all[index];
+            self.by_file.get_mut(binding.file()).map(|indices| indices.remove(&index));
+            if let Some(id) = binding.id {
+                self.by_id.entry(id).or_default().retain(|&other| other != index);
+                ids.insert(id);
+            }
+            let place = binding.find(project, at_start);
+            let was_attached = std::mem::replace(&mut binding.is_attached, place.is_some());
+            if let Some(place) = place.as_ref().filter(|place| binding.accepts(place)) {
+                binding.last_good = Some(place.clone());
+            }
+            let last_id = binding.last_good.as_ref().map(Place::id);
+            // Its old id may now belong to a site that only looks like it.
+            binding.id = place.as_ref().map(Place::id).or(last_id.filter(|&id| project.place(id).is_none()));
+            if let Some(id) = binding.id {
+                self.by_id.entry(id).or_default().push(index);
+                ids.insert(id);
+            }
+            self.by_file.entry(binding.file().to_owned()).or_default().insert(index);
+            if place.is_some() {
+                self.detached.remove(&index);
+                continue;
+            }
+            self.detached.insert(index);
+            if was_attached && project.owns(binding.file()) {
+                let compiled = &binding.arrival.compiled;
+                let unnamed = || format!("the value compiled at line {}, column {}", compiled.line, compiled.column);
+                let name = binding.last_good.as_ref().map_or_else(unnamed, |place| format!("`{}`", place.site().name));
+                lost.entry(project.workspace().name_of(binding.file())).or_default().push(name);
+            }
+        }
+        for &id in &ids {
+            self.tell(project, id);
+        }
+        project.place_touched();
+        (ids, lost.into_iter().map(|(file, names)| describe_loss(&file, &names)).collect())
+    }
+
+    fn tell(&mut self, project: &mut Project, id: Id) {
+        let bindings = || self.of(id).iter().map(|&index| &self.all[index]);
+        let mut types: Vec<_> = bindings().map(|binding| binding.arrival.ty).collect();
+        types.sort_unstable();
+        types.dedup();
+        project.learn(id, types);
+        let last_good =
+            bindings().filter(|binding| !binding.is_attached).find_map(|binding| binding.last_good.as_ref());
+        project.retain(id, last_good.and_then(|place| project.unmovable_target(place).ok()));
+        if self.of(id).is_empty() {
+            self.by_id.remove(&id);
+        }
+    }
+}
+
+fn describe_loss(file: &str, names: &[String]) -> String {
+    match names {
+        [name] => format!("{file}: cannot find {name} in the source now; it keeps its last value"),
+        _ => format!("{file}: cannot find {} values in the source now; they keep their last values", names.len()),
+    }
+}

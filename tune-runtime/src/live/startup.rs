@@ -1,0 +1,98 @@
+//! Starts the engine, once, on the thread of the first read.
+
+use std::panic::Location;
+use std::path::Path;
+use std::sync::mpsc::{self, Sender};
+use std::sync::{Mutex, OnceLock};
+use std::time::SystemTime;
+
+use tune_source::files::Stamp;
+use tune_source::{Compiled, Workspace};
+
+use super::http::Listener;
+use super::session::Session;
+use super::watcher::{self, Wake};
+use super::{gate, locating, lock, messages};
+
+static ENGINE: OnceLock<Engine> = OnceLock::new();
+
+pub struct Engine {
+    session: Mutex<Session>,
+    wake: Sender<Wake>,
+    /// `None` if the panel could not start. The command line and the editor still work then.
+    pub address: Option<String>,
+    /// When this program was linked.
+    pub built: Option<SystemTime>,
+}
+
+impl Engine {
+    /// Runs `work` on a session that knows all the source, and passes on what it changed.
+    pub fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = lock(&self.session);
+        session.scan_once();
+        session.publish();
+        let outcome = work(&mut session);
+        session.publish();
+        let said = std::mem::take(&mut session.messages);
+        drop(session);
+        said.iter().for_each(|message| messages::say(message));
+        outcome
+    }
+
+    pub fn wake(&self) {
+        let _ = self.wake.send(Wake::Arrival);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.session.try_lock().is_err()
+    }
+}
+
+pub fn engine() -> Option<&'static Engine> {
+    ENGINE.get()
+}
+
+pub fn address() -> Option<String> {
+    engine()?.address.clone()
+}
+
+pub fn start(caller: &Location<'_>) {
+    if gate::is_open() && engine().is_none() {
+        locating::of_caller(Path::new(caller.file())).map(start_in);
+    }
+}
+
+pub fn start_at(site: &Compiled<'_>) -> Option<&'static Engine> {
+    engine().or_else(|| locating::of_site(site).map(start_in))
+}
+
+fn start_in(workspace: Workspace) -> &'static Engine {
+    let mut started = None;
+    let engine = ENGINE.get_or_init(|| {
+        let listener = Listener::bind(&workspace);
+        let address = listener.as_ref().ok().map(Listener::address);
+        let built = std::env::current_exe().ok().and_then(|program| Stamp::of(&program)).map(|stamp| stamp.modified);
+        let (wake, wakes) = mpsc::channel();
+        let mut session = Session::restore(workspace);
+        started = Some((listener, wakes, std::mem::take(&mut session.messages)));
+        Engine { session: Mutex::new(session), wake, address, built }
+    });
+    let Some((listener, wakes, restored)) = started else {
+        return engine;
+    };
+    match &listener {
+        Ok(listener) => messages::say(&listener.address()),
+        Err(reason) => messages::say(&format!("the panel is not running: {reason}")),
+    }
+    restored.iter().for_each(|message| messages::say(message));
+    let spawned = std::thread::Builder::new().name("tune".to_owned()).spawn(move || {
+        if let Ok(listener) = listener {
+            listener.serve(engine);
+        }
+        watcher::run(engine, engine.wake.clone(), &wakes);
+    });
+    if let Err(cause) = spawned {
+        messages::say(&format!("values will not change: cannot start a thread: {cause}"));
+    }
+    engine
+}

@@ -1,0 +1,107 @@
+//! The thread that notices saves, other writers and newly read sites.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use notify::{Config, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
+use tune_source::store::{Lock, Running};
+
+use super::startup::Engine;
+
+/// A save is several events. They are taken together once there is a pause this long.
+const QUIET: Duration = Duration::from_millis(4);
+/// The longest that events are gathered, and that an empty or absent file is given to come back.
+const PATIENCE: Duration = Duration::from_millis(60);
+/// Network mounts and WSL may send no events, so everything is also looked at now and then:
+/// every second, or less often where that would cost more than this share of a core.
+const POLL_SHARE: u32 = 2000;
+
+pub enum Wake {
+    Arrival,
+    Paths(Vec<PathBuf>),
+}
+
+pub fn run(engine: &Engine, wake: Sender<Wake>, wakes: &Receiver<Wake>) {
+    let handler = move |event: notify::Result<Event>| {
+        drop(wake.send(Wake::Paths(event.map(|event| event.paths).unwrap_or_default())))
+    };
+    // With the default mask, reading a file would report it again.
+    let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
+    let mut folders = Folders { watcher: watcher.ok(), watched: BTreeSet::new() };
+    let store = engine.with_session(|session| session.project.workspace().store_folder());
+    let announce = |address: &String| Running::announce(&Lock::take(&store).ok()?, &store, address).ok();
+    let _running = engine.address.as_ref().and_then(announce);
+
+    let mut next_poll = Instant::now();
+    loop {
+        let deadline = engine.with_session(|session| session.tend()).map_or(next_poll, |due| due.min(next_poll));
+        let paths = gather(wakes, deadline, &store);
+        let is_structural = folders.forget(&paths);
+        let mut must_walk = engine.with_session(|session| session.notice(&paths)) || is_structural;
+        must_walk |= Instant::now() >= next_poll;
+        // A file can appear in a new folder before that folder is watched, so look once more.
+        while must_walk {
+            let (wanted, cost) = engine.with_session(|session| {
+                let started = Instant::now();
+                (session.walk(), started.elapsed())
+            });
+            next_poll = Instant::now() + (cost * POLL_SHARE).clamp(Duration::from_secs(1), Duration::from_secs(30));
+            must_walk = folders.watch(wanted);
+        }
+    }
+}
+
+/// Waits for something to happen, and gives the paths that it happened to.
+fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: &Path) -> BTreeSet<PathBuf> {
+    let mut paths = BTreeSet::new();
+    let mut next = wakes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
+    let limit = Instant::now() + PATIENCE;
+    let is_mid_save = |path: &PathBuf| {
+        let is_source = path.extension().is_some_and(|extension| extension == "rs" || extension == "json");
+        is_source && !path.starts_with(store) && !path.metadata().is_ok_and(|metadata| metadata.len() > 0)
+    };
+    while let Some(wake) = next {
+        if let Wake::Paths(more) = wake {
+            paths.extend(more);
+        }
+        let left = || limit.checked_duration_since(Instant::now());
+        next = left().and_then(|_| wakes.recv_timeout(QUIET).ok());
+        if next.is_none() && paths.iter().any(is_mid_save) {
+            next = left().and_then(|left| wakes.recv_timeout(left).ok());
+        }
+    }
+    paths
+}
+
+/// Folders are watched, not files, because a file's watch dies when an editor renames over it.
+struct Folders {
+    watcher: Option<RecommendedWatcher>,
+    watched: BTreeSet<PathBuf>,
+}
+
+impl Folders {
+    /// Drops the watches of folders that were removed or replaced. Says whether any folder came or went.
+    fn forget(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
+        let folders: Vec<&PathBuf> =
+            paths.iter().filter(|path| self.watched.contains(*path) || path.is_dir()).collect();
+        for gone in self.watched.extract_if(.., |watched| folders.iter().any(|folder| watched.starts_with(folder))) {
+            let _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(&gone));
+        }
+        !folders.is_empty()
+    }
+
+    /// Says whether any folder is new.
+    fn watch(&mut self, wanted: BTreeSet<PathBuf>) -> bool {
+        let new: Vec<PathBuf> =
+            wanted.into_iter().filter(|folder| !self.watched.contains(folder) && folder.is_dir()).collect();
+        let mut operations: Vec<PathOp> = new.iter().map(PathOp::watch_non_recursive).collect();
+        // A folder that cannot be watched is left to the poll.
+        while let Some(watcher) = self.watcher.as_mut().filter(|_| !operations.is_empty()) {
+            operations = watcher.update_paths(operations).err().map(|error| error.remaining).unwrap_or_default();
+        }
+        self.watched.extend(new.iter().cloned());
+        !new.is_empty()
+    }
+}

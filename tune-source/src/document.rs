@@ -1,0 +1,139 @@
+//! A scanned file.
+
+use crate::identity::Index;
+use crate::patch::Patch;
+use crate::{Kind, Literal, Site, rust};
+
+/// The text of a file and the sites in it.
+#[derive(Debug, Default)]
+pub struct Document {
+    /// The text, with any byte order mark.
+    pub text: String,
+    /// The sites, in the order of the text.
+    pub sites: Vec<Site>,
+    /// Whether every bracket and quote is closed. If not, somebody is still typing.
+    pub is_whole: bool,
+    pub(crate) index: Index,
+    pub(crate) line_starts: Vec<usize>,
+}
+
+impl Document {
+    /// The largest Rust file that is scanned.
+    pub const MAX_RUST_BYTES: usize = 16 * 1024 * 1024;
+
+    /// Scans Rust source, which need not compile. Fails only past a limit of size or nesting.
+    pub fn rust(text: String) -> Result<Self, String> {
+        if text.len() > Self::MAX_RUST_BYTES {
+            return Err("it is larger than 16 MiB".to_owned());
+        }
+        let line_starts = line_starts(&text);
+        let scan = rust::scan(&text, &line_starts)?;
+        Ok(Self { text, sites: scan.sites, is_whole: scan.is_whole, index: scan.index, line_starts })
+    }
+
+    /// How a site is spelled.
+    pub fn spelling(&self, site: &Site) -> &str {
+        &self.text[site.span.clone()]
+    }
+
+    /// The site that covers a line and column, both from 1.
+    pub fn site_at(&self, line: u32, column: u32) -> Option<&Site> {
+        let after = self.sites.partition_point(|site| (site.line, site.column) <= (line, column));
+        let site = &self.sites[after.checked_sub(1)?];
+        // The only other token of a site is the number after its sign.
+        let spelling = self.spelling(site);
+        let sign = &spelling[..spelling.len() - spelling.strip_prefix('-').map_or(spelling, str::trim_start).len()];
+        let number = match sign.rsplit_once('\n') {
+            Some((_, indent)) => (site.line + sign.matches('\n').count() as u32, indent.len() as u32 + 1),
+            None => (site.line, site.column + sign.len() as u32),
+        };
+        [(site.line, site.column), number].contains(&(line, column)).then_some(site)
+    }
+
+    /// The bytes of a line, counted from 1, without its line end.
+    pub fn line_span(&self, line: u32) -> std::ops::Range<usize> {
+        let start = self.line_starts.get((line as usize).wrapping_sub(1)).copied().unwrap_or(self.text.len());
+        let end = self.line_starts.get(line as usize).copied().unwrap_or(self.text.len()).max(start);
+        start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
+    }
+
+    /// The line, from 1, that holds a byte.
+    pub fn line_of(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The site's line, trimmed, and cut to about 200 characters around the site.
+    pub fn code(&self, site: &Site) -> &str {
+        let line = self.line_span(site.line);
+        if line.len() <= 200 {
+            return self.text[line].trim();
+        }
+        let start = self.text.floor_char_boundary(site.span.start.saturating_sub(100).max(line.start));
+        self.text[start..self.text.floor_char_boundary((start + 200).min(line.end))].trim()
+    }
+
+    /// The comment just above the site's statement or constant, without its slashes.
+    pub fn comment(&self, site: &Site) -> Option<String> {
+        let above = (1..site.statement_line).rev().take(20).map(|line| self.text[self.line_span(line)].trim_start());
+        let mut lines: Vec<&str> = above
+            .filter(|line| !line.starts_with("#["))
+            .map_while(|line| line.strip_prefix("//").filter(|line| !line.starts_with('!')))
+            .map(|line| line.trim_start_matches('/').trim())
+            .collect();
+        lines.reverse();
+        Some(lines.join("\n")).filter(|comment| !comment.is_empty())
+    }
+
+    /// The patch that makes `site` hold `value`, in its author's spelling.
+    pub fn patch(&self, site: &Site, kind: Kind, value: &str) -> Patch {
+        let line_end = self.line_span(site.line.min(self.line_starts.len() as u32 - 1).max(1)).end;
+        let line_end = if self.text[line_end..].starts_with("\r\n") { "\r\n" } else { "\n" };
+        let mut text = Literal::spell(kind, self.spelling(site), value, line_end);
+        let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
+        if text.starts_with('-') && site.binds_tightly {
+            text = format!("({text})");
+        } else if text.starts_with('-') && matches!(before, '-' | '<') {
+            // `<-` is a token of its own, and `--` reads as a decrement.
+            text.insert(0, ' ');
+        } else if !text.starts_with('-') && self.spelling(site).starts_with('-') && before.is_alphanumeric() {
+            // `return-1` must not become `return1`.
+            text.insert(0, ' ');
+        }
+        Patch { span: site.span.clone(), text }
+    }
+}
+
+/// Where each line starts. The first starts after any byte order mark, as it does for rustc.
+pub(crate) fn line_starts(text: &str) -> Vec<usize> {
+    let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
+    std::iter::once(first).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
+}
+
+/// Gives the line and column of ascending offsets, in time that grows only with the text.
+pub(crate) struct Cursor<'a> {
+    text: &'a str,
+    line_starts: &'a [usize],
+    offset: usize,
+    column: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str, line_starts: &'a [usize]) -> Self {
+        Self { text, line_starts, offset: line_starts[0], column: 0 }
+    }
+
+    pub fn line(&self, offset: usize) -> u32 {
+        self.line_starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    pub fn advance(&mut self, offset: usize) -> (u32, u32) {
+        let line = self.line(offset);
+        let start = self.line_starts[line as usize - 1];
+        if start > self.offset {
+            (self.offset, self.column) = (start, 0);
+        }
+        self.column += self.text[self.offset..offset].chars().count();
+        self.offset = offset;
+        (line, self.column as u32 + 1)
+    }
+}

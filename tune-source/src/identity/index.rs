@@ -1,0 +1,130 @@
+//! Turns what surrounds each site of a file into anchors, and indexes them.
+
+use std::ops::Range;
+
+use super::anchor::{KEYS, REACH};
+use super::hash::HashedMap;
+use super::{Anchor, Hash, Key, RangeHashes};
+
+/// What a scanner reports about one site. Unless said otherwise, values are masked in these hashes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Surroundings {
+    /// The enclosing items.
+    pub scope: Hash,
+    /// The headers of the blocks and lists between the item and the statement.
+    pub nest: Hash,
+    /// The innermost statement, field or element, and which of its literals this is.
+    pub clause: Hash,
+    /// The part of `nest` that belongs to the same statement.
+    pub lead: Hash,
+    /// The whole statement or element that holds it.
+    pub record: Hash,
+    /// `record` and `nest`, with their values.
+    pub exact: Hash,
+    /// The tokens of `record`.
+    pub tokens: Range<usize>,
+    /// The records before and after its own, unless one of them looks like its own.
+    pub neighbours: Option<Hash>,
+    /// The `name` option.
+    pub name: Option<Hash>,
+    pub label: Hash,
+    /// The item's own name, and its type's.
+    pub item: Hash,
+    /// The item's body, and which of its literals this is.
+    pub body: Hash,
+    /// Whether the body says enough to be recognised under another name.
+    pub body_is_telling: bool,
+    /// How many sites the item has.
+    pub item_sites: usize,
+}
+
+/// Finds the sites of one file by their keys.
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    /// The site that has a key, or `None` if several do.
+    sites: HashedMap<Option<u32>>,
+    scopes: HashedMap<()>,
+}
+
+impl Index {
+    /// `shapes` hashes the file's tokens, with the values masked.
+    pub fn build(sites: &[Surroundings], shapes: &RangeHashes) -> (Self, Vec<Anchor>) {
+        let mut anchors: Vec<Anchor> = sites.iter().map(own_keys).collect();
+        let mut twins: HashedMap<Vec<usize>> = HashedMap::default();
+        for (site, anchor) in anchors.iter().enumerate() {
+            twins.entry(anchor.keys[Key::Place as usize]).or_default().push(site);
+        }
+        for (&place, twins) in &twins {
+            let tokens = sites[twins[0]].tokens.start..sites[twins[twins.len() - 1]].tokens.end;
+            let run = Hash(place).and(shapes.of(&(tokens.start.min(tokens.end)..tokens.end))).number(twins.len());
+            for (turn, &site) in twins.iter().enumerate() {
+                anchors[site].keys[Key::Run as usize] = run.number(turn).short();
+                for other in turn.saturating_sub(REACH)..twins.len().min(turn + REACH + 1) {
+                    anchors[site].nearby[other + REACH - turn] = sites[twins[other]].exact.0 as u16 | 1;
+                }
+            }
+        }
+
+        let mut index = Self::default();
+        index.sites.reserve(sites.len() * KEYS);
+        for (site, anchor) in (0..).zip(&anchors) {
+            index.scopes.insert(anchor.scope, ());
+            for key in anchor.keys {
+                index.sites.entry(key).and_modify(|only| *only = None).or_insert(Some(site));
+            }
+        }
+        for anchor in &mut anchors {
+            for key in &mut anchor.keys {
+                if index.sites[key].is_none() {
+                    *key = 0;
+                }
+            }
+            // Another item with this statement could be edited into the same body.
+            if anchor.key(Key::Loose).is_none() {
+                anchor.keys[Key::Renamed as usize] = 0;
+            }
+        }
+        (index, anchors)
+    }
+
+    /// The one site that has this key of `anchor`.
+    pub(super) fn only(&self, anchor: &Anchor, key: Key) -> Option<usize> {
+        self.sites.get(&anchor.key(key)?).copied().flatten().map(|site| site as usize)
+    }
+
+    /// Whether any site has this key of `anchor`.
+    pub(super) fn any(&self, anchor: &Anchor, key: Key) -> bool {
+        anchor.key(key).is_some_and(|key| self.sites.contains_key(&key))
+    }
+
+    /// Whether any site stands in the item of `anchor`.
+    pub(super) fn has_scope(&self, anchor: &Anchor) -> bool {
+        self.scopes.contains_key(&anchor.scope)
+    }
+}
+
+/// The keys that need no knowledge of other sites.
+fn own_keys(site: &Surroundings) -> Anchor {
+    let mut keys = [0; KEYS];
+    let mut set = |key: Key, hash: Hash| keys[key as usize] = hash.number(key as usize).short();
+    let place = site.scope.and(site.nest).and(site.clause);
+    let statement = site.lead.and(site.clause);
+    set(Key::Place, place);
+    set(Key::Statement, site.scope.and(statement));
+    set(Key::Record, place.and(site.record));
+    set(Key::Exact, place.and(site.exact));
+    set(Key::Moved, site.item.and(site.body));
+    set(Key::Label, site.scope.and(site.label));
+    set(Key::Loose, statement);
+    if let Some(name) = site.name {
+        set(Key::Name, site.scope.and(name));
+    }
+    if let Some(neighbours) = site.neighbours {
+        set(Key::Between, place.and(site.record).and(neighbours));
+        set(Key::Gap, site.scope.and(site.nest).and(neighbours).number(site.item_sites));
+    }
+    if site.body_is_telling {
+        set(Key::Renamed, site.body);
+    }
+    Anchor { scope: site.scope.short(), keys, ..Anchor::default() }
+}

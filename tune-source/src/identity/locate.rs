@@ -1,0 +1,109 @@
+//! The rules that decide which site an anchor means.
+
+use super::anchor::REACH;
+use super::{Anchor, Key};
+use crate::Document;
+
+/// Where an anchor's site is now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Found {
+    /// The index of the site.
+    Certain(usize),
+    /// The index of a site that may be it. Only the user can say.
+    Likely(usize),
+    /// Several sites look like it.
+    Ambiguous,
+    /// No site looks like it.
+    Gone,
+}
+
+impl Document {
+    /// Finds the literal that was tuned.
+    pub fn locate(&self, anchor: &Anchor) -> Found {
+        let only = |key| self.index.only(anchor, key);
+        if let Some(site) = only(Key::Name) {
+            return Found::Certain(site);
+        }
+        if let Some(site) = only(Key::Place).or_else(|| only(Key::Statement)).or_else(|| only(Key::Record)) {
+            // The old body under another name: the items may have traded names.
+            let rival = only(Key::Renamed).is_some_and(|other| other != site);
+            return if rival { Found::Likely(site) } else { Found::Certain(site) };
+        }
+        if let Some(found) = self.locate_among_twins(anchor) {
+            return found;
+        }
+        if let Some(site) = only(Key::Moved).or_else(|| only(Key::Renamed)) {
+            return self.confirm_move(anchor, site);
+        }
+        // Every site has its `Place`, so one that kept no such key had twins.
+        if self.index.any(anchor, Key::Place) || (anchor.key(Key::Place).is_none() && self.index.has_scope(anchor)) {
+            return Found::Ambiguous;
+        }
+        let hint = only(Key::Label).or_else(|| only(Key::Gap));
+        let moved_out = || only(Key::Loose).filter(|_| !self.index.has_scope(anchor));
+        hint.or_else(moved_out).map_or(Found::Gone, Found::Likely)
+    }
+
+    /// Finds a literal whose item came here from another file.
+    pub fn locate_moved(&self, anchor: &Anchor) -> Found {
+        match self.index.only(anchor, Key::Moved) {
+            Some(site) if self.same_values(anchor, site) => Found::Certain(site),
+            Some(site) => Found::Likely(site),
+            None if self.index.any(anchor, Key::Moved) => Found::Ambiguous,
+            None => Found::Gone,
+        }
+    }
+
+    /// Whether the item that held the site is still here, with any literal in it.
+    pub fn has_item(&self, anchor: &Anchor) -> bool {
+        self.index.has_scope(anchor)
+    }
+
+    /// Finds the literal that a compiled site would hold after a rebuild.
+    ///
+    /// This differs from [`Document::locate`] among twins, where order decides what the code does
+    /// even if the values were shuffled.
+    pub fn locate_compiled(&self, anchor: &Anchor) -> Option<usize> {
+        self.index.only(anchor, Key::Run).or_else(|| match self.locate(anchor) {
+            Found::Certain(site) => Some(site),
+            _ => None,
+        })
+    }
+
+    /// Twins differ only in their values and their order, and either may have been changed.
+    fn locate_among_twins(&self, anchor: &Anchor) -> Option<Found> {
+        let by_value = self.index.only(anchor, Key::Exact);
+        if let Some(by_order) = self.index.only(anchor, Key::Run) {
+            let (mut before, mut after) = (anchor.nearby, self.sites[by_order].anchor.nearby);
+            let retyped = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+            before.sort_unstable();
+            after.sort_unstable();
+            return Some(match by_value {
+                Some(site) if site == by_order || before == after => Found::Certain(site),
+                None if retyped <= 1 => Found::Certain(by_order),
+                _ => Found::Likely(by_order),
+            });
+        }
+        match (by_value, self.index.only(anchor, Key::Between)) {
+            (Some(site), _) => Some(Found::Certain(site)),
+            (None, Some(site)) if self.sites[site].anchor.nearby[REACH] == anchor.nearby[REACH] => {
+                Some(Found::Certain(site))
+            }
+            (None, site) => site.map(Found::Likely),
+        }
+    }
+
+    /// An item that still exists was copied from, not moved.
+    fn confirm_move(&self, anchor: &Anchor, site: usize) -> Found {
+        if self.index.has_scope(anchor) || !self.same_values(anchor, site) {
+            Found::Likely(site)
+        } else {
+            Found::Certain(site)
+        }
+    }
+
+    /// Whether the site's twins, if it has any, still hold the values they held.
+    fn same_values(&self, anchor: &Anchor, site: usize) -> bool {
+        anchor.key(Key::Place).is_some() || self.sites[site].anchor.nearby == anchor.nearby
+    }
+}

@@ -1,0 +1,16 @@
+//! Site identity: recognising a literal after its file has changed.
+//!
+//! A site has several *keys*, each a hash of some of what surrounds it. Its [`Anchor`] keeps only
+//! the keys that no other site of the file had. A key finds a site in a later version of the file
+//! only if exactly one site has it there too, so a look-alike on either side stops the match.
+
+mod anchor;
+mod hash;
+mod index;
+mod locate;
+
+pub(crate) use anchor::Key;
+pub use anchor::{Anchor, Id};
+pub(crate) use hash::{Hash, RangeHashes};
+pub(crate) use index::{Index, Surroundings};
+pub use locate::Found;

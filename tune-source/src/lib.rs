@@ -1,0 +1,41 @@
+//! What the macros, the runtime and `cargo tune` share: literals, the scanner, site identity, the
+//! store of pending edits and the one `apply`.
+//!
+//! This crate has no threads, globals, sockets or printing. Programs depend on `tune-runtime`
+//! instead; nothing here is a stable interface.
+
+mod compiled;
+mod document;
+mod identity;
+mod literal;
+pub mod manifest;
+mod nearest;
+mod options;
+pub mod patch;
+pub mod rust;
+mod site;
+
+#[cfg(feature = "project")]
+mod error;
+#[cfg(feature = "project")]
+pub mod files;
+#[cfg(feature = "project")]
+pub mod project;
+#[cfg(feature = "project")]
+pub mod store;
+#[cfg(feature = "project")]
+mod workspace;
+
+pub use compiled::Compiled;
+pub use document::Document;
+pub use identity::{Anchor, Found, Id};
+pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
+pub use nearest::nearest;
+pub use options::{Options, Range};
+pub use site::{Position, Row, Site, Wrapper};
+#[cfg(feature = "project")]
+pub use {
+    error::{Error, printable},
+    project::Project,
+    workspace::Workspace,
+};

@@ -1,0 +1,116 @@
+//! The sorts of literal, and the primitive types that they can have.
+
+use std::fmt;
+
+/// What sort of literal something is. This is known from its spelling alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Kind {
+    Int,
+    Float,
+    Bool,
+    Char,
+    String,
+}
+
+impl Kind {
+    const ALL: [Self; 5] = [Self::Int, Self::Float, Self::Bool, Self::Char, Self::String];
+
+    /// Its name in the HTTP API and the store.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Int => "int",
+            Self::Float => "float",
+            Self::Bool => "bool",
+            Self::Char => "char",
+            Self::String => "string",
+        }
+    }
+
+    /// The opposite of [`Kind::name`].
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// Whether this is an integer or a float.
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Int | Self::Float)
+    }
+
+    pub(crate) fn only_type(self) -> Option<Type> {
+        match self {
+            Self::Int | Self::Float => None,
+            Self::Bool => Some(Type::Bool),
+            Self::Char => Some(Type::Char),
+            Self::String => Some(Type::Str),
+        }
+    }
+}
+
+macro_rules! types {
+    ($($variant:ident $name:literal),*) => {
+        /// The type of a literal. Without a suffix, only the compiler knows it.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Type {
+            $(#[doc = concat!("`", $name, "`")] $variant),*
+        }
+
+        impl Type {
+            /// Its name in Rust.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+
+            /// The opposite of [`Type::name`].
+            pub fn from_name(name: &str) -> Option<Self> {
+                match name { $($name => Some(Self::$variant),)* _ => None }
+            }
+        }
+    };
+}
+
+types!(
+    U8 "u8", I8 "i8", U16 "u16", I16 "i16", U32 "u32", I32 "i32", U64 "u64", I64 "i64",
+    Usize "usize", Isize "isize", U128 "u128", I128 "i128", F32 "f32", F64 "f64",
+    Bool "bool", Char "char", Str "&str"
+);
+
+impl Type {
+    /// The sort of literal that has this type.
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::F32 | Self::F64 => Kind::Float,
+            Self::Bool => Kind::Bool,
+            Self::Char => Kind::Char,
+            Self::Str => Kind::String,
+            _ => Kind::Int,
+        }
+    }
+
+    /// The least and greatest values of an integer type.
+    pub(crate) fn limits(self) -> Option<(i128, u128)> {
+        let signed = |bits: u32| (i128::MIN >> (128 - bits), u128::MAX >> (129 - bits));
+        let unsigned = |bits: u32| (0, u128::MAX >> (128 - bits));
+        Some(match self {
+            Self::U8 => unsigned(8),
+            Self::U16 => unsigned(16),
+            Self::U32 => unsigned(32),
+            Self::U64 => unsigned(64),
+            Self::U128 => unsigned(128),
+            Self::Usize => unsigned(usize::BITS),
+            Self::I8 => signed(8),
+            Self::I16 => signed(16),
+            Self::I32 => signed(32),
+            Self::I64 => signed(64),
+            Self::I128 => signed(128),
+            Self::Isize => signed(isize::BITS),
+            Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str => return None,
+        })
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}

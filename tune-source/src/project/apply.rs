@@ -1,0 +1,202 @@
+//! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::placing::Standing;
+use super::writing::Rewrite;
+use super::{Entry, Place, Project, SourceFile};
+use crate::patch::{self, Patch};
+use crate::store::{Key, Record, Writes, Written};
+use crate::{Error, Id};
+
+/// Which edits to write.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Only these, or all.
+    pub ids: Option<HashSet<Id>>,
+    /// Also the conflicts whose site is known.
+    pub force: bool,
+}
+
+/// What `apply` would do.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// The replacements in each file, in the order of its text.
+    files: BTreeMap<Arc<str>, Vec<Replacement>>,
+    /// Edits that the source has already.
+    done: Vec<Key>,
+    /// The edits that it would refuse.
+    pub conflicts: Vec<Entry>,
+}
+
+#[derive(Debug)]
+struct Replacement {
+    key: Key,
+    id: Id,
+    place: Place,
+    patch: Patch,
+}
+
+/// Whole lines of a file, before and after.
+#[derive(Debug)]
+pub struct Hunk {
+    /// The file, relative to the workspace.
+    pub file: Arc<str>,
+    /// The first of the lines, from 1.
+    pub line: u32,
+    /// The lines as they are.
+    pub before: String,
+    /// The lines as they would be.
+    pub after: String,
+    /// The values that change in them.
+    pub ids: Vec<Id>,
+}
+
+/// What `apply` did.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// Each value that was written, as it was before, with its new spelling.
+    pub written: Vec<(Entry, String)>,
+    /// The edits that were refused, and kept.
+    pub conflicts: Vec<Entry>,
+    /// Why some files could not be written. Their edits are kept.
+    pub failures: Vec<Error>,
+}
+
+impl Plan {
+    /// Each file that would change, with its new text.
+    pub fn texts(&self) -> impl Iterator<Item = (&SourceFile, String)> {
+        self.files.values().filter_map(|replacements| {
+            let file = &*replacements.first()?.place.file;
+            Some((file, patch::apply(&file.document.text, replacements.iter().map(|replacement| &replacement.patch))?))
+        })
+    }
+
+    /// Each value that would be written, with its new spelling.
+    pub fn literals(&self) -> impl Iterator<Item = (Id, &str)> {
+        self.files.values().flatten().map(|replacement| (replacement.id, replacement.patch.text.trim_start()))
+    }
+
+    /// The lines that would change.
+    pub fn hunks(&self) -> Vec<Hunk> {
+        let last_line = |replacement: &Replacement| replacement.place.file.document.line_of(replacement.patch.span.end);
+        let groups =
+            self.files.values().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= right.place.site().line));
+        let hunks = groups.filter_map(|group| {
+            let (place, last) = (&group.first()?.place, group.last()?);
+            let (document, line) = (&place.file.document, place.site().line);
+            let start = document.line_span(line).start;
+            let before = &document.text[start..document.line_span(last_line(last)).end];
+            let shifted = |Replacement { patch, .. }: &Replacement| Patch {
+                span: patch.span.start - start..patch.span.end - start,
+                text: patch.text.clone(),
+            };
+            let after = patch::apply(before, &group.iter().map(shifted).collect::<Vec<_>>())?;
+            let ids = group.iter().map(|replacement| replacement.id).collect();
+            Some(Hunk { file: place.file.name.clone(), line, before: before.to_owned(), after, ids })
+        });
+        hunks.collect()
+    }
+}
+
+impl Project {
+    /// What `apply` would do to the source as it was last read.
+    pub fn plan(&self, selection: &Selection) -> Plan {
+        let mut plan = Plan::default();
+        let mut conflicts = Vec::new();
+        let mut claimed = HashSet::new();
+        let mut chosen: Vec<_> = self.placements.by_key.iter().collect();
+        chosen.retain(|(_, placement)| selection.ids.as_ref().is_none_or(|ids| ids.contains(&placement.id)));
+        chosen.sort_by_key(|&(key, placement)| std::cmp::Reverse((placement.is_certain, *key)));
+        for (&key, placement) in chosen {
+            let is_writable = match placement.standing {
+                Standing::Done => {
+                    plan.done.push(key);
+                    continue;
+                }
+                Standing::Ready => true,
+                Standing::Overtaken | Standing::Unsure(_) => selection.force,
+                Standing::Stuck(_) => false,
+            };
+            let Some(place) = placement.place.clone().filter(|place| is_writable && claimed.insert(place.id())) else {
+                conflicts.push(placement.id);
+                continue;
+            };
+            let edit = &self.journal.ledger.edits[&key];
+            // The type may have been learned since the edit, and decides how few digits will do.
+            let value = self.entry(placement.id).and_then(|entry| entry.rules().check(&edit.value).ok());
+            let patch =
+                place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
+            plan.files.entry(place.file.name.clone()).or_default().push(Replacement {
+                key,
+                id: placement.id,
+                place,
+                patch,
+            });
+        }
+        plan.files
+            .values_mut()
+            .for_each(|replacements| replacements.sort_by_key(|replacement| replacement.place.index));
+        plan.conflicts = self.entries_of(conflicts);
+        plan
+    }
+
+    /// Writes edits into the source. If the process is killed, each file is whole, no edit is
+    /// lost, and calling this again finishes the job.
+    pub fn apply(&mut self, selection: &Selection) -> Result<Applied, Error> {
+        let lock = self.begin()?;
+        if self.placements.by_key.values().any(|placement| !placement.is_certain) {
+            self.rescan();
+        }
+        self.reread_edited();
+        let plan = self.plan(selection);
+        let mut applied = Applied::default();
+        let mut prepared = Vec::new();
+        for replacements in plan.files.values() {
+            match self.prepare(replacements) {
+                Ok((rewrite, written)) => prepared.push((replacements, rewrite, written)),
+                Err(failure) => applied.failures.push(failure),
+            }
+        }
+        let listed = |prepared: &[(_, _, Vec<Written>)]| {
+            let mut all: Vec<Written> = prepared.iter().flat_map(|(_, _, written)| written.clone()).collect();
+            all.sort_by_key(|written| written.key);
+            all
+        };
+        let intent = Some(listed(&prepared)).filter(|all| !all.is_empty()).map(Writes::Begin);
+        self.journal.commit(&lock, Record { drop: plan.done, writes: intent, ..Record::default() })?;
+
+        let mut record = Record::default();
+        let planned = prepared.len();
+        prepared.retain(|(replacements, rewrite, _)| {
+            let entry = |replacement: &Replacement| {
+                Some((self.entry(replacement.id)?, replacement.patch.text.trim_start().to_owned()))
+            };
+            let entries: Vec<_> = replacements.iter().filter_map(entry).collect();
+            let outcome = self.write(rewrite, &mut record).map(|()| applied.written.extend(entries));
+            outcome.map_err(|failure| applied.failures.push(failure)).is_ok()
+        });
+        let written = listed(&prepared);
+        record.put.retain(|(key, _)| written.binary_search_by_key(key, |written| written.key).is_err());
+        record.drop = written.iter().map(|written| written.key).collect();
+        record.writes = (prepared.len() < planned).then_some(Writes::Amend(written));
+        let stored = self.journal.commit(&lock, record);
+        self.place_touched();
+        applied.failures.extend(stored.err());
+        applied.conflicts = self.entries_of(plan.conflicts.iter().map(|entry| entry.id));
+        Ok(applied)
+    }
+
+    fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {
+        let patches: Vec<_> =
+            replacements.iter().map(|replacement| (replacement.place.index, &replacement.patch)).collect();
+        let rewrite = Rewrite::new(&replacements[0].place.file, &patches)?;
+        let written = replacements.iter().map(|Replacement { key, place, patch, .. }| {
+            let target = self.target_after(&rewrite, place.index)?;
+            Ok(Written { key: *key, target, removed: place.spelling().to_owned(), inserted: patch.text.clone() })
+        });
+        let written = written.collect::<Result<_, Error>>()?;
+        Ok((rewrite, written))
+    }
+}

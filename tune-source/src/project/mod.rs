@@ -1,0 +1,146 @@
+//! A workspace's values and pending edits, and everything that can be done to them.
+//!
+//! The command line, the panel and the in-game table all go through [`Project`].
+
+mod apply;
+mod editing;
+mod entry;
+mod naming;
+mod placing;
+mod presets;
+mod settling;
+mod sources;
+mod undo;
+mod writing;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use apply::{Applied, Hunk, Plan, Selection};
+pub use entry::{Conflict, Entry, State};
+use placing::Placements;
+pub use sources::{Place, SourceFile};
+pub use undo::Undone;
+
+use crate::store::{Journal, Seen, Target};
+use crate::workspace::Tree;
+use crate::{Id, Type, Workspace};
+
+/// A workspace's values and pending edits. It reads the disk only when told to.
+#[derive(Debug)]
+pub struct Project {
+    workspace: Workspace,
+    /// `None` until the first walk.
+    tree: Option<Tree>,
+    files: BTreeMap<Arc<str>, Arc<SourceFile>>,
+    /// The name of each file, by its path with links resolved.
+    names: HashMap<PathBuf, Arc<str>>,
+    /// Every site of every scanned file.
+    places: HashMap<Id, Place>,
+    journal: Journal,
+    placements: Placements,
+    seen: Seen,
+    /// The types of the sites that this process has read. They outrank what the source declares.
+    learned: HashMap<Id, Vec<Type>>,
+    /// Sites that this process still runs, but which the source no longer shows.
+    retained: HashMap<Id, Target>,
+    presets: presets::Cache,
+    changed: HashSet<Id>,
+    changed_files: HashSet<PathBuf>,
+}
+
+impl Project {
+    /// Reads the store and all the source.
+    pub fn open(workspace: Workspace) -> Self {
+        let mut project = Self::unread(workspace);
+        project.rescan();
+        project.refresh();
+        project
+    }
+
+    /// Reads nothing yet. [`Project::refresh`] reads the store and only the files that have edits.
+    pub fn unread(workspace: Workspace) -> Self {
+        Self {
+            journal: Journal::new(workspace.store_folder()),
+            workspace,
+            tree: None,
+            files: BTreeMap::new(),
+            names: HashMap::new(),
+            places: HashMap::new(),
+            placements: Placements::default(),
+            seen: Seen::default(),
+            learned: HashMap::new(),
+            retained: HashMap::new(),
+            presets: presets::Cache::default(),
+            changed: HashSet::new(),
+            changed_files: HashSet::new(),
+        }
+    }
+
+    /// The workspace that this is about.
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
+    }
+
+    /// Catches up with what other processes have stored.
+    pub fn refresh(&mut self) {
+        self.journal.refresh();
+        self.place_touched();
+    }
+
+    /// The ids whose entries may have changed, appeared or gone since the last call.
+    pub fn take_changed(&mut self) -> HashSet<Id> {
+        std::mem::take(&mut self.changed)
+    }
+
+    /// The real paths of the scanned files that changed, came or went since the last call.
+    pub fn take_changed_files(&mut self) -> Vec<PathBuf> {
+        self.changed_files.drain().collect()
+    }
+
+    /// Whether the value with this id has a pending edit.
+    pub fn has_edit(&self, id: Id) -> bool {
+        self.placements.key_of(id).is_some()
+    }
+
+    /// What is wrong with the store, if anything.
+    pub fn store_problem(&self) -> Option<String> {
+        self.journal.problem()
+    }
+
+    /// What is wrong with the store or with any file.
+    pub fn problems(&self) -> Vec<String> {
+        let files = self
+            .files
+            .values()
+            .filter_map(|file| Some(format!("cannot scan {}: {}", file.name, file.problem.as_ref()?)));
+        self.store_problem().into_iter().chain(files).collect()
+    }
+
+    /// Records the types with which this process reads a site. An empty list forgets them.
+    pub fn learn(&mut self, id: Id, types: Vec<Type>) {
+        if self.learned.get(&id).map_or(&[][..], Vec::as_slice) != types {
+            if types.is_empty() {
+                self.learned.remove(&id);
+            } else {
+                self.learned.insert(id, types);
+            }
+            self.changed.insert(id);
+            self.journal.touched.extend(self.placements.key_of(id));
+            self.place_touched();
+        }
+    }
+
+    /// Keeps a site listed and editable while the source does not show it, or stops doing so.
+    pub fn retain(&mut self, id: Id, target: Option<Target>) {
+        let was_retained = match target {
+            Some(target) => self.retained.insert(id, target).is_some(),
+            None => self.retained.remove(&id).is_some(),
+        };
+        if was_retained != self.retained.contains_key(&id) {
+            self.changed.insert(id);
+            self.placements.invalidate();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The Rust scanner: one pass over a file's tokens that finds every literal and what surrounds it.
+//!
+//! It knows only as much grammar as that takes, so it works inside macros and on code that does
+//! not compile.
+
+mod brackets;
+mod clauses;
+mod expression;
+pub mod item;
+mod label;
+mod lexer;
+mod macros;
+mod outline;
+mod promotion;
+mod surroundings;
+mod tokens;
+mod walk;
+mod wrappers;
+
+use std::sync::Arc;
+
+pub use lexer::{Token, TokenKind};
+pub use macros::Grammar;
+pub use tokens::{Tokens, is_keyword};
+pub use wrappers::Wrappers;
+
+use crate::document::Cursor;
+use crate::identity::Index;
+use crate::{Literal, Options, Row, Site, Wrapper};
+
+pub(crate) struct Scan {
+    pub sites: Vec<Site>,
+    pub index: Index,
+    pub is_whole: bool,
+}
+
+pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
+    let tokens = Tokens::new(text)?;
+    let outline = walk::outline(&tokens);
+    let (surroundings, shapes) = surroundings::of_marks(&tokens, &outline);
+    let (index, anchors) = Index::build(&surroundings, &shapes);
+
+    let name = |label: &Option<_>| {
+        Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::text(&tokens, label)))
+    };
+    let no_options = Arc::new(Options::default());
+    let mut cursor = Cursor::new(text, line_starts);
+    let sites =
+        outline.marks.iter().zip(anchors).map(|(mark, anchor)| {
+            let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
+            let (line, column) = cursor.advance(span.start);
+            let literal = if span.end == text.len() && !tokens.is_whole {
+                Err("the file ends in the middle of it".to_owned())
+            } else {
+                Literal::parse(&text[span.clone()])
+            };
+            let declared = literal.as_ref().ok().and_then(|literal| {
+                literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind))
+            });
+            let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
+            let options = wrapping.map_or(&no_options, |wrapping| &wrapping.options).clone();
+            let given_name = options.name.as_deref().map(Arc::from);
+            let row = wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(
+                |wrapping| Row {
+                    first: wrapping.first,
+                    name: given_name.clone().unwrap_or_else(|| name(&wrapping.label)),
+                    part: mark
+                        .field
+                        .map_or_else(|| mark.in_wrapping.to_string(), |field| tokens.text(field).to_owned()),
+                    call: wrapping
+                        .call
+                        .clone()
+                        .map_or_else(|| Arc::from(""), |call| Arc::from(label::text(&tokens, call))),
+                },
+            );
+            Site {
+                span,
+                line,
+                column,
+                statement_line: cursor.line(tokens.all[mark.statement].start),
+                literal,
+                declared,
+                name: given_name.unwrap_or_else(|| name(&mark.label)),
+                scope: outline.scopes[mark.scope].path.clone(),
+                options,
+                wrapper: wrapping.map(|wrapping| wrapping.wrapper),
+                position: mark.position,
+                row,
+                binds_tightly: tokens.text(mark.tokens.end) == ".",
+                anchor,
+            }
+        });
+    Ok(Scan { sites: sites.collect(), index, is_whole: tokens.is_whole })
+}

@@ -1,0 +1,90 @@
+//! A value at a place in a file.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::{Anchor, Literal, Options, Type};
+
+/// A literal that stands for a value, wrapped or not.
+///
+/// Bare literals are sites too. They take part in deciding what is ambiguous, and an edit can tell
+/// that its wrapper was removed.
+#[derive(Clone, Debug)]
+pub struct Site {
+    /// Its bytes in the file, with its sign.
+    pub span: Range<usize>,
+    /// Its line, from 1.
+    pub line: u32,
+    /// Its column in characters, from 1.
+    pub column: u32,
+    /// The line on which its statement or item starts, below any comment about it.
+    pub statement_line: u32,
+    /// Its value, or what is wrong with it.
+    pub literal: Result<Literal, String>,
+    /// The type that its suffix, an annotation or a cast gives it.
+    pub declared: Option<Type>,
+    /// The `name` option, else the constant, binding, field or call around it.
+    pub name: Arc<str>,
+    /// The items around it, such as `Player::jump`.
+    pub scope: Arc<str>,
+    /// The options of its wrapper.
+    pub options: Arc<Options>,
+    /// What asks for it to be live.
+    pub wrapper: Option<Wrapper>,
+    /// Whether it can be live where it stands.
+    pub position: Position,
+    /// Set when its wrapper holds several literals.
+    pub row: Option<Row>,
+    /// Whether a minus sign would need parentheses, as in `2.0f32.powi(2)`.
+    pub binds_tightly: bool,
+    /// What it is recognised by after the file has changed.
+    pub anchor: Anchor,
+}
+
+impl Site {
+    /// Whether the source asks for this literal to be live, and it can be.
+    pub fn is_wrapped(&self) -> bool {
+        self.wrapper.is_some() && self.position == Position::Free
+    }
+}
+
+/// What makes a literal live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrapper {
+    /// `tune!(…)`
+    Macro,
+    /// `#[tunable]` on a constant.
+    Constant,
+    /// `#[tunable]` on a function or an `impl`.
+    Function,
+}
+
+/// Where a literal stands. Patterns, array lengths, types and format strings hold no sites at all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Position {
+    /// In an expression that is evaluated at run time.
+    Free,
+    /// In the initialiser of a `const` item.
+    Constant,
+    /// In a `static`, a `const fn` or a `const` block.
+    CompileTime,
+    /// Behind a reference that the compiler may promote to `'static`.
+    Promoted,
+    /// In a macro whose grammar is unknown, or in the body of a `macro_rules!`.
+    Macro,
+    /// In code that is compiled only for tests.
+    Test,
+}
+
+/// A site's place among the literals of one wrapper, which the panel shows as one row.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// The index of the row's first site in the document.
+    pub first: usize,
+    /// The label around the wrapper.
+    pub name: Arc<str>,
+    /// The field that holds this literal, or its index.
+    pub part: String,
+    /// The function or type that takes the literals, such as `Color::rgb`.
+    pub call: Arc<str>,
+}

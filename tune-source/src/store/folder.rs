@@ -1,0 +1,56 @@
+//! The `.tune` folder, and the lock that its writers take.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::Error;
+
+/// How long a writer waits. The holder may be a program that is stopped in a debugger.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// The right to change the store and the source. The system frees it if the process dies.
+#[derive(Debug)]
+pub struct Lock(File);
+
+impl Lock {
+    /// Takes the lock of the store in `folder`, and creates that folder if it must.
+    pub fn take(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join("lock");
+        let open = || File::options().create(true).truncate(false).write(true).open(&path);
+        let file = open().or_else(|_| create(folder).and_then(|()| open())).map_err(Error::io("write to", folder))?;
+        let started = Instant::now();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Self(file)),
+                Err(TryLockError::Error(cause)) => return Err(Error::io("lock", &path)(cause)),
+                Err(TryLockError::WouldBlock) if started.elapsed() > PATIENCE => {
+                    return Err(Error::Failed(format!("another process has held {} for 10 s", path.display())));
+                }
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(250)),
+            }
+        }
+    }
+
+    /// Takes the lock if it is free, without creating anything.
+    pub(super) fn if_free(folder: &Path) -> Option<Self> {
+        File::open(folder.join("lock")).ok().filter(|file| file.try_lock().is_ok()).map(Self)
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing is not enough if the host program forked while the lock was held.
+        let _ = self.0.unlock();
+    }
+}
+
+fn create(folder: &Path) -> io::Result<()> {
+    let builder = &mut fs::DirBuilder::new();
+    // The panel's token is kept here.
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(builder, 0o700);
+    builder.create(folder).or_else(|cause| if folder.is_dir() { Ok(()) } else { Err(cause) })?;
+    fs::write(folder.join(".gitignore"), "*\n")
+}

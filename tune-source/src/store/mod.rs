@@ -1,0 +1,20 @@
+//! The store: how the command line and running programs meet.
+//!
+//! `.tune/edits.jsonl` is a journal. Each line is one transaction, so an edit costs one append
+//! however many are pending, and a writer that is killed leaves at most one unfinished line.
+
+mod edit;
+mod folder;
+mod journal;
+pub(crate) mod json;
+mod ledger;
+mod running;
+mod seen;
+
+pub use edit::{Edit, Target};
+pub use folder::Lock;
+pub(crate) use journal::Journal;
+pub use json::Object;
+pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
+pub use running::Running;
+pub(crate) use seen::Seen;
