@@ -1,7 +1,9 @@
-import { copyFile } from "node:fs/promises";
+import { copyFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
+const MOST_GZIPPED_BYTES = 60_000;
 const folder = import.meta.dirname;
 
 await build({
@@ -18,3 +20,10 @@ await build({
   logLevel: "warning",
 });
 await copyFile(join(folder, "src/index.html"), join(folder, "dist/index.html"));
+
+let bytes = 0;
+for (const file of ["index.html", "panel.js", "panel.css"]) {
+  bytes += gzipSync(await readFile(join(folder, "dist", file))).length;
+}
+console.log(`dist: ${bytes} bytes gzipped`);
+if (bytes > MOST_GZIPPED_BYTES) throw new Error(`The limit is ${MOST_GZIPPED_BYTES} bytes.`);

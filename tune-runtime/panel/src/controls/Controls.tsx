@@ -1,6 +1,5 @@
 import "./Controls.css";
 import type { VNode } from "preact";
-import type { Value } from "../api/types";
 import { toHex } from "../colors/hsv";
 import { notationOf } from "../colors/notation";
 import { toggle } from "../state/preferences";
@@ -92,11 +91,7 @@ function Part({ row, cell, axis, letter }: FieldProps & { row: Row; letter?: str
   return (
     <div class={`part ${value.kind} ${caption ? "captioned" : ""}`} data-letter={letter ?? field}>
       {caption && <span class="clipped muted">{caption}</span>}
-      <Field cell={cell} axis={axis} label={partName(row, value)} />
+      <Field cell={cell} axis={axis} label={`${row.name} ${field ?? letter ?? value.row?.part}`} />
     </div>
   );
-}
-
-function partName(row: Row, value: Value): string {
-  return value.name === row.name ? `${row.name} ${value.row?.part}` : value.name;
 }

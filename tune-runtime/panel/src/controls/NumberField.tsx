@@ -7,7 +7,7 @@ import { beginScrub, paceOf, stepped } from "../numbers/movement";
 import { beginGesture, keyGesture } from "../state/edits";
 import { shown } from "../state/values";
 import { followDrag } from "../widgets/drag";
-import { type Axis, dragged } from "./axis";
+import { type Axis, ariaNumber, dragged } from "./axis";
 
 const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 
@@ -96,10 +96,10 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
       type="text"
       role="spinbutton"
       aria-label={label}
-      aria-valuenow={axis.number.toNumber()}
       aria-valuetext={display(shown(cell), value)}
-      aria-valuemin={scale.min?.toNumber()}
-      aria-valuemax={scale.max?.toNumber()}
+      aria-valuenow={ariaNumber(axis.number)}
+      aria-valuemin={ariaNumber(scale.min)}
+      aria-valuemax={ariaNumber(scale.max)}
       aria-invalid={typed !== null && cell.error.value !== null}
       data-typing={typed !== null || clicked}
       data-state={value.state}

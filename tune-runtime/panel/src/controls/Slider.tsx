@@ -6,7 +6,7 @@ import { Rational } from "../numbers/rational";
 import type { Span } from "../numbers/scale";
 import { beginGesture, keyGesture } from "../state/edits";
 import { arrowOf, followDrag, percent, placeIn } from "../widgets/drag";
-import { type Axis, dragged } from "./axis";
+import { type Axis, ariaNumber, dragged } from "./axis";
 
 /** A press this close to the thumb picks it up where it is. */
 const GRIP_PIXELS = 7;
@@ -62,9 +62,9 @@ export function Slider({ axis, label }: { axis: Axis; label: string }): VNode {
       // The field beside it is the row's tab stop, and takes the same keys.
       tabIndex={-1}
       aria-label={label}
-      aria-valuenow={number.toNumber()}
-      aria-valuemin={span.low.toNumber()}
-      aria-valuemax={span.high.toNumber()}
+      aria-valuenow={ariaNumber(number)}
+      aria-valuemin={ariaNumber(span.low)}
+      aria-valuemax={ariaNumber(span.high)}
       data-state={state}
       onPointerDown={onPointerDown}
       onKeyDown={onKeyDown}

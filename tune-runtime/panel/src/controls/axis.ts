@@ -34,3 +34,15 @@ export function axisOf(cell: Cell): Axis {
   known.set(cell, { basis, scale, span });
   return { cell, scale, span, number, assign: (next) => [[cell, toPlain(next, value)]] };
 }
+
+const WITHOUT_EXPONENT = new Intl.NumberFormat("en", {
+  useGrouping: false,
+  maximumSignificantDigits: 17,
+});
+
+/** A number for an ARIA attribute, which takes only plain decimals. Typed as Preact wants it. */
+export function ariaNumber(number: Rational | undefined): number | undefined {
+  if (!number) return undefined;
+  const text = number.isWhole ? `${number.rounded()}` : WITHOUT_EXPONENT.format(number.toNumber());
+  return text as unknown as number;
+}

@@ -15,13 +15,16 @@ const INSET = 3;
 export function drawGraph(canvas: HTMLCanvasElement, graph: Graph): void {
   const { samples, marks, now, low, high } = graph;
   const view = canvas.ownerDocument.defaultView ?? window;
+  const ratio = view.devicePixelRatio;
   const { clientWidth: width, clientHeight: height } = canvas;
   const { color, caretColor } = view.getComputedStyle(canvas);
-  canvas.width = width * view.devicePixelRatio;
-  canvas.height = height * view.devicePixelRatio;
+  const [columns, lines] = [Math.round(width * ratio), Math.round(height * ratio)];
+  if (canvas.width !== columns || canvas.height !== lines)
+    Object.assign(canvas, { width: columns, height: lines });
   const pen = canvas.getContext("2d");
   if (!pen) return;
-  pen.scale(view.devicePixelRatio, view.devicePixelRatio);
+  pen.reset();
+  pen.scale(ratio, ratio);
   const xOf = (time: number): number => width * (1 - (now - time) / WINDOW_SECONDS);
   const yOf = (y: number): number =>
     high > low ? INSET + ((high - y) / (high - low)) * (height - 2 * INSET) : height / 2;

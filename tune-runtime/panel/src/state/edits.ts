@@ -37,13 +37,18 @@ export function beginGesture(): Gesture {
   const before = new Map<Cell, string>();
   return {
     set(assignments) {
-      const news = assignments.filter(([cell, plain]) => plain !== shown(cell));
+      const news = assignments.filter(([cell, plain]) => !isShown(cell, plain));
       for (const [cell] of assignments) cell.error.value = null;
       for (const [cell] of news) if (!before.has(cell)) before.set(cell, shown(cell));
       return write(key, news);
     },
     cancel: () => void write(key, [...before]),
   };
+}
+
+function isShown(cell: Cell, plain: string): boolean {
+  // The program spells 5 as "5.0".
+  return cell.reported.value.kind === "float" ? +plain === +shown(cell) : plain === shown(cell);
 }
 
 /** The gesture for a key press on `owner`: that of the previous press, if it was just now. */

@@ -29,7 +29,8 @@ export const rows = computed((): Row[] => {
 
 function rowOf(key: string, parts: [Cell, ...Cell[]]): Row {
   const place = parts[0].reported.peek();
-  const name = (parts.length > 1 && place.row?.name) || place.name;
+  const { row } = place;
+  const name = !row ? place.name : key === row.id ? row.name : `${row.name}[${row.part}]`;
   return { key, name, cells: parts, place };
 }
 

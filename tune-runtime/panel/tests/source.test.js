@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { eventually } from "./support/eventually.js";
+import { scenariosOn } from "./support/suite.js";
+
+const scenario = scenariosOn("game");
+
+const MAIN = "src/main.rs";
+
+scenario("a drag changes the program, and Apply the file", async ({ panel, program, project }) => {
+  await program.reads("speed", "4.0");
+  await panel.scrub("speed", 60);
+  await program.reads("speed", "5.5");
+  await panel.marks("speed", "edited");
+  await project.hasChanged(MAIN);
+
+  await panel.page.getByRole("button", { name: "Apply" }).click();
+  await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(5.5)"]);
+  await panel.marks("speed", "source");
+  await panel.says("Wrote 1 value to the source.");
+  await program.reads("speed", "5.5");
+});
+
+scenario(
+  "Apply takes a number that was typed but not entered",
+  async ({ panel, page, project }) => {
+    await panel.number("lives").fill("7");
+    await panel.grab(panel.button("Apply"));
+    await page.mouse.up();
+    await project.hasChanged(MAIN, ["tune!(3)", "tune!(7)"]);
+  },
+);
+
+scenario("reset drops one edit, or all", async ({ panel, program }) => {
+  await panel.type("speed", "6");
+  await panel.type("lives", "9");
+  await panel.type("drag", "0.5");
+  await panel.button("Reset speed").click();
+  await panel.shows("speed", "4.0");
+  await program.reads("speed", "4.0");
+  await program.reads("lives", "9");
+  await panel.button("Reset all").click();
+  await program.reads("lives", "3");
+  await program.reads("drag", "0.25");
+  await panel.says("No changes");
+});
+
+scenario("the diff is in view, and some of it can be written", async ({ panel, page, project }) => {
+  await panel.type("speed", "6");
+  await panel.type("lives", "9");
+  await eventually(async () =>
+    assert.deepEqual(await page.locator("del, ins").allTextContents(), [
+      "let speed: f32 = tune!(4.0);",
+      "let speed: f32 = tune!(6.0);",
+      "let lives: u8 = tune!(3);",
+      "let lives: u8 = tune!(9);",
+    ]),
+  );
+  assert.deepEqual(await page.locator("ins mark").allTextContents(), ["6.0", "9"]);
+  await page.getByRole("checkbox").first().uncheck();
+  assert.equal(await page.getByRole("button", { name: "Apply" }).count(), 1);
+  await panel.button("Write only the 1 ticked value").click();
+  await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);
+  await panel.marks("lives", "source");
+  await panel.marks("speed", "edited");
+});
+
+scenario("a literal saved in the editor shows in the panel", async ({ panel, project }) => {
+  project.write(MAIN, `\n\n${project.read(MAIN).replace("tune!(4.0)", "tune!(7.25)")}`);
+  await panel.shows("speed", "7.25");
+  await panel.marks("speed", "source");
+});
+
+scenario("conflicts are shown and settled", async ({ panel, program, project }) => {
+  await panel.type("speed", "6");
+  await panel.type("lives", "9");
+  await program.reads("lives", "9");
+  await program.stop();
+  const saved = project.read(MAIN).replace("tune!(4.0)", "tune!(5.0)");
+  project.write(MAIN, saved.replace("tune!(3)", "tune!(4)"));
+  await program.start();
+
+  await panel.marks("speed", "conflict");
+  const speed = panel.find("article", "Conflict in speed");
+  assert.deepEqual(await speed.getByRole("definition").allTextContents(), ["4.0", "5.0", "6.0"]);
+  await panel.button("Apply").click();
+  await panel.says("2 conflicts left to settle");
+  await speed.getByRole("button", { name: "Write the tuned value" }).click();
+  await speed.waitFor({ state: "detached" });
+  await panel.button("Drop the edit").click();
+  await panel.says("No changes");
+  await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(6.0)"], ["tune!(3)", "tune!(4)"]);
+});
+
+scenario("the page says when it is cut off, and carries on", async ({ panel, page, program }) => {
+  await panel.type("speed", "6");
+  await program.reads("speed", "6.0");
+  await program.stop();
+  await panel.says("Disconnected");
+  await panel.type("speed", "8");
+  await panel.says("the program is not connected");
+  await panel.shows("speed", "6.0");
+
+  await program.start();
+  await page.getByText("Disconnected").waitFor({ state: "detached" });
+  await program.reads("speed", "6.0");
+  await panel.type("speed", "9");
+  await program.reads("speed", "9.0");
+});
+
+scenario("a wrong or missing token is explained", async ({ panel, page, program }) => {
+  await page.goto(`${program.url.origin}/#wrong`);
+  await panel.says("refused the token");
+  await panel.lists([]);
+  await page.goto(program.url.origin);
+  await panel.says("This address has no token");
+  await page.goto(program.url.href);
+  await panel.shows("speed", "4.0");
+  assert.deepEqual(await page.context().cookies(), []);
+});
+
+scenario("ten tabs edit and see each other's edits", async ({ panel, program, openTab }) => {
+  const tabs = [panel];
+  while (tabs.length < 10) tabs.push(await openTab());
+  for (const [at, tab] of tabs.entries()) {
+    await tab.type("lives", String(10 + at));
+    await program.reads("lives", String(10 + at));
+  }
+  for (const tab of tabs) await tab.shows("lives", "19");
+
+  // The first tab was reading the stream for all of them.
+  await tabs.shift().page.close();
+  await program.set("lives", "42");
+  for (const tab of tabs) await tab.shows("lives", "42");
+});
