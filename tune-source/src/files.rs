@@ -27,6 +27,14 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
     write_beside(path, text, |_| Ok(()), || Ok(()))
 }
 
+/// Writes a file of ours that holds the panel's token, and which only its owner may read.
+pub fn write_secret(path: &Path, text: &str) -> io::Result<()> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(true).open(path)?.write_all(text.as_bytes())
+}
+
 /// Replaces a user's file in one step, if it still holds `expected`. Keeps its permissions and
 /// owner. `path` must have its links resolved, or the link itself would be replaced.
 pub fn replace(path: &Path, expected: &str, text: &str) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use super::Lock;
-use crate::Error;
+use crate::{Error, files};
 
 /// A program's entry. It counts as running until this is dropped.
 #[derive(Debug)]
@@ -22,7 +22,7 @@ impl Running {
         let path = store.join("running").join(format!("{}.lock", std::process::id()));
         let enter = || {
             fs::create_dir_all(store.join("running"))?;
-            fs::write(path.with_extension("url"), address)?;
+            files::write_secret(&path.with_extension("url"), address)?;
             let file = File::create(&path)?;
             file.lock()?;
             Ok(Self(file))

@@ -82,11 +82,7 @@ fn token(workspace: &Workspace) -> Result<String, String> {
         return Ok(token);
     };
     Ok(stored().unwrap_or_else(|| {
-        let mut options = fs::File::options();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let file = options.write(true).create(true).truncate(true).open(&path);
-        let _ = file.and_then(|mut file| std::io::Write::write_all(&mut file, token.as_bytes()));
+        let _ = tune_source::files::write_secret(&path, &token);
         token
     }))
 }
