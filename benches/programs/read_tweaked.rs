@@ -1,0 +1,3 @@
+pub fn run(_: &mut [f32]) {
+    super::damped!(inline_tweak::release_tweak!(0.75f32))
+}

@@ -1,0 +1,34 @@
+//! Prints each figure beside its baseline and target: `cargo run --release -p tune-benches [FILTER]`.
+//!
+//! The exit status is 1 if a target is missed. `docs/performance.md` describes the methods.
+
+mod read;
+mod report;
+mod save;
+
+use std::env;
+use std::process::ExitCode;
+
+use report::Report;
+
+type Benchmark = fn(&mut Report);
+
+const BENCHMARKS: &[(&str, Benchmark)] = &[("read", read::run), ("save", save::run)];
+
+/// The manifest line for the crate that tune is compared with.
+const INLINE_TWEAK: &str = "inline_tweak = { version = \"=1.2.5\", features = [\"release_tweak\"] }\n";
+
+fn main() -> ExitCode {
+    let filter = env::args().nth(1).unwrap_or_default();
+    let chosen: Vec<_> = BENCHMARKS.iter().filter(|(name, _)| name.contains(&filter)).collect();
+    if chosen.is_empty() {
+        let names: Vec<_> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+        eprintln!("error: no benchmark matches `{filter}`; there are {}", names.join(", "));
+        return ExitCode::from(2);
+    }
+    let mut report = Report::default();
+    for (_, run) in chosen {
+        run(&mut report);
+    }
+    ExitCode::from(u8::from(report.has_misses()))
+}

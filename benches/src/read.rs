@@ -1,0 +1,57 @@
+//! The cost of reading a live value in a hot loop.
+
+use tune_tests::{Game, Project};
+
+use crate::INLINE_TWEAK;
+use crate::report::Target::{AtLeast, AtMost};
+use crate::report::{Report, quantile};
+
+const ROUNDS: usize = 21;
+
+pub fn run(report: &mut Report) {
+    let project = Project::new(include_str!("../programs/read.rs"));
+    project.write("src/game/tweaked.rs", include_str!("../programs/read_tweaked.rs"));
+    project.depend_on(&(Project::runtime(r#"features = ["live-in-release"]"#) + INLINE_TWEAK));
+    let (optimised, unoptimised) = (project.build_release(), project.build());
+
+    for (title, executable, threads, lead) in [
+        ("optimised", &optimised, 1, 50.0),
+        ("optimised, on two threads", &optimised, 2, 100.0),
+        ("unoptimised", &unoptimised, 1, 30.0),
+    ] {
+        let mut game = project.launch(executable);
+        // An edit in force proves that the site is live.
+        game.set("drag", "0.75");
+        assert_eq!(game.show(), "0.75");
+
+        let [literal, tune, inline_tweak] = medians(&mut game, ["literal", "tune", "inline_tweak"], threads);
+        report.heading(&format!("A step of a loop with one read, {title}"));
+        report.figure("bare literal", literal, "ns");
+        report.figure("tune!", tune, "ns");
+        report.figure("inline_tweak", inline_tweak, "ns");
+        if *executable == optimised {
+            report.check("tune! / bare literal", tune / literal, "x", AtMost(1.5));
+        } else {
+            report.figure("tune! / bare literal", tune / literal, "x");
+        }
+        report.check("inline_tweak / tune!", inline_tweak / tune, "x", AtLeast(lead));
+    }
+
+    let loops = ["slice_literal", "slice_inside", "slice_before"];
+    let [literal, inside, before] = medians(&mut project.launch(&optimised), loops, 1);
+    report.heading("An element of a loop that the compiler can vectorise, optimised");
+    report.figure("bare literal", literal, "ns");
+    report.figure("tune! inside the loop", inside, "ns");
+    report.figure("tune! before the loop", before, "ns");
+}
+
+/// The loops take turns, so that a busy moment of the machine slows them all.
+fn medians<const N: usize>(game: &mut Game, loops: [&str; N], threads: u32) -> [f64; N] {
+    let mut samples = [const { Vec::new() }; N];
+    for _ in 0..ROUNDS {
+        for (name, samples) in loops.iter().zip(&mut samples) {
+            samples.push(game.ask(&format!("{name} {threads}")).parse().unwrap());
+        }
+    }
+    samples.map(|samples| quantile(&samples, 0.5))
+}

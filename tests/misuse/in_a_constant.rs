@@ -1,0 +1,7 @@
+use tune_runtime::tune;
+
+const SPEED: f32 = tune!(4.0);
+
+fn main() {
+    println!("{SPEED}");
+}

@@ -1,0 +1,5 @@
+use tune_runtime::tune;
+
+fn main() {
+    let _: u8 = tune!(300);
+}

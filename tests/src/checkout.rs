@@ -1,0 +1,47 @@
+//! The code under test, and the environment in which a user would run it.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::OnceLock;
+
+use crate::Outcome;
+
+/// The root of this workspace.
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is inside the workspace")
+}
+
+/// The `cargo-tune` executable, built on first use.
+pub fn cli() -> &'static Path {
+    static EXECUTABLE: OnceLock<PathBuf> = OnceLock::new();
+    EXECUTABLE.get_or_init(|| {
+        let mut build = outside_tests("cargo");
+        build.args(["build", "--quiet", "--package=cargo-tune"]).current_dir(checkout());
+        Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);
+        workspace_target().join("debug/cargo-tune")
+    })
+}
+
+/// The target folder of all throwaway projects, so that the runtime is compiled once.
+pub(crate) fn shared_target() -> PathBuf {
+    workspace_target().join("projects")
+}
+
+fn workspace_target() -> PathBuf {
+    checkout().join(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+/// A command without the variables that tell the runtime that it is under a test.
+pub(crate) fn outside_tests(program: impl AsRef<OsStr>) -> Command {
+    const PREFIXES: [&str; 6] = ["CARGO_BIN_EXE_", "CARGO_MANIFEST_", "CARGO_PKG_", "CARGO_TERM_", "NEXTEST", "TUNE"];
+    let mut command = Command::new(program);
+    for (name, _) in env::vars_os() {
+        if PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+    command.env_remove("CARGO");
+    command
+}

@@ -1,0 +1,33 @@
+//! Drives tune from outside, as a user does: real Cargo projects, processes and HTTP.
+//!
+//! ```no_run
+//! use tune_tests::Project;
+//!
+//! let project = Project::showing(r#"let speed = tune!(4.0); format!("{speed}")"#);
+//! let mut game = project.start();
+//! game.set("speed", "5.5");
+//! assert_eq!(game.show(), "5.5");
+//! project.tune(&["apply"]).exits(0);
+//! assert!(project.source().contains("tune!(5.5)"));
+//! ```
+//!
+//! The tests are modules of one binary, `suite/main.rs`. They need a Unix system. A project whose
+//! test fails is left on disk, and its path is printed.
+
+mod api;
+mod checkout;
+mod events;
+mod game;
+mod outcome;
+mod project;
+mod terminal;
+mod waiting;
+
+pub use api::{Api, Reply, named};
+pub use checkout::{checkout, cli};
+pub use events::{Event, Events};
+pub use game::Game;
+pub use outcome::{Outcome, Printed, assert_mentions};
+pub use project::{GAME, Project, program};
+pub use terminal::Terminal;
+pub use waiting::{eventually, steadily};

@@ -1,0 +1,51 @@
+//! The event stream that keeps panels up to date.
+
+use serde_json::json;
+use tune_tests::{GAME, Project};
+
+#[test]
+fn every_stream_gets_a_snapshot_and_then_each_change() {
+    let project = Project::showing(
+        r#"let speed = tune!(4.5);
+    let lives = tune!(3);
+    tune_runtime::plot!("length", input.len() as f32);
+    format!("{speed} {lives}")"#,
+    );
+    let mut game = project.start();
+    let api = game.api();
+    let streams = [api.events(), api.events()];
+    for stream in &streams {
+        let snapshot = stream.receive();
+        assert_eq!(snapshot.name, "snapshot");
+        assert_eq!(snapshot.data["values"], json!(api.values()));
+        assert_eq!(snapshot.data["status"]["program"], project.name());
+        assert_eq!(snapshot.data["status"]["root"], project.root().to_str().unwrap());
+    }
+
+    game.set("speed", "5.5");
+    for stream in &streams {
+        let change = stream.until(|event| event.reports("speed", "value", "5.5"));
+        assert_eq!(change.name, "change");
+        assert_eq!(change.data["values"].as_array().unwrap().len(), 1, "only what changed is sent");
+        assert_eq!(change.data["status"]["undo"], "speed");
+    }
+
+    let stream = &streams[0];
+    game.show();
+    stream.until(|event| event.reports("speed", "read", "current"));
+    game.ask("seven..");
+    stream.until(|event| {
+        event.data["series"]["length"].as_array().is_some_and(|samples| samples.iter().any(|sample| sample[1] == 7.0))
+    });
+    project.tune(&["set", "lives", "8"]).exits(0);
+    stream.until(|event| event.reports("lives", "value", "8"));
+    project.tune(&["apply"]).exits(0);
+    stream.until(|event| event.reports("lives", "source", "8"));
+
+    let source = project.source();
+    project.write(GAME, format!("{source}fn later() {{ let added = tune!(1); }}"));
+    stream.until(|event| event.reports("added", "read", "never"));
+    let added = api.value("added")["id"].clone();
+    project.write(GAME, source);
+    stream.until(|event| event.data["removed"] == json!([added]));
+}

@@ -1,0 +1,31 @@
+//! The end-to-end tests. They are one binary, since each binary is linked and run on its own.
+
+mod apply;
+mod command_line;
+mod crates;
+mod demo;
+mod drift;
+mod editor;
+mod events;
+mod expansion;
+mod faults;
+mod frames;
+mod going_back;
+mod guards;
+mod kills;
+mod liveness;
+mod misuse;
+mod release;
+mod restarts;
+mod values;
+mod writers;
+
+/// The body of a `show` function for tests that need nothing special. `speed` is on line 4.
+const SPEED_AND_LIVES: &str = r#"    let speed: f32 = tune!(4.0);
+    let lives: u8 = tune!(3);
+    format!("{speed} {lives}")"#;
+
+/// Two sites that only their names tell apart. `x` is on line 4.
+const TWINS: &str = r#"    let x = tune!(1.0);
+    let y = tune!(1.0);
+    format!("{x} {y}")"#;
