@@ -84,6 +84,7 @@ scenario("the main job needs only a keyboard", async ({ panel, page, program, pr
   await tabTo(panel.button("Pin"));
   await page.keyboard.press("Enter");
   await panel.says("Pinned");
+  await panel.button("Pin").and(page.locator(":focus")).waitFor();
   await tabTo(panel.find("switch", "sprint"));
   await page.keyboard.press("Space");
   await program.reads("sprint", "false");

@@ -99,6 +99,7 @@ scenario("a refused edit is never shown as made", async ({ panel, program }) => 
     await panel.marks(name, "source");
     await program.reads(name, kept);
   }
+  assert.equal(await panel.find("slider", "lives").getAttribute("aria-valuemax"), "10");
 });
 
 scenario("switches, text and chars", async ({ panel, page, program, project }) => {

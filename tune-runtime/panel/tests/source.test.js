@@ -70,6 +70,16 @@ scenario("a literal saved in the editor shows in the panel", async ({ panel, pro
   await panel.marks("speed", "source");
 });
 
+scenario("a row says why a saved literal is not in force", async ({ panel, project }) => {
+  const saved = project.read(MAIN).replace("tune!(3)", "tune!(300)");
+  project.write(MAIN, saved.replace("let sprint", "let fresh = tune!(1.5);\n    let sprint"));
+  await panel.row("lives").getByText("does not fit u8").waitFor();
+  await panel.shows("lives", "3");
+  await panel.row("fresh").getByRole("img", { name: "Added since the build" }).waitFor();
+  project.write(MAIN, project.files[MAIN]);
+  await panel.row("fresh").waitFor({ state: "detached" });
+});
+
 scenario("conflicts are shown and settled", async ({ panel, program, project }) => {
   await panel.type("speed", "6");
   await panel.type("lives", "9");
@@ -132,3 +142,21 @@ scenario("ten tabs edit and see each other's edits", async ({ panel, program, op
   await program.set("lives", "42");
   for (const tab of tabs) await tab.shows("lives", "42");
 });
+
+scenario(
+  "a hidden tab hands the stream on, and catches up",
+  async ({ panel, program, openTab }) => {
+    // A headless browser never hides a tab.
+    const setHidden = (value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    };
+    const other = await openTab();
+    await panel.page.evaluate(setHidden, true);
+    await program.set("lives", "8");
+    await other.shows("lives", "8");
+    await panel.shows("lives", "3");
+    await panel.page.evaluate(setHidden, false);
+    await panel.shows("lives", "8");
+  },
+);

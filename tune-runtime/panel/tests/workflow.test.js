@@ -142,6 +142,18 @@ scenario("comparing and bypassing leave the edits pending", async ({ panel, page
   await panel.says("2 changes");
 });
 
+scenario("comparing lasts for as long as the key is held", async ({ panel, page, program }) => {
+  await panel.type("speed", "6");
+  await program.reads("speed", "6.0");
+  await page.keyboard.down("c");
+  await program.reads("speed", "4.0");
+  // Unrenewed, it would end after three seconds.
+  for (let renewals = 0; renewals < 4; renewals++) await page.waitForResponse("**/api/compare");
+  await program.reads("speed", "4.0");
+  await page.evaluate(() => dispatchEvent(new Event("blur")));
+  await program.reads("speed", "6.0");
+});
+
 scenario("undo goes by gesture, across reloads and restarts", async ({ panel, page, program }) => {
   await panel.scrub("speed", 40);
   await panel.scrub("speed", 40);

@@ -87,9 +87,9 @@ function Field({ cell, axis, label }: FieldProps & { label: string }): VNode {
 function Part({ row, cell, axis, letter }: FieldProps & { row: Row; letter?: string }): VNode {
   const value = cell.reported.value;
   const field = /^\D/.test(value.row?.part ?? "") ? value.row?.part : undefined;
-  const caption = field && field.length > 1 && !letter ? field : undefined;
+  const caption = letter ? undefined : field;
   return (
-    <div class={`part ${value.kind} ${caption ? "captioned" : ""}`} data-letter={letter ?? field}>
+    <div class={`part ${value.kind} ${caption ? "captioned" : ""}`} data-letter={letter}>
       {caption && <span class="clipped muted">{caption}</span>}
       <Field cell={cell} axis={axis} label={`${row.name} ${field ?? letter ?? value.row?.part}`} />
     </div>

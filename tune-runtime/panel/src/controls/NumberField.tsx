@@ -9,6 +9,8 @@ import { shown } from "../state/values";
 import { followDrag } from "../widgets/drag";
 import { type Axis, ariaNumber, dragged } from "./axis";
 
+/** Beyond this a narrow row has no room for a slider. */
+const LONG_DIGITS = 15;
 const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 
 /** A number to scrub, step or type. */
@@ -102,6 +104,7 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
       aria-valuemax={ariaNumber(scale.max)}
       aria-invalid={typed !== null && cell.error.value !== null}
       data-typing={typed !== null || clicked}
+      data-long={value.source.length > LONG_DIGITS}
       data-state={value.state}
       autocomplete="off"
       autocapitalize="off"

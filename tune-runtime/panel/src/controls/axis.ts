@@ -28,10 +28,12 @@ export function axisOf(cell: Cell): Axis {
   const previous = known.get(cell);
   const kept = previous?.basis === basis ? previous : undefined;
   const scale = kept?.scale ?? scaleOf(value);
-  const plain = shown(cell);
-  const number = Rational.of(plain);
-  const span = stretch(scale, kept && plain !== source ? kept.span : scale.span, number);
-  known.set(cell, { basis, scale, span });
+  const before = kept && value.value !== source ? kept.span : scale.span;
+  // A draft may yet be refused, so only what the program has taken is remembered.
+  const reached = stretch(scale, before, Rational.of(value.value));
+  known.set(cell, { basis, scale, span: reached });
+  const number = Rational.of(shown(cell));
+  const span = stretch(scale, reached, number);
   return { cell, scale, span, number, assign: (next) => [[cell, toPlain(next, value)]] };
 }
 

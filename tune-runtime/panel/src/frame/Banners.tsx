@@ -21,7 +21,7 @@ export function Banners(): VNode {
     <>
       <div role="status">
         {(outage ? [outage] : status.value.problems).map((problem) => (
-          <div key={problem} class="banner problem">
+          <div key={problem} class={`banner ${outage ? "outage" : "problem"}`}>
             <Icon name="warning" />
             <p>{problem}</p>
           </div>

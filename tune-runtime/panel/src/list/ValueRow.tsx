@@ -12,6 +12,9 @@ import { Details } from "./Details";
 import { ReadMark, readingOf } from "./ReadMark";
 import { SourceLine } from "./SourceLine";
 
+/** How the program starts an error about a value. Under its row, that goes without saying. */
+const OWN_PLACE = /^`.*?` at .+?:\d+:\d+: /;
+
 export function ValueRow({ row }: { row: Row }): VNode {
   const { key, name, cells } = row;
   const values = cells.map((cell) => cell.reported.value);
@@ -106,7 +109,7 @@ function Remarks({ cell }: { cell: Cell }): VNode {
       {error && (
         <div class="remark" role="alert">
           <Icon name="warning" />
-          <p>{error}</p>
+          <p>{error.replace(OWN_PLACE, "")}</p>
           <Button icon="close" label="Dismiss" onClick={() => (cell.error.value = null)} />
         </div>
       )}
@@ -114,10 +117,14 @@ function Remarks({ cell }: { cell: Cell }): VNode {
         <div class="remark">
           <Icon name="warning" />
           <p>Conflict: {conflict.reason}</p>
-          {!changesOpen.value && <Button onClick={() => (changesOpen.value = true)}>Settle</Button>}
+          {!changesOpen.value && (
+            <Button look="filled" onClick={() => (changesOpen.value = true)}>
+              Settle
+            </Button>
+          )}
         </div>
       )}
-      {note && (
+      {note && !conflict && (
         <div class="remark note">
           <Icon name="warning" />
           <p>{note}</p>
