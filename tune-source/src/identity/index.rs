@@ -47,8 +47,12 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    /// `shapes` hashes the file's tokens, with the values masked.
-    pub fn build(sites: &[Surroundings], shapes: &RangeHashes) -> (Self, Vec<Anchor>) {
+    /// `shapes` hashes the file's tokens, with the values masked. `scopes` are all its items.
+    pub fn build(
+        sites: &[Surroundings],
+        shapes: &RangeHashes,
+        scopes: impl Iterator<Item = Hash>,
+    ) -> (Self, Vec<Anchor>) {
         let mut anchors: Vec<Anchor> = sites.iter().map(own_keys).collect();
         let mut twins: HashedMap<Vec<usize>> = HashedMap::default();
         for (site, anchor) in anchors.iter().enumerate() {
@@ -65,10 +69,9 @@ impl Index {
             }
         }
 
-        let mut index = Self::default();
+        let mut index = Self { scopes: scopes.map(|scope| (scope.short(), ())).collect(), ..Self::default() };
         index.sites.reserve(sites.len() * KEYS);
         for (site, anchor) in (0..).zip(&anchors) {
-            index.scopes.insert(anchor.scope, ());
             for key in anchor.keys {
                 index.sites.entry(key).and_modify(|only| *only = None).or_insert(Some(site));
             }
@@ -97,7 +100,7 @@ impl Index {
         anchor.key(key).is_some_and(|key| self.sites.contains_key(&key))
     }
 
-    /// Whether any site stands in the item of `anchor`.
+    /// Whether the item of `anchor` is there.
     pub(super) fn has_scope(&self, anchor: &Anchor) -> bool {
         self.scopes.contains_key(&anchor.scope)
     }
@@ -114,7 +117,7 @@ fn own_keys(site: &Surroundings) -> Anchor {
     set(Key::Record, place.and(site.record));
     set(Key::Exact, place.and(site.exact));
     set(Key::Moved, site.item.and(site.body));
-    set(Key::Label, site.scope.and(site.label));
+    set(Key::Label, site.scope.and(site.lead).and(site.label));
     set(Key::Loose, statement);
     if let Some(name) = site.name {
         set(Key::Name, site.scope.and(name));

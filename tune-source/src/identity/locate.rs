@@ -54,7 +54,7 @@ impl Document {
         }
     }
 
-    /// Whether the item that held the site is still here, with any literal in it.
+    /// Whether the item that held the site is still here.
     pub fn has_item(&self, anchor: &Anchor) -> bool {
         self.index.has_scope(anchor)
     }
@@ -85,6 +85,7 @@ impl Document {
             });
         }
         match (by_value, self.index.only(anchor, Key::Between)) {
+            (Some(by_value), Some(by_neighbours)) if by_value != by_neighbours => Some(Found::Likely(by_neighbours)),
             (Some(site), _) => Some(Found::Certain(site)),
             (None, Some(site)) if self.sites[site].anchor.nearby[REACH] == anchor.nearby[REACH] => {
                 Some(Found::Certain(site))
@@ -93,9 +94,9 @@ impl Document {
         }
     }
 
-    /// An item that still exists was copied from, not moved.
+    /// An item that still exists was copied from, not moved, and a syntax error can hide one.
     fn confirm_move(&self, anchor: &Anchor, site: usize) -> Found {
-        if self.index.has_scope(anchor) || !self.same_values(anchor, site) {
+        if !self.is_whole || self.index.has_scope(anchor) || !self.same_values(anchor, site) {
             Found::Likely(site)
         } else {
             Found::Certain(site)

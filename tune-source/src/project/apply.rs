@@ -151,6 +151,8 @@ impl Project {
         }
         self.reread_edited();
         let plan = self.plan(selection);
+        // A write can change which entry shows a conflict, but not its key.
+        let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
         let mut applied = Applied::default();
         let mut prepared = Vec::new();
         for replacements in plan.files.values() {
@@ -184,7 +186,7 @@ impl Project {
         let stored = self.journal.commit(&lock, record);
         self.place_touched();
         applied.failures.extend(stored.err());
-        applied.conflicts = self.entries_of(plan.conflicts.iter().map(|entry| entry.id));
+        applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.by_key.get(key)?.id)));
         Ok(applied)
     }
 

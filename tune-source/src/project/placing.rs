@@ -105,6 +105,9 @@ impl Project {
     fn seat(&mut self, key: Key, mut placement: Placement) {
         if self.placements.by_id.contains_key(&placement.id) {
             self.placements.is_contested = true;
+            if placement.is_certain {
+                self.doubt_holder(placement.id);
+            }
             (placement.place, placement.is_certain) = (None, false);
             placement.standing = Standing::Stuck("another edit belongs to its site".to_owned());
             placement.id = self.journal.ledger.edits[&key].target.id();
@@ -120,6 +123,19 @@ impl Project {
         self.placements.unsettled.insert(key);
         self.placements.by_id.insert(placement.id, key);
         self.placements.by_key.insert(key, placement);
+    }
+
+    /// Two edits cannot both be right about a site. The holder keeps it only if it was made there.
+    fn doubt_holder(&mut self, id: Id) {
+        let key = self.placements.by_id[&id];
+        let Some(holder) = self.placements.by_key.get_mut(&key) else { return };
+        let anchor = &self.journal.ledger.edits[&key].target.anchor;
+        if holder.standing == Standing::Ready
+            && holder.place.as_ref().is_some_and(|place| place.site().anchor != *anchor)
+        {
+            holder.standing = Standing::Unsure("another edit fits this site as well".to_owned());
+            holder.is_certain = false;
+        }
     }
 
     /// Looks for a site in its own file, and in the others if its item has left.
@@ -193,8 +209,8 @@ impl Project {
             Standing::Unsure("the code around it changed, so this may not be the same site".to_owned())
         } else if edit.target.wrapped && !now.wrapped {
             Standing::Unsure("its wrapper was removed".to_owned())
-        } else if edit.doubtful {
-            Standing::Unsure("it was recovered from a damaged store, and may be out of date".to_owned())
+        } else if let Some(doubt) = &edit.doubt {
+            Standing::Unsure(doubt.clone())
         } else {
             Standing::Ready
         }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::placing::Standing;
 use super::{Place, Project, SourceFile};
 use crate::patch::{self, Patch};
 use crate::store::{Edit, Record, Target};
-use crate::{Error, files};
+use crate::{Error, Found, files};
 
 /// A file before and after some of its literals are replaced. Its sites keep their indices.
 pub(super) struct Rewrite {
@@ -55,12 +56,24 @@ impl Project {
             .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}", file.name)))?;
         for place in file.places() {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
-            if self.placements.by_key[&key].standing == super::placing::Standing::Ready
-                && let Ok(target) = self.target_after(rewrite, place.index)
-            {
-                let old = &self.journal.ledger.edits[&key];
-                let types = if target.types.is_empty() { old.target.types.clone() } else { target.types.clone() };
-                record.put.push((key, Edit::new(Target { types, ..target }, old.value.clone())));
+            let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
+            let anchor = rewrite.after.document.sites[place.index].anchor.clone();
+            let target = match self.target_after(rewrite, place.index) {
+                Ok(new) if placement.standing == Standing::Ready && new.types.is_empty() => {
+                    Target { types: old.target.types.clone(), ..new }
+                }
+                Ok(new) if placement.standing == Standing::Ready => new,
+                _ if placement.is_certain => Target { anchor, file: file.name.clone(), ..old.target.clone() },
+                _ => continue,
+            };
+            record.put.push((key, Edit { target, ..old.clone() }));
+        }
+        // Twins are told apart by their values, so this write could make a wrong one look certain.
+        for (key, edit) in self.journal.ledger.edits.iter().filter(|(_, edit)| edit.target.file == file.name) {
+            let is_unplaced = self.placements.by_key.get(key).is_some_and(|placement| !placement.is_certain);
+            if is_unplaced && edit.doubt.is_none() && file.document.locate(&edit.target.anchor) != Found::Gone {
+                let doubt = Some("a site that looks like it was written while this one could not be placed".to_owned());
+                record.put.push((*key, Edit { doubt, ..edit.clone() }));
             }
         }
         self.install(&file.name, Some(rewrite.after.clone()));

@@ -177,6 +177,8 @@ impl<'a> Lexer<'a> {
             match self.bytes[self.at] {
                 b'"' => {
                     self.at += 1;
+                    // No word follows a real string, so this quote was meant to open one.
+                    self.closed &= !is_word(self.peek(0));
                     return TokenKind::Text;
                 }
                 b'\n' if self.one_line_strings => break,

@@ -38,7 +38,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let tokens = Tokens::new(text)?;
     let outline = walk::outline(&tokens);
     let (surroundings, shapes) = surroundings::of_marks(&tokens, &outline);
-    let (index, anchors) = Index::build(&surroundings, &shapes);
+    let (index, anchors) = Index::build(&surroundings, &shapes, outline.scopes.iter().map(|scope| scope.hash));
 
     let name = |label: &Option<_>| {
         Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::text(&tokens, label)))

@@ -59,12 +59,12 @@ pub struct Edit {
     pub target: Target,
     /// The value, in plain form.
     pub value: String,
-    /// Set if the store was damaged after it, so that a later change to it may be missing.
-    pub doubtful: bool,
+    /// Why only `--force` may write it, however well its site matches.
+    pub doubt: Option<String>,
 }
 
 impl Edit {
     pub(crate) fn new(target: Target, value: String) -> Self {
-        Self { target, value, doubtful: false }
+        Self { target, value, doubt: None }
     }
 }

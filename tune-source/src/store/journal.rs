@@ -133,7 +133,8 @@ impl Journal {
                 None => {
                     self.trouble.get_or_insert(Trouble::Damaged(self.lines));
                     self.touched.extend(self.ledger.edits.keys());
-                    self.ledger.edits.values_mut().for_each(|edit| edit.doubtful = true);
+                    let doubt = "it was recovered from a damaged store, and may be out of date";
+                    self.ledger.edits.values_mut().for_each(|edit| edit.doubt = Some(doubt.to_owned()));
                 }
             }
         }

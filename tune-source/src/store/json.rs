@@ -132,11 +132,11 @@ pub(crate) fn read_target(json: &Value) -> Option<Target> {
 
 /// An edit, with its name and value first so that a person can read it.
 pub(crate) fn write_edit(edit: &Edit) -> Object {
-    write_target(named(&edit.target).text("value", &edit.value), &edit.target).flag("doubtful", edit.doubtful)
+    write_target(named(&edit.target).text("value", &edit.value), &edit.target).optional("doubt", edit.doubt.as_deref())
 }
 
 pub(crate) fn read_edit(json: &Value) -> Option<Edit> {
-    Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubtful: json["doubtful"] == true })
+    Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubt: text(json, "doubt") })
 }
 
 pub(super) fn write_record(record: &Record) -> String {
