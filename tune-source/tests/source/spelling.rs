@@ -121,7 +121,7 @@ fn write(seed: u64) -> (Type, String, String) {
     let (ty, literal, value) = sample(&mut Rng::with_seed(seed));
     let rules = Rules { kind: ty.kind(), types: &[ty], range: None };
     let value = rules.check(&value).unwrap();
-    let line_end = if seed % 2 == 0 { "\n" } else { "\r\n" };
+    let line_end = if seed.is_multiple_of(2) { "\n" } else { "\r\n" };
     let before = Document::rust(format!("fn f() {{{line_end}tune!({literal}){line_end}}}")).unwrap();
     let patch = before.patch(&before.sites[0], ty.kind(), &value);
     let after = Document::rust(tune_source::patch::apply(&before.text, [&patch]).unwrap()).unwrap();

@@ -55,7 +55,7 @@ fn run(seed: u64, tally: &mut Tally) {
     project.set(&chosen.iter().map(|(entry, site)| (entry.id, tuned_value(*site))).collect::<Vec<_>>(), None).unwrap();
 
     // In half the cases a running program sees each save.
-    let is_running = seed % 2 == 0;
+    let is_running = seed.is_multiple_of(2);
     let mut after = before.clone();
     let mut touched = HashSet::new();
     let mut history = Vec::new();

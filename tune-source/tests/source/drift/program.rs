@@ -185,7 +185,10 @@ impl Printed {
             }
             if matches!(token, "=" | ",") && self.one_in(6) {
                 self.line(depth + 1, "");
-            } else if self.layout % 2 == 0 || token.ends_with(char::is_alphanumeric) || matches!(token, ":" | "#") {
+            } else if self.layout.is_multiple_of(2)
+                || token.ends_with(char::is_alphanumeric)
+                || matches!(token, ":" | "#")
+            {
                 self.text += " ";
             }
         }
