@@ -58,3 +58,13 @@ fn on_a_terminal_it_draws_and_tidies_up_after_a_quit_or_a_panic() {
     terminal.exits(101);
     assert!(terminal.echoes());
 }
+
+#[test]
+fn the_checkout_lists_no_values_but_those_of_the_examples() {
+    let manifest = checkout().join("Cargo.toml");
+    let arguments = ["list", "--manifest-path", manifest.to_str().unwrap()];
+    let listed = Project::new("").tune(&arguments).exits(0).stdout;
+    assert_mentions(&listed, &["gravity"]);
+    let strays: Vec<_> = listed.lines().filter(|line| !line.contains(" examples/")).collect();
+    assert!(strays.is_empty(), "give fixtures a Cargo.toml like the one in tests/misuse: {strays:#?}");
+}

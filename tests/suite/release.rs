@@ -47,6 +47,9 @@ fn a_release_build_has_the_machine_code_of_bare_literals() {
 
     project.write(GAME, source(["9.75", "(1.0 / 60.0)", "0x5A", "true", "\" metres\""], ""));
     assert_eq!(without_hashes(&with_tune), without_hashes(&assembly(&project)));
+
+    project.edit("9.75", "9.5");
+    assert_ne!(without_hashes(&with_tune), without_hashes(&assembly(&project)), "the comparison misses values");
 }
 
 /// Symbols hold hashes of the source text.

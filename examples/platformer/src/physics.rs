@@ -39,7 +39,7 @@ impl Physics {
             stomp_bounce: tune!(0.8, range = 0.0..=2.0, step = 0.05, group = "Movement"),
             double_jump: tune!(true, group = "Movement"),
             // Pushes the hero in the air, and carries the sparks.
-            wind: tune!(Vec2::new(0.0, 0.0), range = -60.0..=60.0, group = "Movement"),
+            wind: tune!(Vec2 { x: 0.0, y: 0.0 }, range = -60.0..=60.0, group = "Movement"),
         }
     }
 }

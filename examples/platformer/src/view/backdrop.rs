@@ -41,7 +41,7 @@ fn sky(canvas: &mut Canvas, palette: &Palette, seconds: f32) {
 
 fn sun(canvas: &mut Canvas, palette: &Palette) {
     // From the bottom left of the picture, as shares of its width and height.
-    let sun_position = tune!(Vec2::new(0.74, 0.68), range = 0.0..=1.0, group = "Scenery");
+    let sun_position = tune!(Vec2 { x: 0.74, y: 0.68 }, range = 0.0..=1.0, group = "Scenery");
     let sun_radius: f32 = tune!(6.0, range = 1.0..=24.0, group = "Scenery");
 
     let center_x = (sun_position.x * canvas.width as f32) as i32;
