@@ -2,6 +2,7 @@
 
 mod apply;
 mod command_line;
+mod constants;
 mod crates;
 mod demo;
 mod drift;

@@ -1,103 +1,170 @@
-//! Turns the literals in some tokens into live reads.
+//! Turns the literals in some tokens into live reads. The scanner decides which are values.
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::Error;
-use tune_source::rust::Grammar;
-use tune_source::{Literal, Options, Position, Rules, Site};
+use tune_source::rust::{Grammar, is_keyword};
+use tune_source::{Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
 use crate::origin::Origin;
+use crate::valid;
 
 pub struct Expander<'a> {
     /// The path of the runtime.
-    pub runtime: &'a TokenStream,
-    pub options: &'a Options,
+    runtime: &'a TokenStream,
+    options: &'a Options,
+    wrapper: Wrapper,
+    is_live: bool,
     /// The literals that were met, live or not.
     pub literals: Vec<Literal>,
+    /// The descriptions of a constant's sites, whose slots are in one array, `__TUNE_SLOTS`.
+    pub shared_slots: Vec<String>,
 }
 
-impl Expander<'_> {
-    /// `in_macro` is set inside the arguments of a macro whose grammar is unknown.
-    pub fn expand(
-        &mut self,
-        tokens: impl IntoIterator<Item = TokenTree>,
-        in_macro: bool,
-    ) -> Result<Vec<TokenTree>, Error> {
-        let mut output: Vec<TokenTree> = Vec::new();
-        for token in tokens {
-            match token {
-                TokenTree::Group(group) => {
-                    let name = match &output[..] {
-                        [.., TokenTree::Ident(name), bang] if is_punct(Some(bang), '!') => Some(name.to_string()),
-                        _ => None,
-                    };
-                    let is_unknown = name
-                        .as_deref()
-                        .is_some_and(|name| matches!(Grammar::of(name), Grammar::Unknown | Grammar::Logging));
-                    let is_operator = name.is_some_and(|name| tune_source::rust::is_keyword(&name));
-                    let inside = self.expand(group.stream(), in_macro || (is_unknown && !is_operator))?;
-                    let mut expanded = Group::new(group.delimiter(), inside.into_iter().collect());
-                    expanded.set_span(group.span());
-                    output.push(expanded.into());
-                }
-                TokenTree::Literal(_) if !in_macro => self.literal(token, &mut output)?,
-                TokenTree::Ident(ref word) if !in_macro && (word == "true" || word == "false") => {
-                    self.literal(token, &mut output)?
-                }
-                other => output.push(other),
-            }
-        }
-        Ok(output)
+impl<'a> Expander<'a> {
+    pub fn new(runtime: &'a TokenStream, options: &'a Options, wrapper: Wrapper, is_live: bool) -> Self {
+        Self { runtime, options, wrapper, is_live, literals: Vec::new(), shared_slots: Vec::new() }
     }
 
-    fn literal(&mut self, token: TokenTree, output: &mut Vec<TokenTree>) -> Result<(), Error> {
+    pub fn expand(&mut self, tokens: &[TokenTree]) -> Result<TokenStream, Error> {
+        let mut output: Vec<TokenTree> = Vec::new();
+        let mut index = 0;
+        while let Some(token) = tokens.get(index) {
+            let borrowed =
+                (self.wrapper == Wrapper::Constant).then(|| crate::constant::borrowed(tokens, index)).flatten();
+            match (token, borrowed) {
+                (_, Some(operand)) => {
+                    output.push(self.borrow(operand)?);
+                    index += operand.len();
+                }
+                (TokenTree::Group(_), _) if is_unknown_macro(&output) => output.push(token.clone()),
+                (TokenTree::Group(group), _) => output.push(self.group(group)?),
+                (TokenTree::Literal(_), _) => self.literal(token, &mut output)?,
+                (TokenTree::Ident(word), _) if word == "true" || word == "false" => self.literal(token, &mut output)?,
+                _ => output.push(token.clone()),
+            }
+            index += 1;
+        }
+        Ok(output.into_iter().collect())
+    }
+
+    /// If `value` is just a path such as `Mode::Easy`, the slot of its variant.
+    pub fn choice(&mut self, value: &[TokenTree]) -> Option<TokenStream> {
+        let [.., colon, TokenTree::Ident(variant)] = value else { return None };
+        let is_path = value.iter().all(|token| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':'));
+        let (span, name) = (variant.span().unwrap(), variant.to_string());
+        self.literals.extend(Literal::parse(&name).ok().filter(|_| is_path && is_punct(Some(colon), ':')));
+        let origin = Origin::of(span).filter(|_| self.is_live && !self.literals.is_empty())?;
+        Some(self.slot(origin.describe(origin.site(span, &name)?, &name)))
+    }
+
+    fn group(&mut self, group: &Group) -> Result<TokenTree, Error> {
+        let inside: Vec<TokenTree> = group.stream().into_iter().collect();
+        // rustc forgets the invisible brackets around another macro's `$value` once it has been
+        // through a procedural macro, so `$value * 2.0` would change its meaning.
+        let is_operation = group.delimiter() == Delimiter::None && has_operator(&inside);
+        let mut expanded =
+            Group::new(if is_operation { Delimiter::Parenthesis } else { group.delimiter() }, self.expand(&inside)?);
+        if !is_operation {
+            expanded.set_span(group.span());
+        }
+        Ok(expanded.into())
+    }
+
+    /// A constant's `&[…]` is `'static`, so each version of it is kept. The `const` block stays in
+    /// a live build too, so that both builds accept the same code.
+    fn borrow(&mut self, operand: &[TokenTree]) -> Result<TokenTree, Error> {
+        let (runtime, slots) = (self.runtime, self.shared_slots.len());
+        let live = self.expand(operand)?;
+        let compiled = quote!(const { &#(#operand)* });
+        let reference = if self.shared_slots.len() == slots {
+            compiled
+        } else {
+            quote! {
+                if false { #compiled } else {
+                    static KEPT: #runtime::__private::Kept = #runtime::__private::Kept::new();
+                    KEPT.at(&__TUNE_SLOTS).keep(#live)
+                }
+            }
+        };
+        Ok(Group::new(Delimiter::Parenthesis, reference).into())
+    }
+
+    fn literal(&mut self, token: &TokenTree, output: &mut Vec<TokenTree>) -> Result<(), Error> {
         let (span, text) = (token.span(), token.to_string());
-        let origin = Origin::of(span.unwrap());
+        let origin = self.is_live.then(|| Origin::of(span.unwrap())).flatten();
         let site = origin.as_ref().and_then(|origin| Some((origin, origin.site(span.unwrap(), &text)?)));
         let Some((origin, site, Ok(literal))) = site.map(|(origin, site)| (origin, site, &site.literal)) else {
             self.literals.extend(Literal::parse(&text));
-            output.push(token);
+            output.push(token.clone());
             return Ok(());
         };
         self.literals.push(literal.clone());
-        self.check(site, literal, span)?;
         let needs_sign = origin.document.spelling(site).starts_with('-') && !text.starts_with('-');
-        if site.position == Position::Test && site.wrapper.is_none() || needs_sign && !is_punct(output.last(), '-') {
-            output.push(token);
+        if !self.takes(site, span)? || (needs_sign && !is_punct(output.last(), '-')) {
+            output.push(token.clone());
             return Ok(());
         }
+        valid::literal(self.options, literal, span)?;
         let sign = if needs_sign { output.pop() } else { None };
-        let description = origin.describe(site, &literal.value);
-        let runtime = self.runtime;
+        let (runtime, slot) = (self.runtime, self.slot(origin.describe(site, &literal.value)));
         // A cast gives a bare literal its type, but does not reach into a call.
         let ty = site.declared.filter(|_| literal.suffix.is_none()).map(|ty| {
             let ty = Ident::new(ty.name(), Span::call_site());
             quote!(::<::core::primitive::#ty>)
         });
-        let read = quote! {
-            #runtime::__private::use_tunable_for_constants #ty(
-                { static SLOT: #runtime::__private::Slot = #runtime::__private::Slot::new(#description); &SLOT },
-                #sign #token
-            )
-        };
+        let read = quote!(#runtime::__private::use_tunable_for_constants #ty(#slot, #sign #token));
         output.push(Group::new(Delimiter::None, read).into());
         Ok(())
     }
 
-    fn check(&self, site: &Site, literal: &Literal, span: Span) -> Result<(), Error> {
-        if matches!(site.position, Position::Constant | Position::CompileTime) && site.wrapper.is_some() {
-            return Err(Error::new(
-                span,
-                "`tune!` cannot be evaluated at compile time; write `#[tunable] const NAME: Type = value;` and read it with `NAME.get()`",
-            ));
-        }
-        if self.options.range.is_some() && literal.kind.is_number() {
-            let rules = Rules { kind: literal.kind, types: &[], range: self.options.range.as_ref() };
-            rules
-                .check(&literal.value)
-                .map_err(|reason| Error::new(span, format!("{reason}; change the value or widen the range")))?;
-        }
-        Ok(())
+    /// Whether a site is this wrapper's to make live.
+    fn takes(&self, site: &Site, span: Span) -> Result<bool, Error> {
+        Ok(match (self.wrapper, site.position) {
+            (Wrapper::Macro, Position::Constant | Position::CompileTime) if site.wrapper.is_some() => {
+                return Err(Error::new(
+                    span,
+                    "`tune!` cannot be evaluated at compile time; write `#[tunable] const NAME: Type = value;` and read it with `NAME.get()`",
+                ));
+            }
+            (Wrapper::Macro, Position::Test) => site.wrapper.is_some(),
+            (Wrapper::Macro, _) | (Wrapper::Constant, Position::Macro) => true,
+            (wrapper, _) => site.is_wrapped() && site.wrapper == Some(wrapper),
+        })
     }
+
+    /// An expression for the `&'static Slot` of a site.
+    fn slot(&mut self, description: String) -> TokenStream {
+        let runtime = self.runtime;
+        if self.wrapper == Wrapper::Constant {
+            let index = self.shared_slots.len();
+            self.shared_slots.push(description);
+            return quote!(&__TUNE_SLOTS[#index]);
+        }
+        quote!({ static SLOT: #runtime::__private::Slot = #runtime::__private::Slot::new(#description); &SLOT })
+    }
+}
+
+/// Whether `before` ends with the name and `!` of a macro that may need its literals as they are.
+fn is_unknown_macro(before: &[TokenTree]) -> bool {
+    let [.., TokenTree::Ident(name), bang] = before else { return false };
+    let name = name.to_string();
+    is_punct(Some(bang), '!') && !is_keyword(&name) && matches!(Grammar::of(&name), Grammar::Unknown | Grammar::Logging)
+}
+
+/// Whether tokens are an expression that a stronger operator could split.
+fn has_operator(tokens: &[TokenTree]) -> bool {
+    let is_word = |token: &TokenTree, words: &[&str]| matches!(token, TokenTree::Ident(word) if words.iter().any(|other| word == other));
+    let is_declaration =
+        |token| is_word(token, &["let", "fn", "const", "static", "impl", "struct", "enum", "type", "use", "dyn"]);
+    let count = |character| tokens.iter().filter(|token| is_punct(Some(token), character)).count();
+    let is_comparison =
+        |pair: &[TokenTree]| is_punct(pair.get(1), '=') && "=!<>".chars().any(|first| is_punct(pair.first(), first));
+    !tokens.iter().any(is_declaration)
+        && ("+-*/%^&|".chars().any(|operator| count(operator) > 0)
+            || count('<') != count('>')
+            || is_punct(tokens.first(), '!')
+            || tokens.iter().any(|token| is_word(token, &["as"]))
+            || tokens.windows(2).any(|pair| is_comparison(pair) || pair.iter().all(|token| is_punct(Some(token), '.'))))
 }

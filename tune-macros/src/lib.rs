@@ -1,9 +1,14 @@
 //! The procedural macros behind `tune-runtime`, which re-exports and documents them.
 
 mod arguments;
+mod choice;
+mod constant;
 mod expand;
 mod origin;
+mod runtime;
+mod tunable;
 mod tune;
+mod valid;
 
 use proc_macro::TokenStream;
 
@@ -11,4 +16,22 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn tune(input: TokenStream) -> TokenStream {
     tune::expand(input.into()).into()
+}
+
+#[expect(missing_docs, reason = "they would be appended to the runtime's")]
+#[proc_macro_attribute]
+pub fn tunable_live(options: TokenStream, item: TokenStream) -> TokenStream {
+    tunable::expand(options.into(), item.into(), true).into()
+}
+
+#[expect(missing_docs, reason = "they would be appended to the runtime's")]
+#[proc_macro_attribute]
+pub fn tunable_off(options: TokenStream, item: TokenStream) -> TokenStream {
+    tunable::expand(options.into(), item.into(), false).into()
+}
+
+#[expect(missing_docs, reason = "they would be appended to the runtime's")]
+#[proc_macro_derive(Choice)]
+pub fn derive_choice(item: TokenStream) -> TokenStream {
+    choice::derive(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

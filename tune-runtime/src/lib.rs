@@ -17,22 +17,58 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `live` (default) | Values are live in debug builds. |
+//! | `tunable` (default) | [`macro@tunable`] and `#[derive(Choice)]`, live or not. |
 //! | `live-in-release` | They are live in release builds too. Do not ship such a build. |
 
 mod changes;
+mod choice;
 #[cfg(live)]
 mod live;
 mod macros;
 #[cfg(not(live))]
 mod off;
 mod sample;
+pub mod table;
+#[cfg(feature = "tunable")]
+mod tunable;
 
 pub use changes::Changes;
+pub use choice::Choice;
 #[cfg(live)]
 use live as engine;
 #[cfg(not(live))]
 use off as engine;
 pub use sample::Sample;
+#[cfg(feature = "tunable")]
+pub use tunable::Tunable;
+/// Lets a fieldless enum be tuned: see [the trait](trait@Choice).
+#[cfg(feature = "tunable")]
+pub use tune_macros::Choice;
+
+/// Makes a constant live, or every literal in a function or an `impl`.
+///
+/// ```
+/// use tune_runtime::tunable;
+///
+/// /// Pull towards the ground, in m/s².
+/// #[tunable(range = 0.0..=50.0)]
+/// pub const GRAVITY: f32 = 9.5;
+/// #[tunable]
+/// const TERMINAL: f32 = GRAVITY.get() * 2.0;
+///
+/// #[tunable(group = "Jumping")]
+/// fn fall(speed: f32, dt: f32) -> f32 {
+///     (speed * 0.5 + GRAVITY * dt).min(TERMINAL.get())
+/// }
+/// # assert_eq!(fall(1.0, 1.0), 10.0);
+/// ```
+///
+/// A constant takes the options of [`tune!`] and becomes a [`Tunable`]. In a function, the literals
+/// that must be constant are left alone: those in patterns, types, array lengths, format strings,
+/// promoted references, assertions and unknown macros.
+#[cfg(feature = "tunable")]
+#[doc(inline)]
+pub use engine::tunable;
 
 /// What the macros expand to. Not a public interface.
 #[doc(hidden)]

@@ -1,5 +1,8 @@
 //! What stands in for the live engine when values are never live. It all optimises to nothing.
 
+#[cfg(feature = "tunable")]
+pub use tune_macros::tunable_off as tunable;
+
 use crate::Changes;
 
 pub mod expansion {
@@ -15,6 +18,32 @@ pub mod expansion {
 
     #[inline(always)]
     pub fn plot(_: &'static str, _: impl crate::Sample) {}
+}
+
+pub mod table {
+    use std::panic::Location;
+
+    use crate::table::{Applied, Error, Value};
+
+    #[inline(always)]
+    pub fn values(_: &Location<'_>) -> Vec<Value> {
+        Vec::new()
+    }
+
+    #[inline(always)]
+    pub fn set(_: &Location<'_>, _: &str, _: &dyn std::fmt::Display) -> Result<(), Error> {
+        Err(Error::not_live())
+    }
+
+    #[inline(always)]
+    pub fn reset(_: &Location<'_>, _: &str) -> Result<(), Error> {
+        Err(Error::not_live())
+    }
+
+    #[inline(always)]
+    pub fn apply(_: &Location<'_>) -> Result<Applied, Error> {
+        Err(Error::not_live())
+    }
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use crate::identity::Index;
 use crate::patch::Patch;
-use crate::{Kind, Literal, Site, rust};
+use crate::{Choices, Kind, Literal, Site, rust};
 
 /// The text of a file and the sites in it.
 #[derive(Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Document {
     pub text: String,
     /// The sites, in the order of the text.
     pub sites: Vec<Site>,
+    /// The enums that it declares with `#[derive(Choice)]`.
+    pub enums: Vec<Choices>,
     /// Whether every bracket and quote is closed. If not, somebody is still typing.
     pub is_whole: bool,
     pub(crate) index: Index,
@@ -28,7 +30,7 @@ impl Document {
         }
         let line_starts = line_starts(&text);
         let scan = rust::scan(&text, &line_starts)?;
-        Ok(Self { text, sites: scan.sites, is_whole: scan.is_whole, index: scan.index, line_starts })
+        Ok(Self { text, sites: scan.sites, enums: scan.enums, is_whole: scan.is_whole, index: scan.index, line_starts })
     }
 
     /// How a site is spelled.
@@ -74,9 +76,13 @@ impl Document {
 
     /// The comment just above the site's statement or constant, without its slashes.
     pub fn comment(&self, site: &Site) -> Option<String> {
-        let above = (1..site.statement_line).rev().take(20).map(|line| self.text[self.line_span(line)].trim_start());
+        let above = (1..site.attribute_lines.end)
+            .rev()
+            .take(40)
+            .map(|line| (line, self.text[self.line_span(line)].trim_start()));
         let mut lines: Vec<&str> = above
-            .filter(|line| !line.starts_with("#["))
+            .filter(|(line, text)| !site.attribute_lines.contains(line) || text.starts_with("//"))
+            .map(|(_, text)| text)
             .map_while(|line| line.strip_prefix("//").filter(|line| !line.starts_with('!')))
             .map(|line| line.trim_start_matches('/').trim())
             .collect();

@@ -32,7 +32,7 @@ pub use identity::{Anchor, Found, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};
-pub use site::{Position, Row, Site, Wrapper};
+pub use site::{Choices, Position, Row, Site, Wrapper};
 #[cfg(feature = "project")]
 pub use {
     error::{Error, printable},

@@ -20,6 +20,8 @@ pub struct Options {
     pub group: Option<String>,
     /// Whether to show a colour picker.
     pub color: bool,
+    /// The variants to choose from. They come from the enum, not from the wrapper.
+    pub choices: Vec<String>,
 }
 
 /// A declared range. Its ends are in plain form.

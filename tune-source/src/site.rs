@@ -17,8 +17,8 @@ pub struct Site {
     pub line: u32,
     /// Its column in characters, from 1.
     pub column: u32,
-    /// The line on which its statement or item starts, below any comment about it.
-    pub statement_line: u32,
+    /// The lines of its statement's or item's attributes. The statement starts where they end.
+    pub attribute_lines: Range<u32>,
     /// Its value, or what is wrong with it.
     pub literal: Result<Literal, String>,
     /// The type that its suffix, an annotation or a cast gives it.
@@ -33,6 +33,10 @@ pub struct Site {
     pub wrapper: Option<Wrapper>,
     /// Whether it can be live where it stands.
     pub position: Position,
+    /// Whether it is in an `unsafe` block or function.
+    pub is_unsafe: bool,
+    /// For a choice, the name of its enum.
+    pub choice_of: Option<Arc<str>>,
     /// Set when its wrapper holds several literals.
     pub row: Option<Row>,
     /// Whether a minus sign would need parentheses, as in `2.0f32.powi(2)`.
@@ -46,6 +50,15 @@ impl Site {
     pub fn is_wrapped(&self) -> bool {
         self.wrapper.is_some() && self.position == Position::Free
     }
+}
+
+/// An enum that derives `Choice`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choices {
+    /// Its name.
+    pub name: Arc<str>,
+    /// Its variants.
+    pub variants: Vec<String>,
 }
 
 /// What makes a literal live.

@@ -87,6 +87,7 @@ pub fn parse(ty: Type, text: &str) -> Option<u64> {
         Type::Char => bits::<char>(text),
         Type::I128 => text.parse().ok().map(wide),
         Type::U128 => text.parse().ok().map(|number: u128| wide(number as i128)),
+        Type::Enum => None,
         Type::Str => {
             let mut strings = super::lock(&STRINGS);
             let known = strings.get(text).copied();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tune_source::files::Stamp;
-use tune_source::{Compiled, Document, Rules, Type};
+use tune_source::{Compiled, Document, Rules, Site, Type};
 
 use super::board::{View, board};
 use super::slot::Slot;
@@ -15,6 +15,8 @@ use super::{bits, startup};
 pub struct Arrival {
     pub slot: &'static Slot,
     pub ty: Type,
+    /// For a choice, the variants that it was compiled with.
+    pub variants: &'static [&'static str],
     pub compiled: Compiled<'static>,
     pub compiled_bits: u64,
 }
@@ -22,9 +24,15 @@ pub struct Arrival {
 impl Arrival {
     /// The bits of a value that fits the site. An untouched site keeps the compiler's own.
     pub fn bits(&self, value: &str) -> u64 {
-        let rules = Rules { kind: self.ty.kind(), types: &[self.ty], range: None };
+        let rules = Rules::of_types(self.ty.kind(), std::slice::from_ref(&self.ty));
         let changed = Some(value).filter(|value| !rules.same(value, self.compiled.value));
-        changed.and_then(|value| bits::parse(self.ty, value)).unwrap_or(self.compiled_bits)
+        let variant = |value| self.variants.iter().position(|&name| name == value).map(|index| index as u64 + 1);
+        changed.and_then(|value| bits::parse(self.ty, value).or_else(|| variant(value))).unwrap_or(self.compiled_bits)
+    }
+
+    /// What it accepts at a site in the source.
+    pub fn rules<'a>(&'a self, site: &'a Site) -> Rules<'a> {
+        Rules::new(self.ty.kind(), std::slice::from_ref(&self.ty), &site.options)
     }
 
     /// Its value according to the board, or `None` if its edit does not fit its type.
@@ -35,7 +43,7 @@ impl Arrival {
         let Some((name, site)) = found else {
             return Some(self.compiled_bits);
         };
-        let rules = Rules { kind: self.ty.kind(), types: &[self.ty], range: site.options.range.as_ref() };
+        let rules = self.rules(site);
         let source = site.literal.as_ref().ok().and_then(|literal| rules.check_literal(literal).ok());
         let value = match view.edits.get(&site.anchor.id(name)) {
             Some(Some(edit)) if source.is_some() => Some(rules.check(edit).ok()?),
@@ -45,12 +53,12 @@ impl Arrival {
     }
 }
 
-pub fn register(slot: &'static Slot, ty: Type, compiled_bits: u64) {
+pub fn register(slot: &'static Slot, ty: Type, variants: &'static [&'static str], compiled_bits: u64) {
     let compiled = super::gate::is_open().then(|| Compiled::parse(slot.description())).flatten();
     let live = compiled.and_then(|compiled| Some((startup::start_at(&compiled)?, compiled)));
     let arrival = live.map(|(engine, compiled)| {
         scan_if_newer(&compiled, engine);
-        (engine, Arrival { slot, ty, compiled, compiled_bits })
+        (engine, Arrival { slot, ty, variants, compiled, compiled_bits })
     });
 
     let mut guard = board();

@@ -6,15 +6,18 @@
 
 mod bits;
 mod board;
+mod choice;
 mod first_read;
 mod gate;
 mod http;
+mod kept;
 mod locating;
 mod messages;
 mod plot;
 mod session;
 mod slot;
 mod startup;
+pub mod table;
 mod watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -22,10 +25,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use board::frame;
 pub use messages::on_message;
 pub use startup::{address, start};
+#[cfg(feature = "tunable")]
+pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
     pub use tune_macros::tune;
 
+    pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
+    pub use super::kept::Kept;
     pub use super::plot::plot;
     pub use super::slot::{Slot, use_tunable_for_constants};
 }

@@ -41,7 +41,7 @@ pub struct Slot {
 pub fn use_tunable_for_constants<T: Value>(slot: &'static Slot, compiled: T) -> T {
     let mut bits = slot.hot.load(Acquire);
     if bits >> 32 == MARK {
-        bits = slot.read_marked(T::TYPE, compiled.to_bits());
+        bits = slot.read_marked(T::TYPE, &[], compiled.to_bits());
     }
     // SAFETY: the macros pair each slot with one literal, which has one type even in generic code.
     // The slot's first read reports that type, and all its bits are made for it.
@@ -65,13 +65,20 @@ impl Slot {
         }
     }
 
+    /// Reads a site that is not a literal.
+    #[inline]
+    pub(super) fn read(&'static self, ty: Type, variants: &'static [&'static str], compiled: u64) -> u64 {
+        let bits = self.hot.load(Acquire);
+        if bits >> 32 == MARK { self.read_marked(ty, variants, compiled) } else { bits }
+    }
+
     #[cold]
     #[inline(never)]
-    fn read_marked(&'static self, ty: Type, compiled: u64) -> u64 {
+    fn read_marked(&'static self, ty: Type, variants: &'static [&'static str], compiled: u64) -> u64 {
         loop {
             let word = self.hot.load(SeqCst);
             if word == UNREAD {
-                super::first_read::register(self, ty, compiled);
+                super::first_read::register(self, ty, variants, compiled);
                 continue;
             }
             if word >> 32 != MARK {
@@ -112,6 +119,11 @@ impl Slot {
     /// Whether it was read since its value last changed.
     pub(super) fn is_current(&self) -> bool {
         self.read_at.load(SeqCst) >= self.changed_at.load(SeqCst)
+    }
+
+    /// A number that is different after each change that reads can see.
+    pub(super) fn version(&self) -> u32 {
+        self.changed_at.load(SeqCst).min(EPOCH.load(SeqCst))
     }
 
     pub(super) fn was_read_since(&self, epoch: u32) -> bool {

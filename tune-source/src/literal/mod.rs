@@ -8,8 +8,8 @@ mod rules;
 mod text;
 mod types;
 
-pub(crate) use rules::compare_numbers;
 pub use rules::{MAX_STRING_BYTES, Rules};
+pub(crate) use rules::{compare_numbers, is_variant};
 pub use types::{Kind, Type};
 
 /// A literal that was read from source.
@@ -31,6 +31,7 @@ impl Literal {
             Some(b't' | b'f') if matches!(spelling, "true" | "false") => (Kind::Bool, spelling.to_owned()),
             Some(b'\'') => (Kind::Char, text::parse_char(spelling)?),
             Some(b'"' | b'r') => (Kind::String, text::parse_string(spelling)?),
+            _ if is_variant(spelling) => (Kind::Choice, spelling.to_owned()),
             _ => return Err(format!("`{spelling}` is not a number, bool, char or string")),
         };
         Ok(Self { kind, suffix: kind.only_type(), value })
@@ -41,7 +42,7 @@ impl Literal {
         match kind {
             Kind::Int => number::spell_integer(original, value),
             Kind::Float => number::spell_float(original, value),
-            Kind::Bool => value.to_owned(),
+            Kind::Bool | Kind::Choice => value.to_owned(),
             Kind::Char => text::spell_char(original, value),
             Kind::String => text::spell_string(original, value, line_end),
         }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Kind, Literal, Type};
-use crate::Range;
+use crate::{Options, Range};
 
 /// The longest string that can be set.
 pub const MAX_STRING_BYTES: usize = 64 * 1024;
@@ -17,9 +17,21 @@ pub struct Rules<'a> {
     pub types: &'a [Type],
     /// Its declared range.
     pub range: Option<&'a Range>,
+    /// The variants of its enum, if it is a choice and they are known.
+    pub choices: &'a [String],
 }
 
-impl Rules<'_> {
+impl<'a> Rules<'a> {
+    /// The rules of a site with these options.
+    pub fn new(kind: Kind, types: &'a [Type], options: &'a Options) -> Self {
+        Self { kind, types, range: options.range.as_ref(), choices: &options.choices }
+    }
+
+    /// The rules of a site that has no options.
+    pub fn of_types(kind: Kind, types: &'a [Type]) -> Self {
+        Self { kind, types, range: None, choices: &[] }
+    }
+
     /// Gives the one plain form of `text`, or says why it does not fit.
     pub fn check(&self, text: &str) -> Result<String, String> {
         if text.len() > MAX_STRING_BYTES {
@@ -31,6 +43,7 @@ impl Rules<'_> {
             Kind::Bool if matches!(text.trim(), "true" | "false") => return Ok(text.trim().to_owned()),
             Kind::Bool => return Err(format!("{} is not `true` or `false`", quoted(text))),
             Kind::Char if text.chars().count() != 1 => return Err(format!("{} is not one character", quoted(text))),
+            Kind::Choice => return self.choice(text.trim()),
             Kind::Char | Kind::String => return Ok(text.to_owned()),
         };
         match self.range {
@@ -53,6 +66,14 @@ impl Rules<'_> {
     /// Whether two values in plain form are the same once they have the site's type.
     pub fn same(&self, left: &str, right: &str) -> bool {
         left == right || (self.kind == Kind::Float && self.float(left).is_ok_and(|left| Ok(left) == self.float(right)))
+    }
+
+    fn choice(&self, text: &str) -> Result<String, String> {
+        if is_variant(text) && (self.choices.is_empty() || self.choices.iter().any(|choice| choice == text)) {
+            Ok(text.to_owned())
+        } else {
+            Err(format!("{} is not one of the variants: {}", quoted(text), self.choices.join(", ")))
+        }
     }
 
     fn integer(&self, text: &str) -> Result<String, String> {
@@ -121,6 +142,10 @@ pub(crate) fn compare_numbers(left: &str, right: &str) -> Ordering {
     }
     let float = |text: &str| text.parse::<f64>().unwrap_or_default();
     float(left).partial_cmp(&float(right)).unwrap_or(Ordering::Equal)
+}
+
+pub(crate) fn is_variant(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
 }
 
 fn quoted(text: &str) -> String {

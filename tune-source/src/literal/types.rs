@@ -11,10 +11,12 @@ pub enum Kind {
     Bool,
     Char,
     String,
+    /// A variant of an enum that derives `Choice`.
+    Choice,
 }
 
 impl Kind {
-    const ALL: [Self; 5] = [Self::Int, Self::Float, Self::Bool, Self::Char, Self::String];
+    const ALL: [Self; 6] = [Self::Int, Self::Float, Self::Bool, Self::Char, Self::String, Self::Choice];
 
     /// Its name in the HTTP API and the store.
     pub fn name(self) -> &'static str {
@@ -24,6 +26,7 @@ impl Kind {
             Self::Bool => "bool",
             Self::Char => "char",
             Self::String => "string",
+            Self::Choice => "choice",
         }
     }
 
@@ -43,6 +46,7 @@ impl Kind {
             Self::Bool => Some(Type::Bool),
             Self::Char => Some(Type::Char),
             Self::String => Some(Type::Str),
+            Self::Choice => Some(Type::Enum),
         }
     }
 }
@@ -72,7 +76,7 @@ macro_rules! types {
 types!(
     U8 "u8", I8 "i8", U16 "u16", I16 "i16", U32 "u32", I32 "i32", U64 "u64", I64 "i64",
     Usize "usize", Isize "isize", U128 "u128", I128 "i128", F32 "f32", F64 "f64",
-    Bool "bool", Char "char", Str "&str"
+    Bool "bool", Char "char", Str "&str", Enum "enum"
 );
 
 impl Type {
@@ -83,6 +87,7 @@ impl Type {
             Self::Bool => Kind::Bool,
             Self::Char => Kind::Char,
             Self::Str => Kind::String,
+            Self::Enum => Kind::Choice,
             _ => Kind::Int,
         }
     }
@@ -104,7 +109,7 @@ impl Type {
             Self::I64 => signed(64),
             Self::I128 => signed(128),
             Self::Isize => signed(isize::BITS),
-            Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str => return None,
+            Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str | Self::Enum => return None,
         })
     }
 }

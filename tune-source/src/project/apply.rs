@@ -64,6 +64,14 @@ pub struct Applied {
     pub failures: Vec<Error>,
 }
 
+impl Applied {
+    /// Turns its failures, if it has any, into one error.
+    pub fn or_failures(self) -> Result<Self, Error> {
+        let failures: Vec<String> = self.failures.iter().map(Error::to_string).collect();
+        if failures.is_empty() { Ok(self) } else { Err(Error::Failed(failures.join("; "))) }
+    }
+}
+
 impl Plan {
     /// Each file that would change, with its new text.
     pub fn texts(&self) -> impl Iterator<Item = (&SourceFile, String)> {

@@ -152,7 +152,7 @@ impl Project {
                     column: site.column,
                     kind: types.first().map_or(spelled, |ty| ty.kind()),
                     types,
-                    options: site.options.clone(),
+                    options: self.options_of(place, id),
                     literal: place.spelling().to_owned(),
                     value: source.clone(),
                     source,
@@ -195,7 +195,7 @@ impl Entry {
 
     /// What the site accepts.
     pub fn rules(&self) -> Rules<'_> {
-        Rules { kind: self.kind, types: &self.types, range: self.options.range.as_ref() }
+        Rules::new(self.kind, &self.types, &self.options)
     }
 
     /// `file:line:column`
@@ -238,6 +238,9 @@ impl Entry {
                 .text("part", &row.part)
                 .text("call", &row.call);
             object = object.raw("row", row.end());
+        }
+        if self.kind == Kind::Choice {
+            object = object.raw("choices", serde_json::Value::from(&self.options.choices[..]));
         }
         if let State::Conflict(conflict) = &self.state {
             let conflict = Object::default()

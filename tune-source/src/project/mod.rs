@@ -3,6 +3,7 @@
 //! The command line, the panel and the in-game table all go through [`Project`].
 
 mod apply;
+mod choices;
 mod editing;
 mod entry;
 mod naming;
@@ -45,6 +46,7 @@ pub struct Project {
     learned: HashMap<Id, Vec<Type>>,
     /// Sites that this process still runs, but which the source no longer shows.
     retained: HashMap<Id, Target>,
+    choices: choices::Known,
     presets: presets::Cache,
     changed: HashSet<Id>,
     changed_files: HashSet<PathBuf>,
@@ -72,6 +74,7 @@ impl Project {
             seen: Seen::default(),
             learned: HashMap::new(),
             retained: HashMap::new(),
+            choices: choices::Known::default(),
             presets: presets::Cache::default(),
             changed: HashSet::new(),
             changed_files: HashSet::new(),

@@ -176,8 +176,9 @@ impl Project {
             length if length > Document::MAX_RUST_BYTES as u64 => Err("it is larger than 16 MiB".to_owned()),
             _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
         };
-        let scanned =
-            scan || was_scanned || text.as_ref().is_ok_and(|text| text.contains("tune") || text.contains("tunable"));
+        let scanned = scan
+            || was_scanned
+            || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
         let document = match (text, old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
@@ -216,13 +217,18 @@ impl Project {
             self.changed.insert(place.id());
             self.places.insert(place.id(), place);
         }
+        let enums =
+            |file: &Option<Arc<SourceFile>>| file.as_ref().map(|file| file.document.enums.clone()).unwrap_or_default();
+        if enums(&old) != enums(&new) {
+            self.index_enums();
+        }
         self.placements.invalidate();
     }
 
     /// Whether a site is listed: it is wrapped, or a program has read it through some other macro.
     pub(super) fn is_listed(&self, place: &Place, id: Id) -> bool {
         let site = place.site();
-        site.is_wrapped()
+        (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id).is_some()))
             || self.learned.contains_key(&id)
             || (site.position == Position::Macro && self.seen.types(&place.file.name, id).is_some())
     }
@@ -262,7 +268,7 @@ impl Project {
             column: site.column,
             kind: types.first().map_or(literal.kind, |ty| ty.kind()),
             types,
-            options: site.options.clone(),
+            options: self.options_of(place, place.id()),
             literal: place.spelling().to_owned(),
             source: String::new(),
             wrapped: site.is_wrapped(),

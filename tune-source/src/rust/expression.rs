@@ -6,6 +6,7 @@ use super::clauses::List;
 use super::outline::{Mark, Role};
 use super::walk::{Context, Walk};
 use super::{Grammar, TokenKind, label};
+use crate::literal::is_variant;
 use crate::{Kind, Position, Type, Wrapper};
 
 impl Walk<'_> {
@@ -54,7 +55,8 @@ impl Walk<'_> {
                     self.ignore(index..next);
                 }
                 (TokenKind::Punctuation, b"&" | b"&&") if context.position == Some(Position::Free) => {
-                    if let Some(end) = tokens.promoted_operand(index, range.end).filter(|_| !self.in_macro(&context)) {
+                    if let Some(end) = tokens.promoted_operand(index, range.end).filter(|_| !self.is_by_hand(&context))
+                    {
                         self.expression(next..end, &context.at(Position::Promoted));
                         next = end;
                     }
@@ -64,7 +66,7 @@ impl Walk<'_> {
                     self.expression(tokens.inside(index), &Context { call, ..context.clone() });
                 }
                 (TokenKind::Open, b"[") => {
-                    let is_free = context.position == Some(Position::Free) && !self.in_macro(&context);
+                    let is_free = context.position == Some(Position::Free) && !self.is_by_hand(&context);
                     if is_free && tokens.is_borrowed_array(index) {
                         self.array(index, &context.at(Position::Promoted));
                     } else {
@@ -86,9 +88,9 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether this is inside `tune!`, where the author asked for every literal by hand.
-    fn in_macro(&self, context: &Context) -> bool {
-        context.wrapping.is_some_and(|wrapping| self.outline.wrappings[wrapping].wrapper == Wrapper::Macro)
+    /// Whether this is inside `tune!` or a tunable constant, where every literal was asked for.
+    fn is_by_hand(&self, context: &Context) -> bool {
+        context.wrapping.is_some_and(|wrapping| self.outline.wrappings[wrapping].wrapper != Wrapper::Function)
     }
 
     fn is_macro_call(&self, name: usize) -> bool {
@@ -111,7 +113,9 @@ impl Walk<'_> {
         } else {
             List::Statements
         };
-        let context = if tokens.before(open) == "const" { context.at(Position::CompileTime) } else { context.clone() };
+        let mut context =
+            if tokens.before(open) == "const" { context.at(Position::CompileTime) } else { context.clone() };
+        context.is_unsafe |= tokens.before(open) == "unsafe";
         self.outline.roles[open] = Role::Nested;
         self.list(inside, list, Some(open), &context);
     }
@@ -140,6 +144,11 @@ impl Walk<'_> {
         if self.wrappers.is_macro(tokens.text(name)) {
             return self.wrapper(name, context);
         }
+        // A failed assertion prints its own source, and is no place to tune.
+        let prints_itself = tokens.text(name) == "dbg" || tokens.text(name).contains("assert");
+        let narrowed = (prints_itself && context.position == Some(Position::Free) && !self.is_by_hand(context))
+            .then(|| context.at(Position::Macro));
+        let context = narrowed.as_ref().unwrap_or(context);
         match Grammar::of(tokens.text(name)) {
             Grammar::Expressions => self.array(open, context),
             Grammar::Literals => self.expression(inside, &context.without_values()),
@@ -186,7 +195,19 @@ impl Walk<'_> {
             context.position = Some(Position::Free);
         }
         self.open_wrapping(Wrapper::Macro, arguments.get(1..).unwrap_or(&[]), value.clone(), &mut context);
-        self.expression(value, &context);
+        self.wrapped_value(value, &context);
+    }
+
+    /// Walks what a wrapper may hold. If that is just a path such as `Mode::Easy`, it is a choice.
+    pub fn wrapped_value(&mut self, range: Range<usize>, context: &Context) {
+        let tokens = self.tokens;
+        let is_path =
+            range.len() >= 3 && tokens.before(range.end - 1) == "::" && tokens.path_start(range.end - 1) == range.start;
+        if is_path && self.is_by_hand(context) && is_variant(tokens.before(range.end)) {
+            self.literal(range.end - 1, range.start, context);
+        } else {
+            self.expression(range, context);
+        }
     }
 
     fn literal(&mut self, index: usize, range_start: usize, context: &Context) {
@@ -226,7 +247,8 @@ impl Walk<'_> {
                 .or_else(|| context.item.clone()),
             field: context.field,
             declared: None,
-            statement: context.statement,
+            attributes: context.attributes.clone(),
+            is_unsafe: context.is_unsafe,
         });
     }
 

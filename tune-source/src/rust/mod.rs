@@ -26,10 +26,11 @@ pub use wrappers::Wrappers;
 
 use crate::document::Cursor;
 use crate::identity::Index;
-use crate::{Literal, Options, Row, Site, Wrapper};
+use crate::{Choices, Literal, Options, Row, Site, Wrapper};
 
 pub(crate) struct Scan {
     pub sites: Vec<Site>,
+    pub enums: Vec<Choices>,
     pub index: Index,
     pub is_whole: bool,
 }
@@ -45,23 +46,24 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     };
     let no_options = Arc::new(Options::default());
     let mut cursor = Cursor::new(text, line_starts);
-    let sites =
-        outline.marks.iter().zip(anchors).map(|(mark, anchor)| {
-            let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
-            let (line, column) = cursor.advance(span.start);
-            let literal = if span.end == text.len() && !tokens.is_whole {
-                Err("the file ends in the middle of it".to_owned())
-            } else {
-                Literal::parse(&text[span.clone()])
-            };
-            let declared = literal.as_ref().ok().and_then(|literal| {
-                literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind))
-            });
-            let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
-            let options = wrapping.map_or(&no_options, |wrapping| &wrapping.options).clone();
-            let given_name = options.name.as_deref().map(Arc::from);
-            let row = wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(
-                |wrapping| Row {
+    let sites = outline.marks.iter().zip(anchors).map(|(mark, anchor)| {
+        let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
+        let (line, column) = cursor.advance(span.start);
+        let literal = if span.end == text.len() && !tokens.is_whole {
+            Err("the file ends in the middle of it".to_owned())
+        } else {
+            Literal::parse(&text[span.clone()])
+        };
+        let declared = literal
+            .as_ref()
+            .ok()
+            .and_then(|literal| literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind)));
+        let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
+        let options = wrapping.map_or(&no_options, |wrapping| &wrapping.options).clone();
+        let given_name = options.name.as_deref().map(Arc::from);
+        let row =
+            wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(|wrapping| {
+                Row {
                     first: wrapping.first,
                     name: given_name.clone().unwrap_or_else(|| name(&wrapping.label)),
                     part: mark
@@ -71,24 +73,27 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
                         .call
                         .clone()
                         .map_or_else(|| Arc::from(""), |call| Arc::from(label::text(&tokens, call))),
-                },
-            );
-            Site {
-                span,
-                line,
-                column,
-                statement_line: cursor.line(tokens.all[mark.statement].start),
-                literal,
-                declared,
-                name: given_name.unwrap_or_else(|| name(&mark.label)),
-                scope: outline.scopes[mark.scope].path.clone(),
-                options,
-                wrapper: wrapping.map(|wrapping| wrapping.wrapper),
-                position: mark.position,
-                row,
-                binds_tightly: tokens.text(mark.tokens.end) == ".",
-                anchor,
-            }
-        });
-    Ok(Scan { sites: sites.collect(), index, is_whole: tokens.is_whole })
+                }
+            });
+        Site {
+            span,
+            line,
+            column,
+            attribute_lines: cursor.line(tokens.all[mark.attributes.start].start)
+                ..cursor.line(tokens.all[mark.attributes.end].start),
+            is_unsafe: mark.is_unsafe,
+            choice_of: tokens.is(mark.tokens.start, TokenKind::Word).then(|| tokens.text(mark.tokens.start - 2).into()),
+            literal,
+            declared,
+            name: given_name.unwrap_or_else(|| name(&mark.label)),
+            scope: outline.scopes[mark.scope].path.clone(),
+            options,
+            wrapper: wrapping.map(|wrapping| wrapping.wrapper),
+            position: mark.position,
+            row,
+            binds_tightly: tokens.text(mark.tokens.end) == ".",
+            anchor,
+        }
+    });
+    Ok(Scan { sites: sites.collect(), enums: outline.enums, index, is_whole: tokens.is_whole })
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::identity::Hash;
-use crate::{Options, Position, Type, Wrapper};
+use crate::{Choices, Options, Position, Type, Wrapper};
 
 /// How a token takes part in the hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,8 +77,9 @@ pub(super) struct Mark {
     /// The field that holds it, if that is inside its wrapper.
     pub field: Option<usize>,
     pub declared: Option<Type>,
-    /// The first token of the statement or constant that a comment above would be about.
-    pub statement: usize,
+    /// The attributes of the statement or constant that a comment above would be about.
+    pub attributes: Range<usize>,
+    pub is_unsafe: bool,
 }
 
 #[derive(Debug, Default)]
@@ -88,4 +89,5 @@ pub(super) struct Outline {
     pub clauses: Vec<Clause>,
     pub wrappings: Vec<Wrapping>,
     pub marks: Vec<Mark>,
+    pub enums: Vec<Choices>,
 }

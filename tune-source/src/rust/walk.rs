@@ -8,7 +8,7 @@ use super::item::{self, Item, ItemKind};
 use super::outline::{Clause, Outline, Role, Scope, Wrapping};
 use super::{Tokens, Wrappers, label};
 use crate::identity::Hash;
-use crate::{Position, Wrapper};
+use crate::{Choices, Position, Wrapper};
 
 /// What surrounds the tokens being walked.
 #[derive(Clone, Debug)]
@@ -25,7 +25,8 @@ pub(super) struct Context {
     /// The name of the item, which names them as a last resort.
     pub item: Option<Range<usize>>,
     pub field: Option<usize>,
-    pub statement: usize,
+    pub attributes: Range<usize>,
+    pub is_unsafe: bool,
 }
 
 impl Context {
@@ -64,7 +65,8 @@ pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
         call: None,
         item: None,
         field: None,
-        statement: 0,
+        attributes: 0..0,
+        is_unsafe: false,
     };
     walk.list(whole, List::Statements, None, &context);
     walk.outline
@@ -99,8 +101,8 @@ impl Walk<'_> {
         if self.outline.clauses[context.clause].stands_alone {
             (context.label, context.call, context.field) = (None, None, None);
         }
-        if list != List::Elements {
-            context.statement = range.start;
+        if list != List::Elements && !range.is_empty() {
+            context.attributes = range.start..start.min(range.end - 1);
         }
         let mut rest = start..range.end;
         match list {
@@ -136,6 +138,7 @@ impl Walk<'_> {
             if tokens.before(inside.end) == "test" || tokens.source_of(inside.clone()) == "cfg(test)" {
                 context.position = Some(Position::Test);
             }
+            attributes.derives_choice |= inside.clone().any(|index| tokens.text(index) == "Choice");
             if tokens.text(inside.start) == "cfg" && tokens.before(open) == "#" {
                 attributes.conditions = attributes.conditions.and(self.hash_header(inside));
             }
@@ -145,6 +148,11 @@ impl Walk<'_> {
 
     fn item(&mut self, item: Item, end: usize, attributes: &Attributes, outer: Context) {
         let tokens = self.tokens;
+        if attributes.derives_choice && tokens.before(item.name) == "enum" && tokens.text(item.name + 1) == "{" {
+            let variants = tokens.arguments(tokens.inside(item.name + 1)).into_iter();
+            let variants = variants.map(|variant| tokens.text(tokens.after_attributes(variant.start)).to_owned());
+            self.outline.enums.push(Choices { name: tokens.text(item.name).into(), variants: variants.collect() });
+        }
         let Some(body) = item::body(tokens, item, end).filter(|body| body.start > item.name && body.end <= end) else {
             return;
         };
@@ -159,6 +167,8 @@ impl Walk<'_> {
         context.scope = self.open_scope(item, body.clone(), attributes.conditions, outer.scope);
         (context.label, context.call, context.field) = (name.clone().filter(|_| is_value), None, None);
         context.item = name;
+        let header = outer.attributes.end.min(item.name)..item.name;
+        context.is_unsafe = item.kind != ItemKind::Impl && tokens.find(header, &["unsafe"]).is_some();
         if let Some(options) = &attributes.tunable {
             let wrapper = if is_value { Wrapper::Constant } else { Wrapper::Function };
             self.open_wrapping(wrapper, &tokens.arguments(options.clone()), body.clone(), &mut context);
@@ -177,7 +187,7 @@ impl Walk<'_> {
             sites: 0,
         });
         let first = self.outline.marks.len();
-        self.expression(body.clone(), &context);
+        self.wrapped_value(body.clone(), &context);
         self.annotate(item.name + 2..body.start - 1, body, first);
     }
 
@@ -233,6 +243,7 @@ impl Walk<'_> {
 struct Attributes {
     /// The options of `#[tunable]`, if it is there.
     tunable: Option<Range<usize>>,
+    derives_choice: bool,
     /// The `cfg` attributes, which tell apart items of one name.
     conditions: Hash,
 }

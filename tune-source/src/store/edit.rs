@@ -43,7 +43,7 @@ impl Target {
 
     /// What the site accepts.
     pub fn rules(&self) -> Rules<'_> {
-        Rules { kind: self.kind, types: &self.types, range: self.options.range.as_ref() }
+        Rules::new(self.kind, &self.types, &self.options)
     }
 
     /// Its name and place, for the start of a message.

@@ -57,7 +57,7 @@ fn a_sign_belongs_to_the_literal_only_where_it_negates_it() {
 fn literals_that_must_be_constant_are_left_alone() {
     assert_eq!(live("match x { 1..=4 | 9 if y > 2 => 3, 'a' => 4, _ => 5 }"), "2 3 4 5");
     assert_eq!(live("let [a, 0]: [u8; 2] = [1; 2]; vec![3; 4]; t.0.1"), "1 3 4");
-    assert_eq!(live(r#"println!("{}", 1); assert!(a > 2, "no"); concat!("a", 3); unknown!(4)"#), "1 2");
+    assert_eq!(live(r#"println!("{}", 1); assert!(a > 2, "no"); concat!("a", 3); unknown!(4)"#), "1");
     assert_eq!(live("f::<3, 4>(1); <A<5>>::new(2); |x: [u8; 6]| -> B<7> { 8 }; a << 9"), "1 2 8 9");
     assert_eq!(
         live("if let Some(1) = f(2) {} while let 3 = 4 {} for 5 in 6..7 {} matches!(8, 9 if a == 10)"),

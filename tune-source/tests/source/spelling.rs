@@ -13,7 +13,7 @@ const INTEGERS: [&str; 12] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i6
 fn respell(original: &str, value: &str) -> String {
     let literal = Literal::parse(original).unwrap();
     let types: Vec<Type> = literal.suffix.into_iter().collect();
-    let value = Rules { kind: literal.kind, types: &types, range: None }.check(value).unwrap();
+    let value = Rules::of_types(literal.kind, &types).check(value).unwrap();
     Literal::spell(literal.kind, original, &value, "\n")
 }
 
@@ -119,7 +119,8 @@ fn sample(rng: &mut Rng) -> (Type, String, String) {
 /// Writes a sample's value over its literal. Gives its type, the new literal and the value.
 fn write(seed: u64) -> (Type, String, String) {
     let (ty, literal, value) = sample(&mut Rng::with_seed(seed));
-    let rules = Rules { kind: ty.kind(), types: &[ty], range: None };
+    let types = [ty];
+    let rules = Rules::of_types(ty.kind(), &types);
     let value = rules.check(&value).unwrap();
     let line_end = if seed.is_multiple_of(2) { "\n" } else { "\r\n" };
     let before = Document::rust(format!("fn f() {{{line_end}tune!({literal}){line_end}}}")).unwrap();

@@ -104,19 +104,14 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
 }
 
 fn set(session: &mut Session, values: &[(Id, String)], gesture: Option<&str>) -> Result<Vec<String>, Error> {
-    session.project.set(values, gesture)?;
-    let ids = || values.iter().map(|(id, _)| *id);
-    session.bypass(ids(), false);
+    session.set(values, gesture)?;
     session.publish();
-    Ok(rows(session, session.project.entries_of(ids())))
+    Ok(rows(session, session.project.entries_of(values.iter().map(|(id, _)| *id))))
 }
 
 fn apply(session: &mut Session, selection: &Selection) -> Result<(usize, Vec<String>), Error> {
     known(session, selection.ids.iter().flatten().copied().collect())?;
-    let applied = session.project.apply(selection)?;
-    if !applied.failures.is_empty() {
-        return Err(Error::Failed(applied.failures.iter().map(Error::to_string).collect::<Vec<_>>().join("; ")));
-    }
+    let applied = session.project.apply(selection)?.or_failures()?;
     session.publish();
     Ok((applied.written.len(), rows(session, applied.conflicts)))
 }

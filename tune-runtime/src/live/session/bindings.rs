@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tune_source::project::{Place, SourceFile};
 use tune_source::store::Target;
-use tune_source::{Found, Id, Project, Rules};
+use tune_source::{Found, Id, Project};
 
 use crate::live::first_read::Arrival;
 
@@ -51,8 +51,7 @@ impl Binding {
     }
 
     fn accepts(&self, place: &Place) -> bool {
-        let (site, ty) = (place.site(), self.arrival.ty);
-        let rules = Rules { kind: ty.kind(), types: &[ty], range: site.options.range.as_ref() };
+        let (site, rules) = (place.site(), self.arrival.rules(place.site()));
         place.file.document.is_whole && site.literal.as_ref().is_ok_and(|literal| rules.check_literal(literal).is_ok())
     }
 }
@@ -145,6 +144,7 @@ impl Bindings {
         let mut types: Vec<_> = bindings().map(|binding| binding.arrival.ty).collect();
         types.sort_unstable();
         types.dedup();
+        project.learn_variants(id, bindings().next().map_or(&[], |binding| binding.arrival.variants));
         project.learn(id, types);
         let last_good =
             bindings().filter(|binding| !binding.is_attached).find_map(|binding| binding.last_good.as_ref());

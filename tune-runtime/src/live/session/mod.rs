@@ -15,7 +15,7 @@ use feed::Feed;
 pub use feed::{Subscription, Update};
 use inspecting::Inspection;
 use tune_source::project::{SourceFile, State};
-use tune_source::{Id, Project, Workspace};
+use tune_source::{Error, Id, Project, Workspace};
 
 use super::board::board;
 
@@ -85,6 +85,13 @@ impl Session {
             self.at_start = Some(self.project.files().cloned().collect());
             self.report_problems();
         }
+    }
+
+    /// Sets values, all or none. A value that is set is no longer bypassed.
+    pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
+        self.project.set(values, gesture)?;
+        self.bypass(values.iter().map(|(id, _)| *id), false);
+        Ok(())
     }
 
     /// Takes in what happened to some paths. Says whether only a walk can tell what it means.

@@ -1,0 +1,9 @@
+use tune_runtime::tunable;
+
+#[tunable]
+const SLOTS: usize = 3;
+const STALE: usize = SLOTS.get() * 2;
+
+fn main() {
+    let _ = ([0; SLOTS], STALE, matches!(3, SLOTS));
+}
