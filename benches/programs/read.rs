@@ -3,7 +3,7 @@
 mod tweaked;
 
 use std::hint::black_box;
-use std::sync::Barrier;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -11,19 +11,21 @@ use tune_runtime::tune;
 
 const STEPS: usize = 4096;
 
-/// A damped spring's velocity: one read, one multiplication and one addition a step.
-macro_rules! damped {
-    ($drag:expr) => {{
-        let push = std::hint::black_box(0.25f32);
-        let (mut velocity, mut step) = (0.0f32, 0);
+/// Short, so that most samples are over before the system takes the core away.
+const SAMPLE: Duration = Duration::from_millis(1);
+
+/// A loop of `total = $step`, with no iterator, which would dwarf the read when unoptimised.
+macro_rules! repeat {
+    ($total:ident => $step:expr) => {{
+        let (mut $total, mut step) = (0.0f32, 0);
         while step < crate::game::STEPS {
-            velocity = velocity * $drag + push;
+            $total = $step;
             step += 1;
         }
-        std::hint::black_box(velocity);
+        std::hint::black_box($total);
     }};
 }
-use damped;
+use repeat;
 
 macro_rules! drag {
     () => {
@@ -31,12 +33,20 @@ macro_rules! drag {
     };
 }
 
-fn literal(_: &mut [f32]) {
-    damped!(0.75)
+fn sum_literal(_: &mut [f32]) {
+    repeat!(total => total + 0.75)
 }
 
-fn live(_: &mut [f32]) {
-    damped!(drag!())
+fn sum_tune(_: &mut [f32]) {
+    repeat!(total => total + drag!())
+}
+
+fn damped_literal(_: &mut [f32]) {
+    repeat!(velocity => velocity * 0.75 + 0.25)
+}
+
+fn damped_tune(_: &mut [f32]) {
+    repeat!(velocity => velocity * drag!() + 0.25)
 }
 
 fn slice_literal(heights: &mut [f32]) {
@@ -57,33 +67,41 @@ pub fn show(input: &str) -> String {
         return drag!().to_string();
     };
     let run: fn(&mut [f32]) = match name {
-        "literal" => literal,
-        "tune" => live,
-        "inline_tweak" => tweaked::run,
+        "sum_literal" => sum_literal,
+        "sum_tune" => sum_tune,
+        "sum_inline_tweak" => tweaked::sum,
+        "damped_literal" => damped_literal,
+        "damped_tune" => damped_tune,
+        "damped_inline_tweak" => tweaked::damped,
         "slice_literal" => slice_literal,
         "slice_inside" => slice_inside,
         "slice_before" => slice_before,
         _ => panic!("there is no loop called {name}"),
     };
-    let threads: usize = threads.parse().unwrap();
-    let start = Barrier::new(threads);
-    let total: f64 = thread::scope(|scope| {
-        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| time(run, &start))).collect();
-        workers.into_iter().map(|worker| worker.join().unwrap()).sum()
-    });
-    (total / threads as f64).to_string()
+    let mut samples = (0..5000).filter_map(|_| sample(run, threads.parse().unwrap()));
+    samples.next().expect("the machine is too busy to run the threads at once").to_string()
 }
 
-fn time(run: fn(&mut [f32]), start: &Barrier) -> f64 {
+/// Gives nothing if the threads took turns on one core, where they could not contend.
+fn sample(run: fn(&mut [f32]), threads: usize) -> Option<f64> {
+    let absent = AtomicUsize::new(threads);
+    let (starts, times): (Vec<Instant>, Vec<f64>) = thread::scope(|scope| {
+        let workers: Vec<_> = (0..threads).map(|_| scope.spawn(|| time(run, &absent))).collect();
+        workers.into_iter().map(|worker| worker.join().unwrap()).unzip()
+    });
+    let spread = *starts.iter().max()? - *starts.iter().min()?;
+    (spread < SAMPLE / 20).then(|| times.iter().sum::<f64>() / threads as f64)
+}
+
+fn time(run: fn(&mut [f32]), absent: &AtomicUsize) -> (Instant, f64) {
     let mut heights = [0.0; STEPS];
     run(&mut heights);
-    start.wait();
+    absent.fetch_sub(1, SeqCst);
+    while absent.load(SeqCst) > 0 {}
     let (began, mut steps) = (Instant::now(), 0);
-    while began.elapsed() < Duration::from_millis(20) {
-        for _ in 0..8 {
-            black_box(run)(&mut heights);
-            steps += STEPS;
-        }
+    while began.elapsed() < SAMPLE {
+        black_box(run)(&mut heights);
+        steps += STEPS;
     }
-    began.elapsed().as_nanos() as f64 / steps as f64
+    (began, began.elapsed().as_nanos() as f64 / steps as f64)
 }

@@ -6,7 +6,7 @@ use crate::INLINE_TWEAK;
 use crate::report::Target::{AtLeast, AtMost};
 use crate::report::{Report, quantile};
 
-const ROUNDS: usize = 21;
+const ROUNDS: usize = 101;
 
 pub fn run(report: &mut Report) {
     let project = Project::new(include_str!("../programs/read.rs"));
@@ -24,8 +24,9 @@ pub fn run(report: &mut Report) {
         game.set("drag", "0.75");
         assert_eq!(game.show(), "0.75");
 
-        let [literal, tune, inline_tweak] = medians(&mut game, ["literal", "tune", "inline_tweak"], threads);
-        report.heading(&format!("A step of a loop with one read, {title}"));
+        let [literal, tune, inline_tweak] =
+            medians(&mut game, ["sum_literal", "sum_tune", "sum_inline_tweak"], threads);
+        report.heading(&format!("A step of `total += VALUE`, {title}"));
         report.figure("bare literal", literal, "ns");
         report.figure("tune!", tune, "ns");
         report.figure("inline_tweak", inline_tweak, "ns");
@@ -37,8 +38,15 @@ pub fn run(report: &mut Report) {
         report.check("inline_tweak / tune!", inline_tweak / tune, "x", AtLeast(lead));
     }
 
+    let mut game = project.launch(&optimised);
+    let [literal, tune, inline_tweak] = medians(&mut game, ["damped_literal", "damped_tune", "damped_inline_tweak"], 1);
+    report.heading("A step of `velocity = velocity * VALUE + 0.25`, optimised");
+    report.figure("bare literal", literal, "ns");
+    report.figure("tune!", tune, "ns");
+    report.figure("inline_tweak", inline_tweak, "ns");
+
     let loops = ["slice_literal", "slice_inside", "slice_before"];
-    let [literal, inside, before] = medians(&mut project.launch(&optimised), loops, 1);
+    let [literal, inside, before] = medians(&mut game, loops, 1);
     report.heading("An element of a loop that the compiler can vectorise, optimised");
     report.figure("bare literal", literal, "ns");
     report.figure("tune! inside the loop", inside, "ns");
