@@ -57,6 +57,11 @@ impl Anchor {
         Id(Hash::of(file).and(Hash(key.unwrap_or(self.scope))).short())
     }
 
+    /// What [`Document::locate_moved`](crate::Document::locate_moved) goes by.
+    pub fn moved_key(&self) -> Option<u64> {
+        self.key(Key::Moved)
+    }
+
     pub(super) fn key(&self, key: Key) -> Option<u64> {
         Some(self.keys[key as usize]).filter(|&hash| hash != 0)
     }

@@ -154,7 +154,7 @@ impl Project {
     /// lost, and calling this again finishes the job.
     pub fn apply(&mut self, selection: &Selection) -> Result<Applied, Error> {
         let lock = self.begin()?;
-        if self.placements.by_key.values().any(|placement| !placement.is_certain) {
+        if !self.placements.uncertain.is_empty() {
             self.rescan();
         }
         self.reread_edited();

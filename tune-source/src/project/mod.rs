@@ -39,6 +39,8 @@ pub struct Project {
     names: HashMap<PathBuf, Arc<str>>,
     /// Every site of every scanned file.
     places: HashMap<Id, Place>,
+    /// How many files have each item body, by the key that follows a move.
+    bodies: HashMap<u64, u32>,
     journal: Journal,
     placements: Placements,
     seen: Seen,
@@ -70,6 +72,7 @@ impl Project {
             files: BTreeMap::new(),
             names: HashMap::new(),
             places: HashMap::new(),
+            bodies: HashMap::new(),
             placements: Placements::default(),
             seen: Seen::default(),
             learned: HashMap::new(),
@@ -90,6 +93,11 @@ impl Project {
     pub fn refresh(&mut self) {
         self.journal.refresh();
         self.place_touched();
+    }
+
+    /// Whether the store is sure to hold no pending edit. This is quick however long its history is.
+    pub fn has_nothing_to_restore(&self) -> bool {
+        self.journal.is_known_empty()
     }
 
     /// The ids whose entries may have changed, appeared or gone since the last call.

@@ -39,6 +39,8 @@ pub(super) struct Placements {
     pub armed: HashSet<Key>,
     /// Edits that were placed since the store was last settled.
     pub unsettled: BTreeSet<Key>,
+    /// Edits whose site is not certain.
+    pub uncertain: BTreeSet<Key>,
     is_stale: bool,
     /// Whether two edits claim one entry, so that a change to one can affect the other.
     is_contested: bool,
@@ -70,6 +72,7 @@ impl Project {
         for key in &keys {
             if let Some(old) = self.placements.by_key.remove(key) {
                 self.placements.by_id.remove(&old.id);
+                self.placements.uncertain.remove(key);
                 self.changed.insert(old.id);
             }
             if !self.journal.ledger.edits.contains_key(key) {
@@ -120,6 +123,7 @@ impl Project {
             self.placements.armed.insert(key);
         }
         self.changed.insert(placement.id);
+        self.placements.uncertain.extend((!placement.is_certain).then_some(key));
         self.placements.unsettled.insert(key);
         self.placements.by_id.insert(placement.id, key);
         self.placements.by_key.insert(key, placement);
@@ -135,6 +139,7 @@ impl Project {
         {
             holder.standing = Standing::Unsure("another edit fits this site as well".to_owned());
             holder.is_certain = false;
+            self.placements.uncertain.insert(key);
         }
     }
 

@@ -1,14 +1,14 @@
 //! Keeps the scanned source in step with the disk.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Project;
 use crate::files::Stamp;
 use crate::store::{Seen, Target};
-use crate::{Document, Found, Id, Position, Site, Type};
+use crate::{Document, Id, Position, Site, Type};
 
 /// One version of a file.
 #[derive(Debug)]
@@ -176,6 +176,9 @@ impl Project {
             length if length > Document::MAX_RUST_BYTES as u64 => Err("it is larger than 16 MiB".to_owned()),
             _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
         };
+        // The cause may pass, as when descriptors run out, so the next look must try again.
+        let stamp =
+            if text.is_err() && File::open(&real).is_err() { Stamp { length: u64::MAX, ..stamp } } else { stamp };
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
@@ -208,6 +211,7 @@ impl Project {
         if is_same || old.iter().chain(&new).all(|file| !file.scanned) {
             return;
         }
+        self.count_bodies(old.as_deref(), new.as_deref());
         self.changed_files.extend(old.iter().chain(&new).map(|file| file.real.clone()));
         for id in old.iter().flat_map(SourceFile::places).map(|place| place.id()) {
             self.places.remove(&id);
@@ -223,6 +227,21 @@ impl Project {
             self.index_enums();
         }
         self.placements.invalidate();
+    }
+
+    fn count_bodies(&mut self, old: Option<&SourceFile>, new: Option<&SourceFile>) {
+        let keys = |file: &SourceFile| {
+            file.document.sites.iter().filter_map(|site| site.anchor.moved_key()).collect::<Vec<_>>()
+        };
+        for key in old.map(keys).unwrap_or_default() {
+            match self.bodies.get_mut(&key) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => drop(self.bodies.remove(&key)),
+            }
+        }
+        for key in new.map(keys).unwrap_or_default() {
+            *self.bodies.entry(key).or_default() += 1;
+        }
     }
 
     /// Whether a site is listed: it is wrapped, or a program has read it through some other macro.
@@ -248,13 +267,12 @@ impl Project {
     /// All that an edit remembers about a site. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place) -> Result<Target, String> {
         let mut target = self.unmovable_target(place)?;
-        let anchor = &target.anchor;
-        let mut others = self.files.values().filter(|file| file.scanned && file.name != place.file.name);
-        target.movable = self.tree.is_some() && others.all(|file| file.document.locate_moved(anchor) == Found::Gone);
+        let files_with_it = target.anchor.moved_key().and_then(|key| self.bodies.get(&key));
+        target.movable = self.tree.is_some() && files_with_it == Some(&1);
         Ok(target)
     }
 
-    /// [`Project::target`] without its look at every other file.
+    /// [`Project::target`] for a site that is not to be followed into another file.
     pub fn unmovable_target(&self, place: &Place) -> Result<Target, String> {
         let site = place.site();
         let literal = site.literal.as_ref()?;

@@ -69,9 +69,13 @@ impl Project {
             record.put.push((key, Edit { target, ..old.clone() }));
         }
         // Twins are told apart by their values, so this write could make a wrong one look certain.
-        for (key, edit) in self.journal.ledger.edits.iter().filter(|(_, edit)| edit.target.file == file.name) {
-            let is_unplaced = self.placements.by_key.get(key).is_some_and(|placement| !placement.is_certain);
-            if is_unplaced && edit.doubt.is_none() && file.document.locate(&edit.target.anchor) != Found::Gone {
+        for (key, edit) in
+            self.placements.uncertain.iter().filter_map(|key| Some((key, self.journal.ledger.edits.get(key)?)))
+        {
+            if edit.target.file == file.name
+                && edit.doubt.is_none()
+                && file.document.locate(&edit.target.anchor) != Found::Gone
+            {
                 let doubt = Some("a site that looks like it was written while this one could not be placed".to_owned());
                 record.put.push((*key, Edit { doubt, ..edit.clone() }));
             }

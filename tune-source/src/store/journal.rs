@@ -1,5 +1,6 @@
 //! Reads and appends to `.tune/edits.jsonl`.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -84,6 +85,15 @@ impl Journal {
             Some(Trouble::Newer(_) | Trouble::Unreadable(_)) => Err(Error::Failed(self.problem().unwrap_or_default())),
             _ => Ok(lock),
         }
+    }
+
+    /// Whether no edit is pending, found without reading the history: the file ends with a blank
+    /// line then. `false` proves nothing.
+    pub fn is_known_empty(&self) -> bool {
+        let mut end = [0; 2];
+        let read = File::open(&self.path)
+            .and_then(|mut file| file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut end)));
+        read.is_ok() && end == *b"\n\n"
     }
 
     /// Reads what other writers have added. Needs no lock, and writes nothing.
@@ -172,7 +182,14 @@ impl Journal {
         if self.trouble.is_some() || self.header.is_empty() {
             self.write_afresh().map_err(Error::io("write", &self.path))?;
         }
-        let line = json::write_record(&record);
+        let mut line = json::write_record(&record);
+        let edits = &self.ledger.edits;
+        let drops_all =
+            edits.len() <= record.drop.len() && edits.keys().eq(&record.drop.iter().copied().collect::<BTreeSet<_>>());
+        if drops_all && record.put.is_empty() {
+            line += "\n";
+            self.lines += 1;
+        }
         self.append(&line).map_err(Error::io("write", &self.path))?;
         self.offset += line.len() as u64;
         self.lines += 1;
@@ -191,7 +208,8 @@ impl Journal {
     }
 
     fn write_afresh(&mut self) -> io::Result<()> {
-        let lines: Vec<String> = self.ledger.records().map(|record| json::write_record(&record)).collect();
+        let mut lines: Vec<String> = self.ledger.records().map(|record| json::write_record(&record)).collect();
+        lines.extend((self.ledger.edits.is_empty() && !lines.is_empty()).then(|| "\n".to_owned()));
         let body = lines.concat();
         let header = format!("{{\"format\":{FORMAT},\"started\":{},\"bytes\":{}}}\n", now(), body.len());
         files::write(&self.path, &format!("{header}{body}"))?;

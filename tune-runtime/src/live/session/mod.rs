@@ -57,6 +57,9 @@ impl Session {
             types_saved: None,
             has_unsaved_types: false,
         };
+        if session.project.has_nothing_to_restore() {
+            return session;
+        }
         session.project.refresh();
         let pending = session.project.pending();
         let restored = pending.iter().filter(|entry| entry.state == State::Edited).count();
@@ -81,6 +84,7 @@ impl Session {
     pub fn scan_once(&mut self) {
         if self.at_start.is_none() {
             self.project.rescan();
+            self.project.refresh();
             self.project.refresh_presets();
             self.at_start = Some(self.project.files().cloned().collect());
             self.report_problems();
