@@ -2,9 +2,16 @@
 //!
 //! The exit status is 1 if a target is missed. `docs/performance.md` describes the methods.
 
+mod apply;
+mod building;
+mod edit;
+mod frames;
+mod large;
+mod load;
 mod read;
 mod report;
 mod save;
+mod start;
 
 use std::env;
 use std::process::ExitCode;
@@ -13,7 +20,19 @@ use report::Report;
 
 type Benchmark = fn(&mut Report);
 
-const BENCHMARKS: &[(&str, Benchmark)] = &[("read", read::run), ("save", save::run)];
+const BENCHMARKS: &[(&str, Benchmark)] = &[
+    ("read", read::run),
+    ("save", save::run),
+    ("compile", building::sites),
+    ("first-build", building::runtime),
+    ("edit", edit::run),
+    ("start", start::first_read),
+    ("idle", start::idle),
+    ("frames", frames::run),
+    ("apply", apply::against_rustfmt),
+    ("scale", apply::at_scale),
+    ("load", load::run),
+];
 
 /// The manifest line for the crate that tune is compared with.
 const INLINE_TWEAK: &str = "inline_tweak = { version = \"=1.2.5\", features = [\"release_tweak\"] }\n";

@@ -1,0 +1,83 @@
+//! The command line on large projects.
+
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tune_source::Workspace;
+use tune_tests::{Outcome, Project, checkout};
+
+use crate::large;
+use crate::report::Target::AtMost;
+use crate::report::{Report, quantile};
+
+const GAME: &str = "pub fn show(_: &str) -> String {\n    all().to_string()\n}\n";
+
+/// `cargo-tune` as `cargo install` builds it.
+fn optimised_cli() -> PathBuf {
+    Outcome::of(Command::new("cargo").args(["build", "--release", "--package=cargo-tune"]).current_dir(checkout()))
+        .exits(0);
+    std::env::current_exe().unwrap().parent().unwrap().parent().unwrap().join("release/cargo-tune")
+}
+
+/// Makes one value in ten pending.
+fn tune(project: &Project, value: usize) {
+    let mut model = tune_source::Project::open(Workspace::new(&project.root()).unwrap());
+    let edits: Vec<_> = model.entries().iter().step_by(10).map(|entry| (entry.id, format!("{value}.25"))).collect();
+    model.set(&edits, None).unwrap();
+}
+
+/// Runs a command. Gives its milliseconds, and its peak memory in MB where Linux tells that.
+fn measure(command: &mut Command) -> [f64; 2] {
+    let started = Instant::now();
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let mut peak = f64::NAN;
+    while child.try_wait().unwrap().is_none() {
+        peak = large::memory(child.id(), "VmHWM").unwrap_or(peak);
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    assert!(child.wait().unwrap().success(), "{command:?}");
+    [started.elapsed().as_secs_f64() * 1000.0, peak]
+}
+
+fn medians(rounds: usize, round: impl FnMut(usize) -> [f64; 2]) -> [f64; 2] {
+    let samples: Vec<[f64; 2]> = (0..rounds).map(round).collect();
+    [0, 1].map(|column| quantile(&samples.iter().map(|sample| sample[column]).collect::<Vec<_>>(), 0.5))
+}
+
+fn apply(project: &Project, rounds: usize) -> [f64; 2] {
+    let cli = optimised_cli();
+    medians(rounds, |round| {
+        // Each round starts as a project's first does.
+        let _ = std::fs::remove_dir_all(project.path(".tune"));
+        tune(project, round);
+        measure(project.command(&cli).arg("apply"))
+    })
+}
+
+pub fn against_rustfmt(report: &mut Report) {
+    let project = large::project(100, GAME);
+    project.cargo(&["fmt"]).exits(0);
+    let [applying, _] = apply(&project, 7);
+    let [checking, _] = medians(7, |_| measure(project.command("cargo").args(["fmt", "--check"])));
+    report.heading("1,000 edits across 100 files");
+    report.figure("cargo fmt --check", checking, "ms");
+    report.figure("cargo tune apply", applying, "ms");
+    report.check("apply / fmt", applying / checking, "x", AtMost(1.0));
+}
+
+pub fn at_scale(report: &mut Report) {
+    let cli = optimised_cli();
+    let [small, large] = [100, 1000].map(|files| {
+        let project = large::project(files, GAME);
+        [medians(5, |_| measure(project.command(&cli).arg("list"))), apply(&project, 5)]
+    });
+    report.heading("100,000 values against 10,000, with one in ten edited for `apply`");
+    for (command, (small, large)) in ["list", "apply"].into_iter().zip(small.into_iter().zip(large)) {
+        for (column, (what, unit)) in [("time", "ms"), ("memory", "MB")].into_iter().enumerate() {
+            report.figure(&format!("{command}, {what}, 10,000"), small[column], unit);
+            report.figure(&format!("{command}, {what}, 100,000"), large[column], unit);
+            report.check(&format!("{command}, {what}, ratio"), large[column] / small[column], "x", AtMost(12.0));
+        }
+    }
+}

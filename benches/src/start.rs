@@ -1,0 +1,74 @@
+//! What a live program pays before anybody tunes it.
+
+use std::time::{Duration, Instant};
+
+use crate::large::{self, Client};
+use crate::report::Target::AtMost;
+use crate::report::{Report, quantile};
+
+/// Answers with the microseconds that the first read took, or that the baseline did.
+const FIRST_READ: &str = r#"pub fn show(input: &str) -> String {
+    if input == "all" {
+        return all().to_string();
+    }
+    let started = std::time::Instant::now();
+    if std::env::args().len() > 1 {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        std::thread::spawn(move || listener.accept());
+    } else {
+        std::hint::black_box(tune_runtime::tune!(1.0));
+    }
+    started.elapsed().as_micros().to_string()
+}"#;
+
+pub fn first_read(report: &mut Report) {
+    let project = large::project(100, FIRST_READ);
+    let executable = project.build();
+    // A project that has been tuned before has a token and a long history.
+    let mut game = project.launch(&executable);
+    let (ids, mut client) = (large::ids(&game.api().values()), Client::of(&mut game));
+    for id in &ids[..500] {
+        client.set([(id.as_str(), "99.5".to_owned())]);
+    }
+    game.kill();
+    project.tune(&["reset"]).exits(0);
+
+    let mut samples = [const { Vec::new() }; 2];
+    for _ in 0..41 {
+        for (arguments, samples) in [&["bare"][..], &[]].into_iter().zip(&mut samples) {
+            samples.push(tune_tests::Game::start(project.command(&executable).args(arguments)).first.parse().unwrap());
+        }
+    }
+    let [bare, tune] = samples.map(|samples| quantile(&samples, 0.5));
+    report.heading("The first read, with 10,000 sites and no pending edits, unoptimised");
+    report.figure("binding a socket, spawning a thread", bare, "µs");
+    report.figure("tune!", tune, "µs");
+    report.check("tune! / those", tune / bare, "x", AtMost(10.0));
+}
+
+pub fn idle(report: &mut Report) {
+    let project = large::project(100, FIRST_READ);
+    let mut game = project.start();
+    game.ask("all");
+    game.api().values();
+    report.heading("An idle program with 10,000 values in 100 files, unoptimised");
+    for label in ["share of a core", "share of a core, panel open"] {
+        std::thread::sleep(Duration::from_secs(3));
+        let (started, Some(before)) = (Instant::now(), processor_seconds(game.id())) else {
+            return report.heading("  measured only on Linux");
+        };
+        std::thread::sleep(Duration::from_secs(20));
+        let used = processor_seconds(game.id()).unwrap() - before;
+        report.check(label, 100.0 * used / started.elapsed().as_secs_f64(), "%", AtMost(0.1));
+        Client::of(&mut game).watch();
+    }
+}
+
+/// The time that the scheduler has given a process's threads.
+fn processor_seconds(process: u32) -> Option<f64> {
+    let threads = std::fs::read_dir(format!("/proc/{process}/task")).ok()?.flatten();
+    let nanoseconds = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<f64>().ok()
+    };
+    Some(threads.filter_map(nanoseconds).sum::<f64>() / 1e9)
+}
