@@ -25,6 +25,7 @@ scenario(
   async ({ panel, page, project }) => {
     await panel.number("lives").fill("7");
     await panel.grab(panel.button("Apply"));
+    await panel.says("1 change");
     await page.mouse.up();
     await project.hasChanged(MAIN, ["tune!(3)", "tune!(7)"]);
   },

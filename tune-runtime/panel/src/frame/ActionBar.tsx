@@ -19,20 +19,22 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
 
   return (
     <div class="bar action-bar">
-      {collapsible && !none ? (
-        <Button
-          icon={conflicted ? "warning" : "chevron"}
-          class="summary"
-          title="Show or hide the diff"
-          aria-expanded={changesOpen.value}
-          onClick={() => (changesOpen.value = !changesOpen.value)}
-        >
-          <span class="clipped">{summary}</span>
-        </Button>
-      ) : (
-        <span class="clipped muted">{summary}</span>
-      )}
-      <span class="spacer" />
+      {/* In a box of its own, or its button would take over the next one's element mid-click. */}
+      <div class="bar spacer">
+        {collapsible && !none ? (
+          <Button
+            icon={conflicted ? "warning" : "chevron"}
+            class="summary"
+            title="Show or hide the diff"
+            aria-expanded={changesOpen.value}
+            onClick={() => (changesOpen.value = !changesOpen.value)}
+          >
+            <span class="clipped">{summary}</span>
+          </Button>
+        ) : (
+          <span class="clipped muted">{summary}</span>
+        )}
+      </div>
       <Button
         icon="compare"
         class="compare"
