@@ -6,14 +6,14 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::Style;
 use tune_source::project::{Conflict, Entry, Plan, State};
 use tune_source::store::Object;
-use tune_source::{Kind, Literal, printable};
+use tune_source::{Kind, printable};
 
 use crate::shell::{BAD, GOOD, QUIET, STRONG};
 
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
     let like = if entry.kind == Kind::String { "\"\"" } else { &entry.literal };
-    short(&Literal::spell(entry.kind, like, value, "\n"))
+    short(&entry.format.spell(entry.kind, like, value))
 }
 
 pub fn short(literal: &str) -> String {

@@ -1,6 +1,7 @@
 //! What `frame()` reports.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 /// What landed at one [`frame`](crate::frame), so that set-up code can run again.
@@ -10,6 +11,8 @@ pub struct Changes(pub(crate) Option<Box<Landed>>);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landed {
     pub names: BTreeSet<Arc<str>>,
+    /// Where each file was found, by the name that the program gave.
+    pub files: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Changes {
@@ -30,5 +33,23 @@ impl Changes {
     /// The names of the values that changed, and of their groups.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|landed| landed.names.iter().map(|name| &**name))
+    }
+
+    /// Whether a file was reloaded, after a save or an edit in the panel.
+    ///
+    /// `path` is the one that it was loaded or watched by, or its absolute path.
+    #[inline]
+    #[must_use]
+    pub fn was_reloaded(&self, path: impl AsRef<Path>) -> bool {
+        fn parts(path: &Path) -> impl Iterator<Item = Component<'_>> {
+            path.components().filter(|part| *part != Component::CurDir)
+        }
+        let is_it = |known: &Path| parts(known).eq(parts(path.as_ref()));
+        self.0.as_ref().is_some_and(|landed| landed.files.iter().any(|(name, found)| is_it(name) || is_it(found)))
+    }
+
+    /// The files that were reloaded, by the paths that they were loaded or watched by.
+    pub fn reloaded_files(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().flat_map(|landed| landed.files.keys().map(PathBuf::as_path))
     }
 }

@@ -18,12 +18,18 @@
 //! |---|---|
 //! | `live` (default) | Values are live in debug builds. |
 //! | `tunable` (default) | [`macro@tunable`] and `#[derive(Choice)]`, live or not. |
+//! | `data` (default) | `Data` and `Catalog`, which load JSON files in every build. |
 //! | `live-in-release` | They are live in release builds too. Do not ship such a build. |
 
 mod changes;
 mod choice;
+#[cfg(feature = "data")]
+mod data;
 #[cfg(live)]
 mod live;
+#[cfg(any(live, feature = "data"))]
+#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `watch_file` is left"))]
+mod loading;
 mod macros;
 #[cfg(not(live))]
 mod off;
@@ -44,6 +50,8 @@ pub use tunable::Tunable;
 /// Lets a fieldless enum be tuned: see [the trait](trait@Choice).
 #[cfg(feature = "tunable")]
 pub use tune_macros::Choice;
+#[cfg(feature = "data")]
+pub use {data::Data, loading::LoadError};
 
 /// Makes a constant live, or every literal in a function or an `impl`.
 ///
@@ -129,4 +137,22 @@ pub fn frame() -> Changes {
 #[inline]
 pub fn sync() -> Changes {
     engine::sync()
+}
+
+/// Has [`frame`] and [`sync`] report each change to a file of any kind, such as a texture.
+///
+/// It is looked for where a data file would be, and need not exist yet. In a release build this
+/// does nothing.
+///
+/// ```no_run
+/// # fn load_texture(_: &str) {}
+/// tune_runtime::watch_file("assets/hero.png");
+/// if tune_runtime::frame().was_reloaded("assets/hero.png") {
+///     load_texture("assets/hero.png");
+/// }
+/// ```
+#[inline]
+#[cfg_attr(live, track_caller)]
+pub fn watch_file(path: impl AsRef<std::path::Path>) {
+    engine::watch_file(path.as_ref());
 }

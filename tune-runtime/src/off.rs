@@ -16,6 +16,7 @@ pub mod expansion {
         };
     }
 
+    /// Evaluates its arguments, and no more.
     #[inline(always)]
     pub fn plot(_: &'static str, _: impl crate::Sample) {}
 }
@@ -65,4 +66,43 @@ pub fn frame() -> Changes {
 #[inline(always)]
 pub fn sync() -> Changes {
     frame()
+}
+
+#[inline(always)]
+pub fn watch_file(_: &std::path::Path) {}
+
+#[cfg(feature = "data")]
+pub use files::Handle;
+
+#[cfg(feature = "data")]
+mod files {
+    use std::path::Path;
+    use std::sync::Arc;
+
+    use crate::loading::{self, Build, LoadError};
+
+    /// A value that was loaded once.
+    pub struct Handle<T>(Arc<T>);
+
+    impl<T> Handle<T> {
+        pub fn open(name: &Path, _: tune_source::Format, build: impl Build<T>) -> Result<Self, LoadError> {
+            let text = loading::read(name, &loading::find(name, &loading::folders([]))?)?;
+            loading::parse(name, &text, |root| build(root, None)).map(Self::fixed)
+        }
+
+        pub fn fixed(value: T) -> Self {
+            Self(Arc::new(value))
+        }
+
+        #[inline]
+        pub fn get(&self) -> Arc<T> {
+            self.0.clone()
+        }
+    }
+
+    impl<T> Clone for Handle<T> {
+        fn clone(&self) -> Self {
+            Self(self.get())
+        }
+    }
 }

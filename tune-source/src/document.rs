@@ -1,14 +1,55 @@
 //! A scanned file.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use crate::identity::Index;
 use crate::patch::Patch;
-use crate::{Choices, Kind, Literal, Site, rust};
+use crate::{Choices, Kind, Literal, Site, json, rust};
+
+/// What sort of file a document is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// Rust source.
+    #[default]
+    Rust,
+    /// JSON, with a site for each number, bool and string.
+    Data,
+    /// JSON, with a site for each key. See [`json::catalog`].
+    Catalog,
+}
+
+impl Format {
+    /// Spells `value` the way `original` is spelled. `value` must have passed [`crate::Rules::check`].
+    pub fn spell(self, kind: Kind, original: &str, value: &str) -> String {
+        match self {
+            Self::Rust => Literal::spell(kind, original, value, "\n"),
+            Self::Data => json::spelling::value(kind, original, value),
+            Self::Catalog => json::spelling::variants(original, value),
+        }
+    }
+
+    /// Whether a literal of one kind can stand for a value of another. JSON has one sort of number.
+    pub fn allows(self, literal: Kind, value: Kind) -> bool {
+        literal == value || (self == Self::Data && literal.is_number() && value.is_number())
+    }
+}
+
+/// What a scanner finds.
+pub(crate) struct Scan {
+    pub sites: Vec<Site>,
+    pub enums: Vec<Choices>,
+    pub index: Index,
+    pub is_whole: bool,
+}
 
 /// The text of a file and the sites in it.
 #[derive(Debug, Default)]
 pub struct Document {
     /// The text, with any byte order mark.
     pub text: String,
+    /// How it was scanned.
+    pub format: Format,
     /// The sites, in the order of the text.
     pub sites: Vec<Site>,
     /// The enums that it declares with `#[derive(Choice)]`.
@@ -28,9 +69,36 @@ impl Document {
         if text.len() > Self::MAX_RUST_BYTES {
             return Err("it is larger than 16 MiB".to_owned());
         }
+        Self::scan(text, Format::Rust, rust::scan)
+    }
+
+    /// Scans a JSON data file. Fails if it does not parse, or past a limit.
+    pub fn data(text: String) -> Result<Self, String> {
+        Self::scan(text, Format::Data, json::sites::of_data)
+    }
+
+    /// Scans a catalog. Each key of `wanted` has a site, even if the file lacks it.
+    pub fn catalog(text: String, wanted: BTreeSet<Arc<str>>) -> Result<Self, String> {
+        Self::scan(text, Format::Catalog, |text, line_starts| json::catalog::scan(text, line_starts, wanted))
+    }
+
+    /// Scans another version of this file in the same way.
+    pub fn with_text(&self, text: String) -> Result<Self, String> {
+        match self.format {
+            Format::Rust => Self::rust(text),
+            Format::Data => Self::data(text),
+            Format::Catalog => Self::catalog(text, self.sites.iter().map(|site| site.name.clone()).collect()),
+        }
+    }
+
+    fn scan(
+        text: String,
+        format: Format,
+        scanner: impl FnOnce(&str, &[usize]) -> Result<Scan, String>,
+    ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
-        let scan = rust::scan(&text, &line_starts)?;
-        Ok(Self { text, sites: scan.sites, enums: scan.enums, is_whole: scan.is_whole, index: scan.index, line_starts })
+        let Scan { sites, enums, index, is_whole } = scanner(&text, &line_starts)?;
+        Ok(Self { text, format, sites, enums, is_whole, index, line_starts })
     }
 
     /// How a site is spelled.
@@ -92,8 +160,14 @@ impl Document {
 
     /// The patch that makes `site` hold `value`, in its author's spelling.
     pub fn patch(&self, site: &Site, kind: Kind, value: &str) -> Patch {
-        let line_end = self.line_span(site.line.min(self.line_starts.len() as u32 - 1).max(1)).end;
-        let line_end = if self.text[line_end..].starts_with("\r\n") { "\r\n" } else { "\n" };
+        let line_end = self.line_end(site.line);
+        if self.format != Format::Rust {
+            let text = match self.spelling(site) {
+                "" => json::spelling::new_member(self, site, value, line_end),
+                original => self.format.spell(kind, original, value),
+            };
+            return Patch { span: site.span.clone(), text };
+        }
         let mut text = Literal::spell(kind, self.spelling(site), value, line_end);
         let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
         if text.starts_with('-') && site.binds_tightly {
@@ -106,6 +180,18 @@ impl Document {
             text.insert(0, ' ');
         }
         Patch { span: site.span.clone(), text }
+    }
+
+    /// Fits together patches that are to be applied at once, given in the order of their sites.
+    pub fn fit(&self, patches: &mut [&mut Patch]) {
+        if self.format == Format::Catalog {
+            json::spelling::open_empty(self, patches, self.line_end(1));
+        }
+    }
+
+    fn line_end(&self, line: u32) -> &'static str {
+        let end = self.line_span(line.min(self.line_starts.len() as u32 - 1).max(1)).end;
+        if self.text[end..].starts_with("\r\n") { "\r\n" } else { "\n" }
     }
 }
 

@@ -6,7 +6,9 @@
 
 mod compiled;
 mod document;
+mod error;
 mod identity;
+pub mod json;
 mod literal;
 pub mod manifest;
 mod nearest;
@@ -15,8 +17,6 @@ pub mod patch;
 pub mod rust;
 mod site;
 
-#[cfg(feature = "project")]
-mod error;
 #[cfg(feature = "project")]
 pub mod files;
 #[cfg(feature = "project")]
@@ -27,15 +27,12 @@ pub mod store;
 mod workspace;
 
 pub use compiled::Compiled;
-pub use document::Document;
+pub use document::{Document, Format};
+pub use error::{Error, printable};
 pub use identity::{Anchor, Found, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};
 pub use site::{Choices, Position, Row, Site, Wrapper};
 #[cfg(feature = "project")]
-pub use {
-    error::{Error, printable},
-    project::Project,
-    workspace::Workspace,
-};
+pub use {project::Project, workspace::Workspace};

@@ -70,6 +70,8 @@ pub enum Wrapper {
     Constant,
     /// `#[tunable]` on a function or an `impl`.
     Function,
+    /// Nothing in the text: it is in a JSON file that a program loads.
+    Data,
 }
 
 /// Where a literal stands. Patterns, array lengths, types and format strings hold no sites at all.

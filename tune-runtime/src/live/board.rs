@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 use tune_source::{Document, Id};
 
+use super::files::{Reload, Reloads};
 use super::first_read::Arrival;
 use super::slot::{Slot, Writer};
 use crate::Changes;
@@ -20,7 +21,13 @@ const WAITING: u8 = 2;
 static FRAMES: AtomicU8 = AtomicU8::new(UNFRAMED);
 
 static BOARD: LazyLock<Mutex<Board>> = LazyLock::new(|| {
-    Mutex::new(Board { writer: Writer(()), view: View::default(), arrivals: Vec::new(), staged: Batch::default() })
+    Mutex::new(Board {
+        writer: Writer(()),
+        view: View::default(),
+        arrivals: Vec::new(),
+        reloads: Reloads::default(),
+        staged: Batch::default(),
+    })
 });
 
 pub fn board() -> MutexGuard<'static, Board> {
@@ -32,6 +39,7 @@ pub struct Board {
     pub view: View,
     /// Sites that were read and that the session has not taken over yet.
     pub arrivals: Vec<Arrival>,
+    pub reloads: Reloads,
     staged: Batch,
 }
 
@@ -51,6 +59,7 @@ pub struct Batch {
     /// By the address of the slot.
     slots: HashMap<usize, (&'static Slot, u64)>,
     pub names: BTreeSet<Arc<str>>,
+    pub reloads: Vec<Reload>,
 }
 
 impl Batch {
@@ -59,7 +68,7 @@ impl Batch {
     }
 
     fn is_empty(&self) -> bool {
-        self.slots.is_empty() && self.view.documents.is_empty() && self.view.edits.is_empty()
+        self.slots.is_empty() && self.view.documents.is_empty() && self.view.edits.is_empty() && self.reloads.is_empty()
     }
 }
 
@@ -74,6 +83,7 @@ impl Board {
         self.staged.view.edits.extend(batch.view.edits);
         self.staged.slots.extend(batch.slots);
         self.staged.names.extend(batch.names);
+        self.reloads.stage(batch.reloads);
         if FRAMES.load(Acquire) == UNFRAMED {
             self.land();
         } else {
@@ -82,6 +92,7 @@ impl Board {
     }
 
     pub fn land(&mut self) -> Changes {
+        self.reloads.land();
         let mut batch = std::mem::take(&mut self.staged);
         self.view.documents.extend(batch.view.documents.drain());
         for (id, edit) in batch.view.edits.drain() {
@@ -98,7 +109,7 @@ impl Board {
             return Changes(None);
         }
         self.writer.change(batch.slots.into_values());
-        Changes(Some(Box::new(Landed { names: batch.names })))
+        Changes(Some(Box::new(Landed { names: batch.names, ..Landed::default() })))
     }
 }
 
@@ -111,5 +122,6 @@ pub fn frame() -> Changes {
 fn land_staged() -> Changes {
     let mut board = board();
     FRAMES.store(IDLE, Release);
-    board.land()
+    let changes = board.land();
+    board.reloads.report(changes)
 }

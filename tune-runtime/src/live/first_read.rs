@@ -77,7 +77,7 @@ pub fn register(slot: &'static Slot, ty: Type, variants: &'static [&'static str]
         engine.wake();
     }
     if resolved.is_none() {
-        wait_until_flagged(engine);
+        wait_until_flagged(engine, || !board().arrivals.is_empty());
     }
 }
 
@@ -94,9 +94,9 @@ fn scan_if_newer(compiled: &Compiled<'_>, engine: &startup::Engine) {
 }
 
 /// The program may end right after this read, and `apply` must learn first that the edit is bad.
-fn wait_until_flagged(engine: &startup::Engine) {
+pub fn wait_until_flagged(engine: &startup::Engine, is_unheard: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_millis(500);
-    while (!board().arrivals.is_empty() || engine.is_busy()) && Instant::now() < deadline {
+    while (is_unheard() || engine.is_busy()) && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(1));
     }
 }

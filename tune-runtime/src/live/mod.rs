@@ -7,6 +7,8 @@
 mod bits;
 mod board;
 mod choice;
+#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `watch_file` is left"))]
+mod files;
 mod first_read;
 mod gate;
 mod http;
@@ -23,6 +25,9 @@ mod watcher;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use board::frame;
+#[cfg(feature = "data")]
+pub use files::Handle;
+pub use files::watch_file;
 pub use messages::on_message;
 pub use startup::{address, start};
 #[cfg(feature = "tunable")]
@@ -38,6 +43,7 @@ pub mod expansion {
 }
 
 pub fn sync() -> crate::Changes {
+    files::all().iter().for_each(files::Watched::reload);
     if let Some(engine) = startup::engine() {
         engine.with_session(session::Session::look_at_everything);
     }

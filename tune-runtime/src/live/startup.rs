@@ -19,6 +19,7 @@ static ENGINE: OnceLock<Engine> = OnceLock::new();
 pub struct Engine {
     session: Mutex<Session>,
     wake: Sender<Wake>,
+    pub workspace: Workspace,
     /// `None` if the panel could not start. The command line and the editor still work then.
     pub address: Option<String>,
     /// When this program was linked.
@@ -73,9 +74,9 @@ fn start_in(workspace: Workspace) -> &'static Engine {
         let address = listener.as_ref().ok().map(Listener::address);
         let built = std::env::current_exe().ok().and_then(|program| Stamp::of(&program)).map(|stamp| stamp.modified);
         let (wake, wakes) = mpsc::channel();
-        let mut session = Session::restore(workspace);
+        let mut session = Session::restore(workspace.clone());
         started = Some((listener, wakes, std::mem::take(&mut session.messages)));
-        Engine { session: Mutex::new(session), wake, address, built }
+        Engine { session: Mutex::new(session), wake, workspace, address, built }
     });
     let Some((listener, wakes, restored)) = started else {
         return engine;

@@ -24,12 +24,7 @@ pub enum Wake {
 }
 
 pub fn run(engine: &Engine, wake: Sender<Wake>, wakes: &Receiver<Wake>) {
-    let handler = move |event: notify::Result<Event>| {
-        drop(wake.send(Wake::Paths(event.map(|event| event.paths).unwrap_or_default())))
-    };
-    // With the default mask, reading a file would report it again.
-    let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
-    let mut folders = Folders { watcher: watcher.ok(), watched: BTreeSet::new() };
+    let mut folders = Folders::new(wake);
     let store = engine.with_session(|session| session.project.workspace().store_folder());
     let announce = |address: &String| Running::announce(&Lock::take(&store).ok()?, &store, address).ok();
     let _running = engine.address.as_ref().and_then(announce);
@@ -37,7 +32,7 @@ pub fn run(engine: &Engine, wake: Sender<Wake>, wakes: &Receiver<Wake>) {
     let mut next_poll = Instant::now();
     loop {
         let deadline = engine.with_session(|session| session.tend()).map_or(next_poll, |due| due.min(next_poll));
-        let paths = gather(wakes, deadline, &store);
+        let paths = gather(wakes, deadline, Some(&store));
         let is_structural = folders.forget(&paths);
         let mut must_walk = engine.with_session(|session| session.notice(&paths)) || is_structural;
         must_walk |= Instant::now() >= next_poll;
@@ -54,13 +49,15 @@ pub fn run(engine: &Engine, wake: Sender<Wake>, wakes: &Receiver<Wake>) {
 }
 
 /// Waits for something to happen, and gives the paths that it happened to.
-fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: &Path) -> BTreeSet<PathBuf> {
+pub fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: Option<&Path>) -> BTreeSet<PathBuf> {
     let mut paths = BTreeSet::new();
     let mut next = wakes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
     let limit = Instant::now() + PATIENCE;
     let is_mid_save = |path: &PathBuf| {
         let is_source = path.extension().is_some_and(|extension| extension == "rs" || extension == "json");
-        is_source && !path.starts_with(store) && !path.metadata().is_ok_and(|metadata| metadata.len() > 0)
+        is_source
+            && store.is_none_or(|store| !path.starts_with(store))
+            && !path.metadata().is_ok_and(|metadata| metadata.len() > 0)
     };
     while let Some(wake) = next {
         if let Wake::Paths(more) = wake {
@@ -76,14 +73,27 @@ fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: &Path) -> BTreeSet<P
 }
 
 /// Folders are watched, not files, because a file's watch dies when an editor renames over it.
-struct Folders {
+pub struct Folders {
     watcher: Option<RecommendedWatcher>,
     watched: BTreeSet<PathBuf>,
 }
 
 impl Folders {
+    pub fn new(wake: Sender<Wake>) -> Self {
+        let handler = move |event: notify::Result<Event>| {
+            drop(wake.send(Wake::Paths(event.map(|event| event.paths).unwrap_or_default())))
+        };
+        // With the default mask, reading a file would report it again.
+        let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
+        Self { watcher: watcher.ok(), watched: BTreeSet::new() }
+    }
+
+    pub fn has(&self, folder: &Path) -> bool {
+        self.watched.contains(folder)
+    }
+
     /// Drops the watches of folders that were removed or replaced. Says whether any folder came or went.
-    fn forget(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
+    pub fn forget(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
         let folders: Vec<&PathBuf> =
             paths.iter().filter(|path| self.watched.contains(*path) || path.is_dir()).collect();
         for gone in self.watched.extract_if(.., |watched| folders.iter().any(|folder| watched.starts_with(folder))) {
@@ -93,7 +103,7 @@ impl Folders {
     }
 
     /// Says whether any folder is new.
-    fn watch(&mut self, wanted: BTreeSet<PathBuf>) -> bool {
+    pub fn watch(&mut self, wanted: BTreeSet<PathBuf>) -> bool {
         let new: Vec<PathBuf> =
             wanted.into_iter().filter(|folder| !self.watched.contains(folder) && folder.is_dir()).collect();
         let mut operations: Vec<PathOp> = new.iter().map(PathOp::watch_non_recursive).collect();

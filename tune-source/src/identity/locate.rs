@@ -2,7 +2,7 @@
 
 use super::anchor::REACH;
 use super::{Anchor, Key};
-use crate::Document;
+use crate::{Document, Format};
 
 /// Where an anchor's site is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +47,8 @@ impl Document {
     /// Finds a literal whose item came here from another file.
     pub fn locate_moved(&self, anchor: &Anchor) -> Found {
         match self.index.only(anchor, Key::Moved) {
+            // Data files of one shape are siblings, such as two monsters or two languages.
+            _ if self.format != Format::Rust => Found::Gone,
             Some(site) if self.same_values(anchor, site) => Found::Certain(site),
             Some(site) => Found::Likely(site),
             None if self.index.any(anchor, Key::Moved) => Found::Ambiguous,
@@ -76,11 +78,14 @@ impl Document {
         if let Some(by_order) = self.index.only(anchor, Key::Run) {
             let (mut before, mut after) = (anchor.nearby, self.sites[by_order].anchor.nearby);
             let retyped = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+            // In a long array, its element may have traded places with one that is out of reach.
+            let is_long = self.format == Format::Data && (before[0] != 0 || before[2 * REACH] != 0);
+            let may_be_another = is_long && before[REACH] != after[REACH];
             before.sort_unstable();
             after.sort_unstable();
             return Some(match by_value {
                 Some(site) if site == by_order || before == after => Found::Certain(site),
-                None if retyped <= 1 => Found::Certain(by_order),
+                None if retyped <= 1 && !may_be_another => Found::Certain(by_order),
                 _ => Found::Likely(by_order),
             });
         }

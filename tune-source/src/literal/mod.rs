@@ -10,6 +10,7 @@ mod types;
 
 pub use rules::{MAX_STRING_BYTES, Rules};
 pub(crate) use rules::{compare_numbers, is_variant};
+pub(crate) use text::is_hidden;
 pub use types::{Kind, Type};
 
 /// A literal that was read from source.

@@ -65,7 +65,8 @@ impl<'a> Rules<'a> {
 
     /// Whether two values in plain form are the same once they have the site's type.
     pub fn same(&self, left: &str, right: &str) -> bool {
-        left == right || (self.kind == Kind::Float && self.float(left).is_ok_and(|left| Ok(left) == self.float(right)))
+        let plain = |text| if self.kind == Kind::Float { self.float(text) } else { self.integer(text) };
+        left == right || (self.kind.is_number() && plain(left).is_ok_and(|left| Ok(left) == plain(right)))
     }
 
     fn choice(&self, text: &str) -> Result<String, String> {

@@ -100,7 +100,7 @@ fn quote(original: &str, value: &str, mark: char, line_end: Option<&str>) -> Str
 }
 
 /// Characters that a reader of the source could not see. rustc denies those that reorder text.
-fn is_hidden(character: char) -> bool {
+pub(crate) fn is_hidden(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{ad}' | '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }

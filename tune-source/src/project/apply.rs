@@ -143,9 +143,11 @@ impl Project {
                 patch,
             });
         }
-        plan.files
-            .values_mut()
-            .for_each(|replacements| replacements.sort_by_key(|replacement| replacement.place.index));
+        for replacements in plan.files.values_mut() {
+            replacements.sort_by_key(|replacement| replacement.place.index);
+            let document = replacements[0].place.file.document.clone();
+            document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
+        }
         plan.conflicts = self.entries_of(conflicts);
         plan
     }

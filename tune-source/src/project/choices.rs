@@ -35,8 +35,7 @@ impl Project {
     }
 
     pub(super) fn variants_of<'a>(&'a self, place: &'a Place, id: Id) -> Option<&'a Vec<String>> {
-        let name = place.site().choice_of.as_ref()?;
-        self.choices.learned.get(&id).or_else(|| self.choices.declared.get(name)?.as_ref())
+        self.choices.learned.get(&id).or_else(|| self.choices.declared.get(place.site().choice_of.as_ref()?)?.as_ref())
     }
 
     /// A site's options, with its variants if it is a choice.

@@ -89,7 +89,7 @@ impl Project {
     /// A remembered site as it is now, or as it was if it cannot be found for certain.
     pub(super) fn present(&self, target: Target) -> (Id, Target) {
         if let (Found::Certain(_), Some(place)) = self.locate(&target)
-            && let Some(now) = self.target(&place).ok().filter(|now| now.kind == target.kind)
+            && let Some(now) = self.target(&place).ok().filter(|now| now.format.allows(now.kind, target.kind))
         {
             return (place.id(), now);
         }

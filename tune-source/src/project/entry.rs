@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::placing::{Placement, Standing};
 use super::{Place, Project};
 use crate::store::{Edit, Object, Target};
-use crate::{Id, Kind, Options, Rules, Type};
+use crate::{Format, Id, Kind, Options, Rules, Type};
 
 /// A value as the panel and the command line show it.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Entry {
     pub scope: Arc<str>,
     /// Its file, relative to the workspace.
     pub file: Arc<str>,
+    /// What sort of file that is.
+    pub format: Format,
     /// Its line, or where it was last seen.
     pub line: u32,
     /// Its column.
@@ -106,8 +108,9 @@ impl Project {
         let Some((edit, placement)) = pending else {
             return Some(entry);
         };
-        if entry.types.is_empty() && entry.kind == edit.target.kind {
-            entry.types.clone_from(&edit.target.types);
+        if entry.types.is_empty() && !edit.target.types.is_empty() && entry.format.allows(entry.kind, edit.target.kind)
+        {
+            (entry.kind, entry.types) = (edit.target.kind, edit.target.types.clone());
         }
         let (reason, forceable) = match &placement.standing {
             Standing::Done => return Some(entry),
@@ -124,7 +127,7 @@ impl Project {
             reason: reason.to_owned(),
             was: edit.target.literal.clone(),
             now: placement.place.as_ref().map(|place| place.spelling().to_owned()),
-            tuned: crate::Literal::spell(edit.target.kind, &edit.target.literal, &edit.value, "\n"),
+            tuned: edit.target.format.spell(edit.target.kind, &edit.target.literal, &edit.value),
             forceable,
         });
         Some(entry)
@@ -148,6 +151,7 @@ impl Project {
                     name: site.name.clone(),
                     scope: site.scope.clone(),
                     file: place.file.name.clone(),
+                    format: place.file.document.format,
                     line: site.line,
                     column: site.column,
                     kind: types.first().map_or(spelled, |ty| ty.kind()),
@@ -167,13 +171,14 @@ impl Project {
 
 impl Entry {
     fn of(id: Id, target: Target) -> Self {
-        let Target { name, scope, file, line, column, kind, types, options, literal, source, .. } = target;
+        let Target { name, scope, file, format, line, column, kind, types, options, literal, source, .. } = target;
         let (value, state) = (source.clone(), State::Source);
         Self {
             id,
             name,
             scope,
             file,
+            format,
             line,
             column,
             kind,
@@ -229,6 +234,7 @@ impl Entry {
             .flag("log", self.options.log)
             .flag("color", self.options.color)
             .optional("group", self.options.group.as_deref())
+            .flag("catalog", self.format == Format::Catalog)
             .optional("note", self.note.as_deref());
         if let Some((document, row)) = site.and_then(|(document, site)| Some((document, site.row.as_ref()?))) {
             let id = document.sites[row.first].anchor.id(&self.file).next().to_string();
@@ -239,7 +245,7 @@ impl Entry {
                 .text("call", &row.call);
             object = object.raw("row", row.end());
         }
-        if self.kind == Kind::Choice {
+        if self.kind == Kind::Choice || !self.options.choices.is_empty() {
             object = object.raw("choices", serde_json::Value::from(&self.options.choices[..]));
         }
         if let State::Conflict(conflict) = &self.state {

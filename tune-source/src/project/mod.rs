@@ -4,6 +4,7 @@
 
 mod apply;
 mod choices;
+mod data;
 mod editing;
 mod entry;
 mod naming;
@@ -49,6 +50,7 @@ pub struct Project {
     /// Sites that this process still runs, but which the source no longer shows.
     retained: HashMap<Id, Target>,
     choices: choices::Known,
+    catalogs: data::Catalogs,
     presets: presets::Cache,
     changed: HashSet<Id>,
     changed_files: HashSet<PathBuf>,
@@ -78,6 +80,7 @@ impl Project {
             learned: HashMap::new(),
             retained: HashMap::new(),
             choices: choices::Known::default(),
+            catalogs: data::Catalogs::default(),
             presets: presets::Cache::default(),
             changed: HashSet::new(),
             changed_files: HashSet::new(),
@@ -122,11 +125,7 @@ impl Project {
 
     /// What is wrong with the store or with any file.
     pub fn problems(&self) -> Vec<String> {
-        let files = self
-            .files
-            .values()
-            .filter_map(|file| Some(format!("cannot scan {}: {}", file.name, file.problem.as_ref()?)));
-        self.store_problem().into_iter().chain(files).collect()
+        self.store_problem().into_iter().chain(self.files.values().filter_map(|file| file.complaint())).collect()
     }
 
     /// Records the types with which this process reads a site. An empty list forgets them.

@@ -60,6 +60,8 @@ impl Project {
     /// Places the edits that changed, or all of them if the source did.
     pub fn place_touched(&mut self) {
         let mut keys: BTreeSet<Key> = self.journal.touched.drain(..).collect();
+        let edits = keys.iter().filter_map(|key| self.journal.ledger.edits.get(key));
+        edits.for_each(|edit| self.catalogs.expect(&edit.target));
         for key in &keys {
             if let Some(file) = self.journal.ledger.edits.get(key).map(|edit| edit.target.file.clone()) {
                 self.load_edited(&file, Look::Stamp);
@@ -197,11 +199,11 @@ impl Project {
             Ok(now) => now,
             Err(reason) => return Standing::Stuck(format!("the literal in the source is not usable: {reason}")),
         };
-        if now.kind != edit.target.kind {
+        if !now.format.allows(now.kind, edit.target.kind) {
             return Standing::Stuck(format!("the source now has another sort of literal: {}", now.kind.name()));
         }
-        if now.types.is_empty() {
-            now.types.clone_from(&edit.target.types);
+        if now.types.is_empty() && !edit.target.types.is_empty() {
+            (now.kind, now.types) = (edit.target.kind, edit.target.types.clone());
         }
         let rules = now.rules();
         if is_certain && rules.same(&now.source, &edit.value) {

@@ -93,6 +93,7 @@ impl Project {
         self.presets.remove(name);
         let edits = self.preset(name)?.clone()?;
         let lock = self.begin()?;
+        edits.iter().for_each(|edit| self.catalogs.expect(&edit.target));
         for edit in &edits {
             self.load_edited(&edit.target.file, super::sources::Look::Stamp);
         }

@@ -90,8 +90,11 @@ impl Project {
                 self.seen.0.entry(place.file.name.to_string()).or_default().insert(*id, types.clone());
             }
         }
-        self.seen.0.retain(|_, sites| {
-            sites.retain(|id, _| self.places.contains_key(id));
+        self.seen.0.retain(|file, sites| {
+            // A data file may be another program's, or broken for the moment.
+            let is_unscanned = self.files.get(file.as_str()).is_none_or(|file| file.problem.is_some());
+            let is_unknown = is_unscanned && crate::json::is_json(file) && self.workspace.path_of(file).is_file();
+            sites.retain(|id, _| is_unknown || self.places.contains_key(id));
             !sites.is_empty()
         });
         self.seen.save(&lock, &folder)

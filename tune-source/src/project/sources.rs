@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Project;
 use crate::files::Stamp;
 use crate::store::{Seen, Target};
-use crate::{Document, Id, Position, Site, Type};
+use crate::{Document, Format, Id, Kind, Options, Position, Site, Type, json};
 
 /// One version of a file.
 #[derive(Debug)]
@@ -57,6 +57,11 @@ impl SourceFile {
         self.scanned
     }
 
+    /// A sentence about why it could not be scanned.
+    pub fn complaint(&self) -> Option<String> {
+        Some(format!("cannot scan {}: {}", self.name, self.problem.as_ref()?))
+    }
+
     /// All its sites.
     pub fn places(self: &Arc<Self>) -> impl Iterator<Item = Place> {
         (0..self.document.sites.len()).map(|index| Place { file: self.clone(), index })
@@ -64,7 +69,7 @@ impl SourceFile {
 
     /// The same file with other text, as it will be once that is written.
     pub(super) fn with_text(&self, text: String) -> Result<Self, String> {
-        let document = Arc::new(Document::rust(text)?);
+        let document = Arc::new(self.document.with_text(text)?);
         // No real file has this stamp, so the next look at the file reads it.
         let stamp = Stamp { length: u64::MAX, ..self.stamp };
         Ok(Self { name: self.name.clone(), real: self.real.clone(), document, problem: None, scanned: true, stamp })
@@ -89,8 +94,9 @@ impl Project {
         let tree = self.workspace.walk();
         let walked: Vec<Arc<str>> = tree.files.iter().map(|path| self.workspace.name_of(path).into()).collect();
         self.tree = Some(tree);
+        let loaded = self.loaded_files();
         // Known files go first, so that the names of those that are gone are free again.
-        let known: Vec<Arc<str>> = self.files.keys().cloned().collect();
+        let known: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).collect();
         let is_known: HashSet<&Arc<str>> = known.iter().collect();
         for name in known.iter().chain(walked.iter().filter(|name| !is_known.contains(name))) {
             self.load(name, Look::Stamp, self.seen.0.contains_key(&**name));
@@ -163,7 +169,9 @@ impl Project {
     pub(super) fn load(&mut self, name: &Arc<str>, look: Look, scan: bool) {
         let path = self.workspace.path_of(name);
         let old = self.files.get(name).cloned();
-        let was_scanned = old.as_ref().is_some_and(|old| old.scanned);
+        let was_scanned = !self.catalogs.outdated.remove(name) && old.as_ref().is_some_and(|old| old.scanned);
+        let is_json = json::is_json(name);
+        let scan = scan || is_json;
         let stamp = Stamp::of(&path);
         if look == Look::Stamp && old.as_ref().map(|old| old.stamp) == stamp && (was_scanned || !scan) {
             return;
@@ -173,7 +181,10 @@ impl Project {
             return self.install(name, None);
         };
         let text = match stamp.length {
-            length if length > Document::MAX_RUST_BYTES as u64 => Err("it is larger than 16 MiB".to_owned()),
+            length if is_json && length > json::MAX_BYTES as u64 => Err(json::TOO_LARGE.to_owned()),
+            length if !is_json && length > Document::MAX_RUST_BYTES as u64 => {
+                Err("it is larger than 16 MiB".to_owned())
+            }
             _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
         };
         // The cause may pass, as when descriptors run out, so the next look must try again.
@@ -190,7 +201,7 @@ impl Project {
                 }
                 Ok(old.document.clone())
             }
-            (text, _) => text.and_then(Document::rust).map(Arc::new),
+            (text, _) => text.and_then(|text| self.catalogs.scan(name, text)).map(Arc::new),
         };
         let (document, problem) =
             document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
@@ -254,9 +265,9 @@ impl Project {
 
     /// The types that a site is known to have.
     pub(super) fn types_of(&self, place: &Place, id: Id) -> Vec<Type> {
-        let site = place.site();
+        let (site, format) = (place.site(), place.file.document.format);
         let is_current = |types: &&[Type]| {
-            site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| ty.kind() == literal.kind))
+            site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| format.allows(literal.kind, ty.kind())))
         };
         (self.learned.get(&id).cloned())
             .or_else(|| site.declared.map(|ty| vec![ty]))
@@ -279,6 +290,7 @@ impl Project {
         let types = self.types_of(place, place.id());
         let mut target = Target {
             file: place.file.name.clone(),
+            format: place.file.document.format,
             anchor: site.anchor.clone(),
             name: site.name.clone(),
             scope: site.scope.clone(),
@@ -292,7 +304,15 @@ impl Project {
             wrapped: site.is_wrapped(),
             movable: false,
         };
-        target.source = target.rules().check_literal(literal)?;
+        // A JSON `30` may be a float's. Until a program says, it moves in whole steps and takes a
+        // fraction, unless a float could not hold it.
+        let is_json_number = target.format == Format::Data && literal.kind.is_number() && target.kind.is_number();
+        if is_json_number && target.types.is_empty() && target.kind == Kind::Int && literal.value.len() <= 15 {
+            target.kind = Kind::Float;
+            target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
+        }
+        let rules = target.rules();
+        target.source = if is_json_number { rules.check(&literal.value) } else { rules.check_literal(literal) }?;
         Ok(target)
     }
 }

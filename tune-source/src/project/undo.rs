@@ -27,6 +27,7 @@ impl Project {
         let Some(write) = self.journal.ledger.writes.last().cloned() else {
             return Ok(None);
         };
+        write.iter().for_each(|written| self.catalogs.expect(&written.target));
         for file in write.iter().map(|written| &written.target.file).collect::<std::collections::BTreeSet<_>>() {
             self.load_edited(file, Look::Text);
         }
@@ -38,8 +39,11 @@ impl Project {
             let holds_it = |place: &Place| {
                 self.unmovable_target(place).is_ok_and(|now| now.rules().same(&now.source, &written.target.source))
             };
+            // A key that was filled in can be taken out only with the bytes that came with it.
+            let is_whole =
+                |place: &Place| !written.removed.is_empty() || reverse(place, &written).span != place.site().span;
             match self.locate(&written.target) {
-                (Found::Certain(_), Some(place)) if holds_it(&place) => {
+                (Found::Certain(_), Some(place)) if holds_it(&place) && is_whole(&place) => {
                     files.entry(place.file.name.clone()).or_default().push((reverse(&place, &written), place, written));
                 }
                 // A write that was interrupted, or an undo that was, has nothing here to take back.
@@ -82,10 +86,10 @@ impl Project {
     }
 }
 
-/// Puts back the old spelling, and takes away any parentheses or space that came with the new one.
+/// Puts back the old spelling, and takes away any parentheses, space or key that came with the new one.
 fn reverse(place: &Place, written: &Written) -> Patch {
     let (text, span) = (&place.file.document.text, place.site().span.clone());
-    let added = written.inserted.split_once(&written.target.literal);
+    let added = written.inserted.rsplit_once(&written.target.literal);
     let added =
         added.filter(|(before, after)| text[..span.start].ends_with(before) && text[span.end..].starts_with(after));
     let (before, after) = added.unwrap_or_default();

@@ -6,9 +6,9 @@ use super::placing::Standing;
 use super::{Place, Project, SourceFile};
 use crate::patch::{self, Patch};
 use crate::store::{Edit, Record, Target};
-use crate::{Error, Found, files};
+use crate::{Error, Format, Found, files};
 
-/// A file before and after some of its literals are replaced. Its sites keep their indices.
+/// A file before and after some of its literals are replaced.
 pub(super) struct Rewrite {
     pub before: Arc<SourceFile>,
     pub after: Arc<SourceFile>,
@@ -21,22 +21,31 @@ impl Rewrite {
         let text = patch::apply(&before.document.text, patches.iter().map(|(_, patch)| *patch));
         let after =
             before.with_text(text.ok_or_else(|| refuse("two edits overlap"))?).map_err(|reason| refuse(&reason))?;
-        let (old, new) = (&before.document, &after.document);
+        let rewrite = Self { before: before.clone(), after: Arc::new(after) };
+        let (old, new) = (&before.document, &rewrite.after.document);
         let mut is_patched = vec![false; old.sites.len()];
         patches.iter().for_each(|&(index, _)| is_patched[index] = true);
-        let is_kept =
-            |index: usize| is_patched[index] || old.spelling(&old.sites[index]) == new.spelling(&new.sites[index]);
+        let is_kept = |index: usize| {
+            is_patched[index] || old.spelling(&old.sites[index]) == new.spelling(&new.sites[rewrite.index_after(index)])
+        };
         if old.sites.len() != new.sites.len() || !(0..old.sites.len()).all(is_kept) {
             return Err(refuse("the new literals would change the code around them; fix its syntax first"));
         }
-        Ok(Self { before: before.clone(), after: Arc::new(after) })
+        Ok(rewrite)
+    }
+
+    /// Sites keep their indices, except that a catalog's missing keys change order as they are filled in.
+    fn index_after(&self, index: usize) -> usize {
+        let (old, new) = (&self.before.document, &self.after.document);
+        let moved = (old.format == Format::Catalog).then(|| new.locate_compiled(&old.sites[index].anchor));
+        moved.flatten().unwrap_or(index)
     }
 }
 
 impl Project {
     /// What an edit would remember about site `index` once `rewrite` is written.
     pub(super) fn target_after(&self, rewrite: &Rewrite, index: usize) -> Result<Target, Error> {
-        let place = Place { file: rewrite.after.clone(), index };
+        let place = Place { file: rewrite.after.clone(), index: rewrite.index_after(index) };
         self.target(&place).map_err(|reason| {
             Error::Failed(format!("cannot write {}:{}: {reason}", place.file.name, place.site().line))
         })
@@ -57,7 +66,7 @@ impl Project {
         for place in file.places() {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
             let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
-            let anchor = rewrite.after.document.sites[place.index].anchor.clone();
+            let anchor = rewrite.after.document.sites[rewrite.index_after(place.index)].anchor.clone();
             let target = match self.target_after(rewrite, place.index) {
                 Ok(new) if placement.standing == Standing::Ready && new.types.is_empty() => {
                     Target { types: old.target.types.clone(), ..new }

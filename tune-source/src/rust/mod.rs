@@ -24,16 +24,9 @@ pub use macros::Grammar;
 pub use tokens::{Tokens, is_keyword};
 pub use wrappers::Wrappers;
 
-use crate::document::Cursor;
+use crate::document::{Cursor, Scan};
 use crate::identity::Index;
-use crate::{Choices, Literal, Options, Row, Site, Wrapper};
-
-pub(crate) struct Scan {
-    pub sites: Vec<Site>,
-    pub enums: Vec<Choices>,
-    pub index: Index,
-    pub is_whole: bool,
-}
+use crate::{Literal, Options, Row, Site, Wrapper};
 
 pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let tokens = Tokens::new(text)?;

@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::{Anchor, Id, Kind, Options, Rules, Type};
+use crate::{Anchor, Format, Id, Kind, Options, Rules, Type};
 
 /// A site as it was when it was last seen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
     /// Its file, relative to the workspace.
     pub file: Arc<str>,
+    /// What sort of file that is.
+    pub format: Format,
     /// What it is recognised by.
     pub anchor: Anchor,
     /// Its name.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Change, Edit, History, Record, Step, Target, Writes, Written};
-use crate::{Kind, Options, Range, Type};
+use crate::{Format, Kind, Options, Range, Type};
 
 /// Writes a JSON object with its fields in order. Unoptimised, this is several times quicker than
 /// building a `Value`, and the runtime is usually built unoptimised.
@@ -102,6 +102,7 @@ pub(crate) fn write_target(object: Object, target: &Target) -> Object {
         .optional("range", target.options.range.as_ref().map(Range::to_string).as_deref())
         .text("literal", &target.literal)
         .text("source", &target.source)
+        .flag("catalog", target.format == Format::Catalog)
         .flag("wrapped", target.wrapped)
         .flag("movable", target.movable)
         .raw("anchor", format_args!("\"{}\"", target.anchor))
@@ -113,8 +114,11 @@ fn named(target: &Target) -> Object {
 
 pub(crate) fn read_target(json: &Value) -> Option<Target> {
     let range = json["range"].as_str().and_then(Range::parse);
+    let file = json["file"].as_str()?;
+    let of_json = if json["catalog"] == true { Format::Catalog } else { Format::Data };
     Some(Target {
-        file: json["file"].as_str()?.into(),
+        file: file.into(),
+        format: if crate::json::is_json(file) { of_json } else { Format::Rust },
         anchor: json["anchor"].as_str()?.parse().ok()?,
         name: json["name"].as_str()?.into(),
         scope: json["scope"].as_str()?.into(),

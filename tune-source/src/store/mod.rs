@@ -8,6 +8,7 @@ mod folder;
 mod journal;
 pub(crate) mod json;
 mod ledger;
+mod loaded;
 mod running;
 mod seen;
 
@@ -16,5 +17,6 @@ pub use folder::Lock;
 pub(crate) use journal::Journal;
 pub use json::Object;
 pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
+pub use loaded::Loaded;
 pub use running::Running;
 pub(crate) use seen::Seen;

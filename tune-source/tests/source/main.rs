@@ -2,6 +2,7 @@
 
 mod drift;
 mod identity;
+mod json;
 mod sandbox;
 mod scanning;
 mod spelling;

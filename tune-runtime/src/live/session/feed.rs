@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::thread::{self, Thread};
 
-use tune_source::Id;
 use tune_source::project::{Entry, State};
 use tune_source::store::Object;
+use tune_source::{Format, Id};
 
 use super::Session;
-use crate::live::{plot, slot};
+use crate::live::{files, plot, slot};
 
 struct Row {
     order: (Arc<str>, u32, u32, Id),
@@ -130,7 +130,7 @@ impl Session {
     }
 
     fn update_rows(&mut self) {
-        if slot::take_was_read() {
+        if slot::take_was_read() | files::take_was_read() {
             let was_read = |id: &&Id| self.feed.rows.get(id).is_none_or(|row| row.reading != self.reading(**id));
             let read: Vec<Id> = self.feed.awaiting_read.iter().filter(was_read).copied().collect();
             self.feed.outdated.extend(read);
@@ -165,7 +165,7 @@ impl Session {
             binding.arrival.slot.value() == binding.bits && binding.arrival.slot.is_current()
         };
         let read = match indices {
-            [] => "never",
+            [] => self.data_reading(id).unwrap_or("never"),
             _ if indices.iter().any(is_current) => "current",
             _ => "stale",
         };
@@ -174,7 +174,9 @@ impl Session {
 
     /// Whether a site was wrapped since the program started.
     fn is_new(&self, entry: &Entry) -> bool {
-        let Some((place, at_start)) = entry.place.as_ref().zip(self.at_start.as_ref()) else {
+        let Some((place, at_start)) =
+            entry.place.as_ref().filter(|_| entry.format == Format::Rust).zip(self.at_start.as_ref())
+        else {
             return false;
         };
         let site = place.site();
@@ -204,7 +206,7 @@ impl Session {
             .nullable("preset", self.project.current_preset())
             .raw("comparing", self.inspection.comparing_until.is_some())
             .raw("capturing", self.inspection.capturing_since.is_some())
-            .list("problems", self.project.problems().iter().map(|problem| quoted(problem)));
+            .list("problems", self.problems().iter().chain(&self.file_problems()).map(|problem| quoted(problem)));
         self.feed.status.insert(status.end().into()).clone()
     }
 }

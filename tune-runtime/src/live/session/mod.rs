@@ -1,6 +1,7 @@
 //! The running program's view of its project: what is edited, what is compiled, and what is shown.
 
 mod bindings;
+mod data;
 mod feed;
 mod inspecting;
 mod publishing;
@@ -27,6 +28,7 @@ pub struct Session {
     /// What to say once the session's lock is released.
     pub messages: Vec<String>,
     bindings: Bindings,
+    data: data::DataFiles,
     feed: Feed,
     inspection: Inspection,
     /// The edits that the board last heard of.
@@ -48,6 +50,7 @@ impl Session {
             project: Project::unread(workspace),
             messages: Vec::new(),
             bindings: Bindings::default(),
+            data: data::DataFiles::default(),
             feed: Feed::default(),
             inspection: Inspection::default(),
             in_force: HashMap::new(),
@@ -93,6 +96,7 @@ impl Session {
 
     /// Sets values, all or none. A value that is set is no longer bypassed.
     pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
+        self.vet(values)?;
         self.project.set(values, gesture)?;
         self.bypass(values.iter().map(|(id, _)| *id), false);
         Ok(())
@@ -172,7 +176,7 @@ impl Session {
     }
 
     fn report_problems(&mut self) {
-        let problems = self.project.problems();
+        let problems = self.problems();
         if problems != self.problems {
             self.messages.extend(problems.iter().filter(|problem| !self.problems.contains(problem)).cloned());
             self.problems = problems;

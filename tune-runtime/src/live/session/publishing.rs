@@ -28,6 +28,7 @@ impl Session {
         let taken = arrivals.len();
         self.has_unsaved_types |= taken > 0;
         let mut batch = Batch::default();
+        let heard = self.hear_of_files();
         let files = self.publish_files(&mut batch);
         let mut affected = self.bindings.affected_by(&files);
         affected.extend(arrivals.into_iter().map(|arrival| self.bindings.add(arrival)));
@@ -39,14 +40,15 @@ impl Session {
             self.messages.extend(lost);
             self.has_unsaved_types = true;
         }
-        ids.extend(self.project.take_changed());
+        ids.extend(self.project.take_changed().into_iter().chain(heard));
         if ids.is_empty() && taken == 0 && batch.view.documents.is_empty() {
             return false;
         }
         for &id in &ids {
             self.publish_value(id, &mut batch);
         }
-        if !batch.names.is_empty() {
+        self.publish_data(&ids, &files, &mut batch);
+        if !batch.names.is_empty() || !batch.reloads.is_empty() {
             plot::mark_edit();
         }
         board().submit(batch, taken);

@@ -1,0 +1,78 @@
+//! Finding and reading a file, in every kind of build.
+
+mod error;
+
+use std::env;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use error::LoadError;
+use tune_source::json::{self, Fault, Node};
+use tune_source::{Type, manifest};
+
+/// What a type said about a file while it read it. Each entry starts with a byte of the file.
+#[derive(Debug, Default)]
+pub struct Notes {
+    pub types: Vec<(usize, Type)>,
+    /// The strings that name a variant, with all the variants.
+    pub choices: Vec<(usize, &'static [&'static str])>,
+    /// The values that it passed over, with the fields that it has.
+    pub ignored: Vec<(usize, &'static [&'static str])>,
+}
+
+/// Makes a value from a parsed file.
+pub trait Build<T>: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static {}
+
+impl<T, F: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static> Build<T> for F {}
+
+/// Parses `text` for `build`. `name` is for errors.
+pub fn parse<T>(name: &Path, text: &str, build: impl FnOnce(&Node<'_>) -> Result<T, Fault>) -> Result<T, LoadError> {
+    let root = json::parse(text).map_err(|fault| LoadError::at(name, text, fault, String::new()))?;
+    build(&root).map_err(|fault| {
+        let field = root.path_to(fault.offset);
+        LoadError::at(name, text, fault, field)
+    })
+}
+
+/// Reads the file at `path`. `name` is for errors.
+pub fn read(name: &Path, path: &Path) -> Result<String, LoadError> {
+    let failed = |cause: std::io::Error| LoadError::of(name, format!("cannot read it: {cause}"));
+    let file = File::open(path).map_err(failed)?;
+    let length = file.metadata().map_err(failed)?.len();
+    if length > json::MAX_BYTES as u64 {
+        return Err(LoadError::of(name, json::TOO_LARGE.to_owned()));
+    }
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(json::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    String::from_utf8(bytes).map_err(|error| {
+        let offset = error.utf8_error().valid_up_to();
+        let fault = Fault { offset, reason: "this is not UTF-8; save the file with that encoding".to_owned() };
+        LoadError::at(name, &String::from_utf8_lossy(&error.as_bytes()[..offset]), fault, String::new())
+    })
+}
+
+/// The folders in which a relative path is looked for, in order. `more` come last.
+pub fn folders(more: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    let workspace = package.as_deref().and_then(manifest::workspace_root).map(Path::to_owned);
+    let program = env::current_exe().ok().and_then(|program| program.parent().map(Path::to_owned));
+    let mut folders = Vec::new();
+    for folder in [package, workspace, program, env::current_dir().ok()].into_iter().flatten().chain(more) {
+        if !folders.contains(&folder) {
+            folders.push(folder);
+        }
+    }
+    folders
+}
+
+/// The absolute path of the file that `name` means.
+pub fn find(name: &Path, folders: &[PathBuf]) -> Result<PathBuf, LoadError> {
+    if name.is_absolute() {
+        return Ok(name.to_owned());
+    }
+    folders.iter().map(|folder| folder.join(name)).find(|path| path.is_file()).ok_or_else(|| {
+        let folders: Vec<String> = folders.iter().map(|folder| folder.display().to_string()).collect();
+        LoadError::of(name, format!("there is no such file in any of these folders: {}", folders.join(", ")))
+    })
+}
