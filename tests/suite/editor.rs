@@ -115,6 +115,8 @@ fn a_save_supersedes_the_edit_of_that_site_alone() {
 fn a_site_added_since_the_build_needs_a_rebuild() {
     let project = Project::showing(TWINS);
     let mut game = project.start();
+    // The program knows what is new by comparing with its first scan, which this waits for.
+    assert_eq!(game.api().values().len(), 2);
     project.edit("    let y", "    let z = tune!(5.0);\n    let y");
     eventually(|| game.api().values().len(), 3);
     assert_eq!([&game.value("z")["rebuild"], &game.value("y")["rebuild"]], [&json!(true), &json!(null)]);
