@@ -1,6 +1,6 @@
 // The documents of docs/http-api.md.
 
-export type Kind = "int" | "float" | "bool" | "char" | "string";
+export type Kind = "int" | "float" | "bool" | "char" | "string" | "choice";
 export type ReadState = "never" | "stale" | "current";
 
 export interface Conflict {
@@ -34,6 +34,7 @@ export interface Value {
   log?: true;
   color?: true;
   group?: string;
+  choices?: string[];
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
   note?: string;

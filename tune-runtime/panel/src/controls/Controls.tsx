@@ -9,6 +9,7 @@ import { expanded } from "../state/view";
 import { Button } from "../widgets/Button";
 import { type Axis, axisOf } from "./axis";
 import { ColorPicker } from "./ColorPicker";
+import { DropDown } from "./DropDown";
 import { NumberField } from "./NumberField";
 import { Slider } from "./Slider";
 import { Switch } from "./Switch";
@@ -81,6 +82,7 @@ interface FieldProps {
 function Field({ cell, axis, label }: FieldProps & { label: string }): VNode {
   if (axis) return <NumberField axis={axis} label={label} />;
   if (cell.reported.value.kind === "bool") return <Switch cell={cell} label={label} />;
+  if (cell.reported.value.kind === "choice") return <DropDown cell={cell} label={label} />;
   return <TextField cell={cell} label={label} />;
 }
 
