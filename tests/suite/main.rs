@@ -14,6 +14,7 @@ mod faults;
 mod frames;
 mod going_back;
 mod guards;
+mod hardship;
 mod kills;
 mod liveness;
 mod loading;

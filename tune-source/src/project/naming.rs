@@ -27,7 +27,10 @@ impl Entry {
                 && query.contains(':')
                 && location.contains(&format!("/{query}:"))
         };
-        is_named(&self.name) || is_named(&self.full_name()) || is_at()
+        is_named(&self.name)
+            || self.name.rsplit_once("::").is_some_and(|(_, last)| is_named(last))
+            || is_named(&self.full_name())
+            || is_at()
     }
 }
 

@@ -18,8 +18,10 @@ impl Lock {
     /// Takes the lock of the store in `folder`, and creates that folder if it must.
     pub fn take(folder: &Path) -> Result<Self, Error> {
         let path = folder.join("lock");
-        let open = || File::options().create(true).truncate(false).write(true).open(&path);
-        let file = open().or_else(|_| create(folder).and_then(|()| open())).map_err(Error::io("write to", folder))?;
+        let open = |create| File::options().create(create).truncate(false).write(true).open(&path);
+        // The lock file is made last, so that where it exists git is sure to ignore the token.
+        let file =
+            open(false).or_else(|_| create(folder).and_then(|()| open(true))).map_err(Error::io("write to", folder))?;
         let started = Instant::now();
         loop {
             match file.try_lock() {

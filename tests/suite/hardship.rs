@@ -1,0 +1,64 @@
+//! Clients and machines that misbehave. The game must not notice, and the panel must recover.
+
+use std::io::Write;
+use std::net::TcpStream;
+
+use tune_tests::{Game, Project, eventually, steadily};
+
+use crate::SPEED_AND_LIVES;
+
+#[test]
+fn clients_that_send_rubbish_or_vanish_change_nothing() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    let mut game = project.start();
+    let api = game.api();
+    let head = format!("HTTP/1.1\r\nHost: 127.0.0.1:{}\r\nAuthorization: Bearer {}\r\n", api.port, api.token);
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..300 {
+        let start = match round % 6 {
+            0 => String::new(),
+            1 => format!("POST /api/values {head}"),
+            2 => format!("POST /api/values {head}Content-Length: {}\r\n\r\n", u64::MAX),
+            3 => format!("POST /api/values {head}Transfer-Encoding: chunked\r\n\r\n"),
+            4 => format!("POST /api/values {head}Content-Length: 900\r\n\r\n{}", "[".repeat(600)),
+            _ => format!("GET /api/values {head}\r\n"),
+        };
+        let rubbish: Vec<u8> = (0..random.usize(..2000)).map(|_| random.u8(..)).collect();
+        // The server may well hang up first.
+        let _ = TcpStream::connect(("127.0.0.1", api.port)).unwrap().write_all(&[start.as_bytes(), &rubbish].concat());
+    }
+    assert_eq!(game.show(), "4 3");
+    game.set("speed", "5");
+    assert_eq!(game.show(), "5 3");
+    assert_eq!(game.finish().len(), 1, "only the address is printed");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_program_and_its_edits_outlast_a_shortage_of_descriptors() {
+    let project = Project::showing(&format!(
+        r#"static HOARD: std::sync::Mutex<Vec<std::fs::File>> = std::sync::Mutex::new(Vec::new());
+    match input {{
+        "hoard" => HOARD.lock().unwrap().extend(std::iter::from_fn(|| std::fs::File::open("/dev/null").ok())),
+        "free" => HOARD.lock().unwrap().clear(),
+        _ => {{}}
+    }}
+    {SPEED_AND_LIVES}"#
+    ));
+    let mut command = project.command("sh");
+    let mut game = Game::start(command.args(["-c", "ulimit -n 128; exec \"$0\""]).arg(project.build()));
+    game.set("speed", "5");
+    let api = game.api();
+    game.ask("hoard");
+
+    let knocks: Vec<_> = (0..4).map(|_| TcpStream::connect(("127.0.0.1", api.port))).collect();
+    project.edit("tune!(3)", "tune!(7)");
+    steadily(|| game.ask("hoard").split(' ').next().unwrap().to_owned(), "5");
+    drop(knocks);
+
+    game.ask("free");
+    game.comes_to_show("5 7");
+    eventually(|| api.request("GET", "/api/values", b"").is_ok_and(|reply| reply.status == 200), true);
+    game.set("speed", "6");
+    assert_eq!(game.show(), "6 7");
+}
