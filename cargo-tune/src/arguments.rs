@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use regex::Regex;
 
-use crate::commands::{apply, cargo, list, open, preset, reset, set, status};
+use crate::commands::{apply, cargo, list, open, preset, reset, set, status, strip, wrap};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo")]
@@ -42,8 +42,12 @@ pub enum Command {
     Apply(apply::Apply),
     /// Accept, reject or skip the pending edits one by one
     Review(Filter),
-    /// Take back the last write, and keep what was typed since
+    /// Take back the last apply, wrap or strip, and keep what was typed since
     Undo,
+    /// Make constants tunable, and change their uses to suit
+    Wrap(wrap::Wrap),
+    /// Remove every wrapper, and keep the pending edits
+    Strip(strip::Strip),
     /// Save and load named sets of values
     #[command(subcommand)]
     Preset(preset::Preset),

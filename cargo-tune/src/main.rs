@@ -2,8 +2,15 @@
 
 mod arguments;
 mod commands;
+mod compiler;
+mod conversion;
+mod mirror;
 mod report;
+mod rewriting;
+mod rustc_wrapper;
 mod shell;
+mod stripping;
+mod survey;
 mod workspace;
 
 use std::process::ExitCode;
@@ -26,8 +33,11 @@ const USAGE: u8 = 2;
 const FAILURE: u8 = 101;
 
 fn main() -> ExitCode {
-    // Cargo passes the subcommand's name, and a direct call need not.
     let mut words: Vec<_> = std::env::args_os().collect();
+    if let Some(outcome) = rustc_wrapper::run(&words) {
+        return exit_code(outcome, &Shell::default());
+    }
+    // Cargo passes the subcommand's name, and a direct call need not.
     if words.get(1).is_none_or(|word| word != "tune") {
         words.insert(1.min(words.len()), "tune".into());
     }
@@ -43,12 +53,18 @@ fn main() -> ExitCode {
         Command::Apply(apply) => commands::apply::run(&apply, global, &shell),
         Command::Review(filter) => commands::review::run(&filter, global, &shell),
         Command::Undo => commands::undo::run(global, &shell),
+        Command::Wrap(wrap) => commands::wrap::run(&wrap, global, &shell),
+        Command::Strip(strip) => commands::strip::run(&strip, global, &shell),
         Command::Preset(preset) => commands::preset::run(&preset, global, &shell),
         Command::Open(open) => commands::open::run(&open, global, &shell),
         Command::Run(cargo) => commands::cargo::run("run", &cargo, global),
         Command::Build(cargo) => commands::cargo::run("build", &cargo, global),
         Command::Test(cargo) => commands::cargo::run("test", &cargo, global),
     };
+    exit_code(outcome, &shell)
+}
+
+fn exit_code(outcome: anyhow::Result<Outcome>, shell: &Shell) -> ExitCode {
     ExitCode::from(match outcome {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Conflicts) => 3,

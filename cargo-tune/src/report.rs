@@ -103,27 +103,28 @@ fn advice(entry: &Entry, conflict: &Conflict) -> String {
     format!("{force}`cargo tune reset {}` drops it", entry.id)
 }
 
-/// A unified diff that `git apply` accepts. On a terminal it is coloured and made safe to show.
+/// The patch that `apply` would make.
 pub fn diff(plan: &Plan) -> io::Result<()> {
+    plan.texts().try_for_each(|(file, after)| file_diff(&file.name, &file.document.text, &after))
+}
+
+/// A unified diff that `git apply` accepts. On a terminal it is coloured and made safe to show.
+pub fn file_diff(name: &str, before: &str, after: &str) -> io::Result<()> {
     let is_styled = anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    let is_shown = is_styled || io::stdout().is_terminal();
-    for (file, after) in plan.texts() {
-        let diff = similar::TextDiff::from_lines(&file.document.text, &after);
-        let text = diff.unified_diff().header(&format!("a/{}", file.name), &format!("b/{}", file.name)).to_string();
-        if !is_shown {
-            io::stdout().write_all(text.as_bytes())?;
-            continue;
-        }
-        for (number, line) in text.lines().enumerate() {
-            let style = match line.as_bytes().first() {
-                _ if number < 2 => STRONG,
-                Some(b'+') => GOOD,
-                Some(b'-') => BAD,
-                Some(b'@') => QUIET,
-                _ => Style::new(),
-            };
-            writeln!(anstream::stdout(), "{style}{}{style:#}", printable(line))?;
-        }
+    let diff = similar::TextDiff::from_lines(before, after);
+    let text = diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string();
+    if !is_styled && !io::stdout().is_terminal() {
+        return io::stdout().write_all(text.as_bytes());
+    }
+    for (number, line) in text.lines().enumerate() {
+        let style = match line.as_bytes().first() {
+            _ if number < 2 => STRONG,
+            Some(b'+') => GOOD,
+            Some(b'-') => BAD,
+            Some(b'@') => QUIET,
+            _ => Style::new(),
+        };
+        writeln!(anstream::stdout(), "{style}{}{style:#}", printable(line))?;
     }
     Ok(())
 }

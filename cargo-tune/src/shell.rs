@@ -14,6 +14,7 @@ pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
 pub const QUIET: Style = Style::new().dimmed();
 pub const STRONG: Style = Style::new().bold();
 
+#[derive(Default)]
 pub struct Shell {
     quiet: bool,
 }

@@ -21,7 +21,10 @@ mod loading;
 mod misuse;
 mod release;
 mod restarts;
+mod strip;
 mod values;
+mod wrap;
+mod wrap_generated;
 mod writers;
 
 /// The body of a `show` function for tests that need nothing special. `speed` is on line 4.

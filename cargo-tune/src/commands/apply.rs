@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use tune_source::Project;
 use tune_source::project::{Entry, Selection};
 
+use super::strip;
 use crate::arguments::{Filter, Global};
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
@@ -19,6 +20,9 @@ pub struct Apply {
     /// Also write the conflicts whose site is known
     #[arg(long)]
     force: bool,
+    /// Then remove every wrapper, so that only the changed values are left
+    #[arg(long, conflicts_with = "dry_run")]
+    strip: bool,
 }
 
 pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
@@ -33,7 +37,15 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
     if project.pending().is_empty() && project.store_problem().is_some() {
         bail!("nothing was applied, since no edit can be read from the store");
     }
-    write(&mut project, &selection, shell)
+    let earlier = project.last_write();
+    let outcome = write(&mut project, &selection, shell)?;
+    if apply.strip && outcome == Outcome::Done {
+        return strip::strip_after(&strip::Strip::default(), project.last_write() != earlier, global, shell);
+    }
+    if apply.strip {
+        shell.warn("the wrappers stay, since some edits were not written");
+    }
+    Ok(outcome)
 }
 
 /// Applies, and says what came of it.

@@ -32,12 +32,12 @@ pub fn run(subcommand: &str, _: &Passed, _: &Global) -> Result<Outcome> {
 
 /// Signals and the terminal then reach the program as they do under cargo.
 #[cfg(unix)]
-fn become_command(mut command: Command) -> Result<Outcome> {
+pub fn become_command(mut command: Command) -> Result<Outcome> {
     Err(std::os::unix::process::CommandExt::exec(&mut command)).context("cannot run cargo")
 }
 
 #[cfg(not(unix))]
-fn become_command(mut command: Command) -> Result<Outcome> {
+pub fn become_command(mut command: Command) -> Result<Outcome> {
     let status = command.status().context("cannot run cargo")?;
     Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::FAILURE)))
 }

@@ -10,4 +10,6 @@ pub mod reset;
 pub mod review;
 pub mod set;
 pub mod status;
+pub mod strip;
 pub mod undo;
+pub mod wrap;

@@ -3,11 +3,19 @@
 use anyhow::Result;
 
 use crate::arguments::Global;
+use crate::rewriting::{self, Undo};
 use crate::shell::{Shell, count};
 use crate::{FAILURE, Outcome, report, workspace};
 
 pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
-    let Some(undone) = workspace::open(global, shell)?.undo_write()? else {
+    let mut project = workspace::open(global, shell)?;
+    if let Some(Undo { command, files, includes_apply }) = rewriting::undo(&mut project)? {
+        shell.status("Restored", format_args!("{} that `{command}` changed", count(files, "file")));
+        if !includes_apply {
+            return Ok(Outcome::Done);
+        }
+    }
+    let Some(undone) = project.undo_write()? else {
         shell.status("Finished", "there is no write to take back");
         return Ok(Outcome::Done);
     };

@@ -10,6 +10,7 @@ mod entry;
 mod naming;
 mod placing;
 mod presets;
+mod rewriting;
 mod settling;
 mod sources;
 mod undo;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 pub use apply::{Applied, Hunk, Plan, Selection};
 pub use entry::{Conflict, Entry, State};
 use placing::Placements;
+pub use rewriting::FileChange;
 pub use sources::{Place, SourceFile};
 pub use undo::Undone;
 

@@ -92,7 +92,7 @@ pub fn body(tokens: &Tokens<'_>, item: Item, end: usize) -> Option<Range<usize>>
 }
 
 /// The name of the type that an `impl` is for. `header` runs from after `impl` to its brace.
-pub(super) fn implemented_type<'a>(tokens: &Tokens<'a>, header: Range<usize>) -> &'a str {
+pub fn implemented_type<'a>(tokens: &Tokens<'a>, header: Range<usize>) -> &'a str {
     let (mut name, mut index) = ("impl", header.start);
     while index < header.end && tokens.text(index) != "where" {
         if tokens.is(index, TokenKind::Word) {

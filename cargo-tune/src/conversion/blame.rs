@@ -1,0 +1,91 @@
+//! Decides which changes the compiler's errors are about.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::Subject;
+use crate::compiler::Rejection;
+use crate::survey::Survey;
+
+/// A change, at its place in the original text.
+pub struct Suspect {
+    pub file: usize,
+    pub span: Range<usize>,
+    pub subject: Subject,
+}
+
+/// How far from an error to look. A wider look is taken only if no error has a nearer cause.
+#[derive(Clone, Copy)]
+enum Reach {
+    Span,
+    Name,
+    Line,
+    Block,
+}
+
+/// What to leave alone from now on, and for which error. `getter` is the method that uses call.
+pub fn blame<'a>(
+    survey: &Survey,
+    suspects: &[Suspect],
+    errors: &'a [Rejection],
+    getter: &str,
+) -> BTreeMap<Subject, &'a Rejection> {
+    let mut blamed = BTreeMap::new();
+    for reaches in [&[Reach::Span, Reach::Name][..], &[Reach::Line], &[Reach::Block]] {
+        for error in errors {
+            let found =
+                reaches.iter().map(|&reach| near(survey, suspects, error, reach)).find(|found| !found.is_empty());
+            let found = found.unwrap_or_default();
+            let is_mistaken = error.code == "E0599" && error.message.contains(&format!("named `{getter}`"));
+            for suspect in &found {
+                match suspect.subject {
+                    Subject::Use(index) if !is_mistaken || found.len() > 1 => {
+                        blamed.extend(survey.uses[index].constants.iter().map(|&id| (Subject::Constant(id), error)));
+                    }
+                    subject => drop(blamed.insert(subject, error)),
+                }
+            }
+        }
+        if !blamed.is_empty() {
+            break;
+        }
+    }
+    blamed
+}
+
+fn near<'a>(survey: &Survey, suspects: &'a [Suspect], error: &Rejection, reach: Reach) -> Vec<&'a Suspect> {
+    let mut spans = Vec::new();
+    for (file, span) in &error.spans {
+        let source = &survey.files[*file];
+        let line = |offset| source.document.line_span(source.document.line_of(offset));
+        match reach {
+            Reach::Span => spans.push((*file, span.clone())),
+            Reach::Name => {}
+            Reach::Line => spans.push((*file, line(span.start).start..line(span.end).end)),
+            Reach::Block => {
+                let blocks = source.outline.scopes.iter().filter(|scope| scope.span.contains(&span.start));
+                spans.extend(blocks.map(|scope| (*file, scope.span.clone())));
+            }
+        }
+    }
+    if matches!(reach, Reach::Name) {
+        // A use that the survey did not see, as in generated code or through a type alias.
+        let words = || error.quoted.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let is_named = |suspect: &&Suspect| match suspect.subject {
+            Subject::Constant(id) => words().any(|word| word == survey.constant(id).name),
+            Subject::Use(_) => false,
+        };
+        return suspects.iter().filter(is_named).collect();
+    }
+    spans.sort_by_key(|(_, span)| span.len());
+    let touching = |(file, span): &(usize, Range<usize>)| {
+        let touches = |it: &&Suspect| it.file == *file && it.span.start <= span.end && span.start <= it.span.end;
+        let mut found: Vec<&Suspect> = suspects.iter().filter(touches).collect();
+        // An error at a use is not about the constant whose value holds it.
+        if let Some(&exact) = found.iter().find(|it| it.span.end == span.start && span.is_empty()) {
+            found = vec![exact];
+        }
+        found
+    };
+    spans.iter().map(touching).find(|found| !found.is_empty()).unwrap_or_default()
+}

@@ -1,0 +1,127 @@
+//! Has the compiler check a changed copy of the workspace, so that the real one is never broken.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+use tune_source::project::FileChange;
+
+use super::LOCK_FILE;
+use crate::compiler::{self, Verdict};
+use crate::mirror::Mirror;
+use crate::shell::Shell;
+use crate::survey::Survey;
+use crate::{rustc_wrapper, workspace};
+
+/// Which targets to check. Benchmarks, and sometimes tests, do not compile in every project.
+const TARGETS: [&[&str]; 3] = [&["--all-targets"], &["--bins", "--tests", "--examples"], &[]];
+
+pub struct Trial<'a> {
+    survey: &'a Survey,
+    shell: &'a Shell,
+    pub mirror: Mirror,
+    /// The first of [`TARGETS`] that the unchanged workspace passes, once that is known.
+    targets: Option<usize>,
+    _folder: TempDir,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(survey: &'a Survey, shell: &'a Shell) -> Result<Self> {
+        let folder = tempfile::Builder::new().prefix("tune-").tempdir().context("cannot make a temporary folder")?;
+        Ok(Self {
+            survey,
+            shell,
+            mirror: Mirror { base: folder.path().canonicalize()? },
+            targets: None,
+            _folder: folder,
+        })
+    }
+
+    /// Checks the workspace with `changes`. If it does not compile even without them, the inner
+    /// error says why.
+    pub fn judge(&mut self, changes: &[FileChange]) -> Result<Result<Verdict, String>> {
+        let verdict = self.check(changes, self.targets.unwrap_or(0))?;
+        if verdict.is_success || self.targets.is_some() {
+            return Ok(Ok(verdict));
+        }
+        self.shell.status("Comparing", "with the unchanged source");
+        let mut explanation = String::new();
+        for targets in 0..TARGETS.len() {
+            let unchanged = self.check(&[], targets)?;
+            if unchanged.is_success {
+                self.targets = Some(targets);
+                if targets == 0 {
+                    return Ok(Ok(verdict));
+                }
+                self.shell.warn("some benchmarks or tests do not compile as they are, and cannot be checked");
+                return self.judge(changes);
+            }
+            explanation = unchanged.explanation();
+        }
+        Ok(Err(explanation))
+    }
+
+    fn check(&self, changes: &[FileChange], targets: usize) -> Result<Verdict> {
+        let Survey { workspace, metadata, files, .. } = self.survey;
+        let root = workspace.root();
+        let mut texts: BTreeMap<PathBuf, String> =
+            files.iter().map(|file| (file.path.clone(), file.document.text.clone())).collect();
+        // Cargo writes the lock file, so it must not be a link.
+        let manifests = metadata.packages.iter().map(|package| package.manifest_path.clone().into());
+        for path in manifests.chain([root.join("Cargo.toml"), root.join(LOCK_FILE)]) {
+            texts.extend(fs::read_to_string(&path).map(|text| (path, text)));
+        }
+        for change in changes {
+            texts.insert(workspace.path_of(&change.name), change.after()?);
+        }
+        self.mirror.update(root, &texts)?;
+        if changes.iter().any(|change| change.name.ends_with(".toml")) {
+            self.unlock()?;
+        }
+        let mut cargo = self.cargo(&["check", "--workspace", "--keep-going"]);
+        cargo.args(TARGETS[targets]);
+        // The dependencies' artifacts are shared with ordinary checks. A wrapper keeps the members' apart.
+        cargo.arg("--target-dir").arg(&metadata.target_directory);
+        rustc_wrapper::install(&mut cargo)?;
+        compiler::run(cargo, self.shell)
+    }
+
+    /// Cargo adds no dependency that needs a newer version of a locked package until told to update that.
+    fn unlock(&self) -> Result<()> {
+        let mut packages: Vec<String> = Vec::new();
+        loop {
+            let mut update = self.cargo(&["update", "--color=never"]);
+            let output = if packages.is_empty() { update.arg("--workspace") } else { update.args(&packages) }.output();
+            let said = String::from_utf8(output.context("cannot run cargo")?.stderr)?;
+            let locked = said.split_once("previously selected package `").and_then(|(_, rest)| rest.split('`').next());
+            match locked.map(|package| package.replacen(" v", "@", 1)).filter(|package| !packages.contains(package)) {
+                Some(package) => packages.push(package),
+                None => break,
+            }
+        }
+        if !packages.is_empty() {
+            self.shell.status("Unlocking", format_args!("{}, too old for the runtime", packages.join(", ")));
+        }
+        Ok(())
+    }
+
+    /// What the last check did to the lock file, if the workspace has one.
+    pub fn lock_change(&self) -> Option<FileChange> {
+        let path = self.survey.workspace.path_of(LOCK_FILE);
+        super::lock_change(fs::read_to_string(&path).ok()?, fs::read_to_string(self.mirror.path_of(&path)).ok()?)
+    }
+
+    /// Runs at the real root, where the project's cargo settings and toolchain are found.
+    fn cargo(&self, arguments: &[&str]) -> Command {
+        let (mut cargo, root) = (workspace::cargo(), self.survey.workspace.root());
+        cargo
+            .args(arguments)
+            .arg("--manifest-path")
+            .arg(self.mirror.path_of(&root.join("Cargo.toml")))
+            .current_dir(root);
+        cargo
+    }
+}

@@ -1,0 +1,117 @@
+//! What one file declares and mentions. Spans are bytes.
+
+use std::ops::Range;
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    /// The file, and then every pair of braces in it.
+    pub scopes: Vec<Scope>,
+    pub constants: Vec<Constant>,
+    pub mentions: Vec<Mention>,
+    /// The items and macro calls that stand directly in a module.
+    pub items: Vec<Item>,
+    /// The files that `include!` names.
+    pub included_code: Vec<String>,
+    /// The files that `include_str!` and `include_bytes!` name.
+    pub included_data: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Scope {
+    pub span: Range<usize>,
+    pub parent: Option<usize>,
+    /// Names are not looked up past a module.
+    pub is_module: bool,
+    pub modules: Vec<Module>,
+    pub imports: Vec<Import>,
+}
+
+/// A `mod` item.
+#[derive(Debug)]
+pub struct Module {
+    pub name: String,
+    pub is_public: bool,
+    pub is_test: bool,
+    /// Its scope, if it is written inline.
+    pub scope: Option<usize>,
+    /// What its `path` attributes say.
+    pub paths: Vec<String>,
+}
+
+/// One name, or one glob, that a `use` item brings in.
+#[derive(Debug)]
+pub struct Import {
+    pub path: Vec<String>,
+    /// `*` for a glob.
+    pub name: String,
+    pub is_public: bool,
+    /// Its own tokens, up to the braces or the `use` around it.
+    pub tokens: Range<usize>,
+}
+
+/// A `const` item, or a `static`, which can hide one.
+#[derive(Debug)]
+pub struct Constant {
+    pub name: String,
+    /// The type that it is associated with.
+    pub owner: Option<String>,
+    /// The item, without its attributes.
+    pub span: Range<usize>,
+    pub value: Range<usize>,
+    pub scope: usize,
+    pub is_public: bool,
+    pub is_tunable: bool,
+    pub is_static: bool,
+    /// Why it can never be converted.
+    pub obstacle: Option<&'static str>,
+}
+
+/// An upper-case name, which may be a use of a constant.
+#[derive(Debug)]
+pub struct Mention {
+    /// The name and what qualifies it. `Self` is spelled out, and `<T>` is `<`.
+    pub path: Vec<String>,
+    pub span: Range<usize>,
+    pub scope: usize,
+    /// Whether it is a `{NAME}` in a format string.
+    pub is_capture: bool,
+    /// Whether it is in a `macro_rules!`, and so is looked up somewhere else.
+    pub is_in_macro: bool,
+    /// Where it stands, if only a true constant can.
+    pub need: Option<&'static str>,
+    /// The `.get()` that follows it.
+    pub getter: Option<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Item {
+    /// With its attributes.
+    pub span: Range<usize>,
+}
+
+impl Outline {
+    /// The constant whose value holds this byte.
+    pub fn constant_at(&self, offset: usize) -> Option<usize> {
+        let last = self.constants.partition_point(|constant| constant.value.start <= offset).checked_sub(1)?;
+        self.constants[last].value.contains(&offset).then_some(last)
+    }
+
+    /// The item that holds this byte.
+    pub fn item_at(&self, offset: usize) -> Option<usize> {
+        let last = self.items.partition_point(|item| item.span.start <= offset).checked_sub(1)?;
+        self.items[last].span.contains(&offset).then_some(last)
+    }
+}
+
+impl Constant {
+    /// `NAME`, or `Type::NAME`.
+    pub fn full_name(&self) -> String {
+        self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}::{}", self.name))
+    }
+}
+
+impl Mention {
+    pub fn name(&self) -> &str {
+        self.path.last().map_or("", String::as_str)
+    }
+}
