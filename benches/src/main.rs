@@ -4,6 +4,7 @@
 
 mod apply;
 mod building;
+mod data;
 mod edit;
 mod frames;
 mod large;
@@ -23,6 +24,7 @@ type Benchmark = fn(&mut Report);
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("read", read::run),
     ("save", save::run),
+    ("data", data::run),
     ("compile", building::sites),
     ("first-build", building::runtime),
     ("edit", edit::run),

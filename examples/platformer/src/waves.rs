@@ -1,14 +1,19 @@
-//! Which enemies wait on which island.
+//! Which enemies wait on which island. Edit `assets/waves.json`, or its rows in the panel.
 
-use tune_runtime::tune;
+use std::sync::LazyLock;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+use serde::Deserialize;
+use tune_runtime::Data;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[default]
     Slime,
     Bat,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub struct Wave {
     pub kind: Kind,
     pub size: u8,
@@ -16,15 +21,16 @@ pub struct Wave {
     pub patrol: f32,
 }
 
-/// The waves repeat, one to an island.
+#[derive(Deserialize)]
+struct Campaign {
+    waves: Vec<Wave>,
+}
+
+static CAMPAIGN: LazyLock<Data<Campaign>> =
+    LazyLock::new(|| Data::load("assets/waves.json").expect("the waves come with the game"));
+
+/// The waves repeat, one to an island. With none in the file, the islands are empty.
 pub fn on_island(number: i32) -> Wave {
-    let scouts = tune!(1, range = 0..=6, group = "Enemies");
-    let bats = tune!(1, range = 0..=6, group = "Enemies");
-    let horde = tune!(2, range = 0..=6, group = "Enemies");
-    let waves = [
-        Wave { kind: Kind::Slime, size: scouts, patrol: 8.0 },
-        Wave { kind: Kind::Bat, size: bats, patrol: 10.0 },
-        Wave { kind: Kind::Slime, size: horde, patrol: 3.0 },
-    ];
-    waves[number.rem_euclid(waves.len() as i32) as usize]
+    let waves = &CAMPAIGN.get().waves;
+    number.checked_rem_euclid(waves.len() as i32).map_or_else(Wave::default, |turn| waves[turn as usize])
 }
