@@ -56,7 +56,8 @@ pub(super) fn leading_call(tokens: &Tokens<'_>, range: Range<usize>) -> Option<R
 pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) -> Option<Range<usize>> {
     let mut before = (0..literal).rev().take(16).filter(|&index| roles[index] != Role::Ignored);
     let operator = before.next()?;
-    if !matches!(tokens.text(operator), "<" | ">" | "<=" | "=" | "==" | "!=" | "*" | "/" | "+" | "-" | "%") {
+    let is_at_least = tokens.text(operator) == "=" && tokens.before(operator) == ">";
+    if !is_at_least && !matches!(tokens.text(operator), "<" | ">" | "<=" | "==" | "!=" | "*" | "/" | "+" | "-" | "%") {
         return None;
     }
     let name = before.find(|&index| tokens.text(index) != ">")?;
