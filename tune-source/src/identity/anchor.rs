@@ -22,6 +22,10 @@ pub(crate) enum Key {
     Between,
     /// `Place`, everything from its first twin to its last, and its turn among them.
     Run,
+    /// `Place`, its turn among its twins, and the statement before it.
+    Leader,
+    /// The same with the statement after it.
+    Follower,
     /// Its item's name and whole body, in any module or file.
     Moved,
     /// Its item's whole body, under any name.

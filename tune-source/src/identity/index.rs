@@ -23,8 +23,8 @@ pub(crate) struct Surroundings {
     pub exact: Hash,
     /// The tokens of `record`.
     pub tokens: Range<usize>,
-    /// The records before and after its own, unless one of them looks like its own.
-    pub neighbours: Option<Hash>,
+    /// The records before and after its own, unless they look like its own.
+    pub neighbours: [Option<Hash>; 2],
     /// The `name` option.
     pub name: Option<Hash>,
     pub label: Hash,
@@ -63,6 +63,12 @@ impl Index {
             let run = Hash(place).and(shapes.of(&(tokens.start.min(tokens.end)..tokens.end))).number(twins.len());
             for (turn, &site) in twins.iter().enumerate() {
                 anchors[site].keys[Key::Run as usize] = run.number(turn).short();
+                for (key, neighbour) in [Key::Leader, Key::Follower].into_iter().zip(sites[site].neighbours) {
+                    let hash = |neighbour: Hash| {
+                        Hash(place).and(neighbour).number(twins.len()).number(turn).number(key as usize).short()
+                    };
+                    anchors[site].keys[key as usize] = neighbour.filter(|_| twins.len() > 1).map_or(0, hash);
+                }
                 for other in turn.saturating_sub(REACH)..twins.len().min(turn + REACH + 1) {
                     anchors[site].nearby[other + REACH - turn] = sites[twins[other]].exact.0 as u16 | 1;
                 }
@@ -122,7 +128,8 @@ fn own_keys(site: &Surroundings) -> Anchor {
     if let Some(name) = site.name {
         set(Key::Name, site.scope.and(name));
     }
-    if let Some(neighbours) = site.neighbours {
+    if let [Some(before), Some(after)] = site.neighbours {
+        let neighbours = before.and(after);
         set(Key::Between, place.and(site.record).and(neighbours));
         set(Key::Gap, site.scope.and(site.nest).and(neighbours).number(site.item_sites));
     }

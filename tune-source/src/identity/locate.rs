@@ -95,7 +95,16 @@ impl Document {
             (None, Some(site)) if self.sites[site].anchor.nearby[REACH] == anchor.nearby[REACH] => {
                 Some(Found::Certain(site))
             }
-            (None, site) => site.map(Found::Likely),
+            (None, Some(site)) => Some(Found::Likely(site)),
+            (None, None) => {
+                let by_turn =
+                    self.index.only(anchor, Key::Leader).or_else(|| self.index.only(anchor, Key::Follower))?;
+                Some(if self.sites[by_turn].anchor.nearby == anchor.nearby {
+                    Found::Certain(by_turn)
+                } else {
+                    Found::Likely(by_turn)
+                })
+            }
         }
     }
 

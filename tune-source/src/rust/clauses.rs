@@ -61,10 +61,19 @@ impl Tokens<'_> {
                 }
                 // A statement whose `;` is not typed yet must not swallow the next one.
                 b"let" if index > first && !matches!(self.before(index), "if" | "while" | "&&") => return index,
+                _ if index > first && self.starts_item_on_new_line(index) => return index,
                 _ => index = next,
             }
         }
         end
+    }
+
+    /// An item that is half typed must not swallow the next one either.
+    fn starts_item_on_new_line(&self, index: usize) -> bool {
+        let gap = self.source.as_bytes().get(self.all[index - 1].end()..self.all[index].start);
+        gap.is_some_and(|gap| gap.contains(&b'\n'))
+            && !matches!(self.before(index), "pub" | "async" | "unsafe" | "const" | "->" | "<" | "," | "+" | "&")
+            && item::at(self, self.after_attributes(index)).is_some()
     }
 
     fn starts_block(&self, first: usize) -> bool {

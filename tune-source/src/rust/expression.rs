@@ -32,6 +32,9 @@ impl Walk<'_> {
                     next = tokens.find(next..range.end, &["=", ";"]).unwrap_or(range.end);
                     let colon = tokens.find(index..next, &[":"]).filter(|_| index == range.start);
                     annotation = colon.map(|colon| colon + 1..next);
+                    // Neither `mut` nor a type makes it another binding.
+                    self.ignore(colon.unwrap_or(next)..next);
+                    self.ignore(index + 1..(index + 1 + usize::from(tokens.text(index + 1) == "mut")).min(next));
                 }
                 (TokenKind::Word, b"for") => next = tokens.find(next..range.end, &["in", "{"]).unwrap_or(next),
                 (TokenKind::Word, b"match") => open_matches += 1,

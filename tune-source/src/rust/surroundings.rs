@@ -62,8 +62,8 @@ pub(super) fn of_marks(tokens: &Tokens<'_>, outline: &Outline) -> (Vec<Surroundi
             record: shapes.of(&record.tokens),
             exact: nest.exact.and(exacts.of(&record.tokens)),
             tokens: record.tokens.clone(),
-            neighbours: (![before, after].contains(&flat[record_index]))
-                .then(|| before.and(after).number(mark.in_clause)),
+            neighbours: [before, after]
+                .map(|other| (other != flat[record_index]).then(|| other.number(mark.in_clause))),
             name: name.map(|name| Hash::of(name).number(mark.in_wrapping)),
             label: Hash::of(&label).number(mark.in_clause),
             item: scope.own,

@@ -47,6 +47,7 @@ fn refuses(before: &str, after: &str) {
 
 #[test]
 fn neighbours_may_change() {
+    follows("fn f() { let y = tune!(«1.0»); }", "fn f() { let mut y: f32 = tune!(«1.0»); }");
     follows("fn f() { a(Foo { x: tune!(«1.0») }); }", "fn f() { a(Foo { w: tune!(1.0), x: tune!(«1.0»), y: 2 }); }");
     follows("fn f() { v += tune!(«1.0»); }", "fn f(dt: f32) { if on { v += tune!(«1.0», range = 0.0..=9.0); } }");
     follows(
@@ -61,6 +62,7 @@ fn neighbours_may_change() {
 
 #[test]
 fn twins_are_told_apart_by_order_value_or_neighbours() {
+    follows("fn f() { v += tune!(1.0); v += tune!(«1.0»); }", "fn f() { v += tune!(1.0); a(); v += tune!(«1.0»); }");
     follows(
         "fn f() { v += tune!(1.0); v += tune!(«1.0»); }",
         "fn f() { a(); v += tune!(1.0); v += tune!(«1.0»); b(); }",
@@ -117,6 +119,14 @@ fn a_moved_file_is_followed_unless_it_had_a_copy() {
     std::fs::remove_file(deleted.path("src/a.rs")).unwrap();
     assert_eq!(deleted.apply().conflicts.len(), 1);
     assert_eq!(deleted.read("src/b.rs"), unmark(text, None));
+}
+
+#[test]
+fn a_half_typed_item_does_not_swallow_the_next() {
+    let last = "#[inline]\npub fn g() {\n    let y = tune!(«1.0»);\n}\n";
+    for broken in ["fn broken(", "fn broken()", "struct", "const A: f32 =", "use std::", "stray words", "impl Player"] {
+        follows(last, &format!("{broken}\n{last}"));
+    }
 }
 
 #[test]
