@@ -43,3 +43,16 @@ fn a_program_built_before_an_apply_starts_with_the_applied_values() {
     assert_eq!(game.first, "6.5 3");
     assert_eq!(game.value("speed")["state"], "source");
 }
+
+#[test]
+fn a_copied_project_that_cargo_does_not_rebuild_tunes_its_own_source() {
+    let (original, copy) = (Project::showing(SPEED_AND_LIVES), Project::showing(SPEED_AND_LIVES));
+    let executable = original.build();
+    // This is what `cargo run` in the copy does when it finds the copied target folder fresh.
+    let mut game = tune_tests::Game::start(copy.command(executable).env("CARGO_MANIFEST_DIR", copy.root()));
+    game.set("speed", "5");
+    assert_eq!(game.show(), "5 3");
+    game.api().post("/api/apply", serde_json::json!({})).expect(200);
+    assert_eq!(copy.source(), original.source().replace("4.0", "5.0"));
+    assert!(original.source().contains("4.0") && !original.path(".tune").exists());
+}

@@ -56,7 +56,11 @@ impl Arrival {
 pub fn register(slot: &'static Slot, ty: Type, variants: &'static [&'static str], compiled_bits: u64) {
     let compiled = super::gate::is_open().then(|| Compiled::parse(slot.description())).flatten();
     let live = compiled.and_then(|compiled| Some((startup::start_at(&compiled)?, compiled)));
-    let arrival = live.map(|(engine, compiled)| {
+    let arrival = live.map(|(engine, mut compiled)| {
+        let moved_from = compiled.root.filter(|&root| root != engine.workspace.root());
+        if let Some(file) = moved_from.and_then(|root| compiled.file.strip_prefix(root).ok()) {
+            compiled.file = Box::leak(engine.workspace.root().join(file).into_boxed_path());
+        }
         scan_if_newer(&compiled, engine);
         (engine, Arrival { slot, ty, variants, compiled, compiled_bits })
     });

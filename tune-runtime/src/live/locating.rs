@@ -4,14 +4,30 @@ use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use tune_source::{Compiled, Workspace, manifest};
+use tune_source::{Compiled, Document, Workspace, manifest};
 
 /// The workspace of a site, if its source is on this machine.
 pub fn of_site(site: &Compiled<'_>) -> Option<Workspace> {
     match site.root {
-        Some(root) => root.join("Cargo.toml").is_file().then(|| Workspace::new(root).ok())?,
+        Some(root) => {
+            let root = relocated(root, site).unwrap_or_else(|| root.to_owned());
+            root.join("Cargo.toml").is_file().then(|| Workspace::new(&root).ok())?
+        }
         None => of_outside_file(site.file),
     }
+}
+
+/// Cargo does not rebuild a project that was moved or copied with its target folder, so the
+/// compiled root may be gone, or be somebody else's checkout.
+fn relocated(compiled_root: &Path, site: &Compiled<'_>) -> Option<PathBuf> {
+    let file = site.file.strip_prefix(compiled_root).ok()?;
+    let has_site = |root: &PathBuf| {
+        let document = std::fs::read_to_string(root.join(file)).ok().and_then(|text| Document::rust(text).ok());
+        document.is_some_and(|document| document.locate_compiled(&site.anchor).is_some())
+    };
+    let run_from = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).into_iter().chain(env::current_exe());
+    let elsewhere = run_from.take_while(|path| !path.starts_with(compiled_root));
+    elsewhere.filter_map(|path| manifest::workspace_root(&path).map(Path::to_owned)).find(has_site)
 }
 
 /// The workspace of a call that no macro saw. `file` is as `file!()` gives it.
