@@ -13,6 +13,7 @@ mod read;
 mod report;
 mod save;
 mod start;
+mod text;
 
 use std::env;
 use std::process::ExitCode;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("read", read::run),
     ("save", save::run),
     ("data", data::run),
+    ("text", text::run),
     ("compile", building::sites),
     ("first-build", building::runtime),
     ("edit", edit::run),

@@ -10,7 +10,7 @@ const WAVES: &str = "\u{feff}{\r\n\t// Pixels a second.\r\n\t\"speed\" : 30,\r\n
     {\"kind\": \"bat\", \"size\": 2},\r\n\t\t{\"kind\": \"slime\", \"size\": 2}\r\n\t]\r\n}";
 const SHOWN: &str = "30 [Bat 2, Slime 2]";
 
-/// `frame` counts the reloads, and anything else shows the values.
+/// `frame` counts the reloads, `sync` says whether there was one, and anything else shows the values.
 const GAME: &str = r#"use std::sync::{LazyLock, atomic::{AtomicUsize, Ordering}};
 use tune_runtime::Data;
 #[derive(serde::Deserialize)] struct Tuning { speed: f32, waves: Vec<Wave> }
@@ -28,6 +28,9 @@ pub fn show(input: &str) -> String {
     if input == "frame" {
         let count = tune_runtime::frame().reloaded_files().count();
         return (RELOADS.fetch_add(count, Ordering::SeqCst) + count).to_string();
+    }
+    if input == "sync" {
+        return format!("{} {}", tune_runtime::sync().was_reloaded("./assets/waves.json"), show(""));
     }
     let tuning = TUNING.get();
     let waves: Vec<_> = tuning.waves.iter().map(|wave| format!("{:?} {}", wave.kind, wave.size.0)).collect();
@@ -144,6 +147,19 @@ fn one_save_is_one_reload_and_edits_stay_in_force_through_it() {
     assert_eq!(game.value("sped")["read"], "never");
     let typos: Vec<_> = game.finish().into_iter().filter(|line| line.contains("sped")).collect();
     assert_eq!(typos, ["tune: assets/waves.json:1:91: the program ignores `sped`; did you mean `speed`?"]);
+}
+
+#[test]
+fn sync_sees_each_save_with_the_edits_in_force() {
+    let project = project();
+    let mut game = project.start();
+    game.set("waves[0].size", "9");
+    assert_eq!(game.ask("sync"), "true 30 [Bat 9, Slime 2]");
+    for speed in 31..90 {
+        project.write(FILE, WAVES.replace("30", &speed.to_string()));
+        let expected = [true, false].map(|reloaded| format!("{reloaded} {speed} [Bat 9, Slime 2]"));
+        assert_eq!([game.ask("sync"), game.ask("sync")], expected);
+    }
 }
 
 #[test]

@@ -52,6 +52,10 @@ fn on_a_terminal_it_draws_and_tidies_up_after_a_quit_or_a_panic() {
     let api = Api::at(&format!("http://{}", terminal.read_until(" ").trim()));
     api.set(&[("hero", &0x01_02_03.to_string())]).expect(200);
     terminal.read_until(";2;1;2;3m");
+    terminal.press("e");
+    let opened = api.events().until(|event| event.data["status"]["editing"].is_object());
+    assert_eq!(api.value(opened.data["status"]["editing"]["id"].as_str().unwrap())["file"], "assets/en.json");
+    assert_eq!(api.value("waves[2].size")["type"], "u8");
     project.tune(&["set", "fuse", "true"]).exits(0);
     assert!(!terminal.read_until(LEAVE_THE_SCREEN).contains("the fuse blew"));
     terminal.read_until("the fuse blew");

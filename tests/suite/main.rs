@@ -22,6 +22,7 @@ mod misuse;
 mod release;
 mod restarts;
 mod strip;
+mod text;
 mod values;
 mod wrap;
 mod wrap_generated;

@@ -59,6 +59,14 @@ impl<'a> Expander<'a> {
         Some(self.slot(origin.describe(origin.site(span, &name)?, &name)))
     }
 
+    /// The slot of a string literal that is a template.
+    pub fn template(&mut self, token: &TokenTree) -> Option<TokenStream> {
+        let origin = Origin::of(token.span().unwrap())?;
+        let site =
+            origin.site(token.span().unwrap(), &token.to_string()).filter(|site| site.position != Position::Test)?;
+        Some(self.slot(origin.describe(site, &site.literal.as_ref().ok()?.value)))
+    }
+
     fn group(&mut self, group: &Group) -> Result<TokenTree, Error> {
         let inside: Vec<TokenTree> = group.stream().into_iter().collect();
         // rustc forgets the invisible brackets around another macro's `$value` once it has been

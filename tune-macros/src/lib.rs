@@ -6,6 +6,7 @@ mod constant;
 mod expand;
 mod origin;
 mod runtime;
+mod text;
 mod tunable;
 mod tune;
 mod valid;
@@ -16,6 +17,12 @@ use proc_macro::TokenStream;
 #[proc_macro]
 pub fn tune(input: TokenStream) -> TokenStream {
     tune::expand(input.into()).into()
+}
+
+/// The literal of `text!` in a live build, after the path of the runtime.
+#[proc_macro]
+pub fn template(input: TokenStream) -> TokenStream {
+    text::expand(input.into()).into()
 }
 
 #[expect(missing_docs, reason = "they would be appended to the runtime's")]

@@ -28,13 +28,13 @@ mod data;
 #[cfg(live)]
 mod live;
 #[cfg(any(live, feature = "data"))]
-#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `watch_file` is left"))]
 mod loading;
 mod macros;
 #[cfg(not(live))]
 mod off;
 mod sample;
 pub mod table;
+mod text;
 #[cfg(feature = "tunable")]
 mod tunable;
 
@@ -45,13 +45,14 @@ use live as engine;
 #[cfg(not(live))]
 use off as engine;
 pub use sample::Sample;
+pub use text::{Origin, TokenValue, Tokens, edit_text, origin_of};
 #[cfg(feature = "tunable")]
 pub use tunable::Tunable;
 /// Lets a fieldless enum be tuned: see [the trait](trait@Choice).
 #[cfg(feature = "tunable")]
 pub use tune_macros::Choice;
 #[cfg(feature = "data")]
-pub use {data::Data, loading::LoadError};
+pub use {data::Data, loading::LoadError, text::Catalog};
 
 /// Makes a constant live, or every literal in a function or an `impl`.
 ///

@@ -6,7 +6,21 @@ pub use tune_macros::tunable_off as tunable;
 use crate::Changes;
 
 pub mod expansion {
-    pub use crate::__tune_off as tune;
+    pub use crate::{__template_off as template, __tune_off as tune};
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __template_off {
+        ($runtime:tt $template:literal) => {
+            $template
+        };
+    }
+
+    /// What `text!` calls.
+    #[inline]
+    pub fn render(template: &'static str, tokens: &crate::Tokens) -> String {
+        tokens.render(template)
+    }
 
     #[doc(hidden)]
     #[macro_export]
@@ -19,6 +33,29 @@ pub mod expansion {
     /// Evaluates its arguments, and no more.
     #[inline(always)]
     pub fn plot(_: &'static str, _: impl crate::Sample) {}
+}
+
+pub mod text {
+    #[cfg(feature = "data")]
+    use {super::Handle, crate::Tokens};
+
+    #[inline(always)]
+    pub fn origin_of(_: &str) -> Option<crate::Origin> {
+        None
+    }
+
+    #[inline(always)]
+    pub fn edit_text(_: &str) -> bool {
+        false
+    }
+
+    #[cfg(feature = "data")]
+    pub fn render_key<T>(_: &[Handle<T>], _: &str, template: &str, tokens: &Tokens) -> String {
+        tokens.render(template)
+    }
+
+    #[cfg(feature = "data")]
+    pub fn miss_key<T>(_: &Handle<T>, _: &str, _: &Tokens, _: impl Fn() -> Option<String>) {}
 }
 
 pub mod table {

@@ -70,6 +70,8 @@ pub enum Wrapper {
     Constant,
     /// `#[tunable]` on a function or an `impl`.
     Function,
+    /// `text!("…", tokens)`
+    Text,
     /// Nothing in the text: it is in a JSON file that a program loads.
     Data,
 }

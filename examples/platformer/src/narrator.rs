@@ -18,7 +18,7 @@ pub fn play() -> io::Result<()> {
         for event in game.advance(FRAME) {
             writeln!(out, "{:7.1}s  {}", game.seconds(), describe(event, &game))?;
         }
-        let line = game.speech.line();
+        let line = game.speech.line(&game);
         if let Some(line) = line.as_ref().filter(|_| line != last_line) {
             writeln!(out, "{:7.1}s  says {line:?}", game.seconds())?;
         }

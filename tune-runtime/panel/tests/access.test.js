@@ -1,19 +1,10 @@
 import assert from "node:assert/strict";
-import axe from "axe-core";
+import { audit } from "./support/audit.js";
 import { Panel } from "./support/panel.js";
 import { scenariosOn } from "./support/suite.js";
 
 const scenario = scenariosOn("game");
 const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 360, height: 740 } };
-
-async function audit(page) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => axe.run());
-  const faults = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id} at ${node.target}: ${node.failureSummary}`),
-  );
-  assert.deepEqual(faults, []);
-}
 
 /** Moves one finger between two points, through the browser's own touch handling. */
 async function swipe(page, from, to) {

@@ -20,6 +20,8 @@ mod session;
 mod slot;
 mod startup;
 pub mod table;
+#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `text!` is left"))]
+pub mod text;
 mod watcher;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -34,12 +36,13 @@ pub use startup::{address, start};
 pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
-    pub use tune_macros::tune;
+    pub use tune_macros::{template, tune};
 
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::plot::plot;
     pub use super::slot::{Slot, use_tunable_for_constants};
+    pub use super::text::render;
 }
 
 pub fn sync() -> crate::Changes {

@@ -173,6 +173,7 @@ impl Walk<'_> {
                 let mut context = context.clone();
                 context.position = Some(context.position.filter(|&at| at == Position::Test).unwrap_or(Position::Macro));
                 context.call = context.call.or(Some(name..name + 1));
+                let first = self.outline.marks.len();
                 match tokens.text(open) {
                     "{" => self.braces(open, false, &context),
                     "[" => self.array(open, &context),
@@ -181,8 +182,23 @@ impl Walk<'_> {
                 // This may be `tune!` under a name given in another file.
                 if grammar == Grammar::Unknown && tokens.is(inside.start, TokenKind::Text) {
                     self.outline.roles[inside.start] = Role::Masked;
+                    self.template(name, first, context);
                 }
             }
+        }
+    }
+
+    /// If the macro at `name` is our `text!`, wraps its template, which is the mark `first`.
+    fn template(&mut self, name: usize, first: usize, mut context: Context) {
+        let literal = name + 3..name + 4;
+        let is_template = self.outline.marks.get(first).is_some_and(|mark| mark.tokens == literal);
+        if is_template
+            && context.position == Some(Position::Macro)
+            && super::text::is_ours(self.tokens, &self.wrappers.texts, name)
+        {
+            self.open_wrapping(Wrapper::Text, &[], literal, &mut context);
+            let mark = &mut self.outline.marks[first];
+            (mark.wrapping, mark.position) = (context.wrapping, Position::Free);
         }
     }
 

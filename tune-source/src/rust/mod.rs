@@ -13,6 +13,7 @@ mod macros;
 mod outline;
 mod promotion;
 mod surroundings;
+mod text;
 mod tokens;
 mod walk;
 mod wrappers;

@@ -10,12 +10,14 @@ use crate::Options;
 pub struct Wrappers<'a> {
     macros: Vec<&'a str>,
     attributes: Vec<&'a str>,
+    pub(super) texts: Vec<&'a str>,
 }
 
 impl<'a> Wrappers<'a> {
     /// Looks for `tune as NAME` and `tunable as NAME`.
     pub fn new(tokens: &Tokens<'a>) -> Self {
-        let mut wrappers = Self { macros: vec!["tune"], attributes: vec!["tunable"] };
+        let mut wrappers =
+            Self { macros: vec!["tune"], attributes: vec!["tunable"], texts: super::text::imported_names(tokens) };
         for (offset, _) in tokens.source.match_indices("tun") {
             let index = tokens.all.partition_point(|token| token.start < offset);
             if tokens.text(index + 1) == "as" && matches!(tokens.before(index), "::" | "{" | ",") {

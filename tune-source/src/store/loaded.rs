@@ -22,16 +22,22 @@ impl Loaded {
         Self(files.map(|(name, json)| (name.clone(), format(json))).collect())
     }
 
-    /// Enters a file, and forgets those that are gone. Takes the lock only if the file is news.
-    pub fn enter(workspace: &Workspace, name: &str, format: Format) -> Result<(), Error> {
+    /// Enters files by their names, and forgets those that are gone. Takes the lock only for news.
+    pub fn enter(workspace: &Workspace, loaded: &[(String, Format)]) -> Result<(), Error> {
+        let Self(known) = Self::read(workspace);
         // A catalog that is also loaded as data stays a catalog.
-        if Self::read(workspace).0.get(name).is_some_and(|&known| known == format || known == Format::Catalog) {
+        let is_news = |(name, format): &&(String, Format)| {
+            crate::json::is_json(name)
+                && known.get(name).is_none_or(|known| ![*format, Format::Catalog].contains(known))
+        };
+        let news: Vec<_> = loaded.iter().filter(is_news).cloned().collect();
+        if news.is_empty() {
             return Ok(());
         }
         let _lock = Lock::take(&workspace.store_folder())?;
         let Self(mut files) = Self::read(workspace);
         files.retain(|name, _| workspace.path_of(name).is_file());
-        files.insert(name.to_owned(), format);
+        files.extend(news);
         let word = |format| Value::from(if format == Format::Catalog { "catalog" } else { "data" });
         let files: Map<String, Value> = files.into_iter().map(|(name, format)| (name, word(format))).collect();
         let path = workspace.store_folder().join("loaded.json");

@@ -106,3 +106,24 @@ fn no_text_makes_the_scanner_panic() {
         }
     }
 }
+
+#[test]
+fn only_our_text_macro_wraps_its_template() {
+    for (imports, call, is_ours) in [
+        ("use tune_runtime::{Tokens, text};", "text", true),
+        ("use tune_runtime::*;", "text", true),
+        ("use ::tune_runtime::text as line; use iced::widget::text;", "line", true),
+        ("use iced::widget::text;", "tune_runtime::text", true),
+        ("use tune_runtime::tune; use iced::widget::{row, text};", "text", false),
+        ("use tune_runtime::*; use iced::widget::text;", "text", false),
+        ("use tune_runtime::text;", "iced::widget::text", false),
+        ("use tune_runtime::*; macro_rules! text { ($($all:tt)*) => {} }", "text", false),
+        ("// use tune_runtime::text;\n", "text", false),
+    ] {
+        let source = format!("{imports} fn f() {{ {call}!(\"{{A}}\", &tokens.with(\"A\", 3)); }}");
+        let document = tune_source::Document::rust(source).unwrap();
+        let wrapped: Vec<_> = document.sites.iter().filter(|site| site.is_wrapped()).collect();
+        let spellings: Vec<_> = wrapped.iter().map(|site| document.spelling(site)).collect();
+        assert_eq!(spellings, &["\"{A}\""][..usize::from(is_ours)], "{imports}");
+    }
+}

@@ -13,7 +13,7 @@ pub fn draw(canvas: &mut Canvas, palette: &Palette, game: &Game) {
     canvas.write((1, 0), &coins, palette.coin, Rgb::INK);
     canvas.write((1 + coins.len() as i32, 0), &stomps, palette.enemy, Rgb::INK);
 
-    if let Some(line) = game.speech.line() {
+    if let Some(line) = game.speech.line(game) {
         // The bubble stays level while the hero jumps, or it could not be read.
         let (x, _) = canvas.locate(game.camera);
         let (column, row) = canvas.cell_of((x, 40.min(canvas.height - 6)));
@@ -27,6 +27,9 @@ pub fn footer(canvas: &mut Canvas, address: Option<&str>, message: Option<&str>)
     let last_row = canvas.rows - 1;
     let dim = Rgb::WHITE.darker(0.45);
     canvas.write((canvas.columns - 8, last_row), "q quits", dim, Rgb::INK);
+    if address.is_some() {
+        canvas.write((canvas.columns - 19, 0), " e edits the line ", dim, Rgb::INK);
+    }
     match address {
         Some(address) => {
             canvas.write((1, last_row), "Tune me:", dim, Rgb::INK);

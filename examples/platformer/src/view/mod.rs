@@ -33,7 +33,7 @@ pub fn play() -> io::Result<()> {
     let mut game = Game::new();
     let mut message = None;
     let mut last_frame = Instant::now();
-    while !terminal.quits_before(last_frame + FRAME)? {
+    while !terminal.quits_before(last_frame + FRAME, || game.speech.edit(&game))? {
         let now = Instant::now();
         game.advance(now - last_frame);
         last_frame = now;

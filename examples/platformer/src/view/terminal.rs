@@ -36,12 +36,13 @@ impl Terminal {
         terminal::size()
     }
 
-    /// Waits for the deadline, unless the player asks to leave first.
-    pub fn quits_before(&mut self, deadline: Instant) -> io::Result<bool> {
+    /// Waits for the deadline, unless the player asks to leave first. `e` calls `edit`.
+    pub fn quits_before(&mut self, deadline: Instant, edit: impl Fn()) -> io::Result<bool> {
         while event::poll(deadline.saturating_duration_since(Instant::now()))? {
             match event::read()? {
                 Event::Key(key) => match key.code {
                     KeyCode::Char('q') | KeyCode::Esc => return Ok(true),
+                    KeyCode::Char('e') if key.is_press() => edit(),
                     KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
                         return Ok(true);
                     }

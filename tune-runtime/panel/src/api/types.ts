@@ -38,6 +38,8 @@ export interface Value {
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
   note?: string;
+  catalog?: true;
+  text?: { tokens: [name: string, value: string][] | null; lines: string[] };
   rebuild?: true;
   bypassed?: true;
   captured?: true;
@@ -50,6 +52,7 @@ export interface Status {
   redo: string | null;
   presets: string[];
   preset: string | null;
+  editing: { id: string; time: number } | null;
   comparing: boolean;
   capturing: boolean;
   problems: string[];

@@ -6,6 +6,7 @@ import { toggle } from "../state/preferences";
 import type { Row } from "../state/rows";
 import { type Cell, shown } from "../state/values";
 import { expanded } from "../state/view";
+import { TextControl } from "../text/TextControl";
 import { Button } from "../widgets/Button";
 import { type Axis, axisOf } from "./axis";
 import { ColorPicker } from "./ColorPicker";
@@ -82,7 +83,8 @@ interface FieldProps {
 function Field({ cell, axis, label }: FieldProps & { label: string }): VNode {
   if (axis) return <NumberField axis={axis} label={label} />;
   if (cell.reported.value.kind === "bool") return <Switch cell={cell} label={label} />;
-  if (cell.reported.value.kind === "choice") return <DropDown cell={cell} label={label} />;
+  if (cell.reported.value.choices) return <DropDown cell={cell} label={label} />;
+  if (cell.reported.value.text) return <TextControl cell={cell} label={label} />;
   return <TextField cell={cell} label={label} />;
 }
 

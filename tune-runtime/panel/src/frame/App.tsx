@@ -6,6 +6,8 @@ import { List } from "../list/List";
 import { PlotPane } from "../plots/PlotPane";
 import { changesOpen, theme } from "../state/preferences";
 import { comparing, connection, poppedOut } from "../state/session";
+import { editing } from "../text/editing";
+import { TextEditor } from "../text/TextEditor";
 import { Button } from "../widgets/Button";
 import { useSize } from "../widgets/size";
 import { ActionBar } from "./ActionBar";
@@ -55,6 +57,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
         <Banners />
       </header>
       <List />
+      {editing.value && <TextEditor key={editing.value.id} cell={editing.value} />}
       <aside aria-label="Plots and changes">
         <PlotPane />
         {(wide || changesOpen.value) && <Changes />}

@@ -101,7 +101,7 @@ export function ValueRow({ row }: { row: Row }): VNode {
 }
 
 /** What keeps a value from being what the user asked for. */
-function Remarks({ cell }: { cell: Cell }): VNode {
+export function Remarks({ cell }: { cell: Cell }): VNode {
   const { conflict, note } = cell.reported.value;
   const error = cell.error.value;
   return (

@@ -29,6 +29,8 @@ export const theme = remembered<string>("theme", "system");
 export const editor = remembered<string>("editor", "vscode");
 export const changesOpen = remembered<boolean>("changesOpen", true);
 export const plotsOpen = remembered<boolean>("plotsOpen", true);
+/** The time of the last call of `edit_text` that a tab has followed. */
+export const lastAsked = remembered<number>("lastAsked", 0);
 /** Keys of rows. */
 export const pins = remembered<readonly string[]>("pins", []);
 /** Keys of sections. */

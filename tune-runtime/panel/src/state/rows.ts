@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import type { Value } from "../api/types";
+import { renderings } from "../text/template";
 import { type Cell, cells } from "./values";
 
 /** One line of the list: a literal, or the literals of one `tune!(expr)`. */
@@ -40,7 +41,7 @@ export function matches(row: Row, words: string[]): boolean {
   const { file, scope, group, doc, code } = row.place;
   const parts = row.cells.map((cell) => {
     const { name, kind, value } = cell.reported.peek();
-    return kind === "string" ? `${name} ${value}` : name;
+    return kind === "string" ? [name, value, ...renderings(cell.reported.peek())].join("\n") : name;
   });
   const text = [row.name, file, scope, group, doc, code, ...parts].join("\n").toLowerCase();
   return words.every((word) => text.includes(word));

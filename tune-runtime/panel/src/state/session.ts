@@ -13,6 +13,7 @@ export const status = signal<Status>({
   redo: null,
   presets: [],
   preset: null,
+  editing: null,
   comparing: false,
   capturing: false,
   problems: [],

@@ -3,17 +3,21 @@
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::path::Path;
-use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use tune_source::Format;
-use tune_source::json::{self, Fault, Node};
+use tune_source::json::{Fault, Node};
 use tune_source::store::Loaded;
 
 use super::reloads::Landing;
 use super::{WAS_READ, Watched, thread};
 use crate::live::{first_read, startup};
 use crate::loading::{self, Build, LoadError, Notes};
+
+/// A program may end before the session has told the command line of its files, so this many are
+/// entered as they are loaded.
+const ENTERED_AT_ONCE: usize = 16;
 
 /// One load of a file, whatever its type.
 pub trait Reader: Send + Sync {
@@ -62,10 +66,9 @@ impl<T: Send + Sync + 'static> Handle<T> {
         let admitted = file.admit(cell.clone())?;
         thread::wake();
         if let Some(engine) = startup::engine() {
-            // The program may end before the session hears of the file, and the command line must know it.
-            let name = engine.workspace.name_of(&file.real());
-            if admitted.is_first && json::is_json(&name) {
-                let _ = Loaded::enter(&engine.workspace, &name, format);
+            static ENTERED: AtomicUsize = AtomicUsize::new(0);
+            if admitted.is_first && ENTERED.fetch_add(1, SeqCst) < ENTERED_AT_ONCE {
+                let _ = Loaded::enter(&engine.workspace, &[(engine.workspace.name_of(&file.real()), format)]);
             }
             if admitted.has_refused {
                 first_read::wait_until_flagged(engine, || file.has_refused());

@@ -134,6 +134,9 @@ impl Watched {
             Some(text) => text,
             None => Arc::from(loading::read(&self.name, &self.path)?),
         };
+        if state.saved.as_ref() != Some(&text) {
+            state.noted.clear();
+        }
         let readers = [reader];
         let mut built = (text.clone(), self.build_and_note(state, &readers, &text)?);
         if let Some(overlay) = Overlay::of(&state.real).filter(|overlay| overlay.document.text == *text) {
@@ -141,11 +144,15 @@ impl Watched {
         }
         built.1.iter_mut().for_each(|land| land(state.version));
         if is_alone {
-            (state.saved, state.problem) = (Some(text), None);
+            state.saved = Some(text);
+            self.set_problem(state, None);
         }
         let is_first = state.given.is_none();
         // Where the readers disagree, the next look gives them all the same.
         state.given = Some(if is_alone || state.given.as_ref() == Some(&built.0) { built.0 } else { Arc::from("") });
+        if state.readers.len() == state.readers.capacity() {
+            state.readers.retain(|reader| reader.strong_count() > 0);
+        }
         state.readers.push(Arc::downgrade(&readers[0]));
         Ok(Admitted { is_first, has_refused: !state.reading.refused.is_empty() })
     }
@@ -177,7 +184,9 @@ impl Watched {
     }
 
     fn look_at_text(self: &Arc<Self>, state: &mut State) -> Option<Vec<Landing>> {
-        let readers = Some(state.readers()).filter(|readers| !readers.is_empty())?;
+        while state.readers.last()?.strong_count() == 0 {
+            state.readers.pop();
+        }
         let mut unedited = None;
         match loading::read(&self.name, &self.path) {
             Ok(text) if state.saved.as_deref() == Some(&text) => {}
@@ -186,6 +195,7 @@ impl Watched {
                 state.saved = read.clone().ok();
                 state.noted.clear();
                 state.reading.notes.clear();
+                let readers = state.readers();
                 let built = read.and_then(|text| self.build_and_note(state, &readers, &text));
                 self.set_problem(state, built.as_ref().err());
                 unedited = built.ok();
@@ -196,14 +206,17 @@ impl Watched {
             // The session looks again once it has found the edits' places in the new text.
             Some(overlay) if overlay.document.text != *saved => return None,
             Some(overlay) if state.given.as_deref() == Some(&overlay.text_with(&overlay.edits)) => return None,
-            Some(overlay) => self.build_edited(state, &readers, &overlay),
+            Some(overlay) => {
+                let readers = state.readers();
+                self.build_edited(state, &readers, &overlay)
+            }
             None => None,
         };
         let (text, landings) = edited.map_or((saved, unedited), |(text, landings)| (text, Some(landings)));
         if state.given.as_ref() == Some(&text) {
             return None;
         }
-        let landings = landings.or_else(|| self.build(&readers, &text).ok())?;
+        let landings = landings.or_else(|| self.build(&state.readers(), &text).ok())?;
         state.given = Some(text);
         Some(landings)
     }
@@ -258,8 +271,7 @@ impl Watched {
 }
 
 impl State {
-    fn readers(&mut self) -> Vec<Arc<dyn Reader>> {
-        self.readers.retain(|reader| reader.strong_count() > 0);
+    fn readers(&self) -> Vec<Arc<dyn Reader>> {
         self.readers.iter().filter_map(Weak::upgrade).collect()
     }
 }

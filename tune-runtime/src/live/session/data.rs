@@ -1,16 +1,18 @@
 //! The session's side of the JSON files that the program has loaded.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
 use tune_source::project::{Place, SourceFile};
+use tune_source::store::Loaded;
 use tune_source::{Error, Format, Id, Type, json};
 
 use super::Session;
 use crate::live::board::Batch;
 use crate::live::files::{self, Edit, Overlay, Reading, Watched};
+use crate::live::text::recent;
 use crate::loading::Notes;
 
 #[derive(Default)]
@@ -33,15 +35,27 @@ struct OpenFile {
     ignored: HashSet<Id>,
 }
 
+impl DataFiles {
+    pub fn loads(&self, real: &Path) -> &[Arc<Watched>] {
+        self.open.get(real).map_or(&[], |open| &open.loads)
+    }
+}
+
 impl Session {
     /// Takes in the files that were loaded or reloaded, and what their types made of them.
     pub(super) fn hear_of_files(&mut self) -> HashSet<Id> {
-        let mut ids = HashSet::new();
-        for watched in self.at_start.as_ref().map(|_| files::take_news()).unwrap_or_default() {
+        let (mut ids, mut loaded) = (HashSet::new(), Vec::new());
+        let news = self.at_start.as_ref().map(|_| files::take_news()).unwrap_or_default();
+        if news.is_empty() {
+            return ids;
+        }
+        for watched in news {
             let (real, Reading { notes, refused }) = (watched.real(), watched.take_reading());
-            let file = watched.format.and_then(|format| self.project.adopt_data(&real, format, &[]));
+            let missing = recent().missing_from(&watched);
+            let file = watched.format.and_then(|format| self.project.adopt_data(&real, format, &missing));
             let open = self.data.open.entry(real).or_default();
             let is_new = !open.loads.iter().any(|known| Arc::ptr_eq(known, &watched));
+            loaded.extend(file.as_ref().filter(|_| is_new).map(|file| file.name.to_string()).zip(watched.format));
             open.loads.extend(is_new.then_some(watched));
             if let Some(file) = file.filter(|_| !notes.is_empty()) {
                 open.notes.extend(notes);
@@ -49,9 +63,13 @@ impl Session {
                 ids.extend(file.places().map(|place| place.id()));
             }
             self.flag(refused);
-            self.report_problems();
-            self.feed.status_changed();
         }
+        if !loaded.is_empty() {
+            // It is only a cache, and a store that cannot be written is reported at the first edit.
+            let _ = Loaded::enter(self.project.workspace(), &loaded);
+        }
+        self.report_problems();
+        self.feed.status_changed();
         ids
     }
 
@@ -134,7 +152,7 @@ impl Session {
                     false => drop(overlays.insert(real.clone(), Arc::new(overlay))),
                 });
             }
-            for watched in self.data.open.get(&real).into_iter().flat_map(|open| &open.loads) {
+            for watched in self.data.loads(&real) {
                 let reload = watched.look_for_session(&mut self.messages);
                 batch.reloads.extend(reload.map(|reload| files::Reload { names: names.clone(), ..reload }));
             }
@@ -183,7 +201,12 @@ impl Session {
                     return Err(Error::Refused(format!("fix the file first: {problem}")));
                 }
                 let text = overlay.text_with(&overlay.edits);
-                watched.vet(&text).map_err(|error| Error::Refused(format!("the program refuses it: {error}")))?;
+                watched.vet(&text).map_err(|error| {
+                    let ((line, column), field) =
+                        (error.position().unwrap_or((1, 1)), error.field().unwrap_or("value"));
+                    let place = format!("`{field}` at {}:{line}:{column}", error.file().display());
+                    Error::Refused(format!("{place}: the program refuses it: {}", error.reason))
+                })?;
             }
         }
         Ok(())
@@ -193,7 +216,10 @@ impl Session {
     pub(super) fn data_reading(&self, id: Id) -> Option<&'static str> {
         let (_, changed_in) = self.data.values.get(&id)?;
         let open = self.data.open.get(&self.project.place(id)?.file.real).filter(|open| !open.ignored.contains(&id))?;
-        Some(if open.loads.first()?.last_read.load(SeqCst) >= *changed_in { "current" } else { "stale" })
+        let file = open.loads.first()?;
+        let read =
+            if file.format == Some(Format::Catalog) { self.version_used(id)? } else { file.last_read.load(SeqCst) };
+        Some(if read >= *changed_in { "current" } else { "stale" })
     }
 
     /// What is wrong with the store, or with a file that the program has not loaded.

@@ -52,6 +52,10 @@ pub struct Update {
 }
 
 impl Feed {
+    pub fn is_watched(&self) -> bool {
+        !self.subscribers.is_empty()
+    }
+
     pub fn values_changed(&mut self, ids: impl IntoIterator<Item = Id>) {
         self.outdated.extend(ids);
         self.status_changed();
@@ -83,7 +87,10 @@ impl Session {
         if let Some(binding) = binding.filter(|_| entry.note.is_some() && entry.place.is_some()) {
             entry.value.clone_from(&binding.value);
         }
-        let object = entry.to_json().text("read", read).flag("captured", captured);
+        let mut object = entry.to_json().text("read", read).flag("captured", captured);
+        if let Some(text) = self.text_of(&entry) {
+            object = object.raw("text", text);
+        }
         let is_bypassed = self.inspection.bypassed.contains(&entry.id) && entry.state != State::Source;
         object.flag("bypassed", is_bypassed).flag("rebuild", binding.is_none() && self.is_new(&entry)).end()
     }
@@ -130,6 +137,7 @@ impl Session {
     }
 
     fn update_rows(&mut self) {
+        self.feed.outdated.extend(self.take_rendered());
         if slot::take_was_read() | files::take_was_read() {
             let was_read = |id: &&Id| self.feed.rows.get(id).is_none_or(|row| row.reading != self.reading(**id));
             let read: Vec<Id> = self.feed.awaiting_read.iter().filter(was_read).copied().collect();
@@ -204,6 +212,7 @@ impl Session {
             .nullable("redo", redo.as_deref())
             .list("presets", self.project.presets().map(|(name, _)| quoted(name)))
             .nullable("preset", self.project.current_preset())
+            .raw("editing", self.editing.opened.as_deref().unwrap_or("null"))
             .raw("comparing", self.inspection.comparing_until.is_some())
             .raw("capturing", self.inspection.capturing_since.is_some())
             .list("problems", self.problems().iter().chain(&self.file_problems()).map(|problem| quoted(problem)));

@@ -5,6 +5,7 @@ mod data;
 mod feed;
 mod inspecting;
 mod publishing;
+mod text;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ pub struct Session {
     pub messages: Vec<String>,
     bindings: Bindings,
     data: data::DataFiles,
+    editing: text::Editing,
     feed: Feed,
     inspection: Inspection,
     /// The edits that the board last heard of.
@@ -51,6 +53,7 @@ impl Session {
             messages: Vec::new(),
             bindings: Bindings::default(),
             data: data::DataFiles::default(),
+            editing: text::Editing::default(),
             feed: Feed::default(),
             inspection: Inspection::default(),
             in_force: HashMap::new(),

@@ -12,7 +12,9 @@ use crate::live::plot;
 
 impl Session {
     pub fn publish(&mut self) {
-        if !self.publish_changes() {
+        let has_changes = self.publish_changes();
+        self.open_editor();
+        if !has_changes {
             return;
         }
         // A store that cannot be written is reported at the next edit, and nothing is lost meanwhile.

@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import { TextField } from "../controls/TextField";
+import { type Cell, shown } from "../state/values";
+import { Button } from "../widgets/Button";
+import { editingId } from "./editing";
+import { isFault, piecesOf, variantsOf } from "./template";
+
+/** A template on its row: its text, and the way into the editor. */
+export function TextControl({ cell, label }: { cell: Cell; label: string }): VNode {
+  const value = cell.reported.value;
+  const variants = variantsOf(value, shown(cell));
+  const faulty = variants.some((text) => piecesOf(text, value.text?.tokens ?? null).some(isFault));
+  const absent = value.literal === "" && shown(cell) === "";
+  const open = (): void => {
+    editingId.value = cell.id;
+  };
+  return (
+    <div class="text-control" data-faulty={faulty}>
+      {absent || variants.length > 1 ? (
+        <button type="button" class="field summary" data-absent={absent} onClick={open}>
+          <span class="clipped">{absent ? "Missing: write it" : variants[0]}</span>
+          {!absent && <span class="count muted">+{variants.length - 1}</span>}
+        </button>
+      ) : (
+        <TextField cell={cell} label={label} />
+      )}
+      <Button
+        icon={faulty ? "warning" : "pencil"}
+        label={`Edit ${label}`}
+        data-opens={cell.id}
+        onClick={open}
+      />
+    </div>
+  );
+}

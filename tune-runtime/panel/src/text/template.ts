@@ -1,0 +1,69 @@
+// Templates as the runtime's `text/template.rs` reads them.
+
+import type { Value } from "../api/types";
+
+/** Stands between the variants of a catalog's key. */
+export const SEPARATOR = "\u001e";
+
+export interface Piece {
+  type: "plain" | "token" | "unknown" | "stray";
+  /** What the game shows for it. */
+  text: string;
+  /** The name of a token, known or not. */
+  name?: string;
+}
+
+export function variantsOf(value: Value, plain: string): string[] {
+  return value.catalog ? plain.split(SEPARATOR) : [plain];
+}
+
+/** With no `tokens` the game has not used the string yet, so no name is known to be wrong. */
+export function piecesOf(template: string, tokens: [string, string][] | null): Piece[] {
+  const values = new Map(tokens);
+  return Array.from(template.matchAll(/\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g), (match): Piece => {
+    const [text, name] = match;
+    if (name !== undefined) {
+      const value = tokens ? values.get(name) : text;
+      return { type: value === undefined ? "unknown" : "token", text: value ?? text, name };
+    }
+    if (text === "{" || text === "}") return { type: "stray", text };
+    return { type: "plain", text: /^[{}]/.test(text) ? text.charAt(0) : text };
+  });
+}
+
+export function isFault(piece: Piece): boolean {
+  return piece.type === "unknown" || piece.type === "stray";
+}
+
+/** What the game has shown for a value, and what each of its variants would show. */
+export function renderings(value: Value): string[] {
+  const { text } = value;
+  if (!text) return [];
+  const render = (template: string): string =>
+    piecesOf(template, text.tokens)
+      .map((piece) => piece.text)
+      .join("");
+  return [...text.lines, ...variantsOf(value, value.value).map(render)];
+}
+
+/** The name that is the fewest typing slips from `typed`, if any is close. */
+export function nearest(typed: string, names: string[]): string | undefined {
+  const slips = (name: string): number =>
+    distance(typed.slice(0, 64).toLowerCase(), name.toLowerCase());
+  const close = names.filter((name) => slips(name) <= Math.max(2, typed.length / 3));
+  return close.sort((a, b) => slips(a) - slips(b))[0];
+}
+
+/** Levenshtein's. */
+function distance(left: string, right: string): number {
+  let above = Array.from({ length: right.length + 1 }, (_, column) => column);
+  for (let done = 0; done < left.length; done++) {
+    const row = [done + 1];
+    for (let at = 0; at < right.length; at++) {
+      const replaced = (above[at] ?? 0) + Number(left[done] !== right[at]);
+      row.push(Math.min(replaced, (row[at] ?? 0) + 1, (above[at + 1] ?? 0) + 1));
+    }
+    above = row;
+  }
+  return above[right.length] ?? 0;
+}
