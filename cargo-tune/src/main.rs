@@ -1,6 +1,7 @@
 //! `cargo tune`: lists, sets and writes back the values that a program tunes.
 
 mod arguments;
+mod auto;
 mod commands;
 mod compiler;
 mod conversion;

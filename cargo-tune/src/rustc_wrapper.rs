@@ -24,6 +24,5 @@ pub fn run(words: &[OsString]) -> Option<Result<Outcome>> {
     let is_compiler = std::path::Path::new(rustc).file_name()?.to_string_lossy().contains("rustc");
     std::env::var_os(MARK).filter(|_| is_compiler)?;
     let mut command = Command::new(rustc);
-    command.args(arguments);
-    Some(become_command(command))
+    Some(crate::auto::redirect::apply(&mut command, arguments.to_vec()).and_then(|()| become_command(command)))
 }

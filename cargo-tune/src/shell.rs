@@ -29,6 +29,10 @@ impl Shell {
         Self { quiet: global.quiet }
     }
 
+    pub fn with_quiet(quiet: bool) -> Self {
+        Self { quiet }
+    }
+
     /// A right-aligned verb, and what it is about.
     pub fn status(&self, verb: &str, message: impl Display) {
         if !self.quiet {

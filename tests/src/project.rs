@@ -188,7 +188,9 @@ impl Project {
     }
 
     fn remove_artifacts(&self) {
-        for profile in ["debug", "release"] {
+        let mirrored = self.folder.strip_prefix("/").unwrap();
+        let _ = fs::remove_dir_all(shared_target().join("tune/source").join(mirrored));
+        for profile in ["debug", "release", "tune/auto/debug", "tune/auto/release"] {
             for kind in ["", "deps", "build", ".fingerprint", "incremental"] {
                 let entries = fs::read_dir(shared_target().join(profile).join(kind));
                 for entry in entries.into_iter().flatten().flatten() {

@@ -1,6 +1,7 @@
 //! The end-to-end tests. They are one binary, since each binary is linked and run on its own.
 
 mod apply;
+mod auto;
 mod command_line;
 mod constants;
 mod crates;

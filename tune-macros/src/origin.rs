@@ -39,6 +39,10 @@ impl Origin {
     }
 
     fn scan(path: &Path) -> Option<Self> {
+        let text = std::fs::read_to_string(path).ok()?;
+        // `cargo tune run --auto` has rustc compile a mirror of the workspace, with the same sites.
+        let mirror = std::env::var_os("TUNE_MIRRORED_ROOT");
+        let path = mirror.and_then(|mirror| path.strip_prefix(mirror).ok()).unwrap_or(path);
         let real = path.canonicalize().ok()?;
         // Cargo leaves these marks in the packages that it downloads or vendors.
         let is_downloaded =
@@ -49,7 +53,7 @@ impl Origin {
         // Cargo runs rustc in the workspace's root, and names the files under it relative to that.
         let root = if path.is_relative() { Path::new(".").canonicalize().ok()? } else { PathBuf::new() };
         let location = format!("{}\0{}", root.to_str()?, real.to_str()?);
-        Some(Self { document: Document::rust(std::fs::read_to_string(&real).ok()?).ok()?, location })
+        Some(Self { document: Document::rust(text).ok()?, location })
     }
 
     /// The site of the token at `span`, if the file on disk agrees on its `text`.

@@ -31,6 +31,12 @@ pub mod expansion {
     }
 
     /// Evaluates its arguments, and no more.
+    /// `--auto` then brings an engine of its own.
+    #[inline(always)]
+    pub fn host_auto_1(_: &str) -> *const () {
+        std::ptr::null()
+    }
+
     #[inline(always)]
     pub fn plot(_: &'static str, _: impl crate::Sample) {}
 }

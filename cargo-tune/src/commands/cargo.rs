@@ -6,10 +6,13 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::arguments::Global;
-use crate::{Outcome, workspace};
+use crate::{Outcome, auto, workspace};
 
 #[derive(clap::Args)]
 pub struct Passed {
+    /// Make constants and literals live with no change to the source: all, or those in these files or folders
+    #[arg(long, value_name = "PATH", num_args = 0..=1, require_equals = true)]
+    auto: Vec<OsString>,
     /// Cargo's own arguments, such as `--release`
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "ARGS")]
     arguments: Vec<OsString>,
@@ -22,12 +25,20 @@ pub fn run(subcommand: &str, _: &Passed, _: &Global) -> Result<Outcome> {
     if let Some(position) = words.iter().position(|word| word == subcommand) {
         words.remove(position);
     }
-    let mut command = workspace::cargo();
-    command.arg(subcommand).args(words).env("TUNE_LIVE_IN_RELEASE", "1");
-    if std::env::var_os("TUNE").is_none() {
-        command.env("TUNE", "on");
+    let parsed = auto::Words::new(subcommand, &words);
+    if parsed.is_auto {
+        return auto::run(subcommand, &parsed);
     }
+    let mut command = workspace::cargo();
+    with_tuning(command.arg(subcommand).args(words));
     become_command(command)
+}
+
+pub fn with_tuning(cargo: &mut Command) {
+    cargo.env("TUNE_LIVE_IN_RELEASE", "1");
+    if std::env::var_os("TUNE").is_none() {
+        cargo.env("TUNE", "on");
+    }
 }
 
 /// Signals and the terminal then reach the program as they do under cargo.

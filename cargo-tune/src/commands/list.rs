@@ -10,10 +10,13 @@ use tune_source::store::Running;
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
-use crate::{Outcome, report};
+use crate::{Outcome, auto, report};
 
 #[derive(clap::Args)]
 pub struct List {
+    /// Show what the last `--auto` build left as it is, and why
+    #[arg(long, conflicts_with_all = ["only", "message_format"])]
+    left: bool,
     #[command(flatten)]
     filter: Filter,
     /// `json` prints the document of `GET /api/values`
@@ -22,6 +25,9 @@ pub struct List {
 }
 
 pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
+    if list.left {
+        return show_left(global, shell);
+    }
     let project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&list.filter))?;
     let entries = choice.keep(project.entries());
@@ -31,10 +37,24 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
         let live = running.first().filter(|_| choice.is_everything()).and_then(|address| fetch_values(address));
         writeln!(std::io::stdout(), "{}", live.unwrap_or_else(|| report::json(&entries)))?;
     } else if entries.is_empty() && choice.is_everything() {
-        shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`");
+        shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");
     } else {
         report::table(&entries)?;
     }
+    Ok(Outcome::Done)
+}
+
+fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
+    let Some(report) = auto::Report::load(&workspace::locate(global)?) else {
+        shell.status("Found", "no `--auto` build; make one with `cargo tune build --auto`");
+        return Ok(Outcome::Done);
+    };
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    for left in report.left {
+        let line = format!("{}:{}:{}: {}: {}", left.file, left.line, left.column, left.name, left.reason);
+        writeln!(out, "{}", tune_source::printable(&line))?;
+    }
+    out.flush()?;
     Ok(Outcome::Done)
 }
 

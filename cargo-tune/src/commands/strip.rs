@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use tune_source::{Project, printable};
 
+use crate::Outcome;
 use crate::arguments::Global;
 use crate::rewriting::{self, Trial};
 use crate::shell::{Shell, count};
 use crate::stripping::Stripping;
 use crate::survey::Survey;
-use crate::{Outcome, workspace};
 
 #[derive(clap::Args, Default)]
 pub struct Strip {
@@ -35,7 +35,7 @@ pub fn run(strip: &Strip, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// `follows_apply` makes one `undo` take back this and the last write.
 pub fn strip_after(strip: &Strip, follows_apply: bool, global: &Global, shell: &Shell) -> Result<Outcome> {
-    let survey = Survey::new(workspace::locate(global)?)?;
+    let survey = Survey::new(global.manifest_path.as_deref())?;
     let stripping = Stripping::new(&survey, &survey.choose(&strip.paths, &global.package)?)?;
     if strip.check {
         for place in &stripping.wrappers {

@@ -8,7 +8,7 @@ use tune_source::patch::Patch;
 use tune_source::project::FileChange;
 
 use crate::arguments::Global;
-use crate::conversion::{Conversion, Subject, blame};
+use crate::conversion::{Conversion, Reach, Subject, blame};
 use crate::rewriting::{self, Trial, dependency};
 use crate::shell::{Shell, count};
 use crate::survey::{self, Survey};
@@ -25,7 +25,7 @@ pub struct Wrap {
 }
 
 pub fn run(wrap: &Wrap, global: &Global, shell: &Shell) -> Result<Outcome> {
-    let survey = Survey::new(workspace::locate(global)?)?;
+    let survey = Survey::new(global.manifest_path.as_deref())?;
     let chosen = survey.choose(&wrap.paths, &global.package)?;
     let (conversion, changes) = convert(&survey, &chosen, shell)?;
     for (&id, reason) in &conversion.left {
@@ -75,7 +75,7 @@ fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversio
             Err(errors) => bail!("the project must compile before it is wrapped; no file was changed\n\n{errors}"),
         };
         let errors = verdict.rejections(survey, &trial.mirror, &patches);
-        let blamed = blame(survey, &conversion.suspects(survey), &errors, "get");
+        let blamed = blame(survey, &conversion.suspects(survey), &errors, "get", Reach::ALL);
         if blamed.is_empty() {
             bail!("the project would not compile with the runtime; no file was changed\n\n{}", verdict.explanation());
         }

@@ -16,11 +16,16 @@ pub struct Suspect {
 
 /// How far from an error to look. A wider look is taken only if no error has a nearer cause.
 #[derive(Clone, Copy)]
-enum Reach {
+pub enum Reach {
     Span,
     Name,
     Line,
     Block,
+}
+
+impl Reach {
+    pub const NEAR: &[&[Self]] = &[&[Self::Span, Self::Name]];
+    pub const ALL: &[&[Self]] = &[&[Self::Span, Self::Name], &[Self::Line], &[Self::Block]];
 }
 
 /// What to leave alone from now on, and for which error. `getter` is the method that uses call.
@@ -29,9 +34,10 @@ pub fn blame<'a>(
     suspects: &[Suspect],
     errors: &'a [Rejection],
     getter: &str,
+    looks: &[&[Reach]],
 ) -> BTreeMap<Subject, &'a Rejection> {
     let mut blamed = BTreeMap::new();
-    for reaches in [&[Reach::Span, Reach::Name][..], &[Reach::Line], &[Reach::Block]] {
+    for reaches in looks {
         for error in errors {
             let found =
                 reaches.iter().map(|&reach| near(survey, suspects, error, reach)).find(|found| !found.is_empty());
@@ -73,7 +79,7 @@ fn near<'a>(survey: &Survey, suspects: &'a [Suspect], error: &Rejection, reach: 
         let words = || error.quoted.split(|character: char| !character.is_alphanumeric() && character != '_');
         let is_named = |suspect: &&Suspect| match suspect.subject {
             Subject::Constant(id) => words().any(|word| word == survey.constant(id).name),
-            Subject::Use(_) => false,
+            _ => false,
         };
         return suspects.iter().filter(is_named).collect();
     }

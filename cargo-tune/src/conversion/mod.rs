@@ -5,7 +5,7 @@ mod doc_tests;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-pub use blame::{Suspect, blame};
+pub use blame::{Reach, Suspect, blame};
 use tune_source::{Position, Site};
 
 use crate::survey::{ConstantId, Survey, Use};
@@ -19,6 +19,8 @@ pub enum Subject {
     Constant(ConstantId),
     /// One of the survey's uses, which turned out to mean something else.
     Use(usize),
+    /// A file, and one of its sites.
+    Literal(usize, usize),
 }
 
 #[derive(Default)]

@@ -86,6 +86,7 @@ impl<'a> Trial<'a> {
         // The dependencies' artifacts are shared with ordinary checks. A wrapper keeps the members' apart.
         cargo.arg("--target-dir").arg(&metadata.target_directory);
         rustc_wrapper::install(&mut cargo)?;
+        crate::auto::redirect::forget(&mut cargo);
         compiler::run(cargo, self.shell)
     }
 
@@ -96,8 +97,12 @@ impl<'a> Trial<'a> {
             let mut update = self.cargo(&["update", "--color=never"]);
             let output = if packages.is_empty() { update.arg("--workspace") } else { update.args(&packages) }.output();
             let said = String::from_utf8(output.context("cannot run cargo")?.stderr)?;
-            let locked = said.split_once("previously selected package `").and_then(|(_, rest)| rest.split('`').next());
-            match locked.map(|package| package.replacen(" v", "@", 1)).filter(|package| !packages.contains(package)) {
+            // The package in the way comes first, and then those that may hold it at its version.
+            let chain = said.split_once("previously selected").map_or("", |(_, chain)| chain);
+            let named = chain.split("package `").skip(1).filter_map(|rest| rest.split('`').next());
+            let mut locked =
+                named.filter(|package| !package.contains('(')).map(|package| package.replacen(" v", "@", 1));
+            match locked.find(|package| !packages.contains(package)) {
                 Some(package) => packages.push(package),
                 None => break,
             }

@@ -13,7 +13,7 @@ mod walk;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Metadata, Package};
 pub use outline::{Constant, Import, Mention, Outline};
 use tune_source::{Document, Error, Workspace};
@@ -62,9 +62,16 @@ pub struct Use {
 }
 
 impl Survey {
-    pub fn new(workspace: Workspace) -> Result<Self> {
-        let manifest = workspace.root().join("Cargo.toml");
-        let metadata = cargo_metadata::MetadataCommand::new().manifest_path(manifest).no_deps().exec()?;
+    pub fn new(manifest_path: Option<&Path>) -> Result<Self> {
+        let mut command = cargo_metadata::MetadataCommand::new();
+        manifest_path.map(|path| command.manifest_path(path));
+        let metadata = command.no_deps().exec().map_err(|error| match error {
+            cargo_metadata::Error::CargoMetadata { stderr } => {
+                anyhow!("{}", stderr.trim().trim_start_matches("error: "))
+            }
+            error => error.into(),
+        })?;
+        let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
         let files = files::read(&workspace, &metadata);
         let (uses, exported) = resolve::resolve(&files, &metadata);
         Ok(Self { workspace, metadata, files, uses, exported })

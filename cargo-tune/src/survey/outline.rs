@@ -57,11 +57,14 @@ pub struct Constant {
     pub owner: Option<String>,
     /// The item, without its attributes.
     pub span: Range<usize>,
+    pub ty: Range<usize>,
     pub value: Range<usize>,
     pub scope: usize,
     pub is_public: bool,
     pub is_tunable: bool,
     pub is_static: bool,
+    /// Whether its value holds a `&`.
+    pub borrows: bool,
     /// Why it can never be converted.
     pub obstacle: Option<&'static str>,
 }
@@ -87,6 +90,8 @@ pub struct Mention {
 pub struct Item {
     /// With its attributes.
     pub span: Range<usize>,
+    /// The end of the token before it.
+    pub after: usize,
 }
 
 impl Outline {

@@ -131,7 +131,8 @@ impl Walk<'_> {
         let end = tokens.after(last);
         let is_new = self.outline.item_at(tokens.all[start].start).is_none();
         if frame.is_top_level && is_new && kind != Some(ItemKind::Module) && last > start {
-            self.outline.items.push(Item { span: self.span(attributes.start..end) });
+            let after = attributes.start.checked_sub(1).map_or(0, |before| tokens.all[before].end());
+            self.outline.items.push(Item { span: self.span(attributes.start..end), after });
         }
         let item = item?;
         let is_public = tokens.text(start) == "pub" && tokens.text(start + 1) != "(";
@@ -200,10 +201,12 @@ impl Walk<'_> {
             name: name.to_owned(),
             owner: frame.owner.clone().filter(|_| is_associated(frame)),
             span: self.span(start..end),
+            ty: self.span(item.name + 2..value.start - 1),
             value: self.span(value.clone()),
             scope: frame.scope,
             is_public,
             is_tunable: attributes.filter(is_attribute).any(|open| self.wrappers.attribute(tokens, open).is_some()),
+            borrows: value.into_iter().any(|index| tokens.text(index) == "&" && tokens.starts_operand(index)),
             is_static: item.kind == ItemKind::Static,
             obstacle,
         });

@@ -32,6 +32,9 @@ fn relocated(compiled_root: &Path, site: &Compiled<'_>) -> Option<PathBuf> {
 
 /// The workspace of a call that no macro saw. `file` is as `file!()` gives it.
 pub fn of_caller(file: &Path) -> Option<Workspace> {
+    if let Some(root) = super::auto::root() {
+        return Workspace::new(Path::new(root)).ok();
+    }
     if file.is_absolute() {
         return of_outside_file(&file.canonicalize().ok()?);
     }

@@ -4,6 +4,7 @@
 //! [`board`], whose lock is never held over I/O. Everything slow happens in the [`session`], on
 //! the [`watcher`]'s thread or on those of [`http`].
 
+mod auto;
 mod bits;
 mod board;
 mod choice;
@@ -38,6 +39,7 @@ pub use tune_macros::tunable_live as tunable;
 pub mod expansion {
     pub use tune_macros::{template, tune};
 
+    pub use super::auto::{host_auto_1, read_for_auto};
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::plot::plot;

@@ -23,8 +23,9 @@ static EPOCH: AtomicU32 = AtomicU32::new(1);
 /// Set whenever a marked slot is read.
 static WAS_READ: AtomicBool = AtomicBool::new(false);
 
-/// The state of one compiled site.
+/// The state of one compiled site. `--auto` makes slots of its own with the same layout.
 #[derive(Debug)]
+#[repr(C)]
 pub struct Slot {
     hot: AtomicU64,
     /// The value and the one before it. The latest mark says which is which.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::placing::{Placement, Standing};
 use super::{Place, Project};
 use crate::store::{Edit, Object, Target};
-use crate::{Format, Id, Kind, Options, Rules, Type};
+use crate::{Document, Format, Id, Kind, Options, Position, Rules, Site, Type};
 
 /// A value as the panel and the command line show it.
 #[derive(Clone, Debug)]
@@ -235,6 +235,10 @@ impl Entry {
             .flag("color", self.options.color)
             .optional("group", self.options.group.as_deref())
             .flag("catalog", self.format == Format::Catalog)
+            .optional(
+                "tier",
+                site.filter(|_| self.format == Format::Rust).and_then(|(document, site)| tier(document, site)),
+            )
             .optional("note", self.note.as_deref());
         if let Some((document, row)) = site.and_then(|(document, site)| Some((document, site.row.as_ref()?))) {
             let id = document.sites[row.first].anchor.id(&self.file).next().to_string();
@@ -258,6 +262,22 @@ impl Entry {
             object = object.raw("conflict", conflict.end());
         }
         object
+    }
+}
+
+/// How much a literal that nobody wrapped is likely to matter.
+fn tier(document: &Document, site: &Site) -> Option<&'static str> {
+    let (before, after) = (&document.text[..site.span.start], &document.text[site.span.end..]);
+    let indexed = before.strip_suffix('[').filter(|_| after.starts_with(']'));
+    let is_index =
+        indexed.is_some_and(|code| code.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last)));
+    let number = site.literal.as_ref().ok().and_then(|literal| literal.value.parse::<f64>().ok());
+    match site.position {
+        _ if site.wrapper.is_some() => None,
+        Position::Macro => None,
+        Position::Constant => Some("constant"),
+        _ if is_index || number.is_some_and(|number| [0.0, 1.0].contains(&number.abs())) => Some("minor"),
+        _ => Some("literal"),
     }
 }
 

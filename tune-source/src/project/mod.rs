@@ -27,13 +27,16 @@ pub use rewriting::FileChange;
 pub use sources::{Place, SourceFile};
 pub use undo::Undone;
 
-use crate::store::{Journal, Seen, Target};
+use crate::store::{Journal, Listed, Seen, Target};
 use crate::workspace::Tree;
 use crate::{Id, Type, Workspace};
 
 /// A workspace's values and pending edits. It reads the disk only when told to.
 #[derive(Debug)]
 pub struct Project {
+    /// Whether the bare literals of the last `--auto` build are listed. It counts at the first walk.
+    pub lists_auto: bool,
+    auto: Listed,
     workspace: Workspace,
     /// `None` until the first walk.
     tree: Option<Tree>,
@@ -61,7 +64,7 @@ pub struct Project {
 impl Project {
     /// Reads the store and all the source.
     pub fn open(workspace: Workspace) -> Self {
-        let mut project = Self::unread(workspace);
+        let mut project = Self { lists_auto: true, ..Self::unread(workspace) };
         project.rescan();
         project.refresh();
         project
@@ -72,6 +75,8 @@ impl Project {
         Self {
             journal: Journal::new(workspace.store_folder()),
             workspace,
+            lists_auto: false,
+            auto: Listed::default(),
             tree: None,
             files: BTreeMap::new(),
             names: HashMap::new(),

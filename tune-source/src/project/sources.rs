@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Project;
 use crate::files::Stamp;
-use crate::store::{Seen, Target};
+use crate::store::{Listed, Seen, Target};
 use crate::{Document, Format, Id, Kind, Options, Position, Site, Type, json};
 
 /// One version of a file.
@@ -90,6 +90,10 @@ impl Project {
     pub fn rescan(&mut self) {
         if self.tree.is_none() {
             self.seen = Seen::load(&self.workspace.store_folder());
+            if self.lists_auto {
+                self.auto = Listed::load(&self.workspace.store_folder());
+                self.changed.extend(self.auto.0.values().flatten());
+            }
         }
         let tree = self.workspace.walk();
         let walked: Vec<Arc<str>> = tree.files.iter().map(|path| self.workspace.name_of(path).into()).collect();
@@ -99,7 +103,7 @@ impl Project {
         let known: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).collect();
         let is_known: HashSet<&Arc<str>> = known.iter().collect();
         for name in known.iter().chain(walked.iter().filter(|name| !is_known.contains(name))) {
-            self.load(name, Look::Stamp, self.seen.0.contains_key(&**name));
+            self.load(name, Look::Stamp, self.seen.0.contains_key(&**name) || self.auto.0.contains_key(&**name));
         }
         self.place_touched();
     }
@@ -255,11 +259,12 @@ impl Project {
         }
     }
 
-    /// Whether a site is listed: it is wrapped, or a program has read it through some other macro.
+    /// Whether a site is listed: it is wrapped, `--auto` made it live, or a program has read it through some other macro.
     pub(super) fn is_listed(&self, place: &Place, id: Id) -> bool {
         let site = place.site();
         (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id).is_some()))
             || self.learned.contains_key(&id)
+            || self.auto.contains(&place.file.name, id)
             || (site.position == Position::Macro && self.seen.types(&place.file.name, id).is_some())
     }
 

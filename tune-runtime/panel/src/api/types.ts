@@ -37,6 +37,7 @@ export interface Value {
   choices?: string[];
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
+  tier?: "constant" | "literal" | "minor";
   note?: string;
   catalog?: true;
   text?: { tokens: [name: string, value: string][] | null; lines: string[] };

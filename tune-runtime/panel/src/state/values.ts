@@ -69,8 +69,20 @@ function select(test: (value: Value) => boolean): Set<Cell> {
 }
 
 function samePlace(a: Value, b: Value): boolean {
-  const fields = ["file", "line", "column", "name", "scope", "group", "code", "doc"] as const;
-  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id;
+  const fields = [
+    "file",
+    "line",
+    "column",
+    "name",
+    "scope",
+    "group",
+    "code",
+    "doc",
+    "tier",
+  ] as const;
+  // A bare literal moves up the list when it is first read.
+  const rises = a.tier === "literal" && (a.read === "never") !== (b.read === "never");
+  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id && !rises;
 }
 
 function inFileOrder(first: Cell, second: Cell): number {

@@ -1,4 +1,5 @@
 import { computed, signal } from "@preact/signals";
+import type { Value } from "../api/types";
 import { collapsed, pins } from "./preferences";
 import { matches, type Row, rows } from "./rows";
 import { captured, changed } from "./values";
@@ -11,10 +12,22 @@ export const expanded = signal<readonly string[]>([]);
 /** The row in use. It stays in the changed-only view while its value passes through the source's. */
 export const rowInUse = signal<string | null>(null);
 
+/** What gathers rows into a section, from the top of the list down. */
+const ORIGINS = ["pins", "group", "file", "constants", "read", "unread", "minor"] as const;
+type Origin = (typeof ORIGINS)[number];
+
+const TITLES: Partial<Record<Origin, string>> = {
+  pins: "Pinned",
+  constants: "Constants",
+  read: "Read by the program",
+  unread: "Not read yet",
+  minor: "Indices, zeros and ones",
+};
+
 export interface Section {
   readonly type: "section";
   readonly key: string;
-  readonly origin: "pins" | "group" | "file";
+  readonly origin: Origin;
   readonly title: string;
   readonly rows: Row[];
   readonly open: boolean;
@@ -47,16 +60,15 @@ export const filtering = computed(
   () => search.value.trim() !== "" || changedOnly.value || capturedOnly.value,
 );
 
-/** The list from top to bottom: pins, then declared groups, then files by function. */
+/** The list from top to bottom: pins, then declared groups, then files by function, then `--auto`. */
 export const items = computed((): Item[] => {
   const pinned = new Set(pins.value);
-  // A filter must not hide its matches in a closed section.
-  const closed = new Set(filtering.value ? [] : collapsed.value);
+  const toggled = new Set(collapsed.value);
   const sections = new Map<string, Section>();
   for (const row of visibleRows.value) {
     const { group, file } = row.place;
-    const origin = pinned.has(row.key) ? "pins" : group ? "group" : "file";
-    const title = origin === "pins" ? "Pinned" : group || file;
+    const origin = pinned.has(row.key) ? "pins" : originOf(row.place);
+    const title = TITLES[origin] ?? (group || file);
     const key = `${origin} ${title}`;
     const section = sections.get(key);
     if (section) section.rows.push(row);
@@ -67,22 +79,35 @@ export const items = computed((): Item[] => {
         origin,
         title,
         rows: [row],
-        open: !closed.has(key),
+        // A filter must not hide its matches in a closed section. The minor one starts closed.
+        open: filtering.value || toggled.has(key) === (origin === "minor"),
       });
   }
-  const order = ["pins", "group", "file"];
   return [...sections.values()]
-    .sort((a, b) => order.indexOf(a.origin) - order.indexOf(b.origin))
+    .sort((a, b) => ORIGINS.indexOf(a.origin) - ORIGINS.indexOf(b.origin))
     .flatMap(itemsOf);
 });
+
+function originOf({ group, tier, read }: Value): Origin {
+  if (!tier) return group ? "group" : "file";
+  if (tier === "literal") return read === "never" ? "unread" : "read";
+  return tier === "constant" ? "constants" : "minor";
+}
+
+/** The subheading that a row stands under, where its section has any. */
+function scopeOf(origin: Origin, { file, scope }: Value): string {
+  if (origin === "pins" || origin === "group") return "";
+  return origin === "file" ? scope : [file, scope].filter(Boolean).join(" › ");
+}
 
 function itemsOf(section: Section): Item[] {
   const list: Item[] = [section];
   if (!section.open) return list;
   let scope = "";
   for (const row of section.rows) {
-    if (section.origin === "file" && row.place.scope !== scope) {
-      scope = row.place.scope;
+    const own = scopeOf(section.origin, row.place);
+    if (own !== scope) {
+      scope = own;
       list.push({ type: "scope", key: `scope ${row.key}`, title: scope || "top level" });
     }
     list.push({ type: "row", key: row.key, row });

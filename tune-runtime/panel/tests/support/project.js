@@ -16,6 +16,7 @@ export class Project {
   /** `files` maps paths to their text. `dependencies` are further lines of the manifest. */
   constructor(name, files, dependencies = "") {
     this.name = name;
+    this.executable = join(target, "debug", name);
     this.folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "tune-panel-")));
     this.files = {
       ...files,
@@ -81,6 +82,18 @@ export class Project {
   }
 }
 
+/** A project that `cargo tune build --auto` builds, in the end-to-end tests' target folder. */
+export class AutoProject extends Project {
+  build() {
+    const shared = join(dirname(target), "projects");
+    const tune = ["run", "--quiet", "--package=cargo-tune", "--", "build", "--auto", "--quiet"];
+    const where = ["--manifest-path", join(this.folder, "Cargo.toml"), "--target-dir", shared];
+    execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
+    this.executable = join(shared, "tune/auto/debug", this.name);
+    this.files[".tune/auto.json"] = this.read(".tune/auto.json");
+  }
+}
+
 /** A project's running executable, which prints `name=value` lines and takes commands on stdin. */
 export class Program {
   #child;
@@ -93,11 +106,11 @@ export class Program {
 
   /** Starts on any free port, and later on that same port again. */
   async start() {
-    const { folder, name } = this.#project;
+    const { folder, executable } = this.#project;
     const TUNE_ADDR = this.url?.host ?? "127.0.0.1:0";
     const env = { ...process.env, TUNE: "on", TUNE_ADDR };
     this.#printed.clear();
-    this.#child = spawn(join(target, "debug", name), { cwd: folder, env });
+    this.#child = spawn(executable, { cwd: folder, env });
     createInterface(this.#child.stdout).on("line", (line) => {
       const cut = line.indexOf("=");
       this.#printed.set(line.slice(0, cut), line.slice(cut + 1));

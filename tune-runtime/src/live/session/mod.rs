@@ -48,8 +48,10 @@ impl Session {
     /// Puts the stored edits in force. This runs on the program's thread, so it reads only the
     /// store and the files that have edits.
     pub fn restore(workspace: Workspace) -> Self {
+        let mut project = Project::unread(workspace);
+        project.lists_auto = super::auto::is_on();
         let mut session = Self {
-            project: Project::unread(workspace),
+            project,
             messages: Vec::new(),
             bindings: Bindings::default(),
             data: data::DataFiles::default(),

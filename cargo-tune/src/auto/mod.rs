@@ -1,0 +1,191 @@
+//! `--auto`: builds a project with its constants and literals live, and none of its files changed.
+//!
+//! A [`plan`] says what becomes live, and [`marking`] writes that into a mirror of the source. Cargo
+//! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
+//! compiler rejects is given up, and the [`report`] remembers it.
+
+mod kit;
+mod marking;
+mod plan;
+pub mod redirect;
+mod report;
+mod words;
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use kit::Kit;
+use plan::Plan;
+pub use report::Report;
+use tune_source::patch;
+pub use words::Words;
+
+use crate::commands::cargo::{become_command, with_tuning};
+use crate::conversion::{Reach, blame};
+use crate::mirror::Mirror;
+use crate::shell::{Shell, count};
+use crate::survey::Survey;
+use crate::{Outcome, compiler, workspace};
+
+/// The runtime cannot tune itself.
+const TOOLKIT: [&str; 3] = ["tune-macros", "tune-runtime", "tune-source"];
+
+struct Build<'a> {
+    subcommand: &'a str,
+    words: &'a Words,
+    survey: Survey,
+    /// Ours, inside the project's target folder.
+    folder: PathBuf,
+    mirror: Mirror,
+    kit: Kit,
+    shell: Shell,
+}
+
+pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
+    let shell = Shell::with_quiet(words.is_quiet);
+    let survey = Survey::new(words.manifest_path.as_deref())?;
+    let mut chosen = survey.choose(&words.paths, &[])?;
+    chosen
+        .iter_mut()
+        .enumerate()
+        .for_each(|(file, chosen)| *chosen &= !TOOLKIT.contains(&&**survey.package(file).name));
+    let target = words.target_folder.as_deref().unwrap_or(survey.metadata.target_directory.as_std_path());
+    let (folder, lock) =
+        take_folder(target, &shell).with_context(|| format!("cannot write to {}", target.display()))?;
+    let kit = Kit::prepare(&folder, words.is_offline, &shell)?;
+    let build = Build { subcommand, words, survey, mirror: Mirror { base: folder.join("source") }, folder, kit, shell };
+    let command = build.settle(&chosen)?;
+    drop(lock);
+    become_command(command)
+}
+
+/// Makes our folder in `target`, and locks it until the mirror is built.
+fn take_folder(target: &Path, shell: &Shell) -> std::io::Result<(PathBuf, File)> {
+    let folder = target.join("tune");
+    if !folder.exists() {
+        // Cargo marks a target folder only if it makes it. Backups and our own search for source skip what is marked.
+        let marked = if target.exists() { &folder } else { target };
+        fs::create_dir_all(&folder)?;
+        fs::write(marked.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")?;
+    }
+    let lock = File::create(folder.join("lock"))?;
+    if lock.try_lock().is_err() {
+        shell.status("Blocking", "waiting for another `--auto` build");
+        lock.lock()?;
+    }
+    Ok((folder.canonicalize()?, lock))
+}
+
+impl Build<'_> {
+    /// Builds until the compiler is content. Gives the command that the user is to see the output of.
+    fn settle(&self, chosen: &[bool]) -> Result<Command> {
+        let Self { survey, mirror, shell, .. } = self;
+        let mut report = Report::load(&survey.workspace).unwrap_or_default();
+        let mut rejected = report.recall(survey);
+        let mut compiles_as_it_is = false;
+        loop {
+            let plan = Plan::new(survey, chosen, &rejected);
+            let patches = marking::patches(survey, &plan, &self.kit.hash());
+            let texts = survey
+                .files
+                .iter()
+                .zip(&patches)
+                .map(|(file, patches)| Some((file.path.clone(), patch::apply(&file.document.text, patches)?)));
+            let texts: Option<BTreeMap<_, _>> = texts.collect();
+            mirror.update(survey.workspace.root(), &texts.context("two changes overlap")?)?;
+            let verdict = compiler::run(self.redirected(self.compile_only())?, shell)?;
+            if verdict.is_success {
+                let is_root = |&root: &usize| {
+                    verdict
+                        .roots
+                        .iter()
+                        .any(|path| survey.workspace.path_of(&path.to_string_lossy()) == survey.files[root].path)
+                };
+                let built: Vec<usize> = (0..survey.files.len())
+                    .filter(|root| survey.files[*root].roots.contains(root))
+                    .filter(is_root)
+                    .collect();
+                let is_built: Vec<bool> =
+                    survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect();
+                let summary = report.save(survey, &plan, &is_built)?;
+                let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
+                shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
+                return self.redirected(self.as_typed());
+            }
+
+            let (suspects, errors) = (plan.suspects(survey), verdict.rejections(survey, mirror, &patches));
+            let look = |reaches| blame(survey, &suspects, &errors, "__tune_get", reaches);
+            // An error right at a change is taken to be ours. If it is not, it will come again.
+            let mut blamed = look(Reach::NEAR);
+            if blamed.is_empty() && !compiles_as_it_is {
+                shell.status("Comparing", "with the unchanged source");
+                compiles_as_it_is = compiler::run(self.compile_only(), shell)?.is_success;
+                if !compiles_as_it_is {
+                    // It fails again, this time in cargo's own words.
+                    return Ok(self.as_typed());
+                }
+            }
+            if blamed.is_empty() {
+                blamed = look(Reach::ALL);
+            }
+            if blamed.is_empty() {
+                shell.warn(format_args!(
+                    "`--auto` cannot build this project, so it is built as it is\n\n{}",
+                    verdict.explanation()
+                ));
+                return Ok(self.as_typed());
+            }
+            shell.status(
+                "Retrying",
+                format_args!("without {} that the compiler rejected", count(blamed.len(), "value")),
+            );
+            for (subject, error) in blamed {
+                report.reject(survey, subject, error);
+                rejected.insert(subject, error.reason(survey));
+            }
+        }
+    }
+
+    fn cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = workspace::cargo();
+        with_tuning(cargo.arg(subcommand).arg("--target-dir").arg(self.folder.join("auto")));
+        // A build folder that the user has set would be shared with ordinary builds.
+        cargo.env("CARGO_BUILD_BUILD_DIR", self.folder.join("auto"));
+        cargo
+    }
+
+    fn as_typed(&self) -> Command {
+        let mut cargo = self.cargo(self.subcommand);
+        cargo.args(&self.words.all);
+        cargo
+    }
+
+    /// Builds what [`Build::as_typed`] would, and runs nothing.
+    fn compile_only(&self) -> Command {
+        let is_test = self.subcommand == "test";
+        let mut cargo = self.cargo(if is_test { "test" } else { "build" });
+        cargo.arg(if is_test { "--no-run" } else { "--keep-going" }).args(&self.words.build);
+        if self.subcommand == "run" && !self.words.names_program {
+            let metadata = &self.survey.metadata;
+            let mut packages = metadata.workspace_default_packages();
+            if !self.words.packages.is_empty() {
+                packages =
+                    metadata.packages.iter().filter(|package| self.words.packages.contains(&package.name)).collect();
+            }
+            if let [program] =
+                packages.iter().filter_map(|package| package.default_run.as_ref()).collect::<Vec<_>>()[..]
+            {
+                cargo.args(["--bin", program]);
+            }
+        }
+        cargo
+    }
+
+    fn redirected(&self, mut cargo: Command) -> Result<Command> {
+        redirect::install(&mut cargo, &self.mirror, &self.kit)?;
+        Ok(cargo)
+    }
+}

@@ -1,0 +1,103 @@
+//! Decides which constants and literals an `--auto` build makes live.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+
+use tune_source::{Kind, Position, Site};
+
+use crate::conversion::{self, Conversion, Subject, Suspect};
+use crate::survey::Survey;
+
+pub struct Plan {
+    pub conversion: Conversion,
+    /// The live sites of each file, in order.
+    pub sites: Vec<Vec<usize>>,
+    /// The literals that stay as they are: each one's file, its site and the reason.
+    pub left: Vec<(usize, usize, String)>,
+}
+
+impl Plan {
+    pub fn new(survey: &Survey, chosen: &[bool], rejected: &HashMap<Subject, String>) -> Self {
+        let is_quoted = quoted_files(survey);
+        let obstacle = |file: usize, offset| match survey.files[file].outline.item_at(offset) {
+            _ if is_quoted[file] => Some("in a file that the program includes as data"),
+            None => Some("outside any item"),
+            Some(_) => None,
+        };
+        let mut refused = rejected.clone();
+        for id in survey.constants() {
+            let constant = survey.constant(id);
+            let reason = obstacle(id.file, constant.span.start).map(|place| format!("it is declared {place}"));
+            let reason = reason.or_else(|| constant.borrows.then(|| "it holds a `'static` reference".to_owned()));
+            refused.extend(reason.map(|reason| (Subject::Constant(id), reason)));
+        }
+        for used in &survey.uses {
+            let offset = survey.mention(used).span.start;
+            if let Some(place) = obstacle(used.file, offset) {
+                let reason = format!("it is used {place} ({})", survey.location(used.file, offset));
+                refused.extend(used.constants.iter().map(|&id| (Subject::Constant(id), reason.clone())));
+            }
+        }
+        let conversion = Conversion::new(survey, chosen, &refused);
+
+        let (mut sites, mut left) = (vec![Vec::new(); survey.files.len()], Vec::new());
+        let is_wanted = |file: usize| chosen[file] && survey.files[file].is_in_program;
+        for &id in conversion.constants.iter().filter(|id| is_wanted(id.file)) {
+            let usable = conversion::literals(survey, id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
+            sites[id.file].extend(usable.map(|(index, _)| index));
+        }
+        for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
+            for (index, site) in
+                survey.files[file].document.sites.iter().enumerate().filter(|(_, it)| is_bare_value(it))
+            {
+                let place = own_obstacle(site).or_else(|| obstacle(file, site.span.start));
+                let reason = place.map(|place| format!("it is {place}"));
+                match reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) {
+                    Some(reason) => left.push((file, index, reason)),
+                    None => sites[file].push(index),
+                }
+            }
+            sites[file].sort_unstable();
+        }
+        Self { conversion, sites, left }
+    }
+
+    pub fn suspects(&self, survey: &Survey) -> Vec<Suspect> {
+        let mut suspects = self.conversion.suspects(survey);
+        for (file, indices) in self.sites.iter().enumerate() {
+            let sites = indices.iter().map(|&index| (index, &survey.files[file].document.sites[index]));
+            let free = sites.filter(|(_, site)| site.position == Position::Free);
+            suspects.extend(free.map(|(index, site)| Suspect {
+                file,
+                span: site.span.clone(),
+                subject: Subject::Literal(file, index),
+            }));
+        }
+        suspects
+    }
+}
+
+/// A number or a bool that is neither wrapped by hand, nor part of a constant or a test.
+fn is_bare_value(site: &Site) -> bool {
+    site.literal.as_ref().is_ok_and(|literal| literal.kind.is_number() || literal.kind == Kind::Bool)
+        && site.wrapper.is_none()
+        && !matches!(site.position, Position::Constant | Position::Test)
+}
+
+fn own_obstacle(site: &Site) -> Option<&'static str> {
+    match site.position {
+        Position::CompileTime => Some("in a `static`, a `const fn` or a `const` block"),
+        Position::Promoted => Some("behind a reference that may be `'static`"),
+        Position::Macro => Some("in an assertion, or in a macro that may need a true literal"),
+        _ => site.is_unsafe.then_some("in unsafe code"),
+    }
+}
+
+/// For each file, whether `include_str!` or `include_bytes!` would show any change to it.
+pub fn quoted_files(survey: &Survey) -> Vec<bool> {
+    let names = survey.files.iter().flat_map(|file| file.outline.included_data.iter().map(move |name| (file, name)));
+    let paths =
+        names.filter_map(|(file, name)| Some(survey.workspace.path_of(file.path.parent()?.join(name).to_str()?)));
+    let paths: HashSet<PathBuf> = paths.collect();
+    survey.files.iter().map(|file| paths.contains(&file.path)).collect()
+}

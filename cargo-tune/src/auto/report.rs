@@ -1,0 +1,151 @@
+//! `.tune/left.json`: what the last `--auto` build left alone, and what the compiler has rejected.
+//!
+//! It is only a cache, so a file that cannot be read counts as empty.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use tune_source::store::{Listed, Lock};
+use tune_source::{Workspace, files};
+
+use super::plan::Plan;
+use crate::compiler::Rejection;
+use crate::conversion::Subject;
+use crate::survey::Survey;
+
+const FORMAT: u32 = 1;
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct Report {
+    format: u32,
+    pub left: Vec<Left>,
+    /// By a name for the subject that outlasts edits around it.
+    rejected: BTreeMap<String, Rejected>,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Left {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    /// A constant's name, or a literal.
+    pub name: String,
+    pub reason: String,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Rejected {
+    reason: String,
+    /// The file and the line of code that the error was about. Once that changes, the subject is tried again.
+    cause: Option<(String, String)>,
+}
+
+impl Report {
+    pub fn load(workspace: &Workspace) -> Option<Self> {
+        let report: Self = serde_json::from_slice(&std::fs::read(path(workspace)).ok()?).ok()?;
+        Some(report).filter(|report| report.format == FORMAT)
+    }
+
+    /// What the compiler rejected before, and would reject again.
+    pub fn recall(&mut self, survey: &Survey) -> HashMap<Subject, String> {
+        let stands = |(name, code): &(String, String)| {
+            survey.files.iter().any(|file| file.name == *name && file.document.text.contains(code))
+        };
+        self.rejected.retain(|_, rejected| rejected.cause.as_ref().is_none_or(stands));
+        if self.rejected.is_empty() {
+            return HashMap::new();
+        }
+        let sites = survey.files.iter().map(|file| file.document.sites.len()).enumerate();
+        let literals = sites.flat_map(|(file, count)| (0..count).map(move |index| Subject::Literal(file, index)));
+        let subjects =
+            literals.chain(survey.constants().map(Subject::Constant)).chain((0..survey.uses.len()).map(Subject::Use));
+        subjects
+            .filter_map(|subject| Some((subject, self.rejected.get(&key(survey, subject))?.reason.clone())))
+            .collect()
+    }
+
+    pub fn reject(&mut self, survey: &Survey, subject: Subject, error: &Rejection) {
+        let cause =
+            error.spans.first().map(|(file, span)| (survey.files[*file].name.clone(), code(survey, *file, span.start)));
+        self.rejected.insert(key(survey, subject), Rejected { reason: error.reason(survey), cause });
+    }
+
+    /// Records a build that succeeded. `is_built` says which files were part of it.
+    pub fn save(mut self, survey: &Survey, plan: &Plan, is_built: &[bool]) -> Result<Summary> {
+        let entry = |file: usize, offset: usize, name: String, reason: &String| {
+            let document = &survey.files[file].document;
+            let line = document.line_of(offset);
+            let column = document.text[document.line_span(line).start..offset].chars().count() as u32 + 1;
+            is_built[file].then(|| Left {
+                file: survey.files[file].name.clone(),
+                line,
+                column,
+                name,
+                reason: reason.clone(),
+            })
+        };
+        let constants = plan.conversion.left.iter().filter_map(|(&id, reason)| {
+            entry(id.file, survey.constant(id).span.start, survey.constant(id).full_name(), reason)
+        });
+        let literals = plan.left.iter().filter_map(|(file, index, reason)| {
+            let document = &survey.files[*file].document;
+            let site = &document.sites[*index];
+            entry(*file, site.span.start, document.spelling(site).to_owned(), reason)
+        });
+        (self.format, self.left) = (FORMAT, constants.chain(literals).collect());
+        self.left
+            .sort_by(|left, right| (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column)));
+
+        let mut listed = Listed::default();
+        for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
+            let ids = plan.sites[index].iter().map(|&site| file.document.sites[site].anchor.id(&file.name));
+            listed.0.extend((!plan.sites[index].is_empty()).then(|| (file.name.clone(), ids.collect())));
+        }
+        let (folder, path) = (survey.workspace.store_folder(), path(&survey.workspace));
+        let lock = Lock::take(&folder)?;
+        listed.save(&lock, &folder)?;
+        files::write(&path, &serde_json::to_string(&self)?)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Summary { live: listed.0.values().map(|ids| ids.len()).sum(), left: self.left.len() })
+    }
+}
+
+pub struct Summary {
+    pub live: usize,
+    pub left: usize,
+}
+
+fn path(workspace: &Workspace) -> PathBuf {
+    workspace.store_folder().join("left.json")
+}
+
+fn key(survey: &Survey, subject: Subject) -> String {
+    match subject {
+        Subject::Literal(file, index) => {
+            let file = &survey.files[file];
+            file.document.sites[index].anchor.id(&file.name).to_string()
+        }
+        Subject::Constant(id) => {
+            let (file, name) = (&survey.files[id.file], survey.constant(id).full_name());
+            let earlier = file.outline.constants[..id.index].iter().filter(|other| other.full_name() == name);
+            format!("{} {name} {}", file.name, earlier.count())
+        }
+        Subject::Use(index) => {
+            let used = &survey.uses[index];
+            let mention = survey.mention(used);
+            format!(
+                "{} {} {}",
+                survey.files[used.file].name,
+                mention.path.join("::"),
+                code(survey, used.file, mention.span.start)
+            )
+        }
+    }
+}
+
+fn code(survey: &Survey, file: usize, offset: usize) -> String {
+    let document = &survey.files[file].document;
+    document.text[document.line_span(document.line_of(offset))].trim().to_owned()
+}
