@@ -22,6 +22,11 @@ static FILES: LazyLock<[Data<Level>; 2]> =
 
 pub fn show(input: &str) -> String {
     let (file, awaited) = input.split_once(' ').unwrap_or(("small.json", "0"));
+    if let Some(awaited) = awaited.strip_prefix("sync ") {
+        tune_runtime::sync();
+        assert_eq!(FILES[1].get().round.to_string(), awaited);
+        return String::new();
+    }
     while FILES[usize::from(file == "large.json")].get().round.to_string() != awaited {
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
@@ -68,4 +73,22 @@ pub fn run(report: &mut Report) {
         report.figure(&format!("{size}, slowest"), quantile(&reads, 1.0), "ms");
         report.figure(&format!("{size}, until listed, median"), quantile(&scans, 0.5), "ms");
     }
+
+    let mut time_saves = |label: &str, first: u32, how: &str| {
+        let delays = (first..first + 5).map(|round| {
+            thread::sleep(Duration::from_millis(300));
+            api.get("/api/diff").expect(200);
+            let text = level(1 << 20, round);
+            let saved = Instant::now();
+            project.write("large.json", text);
+            game.ask(&format!("large.json {how}{round}"));
+            saved.elapsed().as_secs_f64() * 1000.0
+        });
+        report.figure(label, quantile(&delays.collect::<Vec<_>>(), 0.5), "ms");
+    };
+    project.tune(&["set", "enemies[5000].health", "1"]).exits(0);
+    time_saves("1 MiB, with an edit, median", 100, "");
+    project.tune(&["reset"]).exits(0);
+    // This comes last, since from now on reloads land only at a frame.
+    time_saves("1 MiB, through sync(), median", 200, "sync ");
 }

@@ -160,6 +160,17 @@ fn sync_sees_each_save_with_the_edits_in_force() {
         let expected = [true, false].map(|reloaded| format!("{reloaded} {speed} [Bat 9, Slime 2]"));
         assert_eq!([game.ask("sync"), game.ask("sync")], expected);
     }
+    fs::remove_file(project.path(FILE)).unwrap();
+    assert_eq!(game.ask("sync"), "false 89 [Bat 9, Slime 2]");
+    project.write(FILE, WAVES);
+    assert_eq!(game.ask("sync"), "true 30 [Bat 9, Slime 2]");
+
+    // The command line's edit is news to the program, and so is the text that it was made in.
+    project.tune(&["reset"]).exits(0);
+    assert_eq!(game.ask("sync"), format!("true {SHOWN}"));
+    project.write(FILE, WAVES.replace("30", "31"));
+    project.tune(&["set", "waves[1].size", "5"]).exits(0);
+    assert_eq!(game.ask("sync"), "true 31 [Bat 2, Slime 5]");
 }
 
 #[test]

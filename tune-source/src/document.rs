@@ -134,7 +134,7 @@ impl Document {
 
     /// The site's line, trimmed, and cut to about 200 characters around the site.
     pub fn code(&self, site: &Site) -> &str {
-        let line = self.line_span(site.line);
+        let line = if site.span.is_empty() { site.span.clone() } else { self.line_span(site.line) };
         if line.len() <= 200 {
             return self.text[line].trim();
         }

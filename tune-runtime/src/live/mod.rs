@@ -48,10 +48,14 @@ pub mod expansion {
 }
 
 pub fn sync() -> crate::Changes {
-    files::all().iter().for_each(files::Watched::reload);
+    // The session must place a file's edits in its new text. The other files come after it, so that
+    // it does not scan them on this thread.
+    let (edited, others): (Vec<_>, Vec<_>) = files::all().into_iter().partition(|file| files::has_edits(&file.real()));
+    edited.iter().for_each(files::Watched::reload);
     if let Some(engine) = startup::engine() {
         engine.with_session(session::Session::look_at_everything);
     }
+    others.iter().for_each(files::Watched::reload);
     frame()
 }
 

@@ -144,11 +144,13 @@ pub(super) fn finish(marks: Vec<Mark>, text: &str, line_starts: &[usize]) -> Sca
     let mut cursor = Cursor::new(text, line_starts);
     let sites = marks.into_iter().zip(anchors).map(|(Mark { span, name, literal, .. }, anchor)| {
         let (line, column) = cursor.advance(span.start);
+        // A key that the file lacks must not take its neighbour's comment.
+        let below_comment = if span.is_empty() { 1 } else { line };
         Site {
             span,
             line,
             column,
-            attribute_lines: line..line,
+            attribute_lines: below_comment..below_comment,
             is_unsafe: false,
             declared: literal.as_ref().ok().and_then(|literal| literal.suffix),
             literal,

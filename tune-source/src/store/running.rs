@@ -11,7 +11,9 @@ use crate::{Error, files};
 
 /// A program's entry. It counts as running until this is dropped.
 #[derive(Debug)]
-pub struct Running(#[expect(dead_code, reason = "held for its lock")] File);
+pub struct Running {
+    _locked: File,
+}
 
 impl Running {
     /// Enters this program, and clears away those that have ended.
@@ -25,7 +27,7 @@ impl Running {
             files::write_secret(&path.with_extension("url"), address)?;
             let file = File::create(&path)?;
             file.lock()?;
-            Ok(Self(file))
+            Ok(Self { _locked: file })
         };
         enter().map_err(Error::io("write", &path))
     }

@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex};
 
 #[cfg(feature = "data")]
 pub use handle::Handle;
-pub use overlay::{Edit, Overlay, set_overlays};
+pub use overlay::{Edit, Overlay, has_edits, set_overlays};
 pub use reloads::{Reload, Reloads};
 use tune_source::{Format, manifest};
 pub use watched::{Reading, Watched};

@@ -39,6 +39,10 @@ pub fn set_overlays(change: impl FnOnce(&mut BTreeMap<PathBuf, Arc<Overlay>>)) {
     change(&mut lock(&OVERLAYS));
 }
 
+pub fn has_edits(real: &Path) -> bool {
+    Overlay::of(real).is_some()
+}
+
 impl Overlay {
     pub fn of(real: &Path) -> Option<Arc<Self>> {
         lock(&OVERLAYS).get(real).cloned()

@@ -111,6 +111,8 @@ impl Watched {
 
     /// Looks at the file for the session, which lands the result with its own changes.
     pub fn look_for_session(self: &Arc<Self>, messages: &mut Vec<String>) -> Option<Reload> {
+        // It may be in the middle of a save. If it stays so, the thread will say.
+        Stamp::of(&self.path).filter(|stamp| stamp.length > 0)?;
         let mut state = lock(&self.state);
         let reload = self.look(&mut state);
         messages.append(&mut state.messages);

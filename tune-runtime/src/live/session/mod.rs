@@ -152,10 +152,12 @@ impl Session {
             .collect()
     }
 
-    /// Reads the store and every scanned file, whatever their stamps say.
+    /// Reads the store and every scanned file, whatever their stamps say, except JSON with no edits.
     pub fn look_at_everything(&mut self) {
         self.project.refresh();
-        let scanned = self.project.files().filter(|file| file.is_scanned());
+        let is_needed =
+            |file: &SourceFile| !tune_source::json::is_json(&file.name) || super::files::has_edits(&file.real);
+        let scanned = self.project.files().filter(|file| file.is_scanned() && is_needed(file));
         let paths: Vec<PathBuf> = scanned
             .map(|file| file.real.clone())
             .chain(self.bindings.files().cloned())
