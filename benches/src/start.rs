@@ -53,7 +53,7 @@ pub fn idle(report: &mut Report) {
     game.api().values();
     report.heading("An idle program with 10,000 values in 100 files, unoptimised");
     for label in ["share of a core", "share of a core, panel open"] {
-        std::thread::sleep(Duration::from_secs(3));
+        std::thread::sleep(Duration::from_secs(6));
         let (started, Some(before)) = (Instant::now(), processor_seconds(game.id())) else {
             return report.heading("  measured only on Linux");
         };

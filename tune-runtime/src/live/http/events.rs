@@ -14,8 +14,10 @@ use crate::live::startup::Engine;
 const MAX_STREAMS: usize = 64;
 /// Changes are sent at most this often, and those in between are merged.
 const PACE: Duration = Duration::from_millis(30);
-/// Reads and plots wake nobody, since that would cost the program, so they are looked for this often.
+/// Reads and plots wake nobody, since that would cost the program, so they are looked for: this
+/// often at first, and more rarely as the quiet lasts.
 const IDLE_PACE: Duration = Duration::from_millis(150);
+const SLOWEST_PACE: Duration = Duration::from_secs(1);
 /// A write is the only way to learn that the other end has gone.
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
@@ -55,11 +57,11 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
     )?;
     let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
     send(client, &format!("event: snapshot\ndata: {}\n\n", values(snapshot).end()))?;
-    let mut last_sent = Instant::now();
+    let (mut last_sent, mut last_news) = (Instant::now(), Instant::now());
     loop {
-        match last_sent.elapsed() {
+        match last_news.elapsed() {
             lately if lately < IDLE_PACE => std::thread::sleep(PACE),
-            _ => std::thread::park_timeout(IDLE_PACE),
+            quiet => std::thread::park_timeout((quiet / 5).clamp(IDLE_PACE, SLOWEST_PACE)),
         }
         let update = engine.with_session(|session| session.update(subscription));
         let mut text = String::new();
@@ -70,7 +72,9 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
         if !update.points.is_empty() {
             text += &format!("event: plot\ndata: {}\n\n", plot::event(&update.points));
         }
-        if text.is_empty() && last_sent.elapsed() > HEARTBEAT {
+        if !text.is_empty() {
+            last_news = Instant::now();
+        } else if last_sent.elapsed() > HEARTBEAT {
             text += ": still here\n\n";
         }
         if !text.is_empty() {
