@@ -28,7 +28,7 @@ fn without_a_terminal_it_narrates_and_follows_the_sliders() {
     assert!((0..100).any(|_| game.show().ends_with("jumps 25.0 pixels high")));
 
     project.tune(&["apply"]).exits(0);
-    assert_mentions(&project.read("src/physics.rs"), &["gravity: tune!(200.0,", "jump_speed: tune!(100.0,"]);
+    assert_mentions(&project.read("src/ballistics.rs"), &["gravity: tune!(200.0,", "jump_speed: tune!(100.0,"]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::f32::consts::PI;
 
 use tune_runtime::tune;
 
+use crate::ballistics::Body;
 use crate::level::{Island, Level};
-use crate::physics::Body;
 use crate::vector::Vec2;
 
 #[derive(Clone, Copy, Debug)]

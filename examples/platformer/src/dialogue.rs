@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use tune_runtime::{Catalog, Changes, Tokens, tune};
 
+use crate::ballistics::{Physics, TICK};
 use crate::game::{Event, Game};
-use crate::physics::{Physics, TICK};
 
 static STRINGS: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::load("assets/en.json").expect("the dialogue comes with the game"));

@@ -2,8 +2,8 @@
 
 use tune_runtime::tune;
 
+use crate::ballistics::Body;
 use crate::level::Island;
-use crate::physics::Body;
 use crate::vector::Vec2;
 use crate::waves::{self, Kind};
 

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use tune_runtime::{plot, tune};
 
+use crate::ballistics::{Physics, TICK};
 use crate::coins::{self, Coin};
 use crate::dialogue::Speech;
 use crate::enemies::{self, Contact, Enemy};
 use crate::hero::Hero;
 use crate::level::Level;
-use crate::physics::{Physics, TICK};
 use crate::pilot;
 use crate::sparks::{self, Spark};
 use crate::vector::Vec2;

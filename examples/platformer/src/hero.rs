@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use tune_runtime::tune;
 
+use crate::ballistics::{Body, Physics, TICK};
 use crate::level::Level;
-use crate::physics::{Body, Physics, TICK};
 use crate::vector::Vec2;
 
 #[derive(Debug)]

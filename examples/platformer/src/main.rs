@@ -1,7 +1,8 @@
 //! A platformer that plays itself, so that you have both hands free for the sliders.
 //!
-//! Start with `physics.rs` and `view/palette.rs` to see how values are made tunable.
+//! Start with `ballistics.rs` and `view/palette.rs` to see how values are made tunable.
 
+mod ballistics;
 mod coins;
 mod dialogue;
 mod enemies;
@@ -10,7 +11,6 @@ mod hero;
 mod level;
 mod narrator;
 mod noise;
-mod physics;
 mod pilot;
 mod sparks;
 mod vector;

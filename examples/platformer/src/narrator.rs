@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::thread;
 use std::time::Duration;
 
+use crate::ballistics::Physics;
 use crate::game::{Event, Game};
-use crate::physics::Physics;
 
 const FRAME: Duration = Duration::from_millis(33);
 

@@ -2,9 +2,9 @@
 //!
 //! It knows nothing about the values, so it is as good at one setting of the sliders as at another.
 
+use crate::ballistics::{Body, Physics, TICK};
 use crate::enemies::Contact;
 use crate::game::Surroundings;
-use crate::physics::{Body, Physics, TICK};
 
 /// Steps between two decisions.
 pub const REACTION: u32 = 3;

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use tune_runtime::tune;
 
+use crate::ballistics::{Physics, TICK};
 use crate::game::Event;
 use crate::noise::random;
-use crate::physics::{Physics, TICK};
 use crate::vector::Vec2;
 
 #[derive(Debug)]
