@@ -20,7 +20,7 @@ pub fn cli() -> &'static Path {
         let mut build = outside_tests("cargo");
         build.args(["build", "--quiet", "--package=cargo-tune"]).current_dir(checkout());
         Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);
-        workspace_target().join("debug/cargo-tune")
+        workspace_target().join("debug/cargo-tune").with_extension(env::consts::EXE_EXTENSION)
     })
 }
 

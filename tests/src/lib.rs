@@ -11,15 +11,18 @@
 //! assert!(project.source().contains("tune!(5.5)"));
 //! ```
 //!
-//! The tests are modules of one binary, `suite/main.rs`. They need a Unix system. A project whose
-//! test fails is left on disk, and its path is printed.
+//! The tests are modules of one binary, `suite/main.rs`. A project whose test fails
+//! is left on disk, and its path is printed.
 
 mod api;
 mod checkout;
 mod events;
 mod game;
+#[cfg(doctest)]
+mod manual;
 mod outcome;
 mod project;
+#[cfg(unix)]
 mod terminal;
 mod waiting;
 
@@ -29,5 +32,6 @@ pub use events::{Event, Events};
 pub use game::Game;
 pub use outcome::{Outcome, Printed, assert_mentions};
 pub use project::{GAME, Project, program};
+#[cfg(unix)]
 pub use terminal::Terminal;
 pub use waiting::{eventually, steadily};

@@ -165,14 +165,14 @@ impl Project {
     #[track_caller]
     pub fn build(&self) -> PathBuf {
         self.cargo(&["build", "--quiet"]).exits(0);
-        shared_target().join("debug").join(&self.name)
+        shared_target().join("debug").join(&self.name).with_extension(env::consts::EXE_EXTENSION)
     }
 
     /// Makes a release build, and returns the executable.
     #[track_caller]
     pub fn build_release(&self) -> PathBuf {
         self.cargo(&["build", "--quiet", "--release"]).exits(0);
-        shared_target().join("release").join(&self.name)
+        shared_target().join("release").join(&self.name).with_extension(env::consts::EXE_EXTENSION)
     }
 
     /// Starts an executable as it is, whatever has become of its source.

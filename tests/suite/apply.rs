@@ -1,6 +1,7 @@
 //! Writing edits into the source.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use serde_json::json;
@@ -30,6 +31,7 @@ fn only_the_literal_changes_however_the_file_was_saved() {
 }
 
 #[test]
+#[cfg(unix)]
 fn permissions_and_symlinks_stay() {
     let project = Project::showing(SPEED_AND_LIVES);
     let original = project.source();

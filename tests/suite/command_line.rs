@@ -2,6 +2,7 @@
 
 use std::env;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use tune_tests::{Game, Outcome, Project, assert_mentions, cli, eventually, named};
@@ -143,6 +144,7 @@ fn run_build_and_test_are_cargos_with_the_edits_in_force() {
 }
 
 #[test]
+#[cfg(unix)]
 fn open_hands_the_running_programs_address_to_the_browser() {
     let project = Project::showing(SPEED_AND_LIVES);
     project.write("../browser", "#!/bin/sh\nprintf %s \"$1\" > \"$0.address\"\n");

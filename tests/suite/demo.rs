@@ -1,6 +1,8 @@
 //! The platformer, run from a copy so that nothing is stored or applied in the checkout.
 
-use tune_tests::{Api, Outcome, Project, Terminal, assert_mentions, checkout};
+#[cfg(unix)]
+use tune_tests::Terminal;
+use tune_tests::{Api, Outcome, Project, assert_mentions, checkout};
 
 const LEAVE_THE_SCREEN: &str = "\x1b[?1049l";
 const SHOW_THE_CURSOR: &str = "\x1b[?25h";
@@ -32,6 +34,7 @@ fn without_a_terminal_it_narrates_and_follows_the_sliders() {
 }
 
 #[test]
+#[cfg(unix)]
 fn on_a_terminal_it_draws_and_tidies_up_after_a_quit_or_a_panic() {
     let project = copy_of_the_demo();
     let line = "let mut events = Vec::new();";

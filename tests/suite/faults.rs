@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
@@ -20,6 +21,7 @@ fn short_of_space(project: &Project, program: impl AsRef<OsStr>) -> Command {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_read_only_file_keeps_its_edit_until_it_can_be_written() {
     let project = Project::showing(SPEED_AND_LIVES);
     let original = project.source();
@@ -38,6 +40,7 @@ fn a_read_only_file_keeps_its_edit_until_it_can_be_written() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_full_disk_leaves_the_source_whole_and_the_next_apply_finishes() {
     let project = Project::showing(SPEED_AND_LIVES);
     let original = project.source() + &"// Padding.\n".repeat(2000);
@@ -54,6 +57,7 @@ fn a_full_disk_leaves_the_source_whole_and_the_next_apply_finishes() {
 }
 
 #[test]
+#[cfg(unix)]
 fn an_edit_that_cannot_be_stored_is_not_acknowledged() {
     let project = Project::showing(r#"let title = tune!("hi"); let lives = tune!(3); format!("{title} {lives}")"#);
     let executable = project.build();

@@ -1,10 +1,13 @@
 //! `cargo tune review` and `cargo tune undo`.
 
-use tune_tests::{Project, Terminal, assert_mentions};
+#[cfg(unix)]
+use tune_tests::Terminal;
+use tune_tests::{Project, assert_mentions};
 
 use crate::{SPEED_AND_LIVES, TWINS};
 
 #[test]
+#[cfg(unix)]
 fn review_accepts_rejects_and_skips() {
     let project =
         Project::showing("let kept = tune!(1);\nlet dropped = tune!(1);\nlet left = tune!(1);\nString::new()");

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
@@ -43,6 +44,7 @@ fn a_call_needs_the_token_and_the_panels_own_host_and_origin() {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_page_holds_no_secret_and_other_pages_cannot_use_it() {
     let project = Project::showing(SPEED_AND_LIVES);
     let mut game = project.start();

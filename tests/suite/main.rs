@@ -1,5 +1,8 @@
 //! The end-to-end tests. They are one binary, since each binary is linked and run on its own.
 
+// Some tests need a Unix terminal, shell or permissions, and leave their helpers unused elsewhere.
+#![cfg_attr(not(unix), allow(unused))]
+
 mod apply;
 mod auto;
 mod command_line;

@@ -14,6 +14,7 @@ fn a_release_build_holds_nothing_of_tune() {
     let game = Game::start(project.command(&executable).env("TUNE", "on"));
     assert_eq!(game.first, "4 3");
     #[cfg(target_os = "linux")]
+    #[cfg(target_os = "linux")]
     assert_eq!(fs::read_dir(format!("/proc/{}/task", game.id())).unwrap().count(), 1);
     assert_eq!(game.finish(), [""; 0]);
 

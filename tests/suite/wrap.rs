@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
@@ -152,6 +153,7 @@ pub fn show(_: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_failure_or_an_interrupt_leaves_the_files_as_they_were() {
     let project = Project::new(&SMALL.replace("format!", "missing(); format!"));
     let refusal = project.tune(&["wrap"]).exits(101).stderr;

@@ -37,6 +37,7 @@ pub mod expansion {
         std::ptr::null()
     }
 
+    /// What `plot!` calls.
     #[inline(always)]
     pub fn plot(_: &'static str, _: impl crate::Sample) {}
 }

@@ -1,0 +1,13 @@
+//! Makes the examples in the manual into doc tests.
+
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
+#[doc = include_str!("../../docs/macros.md")]
+struct Macros;
+
+#[doc = include_str!("../../docs/data-files.md")]
+struct DataFiles;
+
+#[doc = include_str!("../../docs/text.md")]
+struct Text;
