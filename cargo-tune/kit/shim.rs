@@ -9,7 +9,7 @@
 
 use core::ffi::{c_char, c_void};
 use core::fmt;
-use core::sync::atomic::Ordering::{Acquire, Release};
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use core::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64};
 
 /// The top half of a word that sends a read to the engine. It and [`Slot`] match the runtime's.
@@ -22,6 +22,9 @@ pub struct Slot {
     cells: [AtomicU64; 2],
     epochs: [AtomicU32; 3],
     description: &'static str,
+    gate: Option<&'static Gate>,
+    /// The runtime's slot ends before this.
+    compiled: AtomicU64,
 }
 
 /// The engine's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
@@ -33,7 +36,14 @@ static ENGINE: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
 pub const fn slots<const COUNT: usize>(descriptions: [&'static str; COUNT]) -> [Slot; COUNT] {
     let mut slots = [const {
         let (cells, epochs) = ([const { AtomicU64::new(0) }; 2], [const { AtomicU32::new(0) }; 3]);
-        Slot { hot: AtomicU64::new(MARK << 32), cells, epochs, description: "" }
+        Slot {
+            hot: AtomicU64::new(MARK << 32),
+            cells,
+            epochs,
+            description: "",
+            gate: None,
+            compiled: AtomicU64::new(0),
+        }
     }; COUNT];
     let mut index = 0;
     while index < COUNT {
@@ -41,6 +51,64 @@ pub const fn slots<const COUNT: usize>(descriptions: [&'static str; COUNT]) -> [
         index += 1;
     }
     slots
+}
+
+/// Lets a function that has no loop and no call run as it was written, while that makes no difference.
+///
+/// Such a function is often a table that the optimiser folds into its callers, which reads would prevent.
+#[derive(Default)]
+#[repr(C)]
+pub struct Gate {
+    /// Odd while each of the function's slots has been read and holds its compiled value. The engine
+    /// makes it even whenever it marks one.
+    word: AtomicU32,
+    /// The slot that last kept it shut, and is thus the first to look at.
+    obstacle: AtomicU32,
+}
+
+impl Gate {
+    /// A gate that is shut.
+    pub const fn new() -> Self {
+        Self { word: AtomicU32::new(0), obstacle: AtomicU32::new(0) }
+    }
+
+    /// Ties a gate to the slots from `start` to before `end`.
+    pub const fn over<const COUNT: usize>(
+        &'static self,
+        mut start: usize,
+        end: usize,
+        mut slots: [Slot; COUNT],
+    ) -> [Slot; COUNT] {
+        while start < end {
+            slots[start].gate = Some(self);
+            start += 1;
+        }
+        slots
+    }
+
+    /// Whether the function may run as it was written.
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.word.load(Acquire) & 1 == 1
+    }
+
+    /// Runs the function with live reads, and opens the gate if its `slots` allow.
+    #[cold]
+    #[inline(never)]
+    pub fn run<Output>(&self, slots: &[Slot], body: impl FnOnce() -> Output) -> Output {
+        let differs = |slot: &Slot| {
+            let bits = slot.hot.load(SeqCst);
+            bits >> 32 == MARK || bits != slot.compiled.load(Relaxed)
+        };
+        if !slots.get(self.obstacle.load(Relaxed) as usize).is_some_and(differs) {
+            let word = self.word.load(SeqCst);
+            match slots.iter().position(differs) {
+                Some(obstacle) => self.obstacle.store(obstacle as u32, Relaxed),
+                None => drop(self.word.compare_exchange(word, word | 1, SeqCst, SeqCst)),
+            }
+        }
+        body()
+    }
 }
 
 /// Reads a literal. The ABI tells the compiler that it never unwinds, which keeps callers small.
@@ -59,6 +127,7 @@ pub extern "C" fn read<T: Value>(slots: &'static [Slot], index: usize, compiled:
 #[cold]
 #[inline(never)]
 extern "C" fn read_marked(slot: &'static Slot, ty: &&'static str, compiled: u64) -> u64 {
+    slot.compiled.store(compiled, Relaxed);
     if ENGINE.load(Acquire).is_null() {
         ENGINE.store(load_engine().unwrap_or(keep_compiled as Engine as *mut c_void), Release);
     }

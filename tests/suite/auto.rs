@@ -198,3 +198,45 @@ pub fn show(input: &str) -> String {
     project.tune(&["apply"]).exits(0);
     assert_mentions(&project.source(), &["BASE: f32 = 4.0", "BASE * 5.0", "tune!(1.0, "]);
 }
+
+#[test]
+fn an_optimised_table_that_runs_as_written_still_notices_edits_and_captures() {
+    let project = plain(
+        r#"const BONUS: u8 = 2;
+fn damage(level: usize) -> (u8, &'static [u8]) {
+    match level { 0 => (10 + BONUS, b"a"), _ => (20, b"bc") }
+}
+fn later() -> fn() -> u8 { || 30 }
+pub fn show(_: &str) -> String {
+    static KEPT: std::sync::OnceLock<fn() -> u8> = std::sync::OnceLock::new();
+    let levels = std::iter::repeat_n("xx".char_indices(), "often".len()).flatten().map(|(level, _)| damage(level).0);
+    format!("{} {}", levels.map(u32::from).sum::<u32>(), KEPT.get_or_init(later)())
+}
+"#,
+    );
+    let mut game = run(&project, &["--auto", "--release"]);
+    assert_eq!(game.first, "160 30");
+    for (old, new, shown) in
+        [("(20,", "(21,", "165 30"), ("(21,", "(20,", "160 30"), ("= 2;", "= 3;", "165 30"), ("30", "31", "165 31")]
+    {
+        project.edit(old, new);
+        game.comes_to_show(shown);
+    }
+    game.api().post("/api/capture", serde_json::json!({ "on": true })).expect(200);
+    game.show();
+    assert!(project.listed().iter().all(|value| value["captured"] == true), "{:#?}", project.listed());
+    assert!(!game.messages().iter().any(|line| line.contains("Retrying")), "{:#?}", game.messages());
+}
+
+#[test]
+fn the_records_of_a_build_in_format_1_are_read() {
+    let project = Project::new("fn f() { let speed = tune!(4.0); let other = 5.0; }");
+    let id = project.listed()[0]["id"].clone();
+    project.edit("tune!(4.0)", "4.0");
+    project.write(".tune/auto.json", format!(r#"{{"files":{{"src/game.rs":{id}}},"format":1}}"#));
+    let left = r#"{"file":"src/game.rs","line":1,"column":39,"name":"5.0","reason":"why"}"#;
+    let rejected = r#"{"0123456789ab":{"reason":"why","cause":["src/game.rs","let other"]}}"#;
+    project.write(".tune/left.json", format!(r#"{{"format":1,"left":[{left}],"rejected":{rejected}}}"#));
+    assert_eq!(project.listed().iter().map(|value| value["name"].clone()).collect::<Vec<_>>(), ["speed"]);
+    assert_eq!(project.tune(&["list", "--left"]).exits(0).stdout, "src/game.rs:1:39: 5.0: why\n");
+}

@@ -91,11 +91,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
             };
             let _ = write!(written, "\t{line} {} {what}", cursor.2);
         }
-        let slots = match descriptions.len() {
-            0 => String::new(),
-            count => format!("static {table}: [__tune::Slot; {count}] = __tune::slots({descriptions:?});"),
-        };
-        let _ = writeln!(ending, "//@{table}\t{slots}{written}");
+        let _ = writeln!(ending, "//@{table}\t{}\t{descriptions:?}{written}", descriptions.len());
     }
     patches.push(Patch { span: text.len()..text.len(), text: ending });
     patches

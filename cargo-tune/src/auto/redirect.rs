@@ -75,6 +75,9 @@ fn redirect(rustc: &mut Command, arguments: &mut Vec<OsString>, mirror: &Mirror,
     for (from, to) in [(&mirror.base, MAIN_SEPARATOR_STR), (&mirrored_root, "")] {
         added.push(format!("--remap-path-prefix={}={to}", from.display()));
     }
+    if values("-C").any(|value| value.starts_with("opt-level=") && value != "opt-level=0") {
+        rustc.env("TUNE_OPTIMISED", "1");
+    }
     rustc.env("TUNE_MIRRORED_ROOT", mirrored_root);
     arguments[position] = source.into();
     arguments.extend(added.into_iter().map(OsString::from));

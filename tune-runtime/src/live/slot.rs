@@ -35,6 +35,8 @@ pub struct Slot {
     changed_at: AtomicU32,
     read_at: AtomicU32,
     description: &'static str,
+    /// Under `--auto`, a word that is odd while the slot's function runs on its compiled values.
+    gate: Option<&'static AtomicU32>,
 }
 
 /// Reads a site. rustc prints this name when `tune!` is used in a constant.
@@ -63,6 +65,7 @@ impl Slot {
             changed_at: AtomicU32::new(0),
             read_at: AtomicU32::new(0),
             description,
+            gate: None,
         }
     }
 
@@ -156,6 +159,8 @@ impl Writer {
             slot.cells[mark as usize & 1].store(bits, SeqCst);
             slot.latest_mark.store(mark, SeqCst);
             slot.hot.store(UNREAD | u64::from(mark), SeqCst);
+            // A new even number also fails a thread that saw the slot unmarked and is about to open the gate.
+            slot.gate.map(|gate| gate.fetch_update(SeqCst, SeqCst, |word| Some((word | 1).wrapping_add(1))));
         }
         EPOCH.store(epoch, SeqCst);
         epoch
