@@ -140,7 +140,10 @@ fn the_users_own_errors_show_as_usual() {
     let usual = errors(project.cargo(&["build"]).exits(101).stderr);
     assert_eq!(errors(project.tune(&["build", "--auto"]).exits(101).stderr), usual);
     project.write(GAME, JUMP);
-    project.tune(&["build", "--auto"]).exits(0);
+    std::os::unix::fs::symlink(project.root(), project.path("../link")).unwrap();
+    let mut game = run(&project, &["--auto", "--manifest-path", "../link/Cargo.toml"]);
+    assert_eq!(game.value("jump")["read"], "current");
+    game.kill();
     named(&project.listed(), "jump");
 }
 

@@ -90,6 +90,9 @@ pub fn show(_: &str) -> String {
     let quit = match bag[0] { ESCAPE => 1, code if code > FREE as u8 => 2, _ => 3 };
     format!("{quit:WIDTH$} {} {} {FREE}", half(), sized!(DEPTH).len())
 }
+const NAMED: u8 = 1;
+macro_rules! labelled { ($value:expr) => { (stringify!($value), $value) } }
+fn label() -> (&'static str, u8) { labelled!(NAMED) }
 "#,
     );
     let report = project.tune(&["wrap"]).exits(0).stderr;
@@ -102,6 +105,7 @@ pub fn show(_: &str) -> String {
         ("HALF", "the compiler said"),
         ("DEPTH", "the compiler said"),
         ("ELSEWHERE", "pattern"),
+        ("NAMED", "into text"),
         ("BYTES", "raw pointer"),
         ("Animal::LEGS", "trait"),
     ] {

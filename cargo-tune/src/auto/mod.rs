@@ -11,7 +11,7 @@ pub mod redirect;
 mod report;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -79,6 +79,14 @@ fn take_folder(target: &Path, shell: &Shell) -> std::io::Result<(PathBuf, File)>
     Ok((folder.canonicalize()?, lock))
 }
 
+/// For each file, whether it is part of a crate that has one of these root files.
+fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
+    let roots: HashSet<PathBuf> = roots.iter().flat_map(|root| root.canonicalize()).collect();
+    let is_root = |file: &usize| survey.files[*file].path.canonicalize().is_ok_and(|real| roots.contains(&real));
+    let built: HashSet<usize> = (0..survey.files.len()).filter(is_root).collect();
+    survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect()
+}
+
 impl Build<'_> {
     /// Builds until the compiler is content. Gives the command that the user is to see the output of.
     fn settle(&self, chosen: &[bool]) -> Result<Command> {
@@ -98,19 +106,7 @@ impl Build<'_> {
             mirror.update(survey.workspace.root(), &texts.context("two changes overlap")?)?;
             let verdict = compiler::run(self.redirected(self.compile_only())?, shell)?;
             if verdict.is_success {
-                let is_root = |&root: &usize| {
-                    verdict
-                        .roots
-                        .iter()
-                        .any(|path| survey.workspace.path_of(&path.to_string_lossy()) == survey.files[root].path)
-                };
-                let built: Vec<usize> = (0..survey.files.len())
-                    .filter(|root| survey.files[*root].roots.contains(root))
-                    .filter(is_root)
-                    .collect();
-                let is_built: Vec<bool> =
-                    survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect();
-                let summary = report.save(survey, &plan, &is_built)?;
+                let summary = report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
                 let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
                 shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
                 return self.redirected(self.as_typed());

@@ -64,7 +64,8 @@ pub struct Use {
 impl Survey {
     pub fn new(manifest_path: Option<&Path>) -> Result<Self> {
         let mut command = cargo_metadata::MetadataCommand::new();
-        manifest_path.map(|path| command.manifest_path(path));
+        // Cargo spells every path as this one is spelled, and the workspace has its links resolved.
+        manifest_path.map(|path| command.manifest_path(path.canonicalize().unwrap_or_else(|_| path.to_owned())));
         let metadata = command.no_deps().exec().map_err(|error| match error {
             cargo_metadata::Error::CargoMetadata { stderr } => {
                 anyhow!("{}", stderr.trim().trim_start_matches("error: "))
@@ -72,7 +73,8 @@ impl Survey {
             error => error.into(),
         })?;
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
-        let files = files::read(&workspace, &metadata);
+        let mut files = files::read(&workspace, &metadata);
+        mark_quoted(&mut files);
         let (uses, exported) = resolve::resolve(&files, &metadata);
         Ok(Self { workspace, metadata, files, uses, exported })
     }
@@ -126,6 +128,17 @@ impl Survey {
             *chosen &= packages.is_empty() || packages.contains(&self.package(file).name);
         }
         Ok(chosen)
+    }
+}
+
+/// A macro that turns its arguments into text would show a getter.
+fn mark_quoted(files: &mut [File]) {
+    let declared = files.iter().flat_map(|file| file.outline.quoting_macros.iter().cloned());
+    let quoting: HashSet<String> = declared.chain(["stringify".to_owned()]).collect();
+    for mention in files.iter_mut().flat_map(|file| &mut file.outline.mentions) {
+        if !mention.is_capture && mention.macro_call.as_ref().is_some_and(|name| quoting.contains(name)) {
+            mention.need = Some("in a macro that turns it into text");
+        }
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Outline {
     pub mentions: Vec<Mention>,
     /// The items and macro calls that stand directly in a module.
     pub items: Vec<Item>,
+    /// The `macro_rules!` whose bodies call `stringify!`.
+    pub quoting_macros: Vec<String>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -80,6 +82,8 @@ pub struct Mention {
     pub is_capture: bool,
     /// Whether it is in a `macro_rules!`, and so is looked up somewhere else.
     pub is_in_macro: bool,
+    /// The innermost macro whose arguments hold it.
+    pub macro_call: Option<String>,
     /// Where it stands, if only a true constant can.
     pub need: Option<&'static str>,
     /// The `.get()` that follows it.

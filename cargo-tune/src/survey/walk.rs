@@ -23,7 +23,7 @@ struct Frame {
     item: Option<ItemKind>,
     is_for_trait: bool,
     is_top_level: bool,
-    in_macro_call: bool,
+    macro_call: Option<String>,
     in_macro_rules: bool,
     in_type: bool,
 }
@@ -91,7 +91,7 @@ impl Walk<'_> {
             match tokens.all[index].kind {
                 TokenKind::Open => self.enter(index, frame),
                 TokenKind::Word => self.word(index, frame),
-                TokenKind::Text if frame.in_macro_call => self.captures(index, frame),
+                TokenKind::Text if frame.macro_call.is_some() => self.captures(index, frame),
                 _ => {}
             }
             starts_statement = matches!(tokens.text(index), ";" | "{");
@@ -103,7 +103,9 @@ impl Walk<'_> {
         let tokens = self.tokens;
         let inherited = || Frame { open: Some(open), item: None, is_top_level: false, ..outer.clone() };
         let mut frame = self.body.take_if(|body| body.open == Some(open)).unwrap_or_else(inherited);
-        frame.in_macro_call |= tokens.before(open) == "!" && !tokens.starts_operand(open - 1);
+        if tokens.before(open) == "!" && !tokens.starts_operand(open - 1) {
+            frame.macro_call = Some(tokens.before(open - 1).to_owned());
+        }
         if tokens.text(open) == "{" {
             frame.scope = self.outline.scopes.len();
             self.outline.scopes.push(Scope {
@@ -160,7 +162,12 @@ impl Walk<'_> {
                 self.outline.scopes[frame.scope].modules.push(module);
                 body.is_top_level = frame.is_top_level;
             }
-            ItemKind::Macro => (body.open, body.in_macro_rules) = (Some(item.name + 1), true),
+            ItemKind::Macro => {
+                (body.open, body.in_macro_rules) = (Some(item.name + 1), true);
+                if tokens.source_of(start..end).contains("stringify!") {
+                    self.outline.quoting_macros.push(tokens.text(item.name).to_owned());
+                }
+            }
             ItemKind::Impl | ItemKind::Trait => {
                 self.needs.set(start..last, Some(needs::IN_TYPE));
                 let header = item.name..tokens.find(item.name..last, &["where"]).unwrap_or(last);
@@ -187,9 +194,9 @@ impl Walk<'_> {
         let value = item::body(tokens, item, end).unwrap_or(end - 1..end - 1);
         let (need, obstacle) = match item.kind {
             // `lazy_static!` and `thread_local!` run their initialisers at run time.
-            ItemKind::Static => ((!frame.in_macro_call).then_some(needs::IN_STATIC), Some("it is a `static`")),
+            ItemKind::Static => (frame.macro_call.is_none().then_some(needs::IN_STATIC), Some("it is a `static`")),
             _ if name == "_" => (Some("in a compile-time check"), Some("it has no name")),
-            _ if frame.in_macro_call || frame.in_macro_rules => (None, Some("it is declared inside a macro")),
+            _ if frame.macro_call.is_some() || frame.in_macro_rules => (None, Some("it is declared inside a macro")),
             _ if frame.is_for_trait && is_associated(frame) => (None, Some("its type is fixed by a trait")),
             _ if !is_upper_case(name) => (None, Some("its name is not in upper case")),
             _ => (None, (value.is_empty() || value.start < item.name + 4).then_some("it is not complete")),
@@ -266,5 +273,14 @@ fn is_associated(frame: &Frame) -> bool {
 
 fn mention(path: Vec<String>, span: Range<usize>, frame: &Frame) -> Mention {
     let (scope, is_in_macro) = (frame.scope, frame.in_macro_rules);
-    Mention { path, span, scope, is_capture: false, is_in_macro, need: None, getter: None }
+    Mention {
+        path,
+        span,
+        scope,
+        is_capture: false,
+        is_in_macro,
+        macro_call: frame.macro_call.clone(),
+        need: None,
+        getter: None,
+    }
 }
