@@ -15,6 +15,7 @@ mod editor;
 mod events;
 mod expansion;
 mod faults;
+mod formats;
 mod frames;
 mod going_back;
 mod guards;
