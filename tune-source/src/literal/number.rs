@@ -61,7 +61,8 @@ pub(super) fn parse(spelling: &str) -> Result<Literal, String> {
     };
     let looks_float = parts.fraction.is_some() || !parts.exponent.is_empty();
     let kind = suffix.map_or(if looks_float { Kind::Float } else { Kind::Int }, Type::kind);
-    if parts.whole.is_empty() || (kind == Kind::Int && looks_float) || (kind == Kind::Float && parts.radix != 10) {
+    let starts_with_digit = !parts.whole.is_empty() && (parts.radix != 10 || !parts.whole.starts_with('_'));
+    if !starts_with_digit || (kind == Kind::Int && looks_float) || (kind == Kind::Float && parts.radix != 10) {
         return Err(malformed());
     }
     let sign = if parts.negative { "-" } else { "" };

@@ -51,6 +51,13 @@ fn the_authors_spelling_is_kept() {
 }
 
 #[test]
+fn what_only_looks_like_a_number_is_refused() {
+    for spelling in ["-_5", "0x", "0x_", "1e", "2.5e+", "1.0u8", "0b1f32", "1x", "-"] {
+        assert!(Literal::parse(spelling).is_err(), "{spelling}");
+    }
+}
+
+#[test]
 fn a_new_sign_keeps_the_meaning() {
     for (code, value, expected) in [
         ("2.0f32.powi(x)", "-3", "(-3.0f32).powi(x)"),
