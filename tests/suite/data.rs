@@ -90,7 +90,7 @@ fn an_edit_that_the_type_rejects_is_refused_or_flagged() {
     for (name, value, reason) in [
         ("waves[0].size", "300", "does not fit u8"),
         ("waves[0].size", "13", "13 is unlucky"),
-        ("waves[0].kind", "dragon", "unknown variant `dragon`"),
+        ("waves[0].kind", "dragon", "not one of the variants"),
     ] {
         assert_mentions(&game.api().set(&[("speed", "1"), (name, value)]).refused(400), &[name, reason]);
     }
@@ -99,13 +99,14 @@ fn an_edit_that_the_type_rejects_is_refused_or_flagged() {
     game.kill();
 
     project.tune(&["set", "waves[0].size", "300"]).exits(2);
-    for (name, value) in [("waves[0].kind", "dragon"), ("waves[1].size", "4"), ("speed", "0.5")] {
+    assert_mentions(&project.tune(&["set", "waves[0].kind", "dragon"]).exits(2).stderr, &["bat, slime"]);
+    for (name, value) in [("waves[0].size", "13"), ("waves[1].size", "4"), ("speed", "0.5")] {
         project.tune(&["set", name, value]).exits(0);
     }
     let game = project.launch(&executable);
     assert_eq!(game.first, "0.5 [Bat 2, Slime 4]");
     game.kill();
-    assert_mentions(&project.tune(&["apply"]).exits(3).stderr, &["unknown variant `dragon`"]);
+    assert_mentions(&project.tune(&["apply"]).exits(3).stderr, &["13 is unlucky"]);
     assert_eq!(project.read(FILE), WAVES.replace("30", "0.5").replace("2}\r\n", "4}\r\n"));
 }
 

@@ -13,6 +13,7 @@ mod literal;
 pub mod manifest;
 mod nearest;
 mod options;
+mod order;
 pub mod patch;
 pub mod rust;
 mod site;
@@ -33,6 +34,7 @@ pub use identity::{Anchor, Found, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};
+pub use order::sorted;
 pub use site::{Choices, Position, Row, Site, Wrapper};
 #[cfg(feature = "project")]
 pub use {project::Project, workspace::Workspace};

@@ -67,6 +67,7 @@ impl Workspace {
     /// Finds the source of the workspace and of its path dependencies.
     pub fn walk(&self) -> Tree {
         let mut tree = Tree { packages: vec![self.root.clone()], ..Tree::default() };
+        let mut files = Vec::new();
         let mut visited = HashSet::new();
         let mut waiting = vec![self.root.clone()];
         while let Some(folder) = waiting.pop() {
@@ -94,12 +95,12 @@ impl Workspace {
                 {
                     waiting.push(path);
                 } else if !kind.is_dir() && path.extension().is_some_and(|extension| extension == "rs") {
-                    tree.files.push(path);
+                    files.push((!kind.is_symlink(), path));
                 }
             }
             tree.folders.push(folder);
         }
-        tree.files.sort_by_cached_key(|path| (!path.is_symlink(), path.clone()));
+        tree.files = crate::sorted(files, Ord::cmp).into_iter().map(|(_, path)| path).collect();
         tree
     }
 }

@@ -3,8 +3,8 @@
 //! A string, or a 128-bit integer that needs more than 63 bits, is leaked and held by address.
 //! Each distinct one is leaked once.
 
-use std::collections::{BTreeMap, btree_map};
-use std::sync::Mutex;
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex};
 
 use tune_source::Type;
 
@@ -65,18 +65,15 @@ values! {
 
 /// The bits of a value in plain form, if it is one of that type.
 pub fn parse(ty: Type, text: &str) -> Option<u64> {
-    static WIDE: Mutex<BTreeMap<i128, u64>> = Mutex::new(BTreeMap::new());
-    static STRINGS: Mutex<BTreeMap<&'static str, u64>> = Mutex::new(BTreeMap::new());
+    static WIDE: LazyLock<Mutex<HashMap<i128, u64>>> = LazyLock::new(Mutex::default);
+    static STRINGS: LazyLock<Mutex<HashMap<&'static str, u64>>> = LazyLock::new(Mutex::default);
 
     fn bits<T: Value + std::str::FromStr>(text: &str) -> Option<u64> {
         text.parse().ok().map(T::to_bits)
     }
     let wide = |number: i128| match i64::try_from(number).ok().and_then(|small| small.checked_mul(2)) {
         Some(doubled) => doubled as u64 | 1,
-        None => match super::lock(&WIDE).entry(number) {
-            btree_map::Entry::Occupied(known) => *known.get(),
-            btree_map::Entry::Vacant(new) => *new.insert(leak(number)),
-        },
+        None => *super::lock(&WIDE).entry(number).or_insert_with(|| leak(number)),
     };
     match ty {
         Type::U8 | Type::U16 | Type::U32 | Type::U64 | Type::Usize => bits::<u64>(text),

@@ -1,6 +1,6 @@
 //! Finds the workspace that this program was built from.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -47,10 +47,11 @@ pub fn of_caller(file: &Path) -> Option<Workspace> {
     let uses_us = |root: &PathBuf| {
         std::fs::read_to_string(root.join("Cargo.lock")).is_ok_and(|lock| lock.contains("\"tune-runtime\""))
     };
-    let mut exact: Vec<PathBuf> =
+    let exact: Vec<PathBuf> =
         exact.map(Path::to_owned).filter(|root| manifest::workspace_root(root) == Some(root)).collect();
     // A dependency can have a file of the same name, but its lock file lists fewer packages.
-    exact.sort_by_key(|root| std::cmp::Reverse(root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len())));
+    let lock_size = |root: &PathBuf| root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len());
+    let exact = tune_source::sorted(exact, |left, right| lock_size(right).cmp(&lock_size(left)));
     let root = exact.into_iter().chain(guesses()).find(|root| root.join(file).is_file() && uses_us(root))?;
     Workspace::new(&root).ok()
 }
@@ -59,8 +60,8 @@ pub fn of_caller(file: &Path) -> Option<Workspace> {
 fn of_outside_file(file: &Path) -> Option<Workspace> {
     let own = manifest::workspace_root(file.parent().filter(|_| file.is_file())?)?;
     let sources = compiled_files();
-    let folders: BTreeSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
-    let mut roots: BTreeSet<PathBuf> =
+    let folders: HashSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
+    let mut roots: HashSet<PathBuf> =
         folders.into_iter().filter_map(manifest::workspace_root).map(Path::to_owned).collect();
     if roots.is_empty() {
         roots.extend(guesses());

@@ -1,6 +1,6 @@
 //! The thread that notices saves, other writers and newly read sites.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
@@ -49,8 +49,8 @@ pub fn run(engine: &Engine, wake: Sender<Wake>, wakes: &Receiver<Wake>) {
 }
 
 /// Waits for something to happen, and gives the paths that it happened to.
-pub fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: Option<&Path>) -> BTreeSet<PathBuf> {
-    let mut paths = BTreeSet::new();
+pub fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: Option<&Path>) -> HashSet<PathBuf> {
+    let mut paths = HashSet::new();
     let mut next = wakes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
     let limit = Instant::now() + PATIENCE;
     let is_mid_save = |path: &PathBuf| {
@@ -75,7 +75,7 @@ pub fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: Option<&Path>) -
 /// Folders are watched, not files, because a file's watch dies when an editor renames over it.
 pub struct Folders {
     watcher: Option<RecommendedWatcher>,
-    watched: BTreeSet<PathBuf>,
+    watched: HashSet<PathBuf>,
 }
 
 impl Folders {
@@ -85,7 +85,7 @@ impl Folders {
         };
         // With the default mask, reading a file would report it again.
         let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
-        Self { watcher: watcher.ok(), watched: BTreeSet::new() }
+        Self { watcher: watcher.ok(), watched: HashSet::new() }
     }
 
     pub fn has(&self, folder: &Path) -> bool {
@@ -93,17 +93,17 @@ impl Folders {
     }
 
     /// Drops the watches of folders that were removed or replaced. Says whether any folder came or went.
-    pub fn forget(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
+    pub fn forget(&mut self, paths: &HashSet<PathBuf>) -> bool {
         let folders: Vec<&PathBuf> =
             paths.iter().filter(|path| self.watched.contains(*path) || path.is_dir()).collect();
-        for gone in self.watched.extract_if(.., |watched| folders.iter().any(|folder| watched.starts_with(folder))) {
+        for gone in self.watched.extract_if(|watched| folders.iter().any(|folder| watched.starts_with(folder))) {
             let _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(&gone));
         }
         !folders.is_empty()
     }
 
     /// Says whether any folder is new.
-    pub fn watch(&mut self, wanted: BTreeSet<PathBuf>) -> bool {
+    pub fn watch(&mut self, wanted: HashSet<PathBuf>) -> bool {
         let new: Vec<PathBuf> =
             wanted.into_iter().filter(|folder| !self.watched.contains(folder) && folder.is_dir()).collect();
         let mut operations: Vec<PathOp> = new.iter().map(PathOp::watch_non_recursive).collect();

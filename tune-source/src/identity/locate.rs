@@ -76,15 +76,14 @@ impl Document {
     fn locate_among_twins(&self, anchor: &Anchor) -> Option<Found> {
         let by_value = self.index.only(anchor, Key::Exact);
         if let Some(by_order) = self.index.only(anchor, Key::Run) {
-            let (mut before, mut after) = (anchor.nearby, self.sites[by_order].anchor.nearby);
+            let (before, after) = (anchor.nearby, self.sites[by_order].anchor.nearby);
             let retyped = before.iter().zip(&after).filter(|(before, after)| before != after).count();
             // In a long array, its element may have traded places with one that is out of reach.
             let is_long = self.format == Format::Data && (before[0] != 0 || before[2 * REACH] != 0);
             let may_be_another = is_long && before[REACH] != after[REACH];
-            before.sort_unstable();
-            after.sort_unstable();
+            let is_shuffle = crate::sorted(before, Ord::cmp) == crate::sorted(after, Ord::cmp);
             return Some(match by_value {
-                Some(site) if site == by_order || before == after => Found::Certain(site),
+                Some(site) if site == by_order || is_shuffle => Found::Certain(site),
                 None if retyped <= 1 && !may_be_another => Found::Certain(by_order),
                 _ => Found::Likely(by_order),
             });

@@ -44,6 +44,7 @@ impl<'a> Rules<'a> {
             Kind::Bool => return Err(format!("{} is not `true` or `false`", quoted(text))),
             Kind::Char if text.chars().count() != 1 => return Err(format!("{} is not one character", quoted(text))),
             Kind::Choice => return self.choice(text.trim()),
+            Kind::String if !self.choices.is_empty() => return self.choice(text),
             Kind::Char | Kind::String => return Ok(text.to_owned()),
         };
         match self.range {
@@ -70,7 +71,7 @@ impl<'a> Rules<'a> {
     }
 
     fn choice(&self, text: &str) -> Result<String, String> {
-        if is_variant(text) && (self.choices.is_empty() || self.choices.iter().any(|choice| choice == text)) {
+        if self.choices.iter().any(|choice| choice == text) || (self.choices.is_empty() && is_variant(text)) {
             Ok(text.to_owned())
         } else {
             Err(format!("{} is not one of the variants: {}", quoted(text), self.choices.join(", ")))

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::placing::Standing;
+use super::placing::{Standing, precedence};
 use super::writing::Rewrite;
 use super::{Entry, Place, Project, SourceFile};
 use crate::patch::{self, Patch};
 use crate::store::{Key, Record, Writes, Written};
-use crate::{Error, Id};
+use crate::{Error, Id, sorted};
 
 /// Which edits to write.
 #[derive(Clone, Debug, Default)]
@@ -116,8 +116,7 @@ impl Project {
         let mut claimed = HashSet::new();
         let mut chosen: Vec<_> = self.placements.by_key.iter().collect();
         chosen.retain(|(_, placement)| selection.ids.as_ref().is_none_or(|ids| ids.contains(&placement.id)));
-        chosen.sort_by_key(|&(key, placement)| std::cmp::Reverse((placement.is_certain, *key)));
-        for (&key, placement) in chosen {
+        for (&key, placement) in sorted(chosen, |&left, &right| precedence(left, right)) {
             let is_writable = match placement.standing {
                 Standing::Done => {
                     plan.done.push(key);
@@ -144,7 +143,8 @@ impl Project {
             });
         }
         for replacements in plan.files.values_mut() {
-            replacements.sort_by_key(|replacement| replacement.place.index);
+            *replacements =
+                sorted(std::mem::take(replacements), |left, right| left.place.index.cmp(&right.place.index));
             let document = replacements[0].place.file.document.clone();
             document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
         }
@@ -172,9 +172,7 @@ impl Project {
             }
         }
         let listed = |prepared: &[(_, _, Vec<Written>)]| {
-            let mut all: Vec<Written> = prepared.iter().flat_map(|(_, _, written)| written.clone()).collect();
-            all.sort_by_key(|written| written.key);
-            all
+            Written::by_key(prepared.iter().flat_map(|(_, _, written)| written.clone()).collect())
         };
         let intent = Some(listed(&prepared)).filter(|all| !all.is_empty()).map(Writes::Begin);
         self.journal.commit(&lock, Record { drop: plan.done, writes: intent, ..Record::default() })?;

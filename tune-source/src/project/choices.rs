@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Place, Project};
-use crate::{Id, Options};
+use crate::store::Sighting;
+use crate::{Id, Options, Type};
 
 #[derive(Debug, Default)]
 pub(super) struct Known {
@@ -35,7 +36,17 @@ impl Project {
     }
 
     pub(super) fn variants_of<'a>(&'a self, place: &'a Place, id: Id) -> Option<&'a Vec<String>> {
-        self.choices.learned.get(&id).or_else(|| self.choices.declared.get(place.site().choice_of.as_ref()?)?.as_ref())
+        self.choices.learned.get(&id).or_else(|| match &place.site().choice_of {
+            Some(name) => self.choices.declared.get(name)?.as_ref(),
+            // Only a program knows that a string in a data file names a variant.
+            None if self.learned.contains_key(&id) => None,
+            None => Some(&self.seen.of(&place.file.name, id)?.variants).filter(|variants| !variants.is_empty()),
+        })
+    }
+
+    /// What this process has learned about a site.
+    pub(super) fn sighting(&self, id: Id, types: &[Type]) -> Sighting {
+        Sighting { types: types.to_vec(), variants: self.choices.learned.get(&id).cloned().unwrap_or_default() }
     }
 
     /// A site's options, with its variants if it is a choice.

@@ -17,10 +17,8 @@ impl Project {
     /// Sets values, all or none. Consecutive calls with one `gesture` are one step of the history.
     pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
         let lock = self.begin()?;
-        let mut files: Vec<_> =
+        let files: std::collections::HashSet<_> =
             values.iter().filter_map(|(id, _)| Some(self.places.get(id)?.file.name.clone())).collect();
-        files.sort();
-        files.dedup();
         for file in files {
             self.load(&file, Look::Stamp, true);
         }

@@ -88,9 +88,7 @@ impl Project {
 
     /// The values with these ids, in the order of the files.
     pub fn entries_of(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = ids.into_iter().filter_map(|id| self.entry(id)).collect();
-        entries.sort_by(|left, right| left.order().cmp(&right.order()));
-        entries
+        crate::sorted(ids.into_iter().filter_map(|id| self.entry(id)), |left, right| left.order().cmp(&right.order()))
     }
 
     /// The value with this id.

@@ -1,7 +1,6 @@
 //! Decides, for each pending edit, which site it belongs to and whether it may be written.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::sources::Look;
 use super::{Place, Project};
@@ -38,9 +37,9 @@ pub(super) struct Placements {
     /// Edits that this process has seen in force.
     pub armed: HashSet<Key>,
     /// Edits that were placed since the store was last settled.
-    pub unsettled: BTreeSet<Key>,
+    pub unsettled: HashSet<Key>,
     /// Edits whose site is not certain.
-    pub uncertain: BTreeSet<Key>,
+    pub uncertain: HashSet<Key>,
     is_stale: bool,
     /// Whether two edits claim one entry, so that a change to one can affect the other.
     is_contested: bool,
@@ -56,10 +55,15 @@ impl Placements {
     }
 }
 
+/// Where two edits claim one site, the surer wins, and then the later.
+pub(super) fn precedence(left: (&Key, &Placement), right: (&Key, &Placement)) -> std::cmp::Ordering {
+    (right.1.is_certain, right.0).cmp(&(left.1.is_certain, left.0))
+}
+
 impl Project {
     /// Places the edits that changed, or all of them if the source did.
     pub fn place_touched(&mut self) {
-        let mut keys: BTreeSet<Key> = self.journal.touched.drain(..).collect();
+        let mut keys: HashSet<Key> = self.journal.touched.drain(..).collect();
         let edits = keys.iter().filter_map(|key| self.journal.ledger.edits.get(key));
         edits.for_each(|edit| self.catalogs.expect(&edit.target));
         for key in &keys {
@@ -83,7 +87,7 @@ impl Project {
             }
         }
         let edits = keys.iter().filter_map(|&key| Some((key, self.journal.ledger.edits.get(&key)?)));
-        let mut placed: Vec<(Key, Placement)> = edits.map(|(key, edit)| (key, self.judge(key, edit))).collect();
+        let placed: Vec<(Key, Placement)> = edits.map(|(key, edit)| (key, self.judge(key, edit))).collect();
         let is_partial = !self.placements.by_key.is_empty();
         let must_search = self.tree.is_none() && placed.iter().any(|(_, placement)| placement.place.is_none());
         if must_search
@@ -92,9 +96,9 @@ impl Project {
             self.placements.invalidate();
             return if must_search { self.rescan() } else { self.place_touched() };
         }
-        // Where two edits claim one site, the surer wins, and then the later.
-        placed.sort_by_key(|(key, placement)| Reverse((placement.is_certain, *key)));
-        for (key, placement) in placed {
+        for (key, placement) in
+            crate::sorted(placed, |left, right| precedence((&left.0, &left.1), (&right.0, &right.1)))
+        {
             self.seat(key, placement);
         }
     }

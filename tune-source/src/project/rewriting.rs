@@ -1,6 +1,6 @@
 //! Changes the code around the literals, as `wrap` and `strip` do, and keeps each edit on its site.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -86,7 +86,7 @@ impl Project {
             }
         }
 
-        for name in moves.iter().map(|moved| &moved.file).collect::<BTreeSet<_>>() {
+        for name in moves.iter().map(|moved| &moved.file).collect::<HashSet<_>>() {
             self.load(name, Look::Text, true);
         }
         let follow = |Move { key, file: name, end: offset, was_signed }: &Move| {

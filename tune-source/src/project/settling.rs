@@ -29,7 +29,7 @@ impl Project {
         for key in keys
             .into_iter()
             .chain(std::mem::take(&mut self.placements.unsettled))
-            .collect::<std::collections::BTreeSet<_>>()
+            .collect::<std::collections::HashSet<_>>()
         {
             match self.settlement(key) {
                 Some(Settlement::Drop) => self.draft_reset(&mut draft, self.placements.by_key[&key].id),
@@ -48,7 +48,7 @@ impl Project {
         let stored = self.journal.ledger.edits.values().map(|edit| edit.target.file.clone());
         let placed =
             self.placements.by_key.values().filter_map(|placement| Some(placement.place.as_ref()?.file.name.clone()));
-        for file in stored.chain(placed).collect::<std::collections::BTreeSet<_>>() {
+        for file in stored.chain(placed).collect::<std::collections::HashSet<_>>() {
             self.load_edited(&file, Look::Text);
         }
         self.place_touched();
@@ -77,7 +77,9 @@ impl Project {
     /// Shares the types that this process has learned, so that `cargo tune set` can check values.
     pub fn save_learned(&mut self) -> Result<(), Error> {
         let is_new = |(id, types): (&_, &Vec<_>)| {
-            self.places.get(id).is_some_and(|place| self.seen.types(&place.file.name, *id) != Some(types))
+            self.places
+                .get(id)
+                .is_some_and(|place| self.seen.of(&place.file.name, *id) != Some(&self.sighting(*id, types)))
         };
         if !self.learned.iter().any(is_new) {
             return Ok(());
@@ -87,7 +89,8 @@ impl Project {
         self.seen = Seen::load(&folder);
         for (id, types) in &self.learned {
             if let Some(place) = self.places.get(id) {
-                self.seen.0.entry(place.file.name.to_string()).or_default().insert(*id, types.clone());
+                let sighting = self.sighting(*id, types);
+                self.seen.0.entry(place.file.name.to_string()).or_default().insert(*id, sighting);
             }
         }
         self.seen.0.retain(|file, sites| {

@@ -28,7 +28,7 @@ impl Project {
             return Ok(None);
         };
         write.iter().for_each(|written| self.catalogs.expect(&written.target));
-        for file in write.iter().map(|written| &written.target.file).collect::<std::collections::BTreeSet<_>>() {
+        for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
             self.load_edited(file, Look::Text);
         }
         self.place_touched();
@@ -80,7 +80,7 @@ impl Project {
                 }
             }
         }
-        left.sort_by_key(|written| written.key);
+        let left = Written::by_key(left);
         self.commit(&lock, Record { writes: Some(Writes::Amend(left)), ..record })?;
         Ok(Some(undone))
     }

@@ -1,6 +1,6 @@
 //! Reads and appends to `.tune/edits.jsonl`.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -184,8 +184,10 @@ impl Journal {
         }
         let mut line = json::write_record(&record);
         let edits = &self.ledger.edits;
-        let drops_all =
-            edits.len() <= record.drop.len() && edits.keys().eq(&record.drop.iter().copied().collect::<BTreeSet<_>>());
+        let drops_all = edits.len() <= record.drop.len() && {
+            let dropped: HashSet<Key> = record.drop.iter().copied().collect();
+            edits.keys().all(|key| dropped.contains(key))
+        };
         if drops_all && record.put.is_empty() {
             line += "\n";
             self.lines += 1;

@@ -69,6 +69,13 @@ pub(crate) struct Written {
     pub inserted: String,
 }
 
+impl Written {
+    /// The order in which a write is stored.
+    pub fn by_key(all: Vec<Self>) -> Vec<Self> {
+        crate::sorted(all, |left, right| left.key.cmp(&right.key))
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
     pub edits: BTreeMap<Key, Edit>,

@@ -3,6 +3,7 @@
 //! `.tune/edits.jsonl` is a journal. Each line is one transaction, so an edit costs one append
 //! however many are pending, and a writer that is killed leaves at most one unfinished line.
 
+mod cache;
 mod edit;
 mod folder;
 mod journal;
@@ -21,4 +22,4 @@ pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
 pub use listed::Listed;
 pub use loaded::Loaded;
 pub use running::Running;
-pub(crate) use seen::Seen;
+pub(crate) use seen::{Seen, Sighting};

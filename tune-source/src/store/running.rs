@@ -34,9 +34,10 @@ impl Running {
 
     /// The panel addresses of running programs, the latest to start first.
     pub fn addresses(store: &Path) -> Vec<String> {
-        let mut running: Vec<PathBuf> = entries(store).filter(|entry| is_held(entry)).collect();
-        running.sort_by_cached_key(|entry| std::cmp::Reverse(entry.metadata().and_then(|data| data.modified()).ok()));
-        running.iter().flat_map(|entry| fs::read_to_string(entry.with_extension("url"))).collect()
+        let started = |entry: &PathBuf| entry.metadata().and_then(|data| data.modified()).ok();
+        let running = entries(store).filter(|entry| is_held(entry)).map(|entry| (started(&entry), entry));
+        let running = crate::sorted(running, |left, right| right.cmp(left));
+        running.iter().flat_map(|(_, entry)| fs::read_to_string(entry.with_extension("url"))).collect()
     }
 }
 

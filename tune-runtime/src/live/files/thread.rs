@@ -1,6 +1,6 @@
 //! The thread that reloads files as they are saved.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -32,7 +32,7 @@ fn run(mut folders: Folders, wakes: &Receiver<Wake>) {
     loop {
         let paths = gather(wakes, next_poll, None);
         let is_due = folders.forget(&paths) || Instant::now() >= next_poll;
-        let mut fresh = BTreeSet::new();
+        let mut fresh = HashSet::new();
         let all = super::all();
         if is_due || all.len() != files.len() {
             files = all.into_iter().map(|file| (spots(&file), file)).collect();

@@ -175,8 +175,9 @@ impl Body {
 
     fn values(&mut self) -> Result<Vec<(Id, String)>, Reply> {
         let expected = r#"an object of ids and strings, as in {"ID": "5.5"}"#;
-        let values: Option<std::collections::BTreeMap<String, String>> =
-            self.take("set", expected, |value| serde_json::from_value(value).ok())?;
+        let text = |(key, value): (&String, &Value)| Some((key.clone(), value.as_str()?.to_owned()));
+        let values: Option<Vec<_>> =
+            self.take("set", expected, |values| values.as_object()?.iter().map(text).collect())?;
         values.ok_or_else(|| missing("set"))?.into_iter().map(|(key, value)| Ok((id(&key)?, value))).collect()
     }
 

@@ -1,6 +1,6 @@
 //! Ties each compiled site that was read to its site in the source, as the source changes.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -99,7 +99,7 @@ impl Bindings {
         at_start: &[Arc<SourceFile>],
     ) -> (HashSet<Id>, Vec<String>) {
         let mut ids = HashSet::new();
-        let mut lost: BTreeMap<String, Vec<String>> = BTreeMap::new();
+        let mut lost: HashMap<String, Vec<String>> = HashMap::new();
         for index in indices {
             let binding = &mut self.all[index];
             self.by_file.get_mut(binding.file()).map(|indices| indices.remove(&index));
@@ -141,8 +141,7 @@ impl Bindings {
 
     fn tell(&mut self, project: &mut Project, id: Id) {
         let bindings = || self.of(id).iter().map(|&index| &self.all[index]);
-        let mut types: Vec<_> = bindings().map(|binding| binding.arrival.ty).collect();
-        types.sort_unstable();
+        let mut types = tune_source::sorted(bindings().map(|binding| binding.arrival.ty), Ord::cmp);
         types.dedup();
         project.learn_variants(id, bindings().next().map_or(&[], |binding| binding.arrival.variants));
         project.learn(id, types);

@@ -1,6 +1,6 @@
 //! The session's side of the JSON files that the program has loaded.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -97,9 +97,9 @@ impl Session {
         }
         open.ignored =
             times_ignored.into_iter().filter(|&(_, times)| times == open.notes.len()).map(|it| it.0).collect();
-        for (id, mut types) in types {
+        for (id, types) in types {
             // Integers sort first, and what one type reads as an integer must stay whole.
-            types.sort_unstable();
+            let mut types = tune_source::sorted(types, Ord::cmp);
             types.dedup_by(|later, first| later == first || later.kind() != first.kind());
             open.typed.extend((!types.is_empty()).then_some(id));
             self.project.learn(id, types);
@@ -123,7 +123,7 @@ impl Session {
     /// Lays the edits in force over their files. `ids` and `changed` are the values and files that changed.
     pub(super) fn publish_data(&mut self, ids: &HashSet<Id>, changed: &[PathBuf], batch: &mut Batch) {
         let is_json = |real: &&PathBuf| json::is_json(&real.to_string_lossy());
-        let mut touched: BTreeMap<PathBuf, BTreeSet<Arc<str>>> =
+        let mut touched: HashMap<PathBuf, BTreeSet<Arc<str>>> =
             changed.iter().filter(is_json).map(|real| (real.clone(), BTreeSet::new())).collect();
         let mut places = Vec::new();
         for &id in ids {
@@ -169,7 +169,9 @@ impl Session {
             let patch = place.file.document.patch(place.site(), self.project.entry(id)?.kind, value);
             Some((place.index, Edit { id, value: value.clone(), patch }))
         });
-        Overlay { document: file.document.clone(), edits: edits.collect::<BTreeMap<_, _>>().into_values().collect() }
+        let edits =
+            tune_source::sorted(edits, |left, right| left.0.cmp(&right.0)).into_iter().map(|(_, edit)| edit).collect();
+        Overlay { document: file.document.clone(), edits }
     }
 
     fn track(&mut self, id: Id, place: &Place) {
@@ -185,7 +187,7 @@ impl Session {
 
     /// Refuses values that the types which read their files would refuse.
     pub fn vet(&mut self, values: &[(Id, String)]) -> Result<(), Error> {
-        let mut by_file: BTreeMap<PathBuf, HashMap<Id, String>> = BTreeMap::new();
+        let mut by_file: HashMap<PathBuf, HashMap<Id, String>> = HashMap::new();
         for (id, text) in values {
             let Some(place) = self.project.place(*id).filter(|it| self.data.open.contains_key(&it.file.real)) else {
                 continue;
@@ -233,8 +235,11 @@ impl Session {
     }
 
     /// Why any saved file is not in force.
-    pub(super) fn file_problems(&self) -> BTreeSet<String> {
+    pub(super) fn file_problems(&self) -> Vec<String> {
         let problems = self.data.open.values().flat_map(|open| &open.loads).filter_map(|watched| watched.problem());
-        problems.map(|problem| format!("{problem}; the old values stay")).collect()
+        let mut problems =
+            tune_source::sorted(problems.map(|problem| format!("{problem}; the old values stay")), Ord::cmp);
+        problems.dedup();
+        problems
     }
 }

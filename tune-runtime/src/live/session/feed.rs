@@ -75,8 +75,7 @@ impl Session {
     /// Every value, in the order of the files.
     pub fn rows(&mut self) -> Vec<Arc<str>> {
         self.update_rows();
-        let mut rows: Vec<&Row> = self.feed.rows.values().collect();
-        rows.sort_unstable_by(|left, right| left.order.cmp(&right.order));
+        let rows = tune_source::sorted(self.feed.rows.values(), |left, right| left.order.cmp(&right.order));
         rows.into_iter().map(|row| row.json.clone()).collect()
     }
 

@@ -7,7 +7,7 @@ mod inspecting;
 mod publishing;
 mod text;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -108,7 +108,7 @@ impl Session {
     }
 
     /// Takes in what happened to some paths. Says whether only a walk can tell what it means.
-    pub fn notice(&mut self, paths: &BTreeSet<PathBuf>) -> bool {
+    pub fn notice(&mut self, paths: &HashSet<PathBuf>) -> bool {
         if paths.is_empty() {
             return false;
         }
@@ -132,14 +132,14 @@ impl Session {
     }
 
     /// Looks for every change that needs no event to be seen. Gives the folders to watch.
-    pub fn walk(&mut self) -> BTreeSet<PathBuf> {
+    pub fn walk(&mut self) -> HashSet<PathBuf> {
         self.project.refresh();
         self.project.rescan();
         self.project.refresh_presets();
         self.feed.status_changed();
         self.report_problems();
         let workspace = self.project.workspace();
-        let with_files: BTreeSet<&Path> = self.project.files().flat_map(|file| file.real.ancestors().skip(1)).collect();
+        let with_files: HashSet<&Path> = self.project.files().flat_map(|file| file.real.ancestors().skip(1)).collect();
         // Asset folders can be many, and none holds source.
         let may_hold_source = |folder: &&PathBuf| {
             with_files.contains(folder.as_path()) || folder.ancestors().take(3).any(|above| above.ends_with("src"))
@@ -161,7 +161,7 @@ impl Session {
         let paths: Vec<PathBuf> = scanned
             .map(|file| file.real.clone())
             .chain(self.bindings.files().cloned())
-            .collect::<BTreeSet<_>>()
+            .collect::<HashSet<_>>()
             .into_iter()
             .collect();
         if self.project.reload(paths.iter().map(PathBuf::as_path)).iter().any(|unknown| unknown.is_file()) {
