@@ -126,6 +126,7 @@ impl Patcher<'_> {
                         && let Some(returned) = leaf_output(&output, &group)
                     {
                         inside = self.gated(&group, returned, inside, first_slot..self.slots);
+                        keep_inlined(&mut output, self.slots - first_slot);
                     }
                     inside.extend(assertion_message(&output, &group));
                     output.push(at(Group::new(group.delimiter(), inside), span));
@@ -157,14 +158,31 @@ impl Patcher<'_> {
     }
 }
 
-/// If `body` is that of a function which is over at once and means the same in a closure, its `-> Type`.
-fn leaf_output<'a>(before: &'a [TokenTree], body: &Group) -> Option<&'a [TokenTree]> {
+/// The item that is still open at the end of `tokens`, with its attributes.
+fn header(tokens: &[TokenTree]) -> &[TokenTree] {
     let is_braced =
         |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
-    let header = before.rsplit(|token| is_braced(token) || is_punct(token, ';')).next()?;
+    tokens.rsplit(|token| is_braced(token) || is_punct(token, ';')).next().unwrap_or_default()
+}
+
+/// The optimiser folds a small table into its callers, but not once it has a gate. The author's own attributes decide.
+fn keep_inlined(before: &mut Vec<TokenTree>, slots: usize) {
+    let header = header(before);
+    let is_harmless = |attribute: &TokenTree| {
+        ["[doc", "[must_use", "[allow"].iter().any(|start| attribute.to_string().starts_with(start))
+    };
+    if slots <= 100 && header.windows(2).all(|pair| !is_punct(&pair[0], '#') || is_harmless(&pair[1])) {
+        let start = before.len() - header.len();
+        before.splice(start..start, "#[inline(always)]".parse::<TokenStream>().into_iter().flatten());
+    }
+}
+
+/// If `body` is that of a function which is over at once and means the same in a closure, its `-> Type`.
+fn leaf_output<'a>(before: &'a [TokenTree], body: &Group) -> Option<&'a [TokenTree]> {
+    let header = header(before);
     let has = |word| header.iter().any(|token| matches!(token, TokenTree::Ident(name) if name.to_string() == word));
     let arrows: Vec<usize> = (0..header.len()).filter(|&index| is_punct(&header[index], '-')).collect();
-    let is_leaf = is_braced(&body.clone().into())
+    let is_leaf = body.delimiter() == Delimiter::Brace
         && has("fn")
         && arrows.len() == 1
         && !["async", "const", "impl", "where", "Fn", "FnMut", "FnOnce"].into_iter().any(has)
