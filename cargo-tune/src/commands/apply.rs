@@ -34,7 +34,7 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
         shell.status("Would apply", count(plan.literals().count(), "edit"));
         return Ok(show_conflicts(&plan.conflicts, shell));
     }
-    if project.pending().is_empty() && project.store_problem().is_some() {
+    if project.store_problem().is_some() && project.pending().is_empty() {
         bail!("nothing was applied, since no edit can be read from the store");
     }
     let earlier = project.last_write();

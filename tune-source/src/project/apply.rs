@@ -184,10 +184,12 @@ impl Project {
                 Some((self.entry(replacement.id)?, replacement.patch.text.trim_start().to_owned()))
             };
             let entries: Vec<_> = replacements.iter().filter_map(entry).collect();
-            let outcome = self.write(rewrite, &mut record).map(|()| applied.written.extend(entries));
+            let finished: Vec<usize> = replacements.iter().map(|replacement| replacement.place.index).collect();
+            let outcome = self.write(rewrite, &finished, &mut record).map(|()| applied.written.extend(entries));
             outcome.map_err(|failure| applied.failures.push(failure)).is_ok()
         });
         let written = listed(&prepared);
+        // A forced conflict was given a doubt by its own write.
         record.put.retain(|(key, _)| written.binary_search_by_key(key, |written| written.key).is_err());
         record.drop = written.iter().map(|written| written.key).collect();
         record.writes = (prepared.len() < planned).then_some(Writes::Amend(written));

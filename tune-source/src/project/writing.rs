@@ -51,8 +51,9 @@ impl Project {
         })
     }
 
-    /// Replaces the file, and adds to `record` what keeps its other edits on their sites.
-    pub(super) fn write(&mut self, rewrite: &Rewrite, record: &mut Record) -> Result<(), Error> {
+    /// Replaces the file, and adds to `record` what keeps its edits on their sites.
+    /// `finished` are the indices, in order, of the sites whose edits end with this write.
+    pub(super) fn write(&mut self, rewrite: &Rewrite, finished: &[usize], record: &mut Record) -> Result<(), Error> {
         let file = &rewrite.before;
         if !self.owns(&file.real) {
             let real = file.real.display();
@@ -63,7 +64,7 @@ impl Project {
         }
         files::replace(&file.real, &file.document.text, &rewrite.after.document.text)
             .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}", file.name)))?;
-        for place in file.places() {
+        for place in file.places().filter(|place| finished.binary_search(&place.index).is_err()) {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
             let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
             let anchor = rewrite.after.document.sites[rewrite.index_after(place.index)].anchor.clone();
