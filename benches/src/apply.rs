@@ -1,6 +1,6 @@
 //! The command line on large projects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -45,21 +45,19 @@ fn medians(rounds: usize, round: impl FnMut(usize) -> [f64; 2]) -> [f64; 2] {
     [0, 1].map(|column| quantile(&samples.iter().map(|sample| sample[column]).collect::<Vec<_>>(), 0.5))
 }
 
-fn apply(project: &Project, rounds: usize) -> [f64; 2] {
-    let cli = optimised_cli();
-    medians(rounds, |round| {
-        // Each round starts as a project's first does.
-        let _ = std::fs::remove_dir_all(project.path(".tune"));
-        tune(project, round);
-        measure(project.command(&cli).arg("apply"))
-    })
+fn apply(project: &Project, cli: &Path, round: usize) -> [f64; 2] {
+    // Each round starts as a project's first does.
+    let _ = std::fs::remove_dir_all(project.path(".tune"));
+    tune(project, round);
+    measure(project.command(cli).arg("apply"))
 }
 
 pub fn against_rustfmt(report: &mut Report) {
     let project = large::project(100, GAME);
     project.cargo(&["fmt"]).exits(0);
-    let [applying, _] = apply(&project, 7);
-    let [checking, _] = medians(7, |_| measure(project.command("cargo").args(["fmt", "--check"])));
+    let cli = optimised_cli();
+    let check = || measure(project.command("cargo").args(["fmt", "--check"]));
+    let [applying, checking] = medians(15, |round| [apply(&project, &cli, round)[0], check()[0]]);
     report.heading("1,000 edits across 100 files");
     report.figure("cargo fmt --check", checking, "ms");
     report.figure("cargo tune apply", applying, "ms");
@@ -70,7 +68,7 @@ pub fn at_scale(report: &mut Report) {
     let cli = optimised_cli();
     let [small, large] = [100, 1000].map(|files| {
         let project = large::project(files, GAME);
-        [medians(5, |_| measure(project.command(&cli).arg("list"))), apply(&project, 5)]
+        [medians(5, |_| measure(project.command(&cli).arg("list"))), medians(5, |round| apply(&project, &cli, round))]
     });
     report.heading("100,000 values against 10,000, with one in ten edited for `apply`");
     for (command, (small, large)) in ["list", "apply"].into_iter().zip(small.into_iter().zip(large)) {

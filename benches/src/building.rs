@@ -46,7 +46,7 @@ pub fn sites(report: &mut Report) {
 
 pub fn runtime(report: &mut Report) {
     let libraries = "notify = \"9\"\nserde_json = \"1\"\ntiny_http = \"0.12.2\"\n".to_owned();
-    let [libraries, runtime] = [libraries, Project::runtime("")].map(|dependencies| {
+    let build = |dependencies: &str| {
         let project = Project::new("pub fn show(_: &str) -> u8 { 0 }");
         // Cargo's own defaults, as in a new project.
         let manifest = "[workspace]\n[package]\nname = \"first\"\nedition = \"2024\"\n[dependencies]\n";
@@ -56,7 +56,9 @@ pub fn runtime(report: &mut Report) {
         // Cargo builds crates from a registry without incremental data, and ours will come from one.
         build.arg("build").env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_INCREMENTAL", "0");
         seconds(|| drop(Outcome::of(&mut build).exits(0)))
-    });
+    };
+    let rounds = [(); 3].map(|()| [build(&libraries), build(&Project::runtime(""))]);
+    let [libraries, runtime] = [0, 1].map(|which| quantile(&rounds.map(|round| round[which]), 0.5));
     report.heading("A first build, unoptimised");
     report.figure("tiny_http, serde_json and notify", libraries, "s");
     report.figure("tune-runtime", runtime, "s");
