@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use tune_source::project::{Entry, Selection};
-use tune_source::{Error, Project, Workspace};
+use tune_source::{Error, Project, Workspace, manifest};
 
 use crate::arguments::{Filter, Global};
 use crate::shell::Shell;
@@ -32,7 +32,16 @@ pub fn locate(global: &Global) -> Result<Workspace> {
 
 /// Reads the store and the source, and warns of what could not be read.
 pub fn open(global: &Global, shell: &Shell) -> Result<Project> {
-    let project = Project::open(locate(global)?);
+    // Cargo takes as long to answer as a scan does, so the likely workspace is scanned meanwhile.
+    let (workspace, likely) = std::thread::scope(|scope| {
+        let answer = scope.spawn(|| locate(global));
+        let here = std::env::current_dir().ok().filter(|_| global.manifest_path.is_none());
+        let likely = here.and_then(|here| Workspace::new(manifest::workspace_root(&here)?).ok()).map(Project::open);
+        (answer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), likely)
+    });
+    let workspace = workspace?;
+    let likely = likely.filter(|likely| likely.workspace().root() == workspace.root());
+    let project = likely.unwrap_or_else(|| Project::open(workspace));
     project.problems().iter().for_each(|problem| shell.warn(problem));
     Ok(project)
 }

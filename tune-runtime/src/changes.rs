@@ -1,6 +1,6 @@
 //! What `frame()` reports.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ pub struct Changes(pub(crate) Option<Box<Landed>>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landed {
-    pub names: BTreeSet<Arc<str>>,
+    pub names: HashSet<Arc<str>>,
     /// Where each file was found, by the name that the program gave.
     pub files: BTreeMap<PathBuf, PathBuf>,
 }
@@ -30,7 +30,7 @@ impl Changes {
         self.0.as_ref().is_some_and(|landed| landed.names.contains(name))
     }
 
-    /// The names of the values that changed, and of their groups.
+    /// The names of the values that changed, and of their groups, in no particular order.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|landed| landed.names.iter().map(|name| &**name))
     }

@@ -45,6 +45,8 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
     if apply.strip {
         shell.warn("the wrappers stay, since some edits were not written");
     }
+    // The process is about to end, and freeing every site one by one takes a tenth of the whole run.
+    std::mem::forget(project);
     Ok(outcome)
 }
 

@@ -1,6 +1,6 @@
 //! Where the session leaves changes for the program, and the program leaves new sites for the session.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release};
@@ -58,7 +58,7 @@ pub struct Batch {
     pub view: View,
     /// By the address of the slot.
     slots: HashMap<usize, (&'static Slot, u64)>,
-    pub names: BTreeSet<Arc<str>>,
+    pub names: HashSet<Arc<str>>,
     pub reloads: Vec<Reload>,
 }
 

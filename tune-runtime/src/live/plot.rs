@@ -1,6 +1,6 @@
 //! Carries `plot!` samples from the program to the open panels.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -82,7 +82,7 @@ pub fn enqueue(waiting: &mut Vec<Point>, points: &[Point]) {
 
 /// The data of a `plot` event.
 pub fn event(points: &[Point]) -> String {
-    let mut series: BTreeMap<&str, Vec<(f64, f64)>> = BTreeMap::new();
+    let mut series: HashMap<&str, Vec<(f64, f64)>> = HashMap::new();
     let mut marks = Vec::new();
     for &(name, time, value) in points {
         match name {

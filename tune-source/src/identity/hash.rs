@@ -91,4 +91,5 @@ impl std::hash::Hasher for Prehashed {
     }
 }
 
-pub(crate) type HashedMap<Value> = std::collections::HashMap<u64, Value, std::hash::BuildHasherDefault<Prehashed>>;
+pub(crate) type HashedMap<Value, Key = u64> =
+    std::collections::HashMap<Key, Value, std::hash::BuildHasherDefault<Prehashed>>;

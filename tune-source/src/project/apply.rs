@@ -1,6 +1,6 @@
 //! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::placing::{Standing, precedence};
@@ -22,8 +22,8 @@ pub struct Selection {
 /// What `apply` would do.
 #[derive(Debug, Default)]
 pub struct Plan {
-    /// The replacements in each file, in the order of its text.
-    files: BTreeMap<Arc<str>, Vec<Replacement>>,
+    /// In the order of the files and of their text.
+    replacements: Vec<Replacement>,
     /// Edits that the source has already.
     done: Vec<Key>,
     /// The edits that it would refuse.
@@ -36,6 +36,12 @@ struct Replacement {
     id: Id,
     place: Place,
     patch: Patch,
+}
+
+impl Replacement {
+    fn shares_file(&self, other: &Self) -> bool {
+        self.place.file.name == other.place.file.name
+    }
 }
 
 /// Whole lines of a file, before and after.
@@ -73,9 +79,13 @@ impl Applied {
 }
 
 impl Plan {
+    fn files(&self) -> impl Iterator<Item = &[Replacement]> {
+        self.replacements.chunk_by(Replacement::shares_file)
+    }
+
     /// Each file that would change, with its new text.
     pub fn texts(&self) -> impl Iterator<Item = (&SourceFile, String)> {
-        self.files.values().filter_map(|replacements| {
+        self.files().filter_map(|replacements| {
             let file = &*replacements.first()?.place.file;
             Some((file, patch::apply(&file.document.text, replacements.iter().map(|replacement| &replacement.patch))?))
         })
@@ -83,14 +93,14 @@ impl Plan {
 
     /// Each value that would be written, with its new spelling.
     pub fn literals(&self) -> impl Iterator<Item = (Id, &str)> {
-        self.files.values().flatten().map(|replacement| (replacement.id, replacement.patch.text.trim_start()))
+        self.replacements.iter().map(|replacement| (replacement.id, replacement.patch.text.trim_start()))
     }
 
     /// The lines that would change.
     pub fn hunks(&self) -> Vec<Hunk> {
         let last_line = |replacement: &Replacement| replacement.place.file.document.line_of(replacement.patch.span.end);
         let groups =
-            self.files.values().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= right.place.site().line));
+            self.files().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= right.place.site().line));
         let hunks = groups.filter_map(|group| {
             let (place, last) = (&group.first()?.place, group.last()?);
             let (document, line) = (&place.file.document, place.site().line);
@@ -135,16 +145,13 @@ impl Project {
             let value = self.entry(placement.id).and_then(|entry| entry.rules().check(&edit.value).ok());
             let patch =
                 place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
-            plan.files.entry(place.file.name.clone()).or_default().push(Replacement {
-                key,
-                id: placement.id,
-                place,
-                patch,
-            });
+            plan.replacements.push(Replacement { key, id: placement.id, place, patch });
         }
-        for replacements in plan.files.values_mut() {
-            *replacements =
-                sorted(std::mem::take(replacements), |left, right| left.place.index.cmp(&right.place.index));
+        plan.replacements =
+            sorted(plan.replacements, |Replacement { place: left, .. }, Replacement { place: right, .. }| {
+                (&left.file.name, left.index).cmp(&(&right.file.name, right.index))
+            });
+        for replacements in plan.replacements.chunk_by_mut(Replacement::shares_file) {
             let document = replacements[0].place.file.document.clone();
             document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
         }
@@ -165,7 +172,7 @@ impl Project {
         let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
         let mut applied = Applied::default();
         let mut prepared = Vec::new();
-        for replacements in plan.files.values() {
+        for replacements in plan.files() {
             match self.prepare(replacements) {
                 Ok((rewrite, written)) => prepared.push((replacements, rewrite, written)),
                 Err(failure) => applied.failures.push(failure),
@@ -175,7 +182,7 @@ impl Project {
             Written::by_key(prepared.iter().flat_map(|(_, _, written)| written.clone()).collect())
         };
         let intent = Some(listed(&prepared)).filter(|all| !all.is_empty()).map(Writes::Begin);
-        self.journal.commit(&lock, Record { drop: plan.done, writes: intent, ..Record::default() })?;
+        self.journal.commit(&lock, Record { drop: plan.done.clone(), writes: intent, ..Record::default() })?;
 
         let mut record = Record::default();
         let planned = prepared.len();

@@ -10,9 +10,11 @@ mod entry;
 mod naming;
 mod placing;
 mod presets;
+#[cfg(feature = "commands")]
 mod rewriting;
 mod settling;
 mod sources;
+#[cfg(feature = "commands")]
 mod undo;
 mod writing;
 
@@ -23,10 +25,13 @@ use std::sync::Arc;
 pub use apply::{Applied, Hunk, Plan, Selection};
 pub use entry::{Conflict, Entry, State};
 use placing::Placements;
+#[cfg(feature = "commands")]
 pub use rewriting::FileChange;
 pub use sources::{Place, SourceFile};
+#[cfg(feature = "commands")]
 pub use undo::Undone;
 
+use crate::identity::HashedMap;
 use crate::store::{Journal, Listed, Seen, Target};
 use crate::workspace::Tree;
 use crate::{Id, Type, Workspace};
@@ -44,9 +49,9 @@ pub struct Project {
     /// The name of each file, by its path with links resolved.
     names: HashMap<PathBuf, Arc<str>>,
     /// Every site of every scanned file.
-    places: HashMap<Id, Place>,
+    places: HashedMap<Place, Id>,
     /// How many files have each item body, by the key that follows a move.
-    bodies: HashMap<u64, u32>,
+    bodies: HashedMap<u32>,
     journal: Journal,
     placements: Placements,
     seen: Seen,
@@ -80,8 +85,8 @@ impl Project {
             tree: None,
             files: BTreeMap::new(),
             names: HashMap::new(),
-            places: HashMap::new(),
-            bodies: HashMap::new(),
+            places: HashedMap::default(),
+            bodies: HashedMap::default(),
             placements: Placements::default(),
             seen: Seen::default(),
             learned: HashMap::new(),

@@ -1,6 +1,6 @@
 //! Named sets of values, in `tune-presets/NAME.json`. They are meant to be committed.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
@@ -17,7 +17,7 @@ const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
 /// The presets as they were last read, by name.
-pub(super) type Cache = BTreeMap<String, (Stamp, Result<Vec<Edit>, Error>)>;
+pub(super) type Cache = HashMap<String, (Stamp, Result<Vec<Edit>, Error>)>;
 
 impl Project {
     /// Where presets are kept.
@@ -44,7 +44,12 @@ impl Project {
 
     /// The name of each preset, with how many values it has or why it cannot be read.
     pub fn presets(&self) -> impl Iterator<Item = (&str, Result<usize, &Error>)> {
-        self.presets.iter().map(|(name, (_, edits))| (name.as_str(), edits.as_ref().map(Vec::len)))
+        self.presets_in_order().map(|(name, edits)| (name, edits.as_ref().map(Vec::len)))
+    }
+
+    fn presets_in_order(&self) -> impl Iterator<Item = (&str, &Result<Vec<Edit>, Error>)> {
+        let presets = self.presets.iter().map(|(name, (_, edits))| (name.as_str(), edits));
+        crate::sorted(presets, |left, right| left.0.cmp(right.0)).into_iter()
     }
 
     /// The preset that loading would change nothing about.
@@ -60,7 +65,7 @@ impl Project {
             let edited = |count, edit| Some(count + usize::from(entry(edit)?.state == State::Edited));
             edits.len() >= pending && edits.iter().try_fold(0, edited) == Some(pending)
         };
-        self.presets.iter().find(|(_, (_, edits))| edits.as_ref().is_ok_and(is_current)).map(|(name, _)| name.as_str())
+        self.presets_in_order().find(|(_, edits)| edits.as_ref().is_ok_and(is_current)).map(|(name, _)| name)
     }
 
     /// Saves the pending edits under a name. Gives how many there are.

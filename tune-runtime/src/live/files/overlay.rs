@@ -1,8 +1,8 @@
 //! Pending edits, laid over a file's text. The program reads what `apply` would write.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use tune_source::patch::{self, Patch};
 use tune_source::{Document, Id};
@@ -11,7 +11,7 @@ use crate::live::lock;
 use crate::loading::LoadError;
 
 /// By the real path of the file, whether or not it has been loaded yet.
-static OVERLAYS: Mutex<BTreeMap<PathBuf, Arc<Overlay>>> = Mutex::new(BTreeMap::new());
+static OVERLAYS: LazyLock<Mutex<HashMap<PathBuf, Arc<Overlay>>>> = LazyLock::new(Mutex::default);
 
 /// The edits in force in one version of a file.
 pub struct Overlay {
@@ -35,7 +35,7 @@ pub struct Verdict<T> {
     pub refused: Vec<(Id, String, String)>,
 }
 
-pub fn set_overlays(change: impl FnOnce(&mut BTreeMap<PathBuf, Arc<Overlay>>)) {
+pub fn set_overlays(change: impl FnOnce(&mut HashMap<PathBuf, Arc<Overlay>>)) {
     change(&mut lock(&OVERLAYS));
 }
 

@@ -1,6 +1,6 @@
 //! New versions of files, on the board, where they land together with other changes.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::Watched;
@@ -14,7 +14,7 @@ pub struct Reload {
     pub version: u64,
     pub landings: Vec<Landing>,
     /// The values in it whose edits changed.
-    pub names: BTreeSet<Arc<str>>,
+    pub names: HashSet<Arc<str>>,
 }
 
 /// Each list has at most one entry for a file.
@@ -23,7 +23,7 @@ pub struct Reloads {
     waiting: Vec<Reload>,
     /// What has landed since the last `frame()`, even if that is the first.
     landed: Vec<Arc<Watched>>,
-    names: BTreeSet<Arc<str>>,
+    names: HashSet<Arc<str>>,
     /// These hold the user's old values, whose `Drop` must not run under the board's lock.
     spent: Vec<Reload>,
 }
@@ -31,7 +31,7 @@ pub struct Reloads {
 impl Reloads {
     pub fn stage(&mut self, reloads: Vec<Reload>) {
         for mut reload in reloads {
-            self.names.append(&mut reload.names);
+            self.names.extend(reload.names.drain());
             match self.waiting.iter_mut().find(|other| Arc::ptr_eq(&other.file, &reload.file)) {
                 Some(other) if other.version < reload.version => self.spent.push(std::mem::replace(other, reload)),
                 Some(_) => self.spent.push(reload),
@@ -55,7 +55,7 @@ impl Reloads {
         for file in self.landed.drain(..) {
             let landed = changes.0.get_or_insert_default();
             landed.files.insert(file.name.clone(), file.path.clone());
-            landed.names.append(&mut self.names);
+            landed.names.extend(self.names.drain());
         }
         changes
     }

@@ -1,7 +1,7 @@
 //! One file, and the values that follow it.
 
 use std::any::TypeId;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
@@ -173,7 +173,7 @@ impl Watched {
         state.real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let landings = if self.format.is_some() { self.look_at_text(state)? } else { self.look_at_bytes(state)? };
         state.version += 1;
-        Some(Reload { file: self.clone(), version: state.version, landings, names: BTreeSet::new() })
+        Some(Reload { file: self.clone(), version: state.version, landings, names: HashSet::new() })
     }
 
     fn look_at_bytes(&self, state: &mut State) -> Option<Vec<Landing>> {

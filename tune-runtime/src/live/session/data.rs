@@ -1,6 +1,6 @@
 //! The session's side of the JSON files that the program has loaded.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -123,8 +123,8 @@ impl Session {
     /// Lays the edits in force over their files. `ids` and `changed` are the values and files that changed.
     pub(super) fn publish_data(&mut self, ids: &HashSet<Id>, changed: &[PathBuf], batch: &mut Batch) {
         let is_json = |real: &&PathBuf| json::is_json(&real.to_string_lossy());
-        let mut touched: HashMap<PathBuf, BTreeSet<Arc<str>>> =
-            changed.iter().filter(is_json).map(|real| (real.clone(), BTreeSet::new())).collect();
+        let mut touched: HashMap<PathBuf, HashSet<Arc<str>>> =
+            changed.iter().filter(is_json).map(|real| (real.clone(), HashSet::new())).collect();
         let mut places = Vec::new();
         for &id in ids {
             self.data.edited.remove(&id);
@@ -134,7 +134,7 @@ impl Session {
             };
             self.data.edited.extend(self.in_force.contains_key(&id).then_some(id));
             if !touched.contains_key(&place.file.real) {
-                touched.insert(place.file.real.clone(), BTreeSet::new());
+                touched.insert(place.file.real.clone(), HashSet::new());
             }
             if let Some(names) = batch.view.edits.contains_key(&id).then(|| touched.get_mut(&place.file.real)).flatten()
             {
