@@ -70,7 +70,8 @@ fn a_bad_literal_keeps_the_last_good_value_and_is_reported_once() {
     save("4", "1.5");
     game.comes_to_show("4 1.5");
 
-    let bad = [("201", "range"), ("4000", "fit"), ("4.25", "float"), ("\"four\"", "&str"), ("0x", "0x"), ("4e", "4e")];
+    let bad =
+        [("201", "range"), ("4000", "fit"), ("4.25", "float"), ("\"four\"", "&str"), ("0x", "`0x`"), ("4e", "`4e`")];
     for (speed, (literal, reason)) in (2..).zip(bad) {
         save(literal, &format!("{speed}.25"));
         assert_mentions(&game.message(reason), &["src/game.rs:4"]);
