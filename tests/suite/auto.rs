@@ -134,6 +134,7 @@ pub fn show(_: &str) -> String {
 }
 
 #[test]
+#[cfg(unix)]
 fn the_users_own_errors_show_as_usual() {
     let project = plain(&JUMP.replace("let jump = 550.0", "let jump: u8 = 550.0"));
     let errors = |stderr: String| stderr[stderr.find("error").unwrap()..].to_owned();
