@@ -52,7 +52,8 @@ pub(super) fn leading_call(tokens: &Tokens<'_>, range: Range<usize>) -> Option<R
     (end > range.start && tokens.is(end, TokenKind::Open)).then_some(range.start..end)
 }
 
-/// What a literal is compared or combined with, as in `distance < 5.0`.
+/// What a literal is compared or combined with, as in `distance < 5.0`. The operator is part of the
+/// label, which keeps it apart from the constant or binding of that name.
 pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) -> Option<Range<usize>> {
     let mut before = (0..literal).rev().take(16).filter(|&index| roles[index] != Role::Ignored);
     let operator = before.next()?;
@@ -61,17 +62,23 @@ pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) ->
         return None;
     }
     let name = before.find(|&index| tokens.text(index) != ">")?;
-    (tokens.is(name, TokenKind::Word) && !is_keyword(tokens.text(name))).then_some(name..name + 1)
+    let ends_a_call = tokens.text(name + 1) == ")";
+    (tokens.is(name, TokenKind::Word) && !is_keyword(tokens.text(name)) && !ends_a_call).then_some(name..operator + 1)
 }
 
 /// The text of a label, the same however the code is formatted.
 pub(super) fn text(tokens: &Tokens<'_>, label: Range<usize>) -> String {
     let mut text = String::new();
+    let last = label.end.saturating_sub(1);
     for index in label.take(24) {
         match tokens.text(index) {
             "mut" | "ref" => {}
             "," if tokens.is(index + 1, TokenKind::Close) => {}
             "," => text += ", ",
+            operator if index == last && tokens.is(index, TokenKind::Punctuation) && !text.ends_with('>') => {
+                text = format!("{text} {operator}")
+            }
+            ">" if index + 1 == last => text += " >",
             word => text += word.strip_prefix("r#").unwrap_or(word),
         }
     }

@@ -23,12 +23,15 @@ fn labels_come_from_the_code_around() {
         player.health = tune!(3);
         spawn(Foe { size: tune!(4.0), at: Vec2::new(tune!(5.0), 0.0) });
         sleep(Duration::from_millis(tune!(6)));
-        if distance < tune!(7.0) {}
+        if distance < tune!(7.0) && LIMIT >= tune!(7.5) {}
         let r#type = tune!(8, name = "Kind of foe");
         match kind { Kind::Orc => tune!(9.0), _ => tune!(10.0) }
     } }"#;
     let names = describe(text, |_, site| site.is_wrapped().then(|| format!("{}|", site.name)));
-    assert_eq!(names, "speed| vel.y| health| size| at| Duration::from_millis| distance| Kind of foe| Kind::Orc| jump|");
+    assert_eq!(
+        names,
+        "speed| vel.y| health| size| at| Duration::from_millis| distance <| LIMIT >=| Kind of foe| Kind::Orc| jump|"
+    );
     assert!(describe(text, |_, site| Some(site.scope.to_string())).split(' ').all(|scope| scope == "Player::jump"));
 }
 
