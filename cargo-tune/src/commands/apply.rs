@@ -10,6 +10,9 @@ use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
 use crate::{FAILURE, Outcome, report};
 
+/// Past this many lines, the conflicts and the summary would be all that is left on screen anyway.
+const MOST_SHOWN: usize = 50;
+
 #[derive(clap::Args)]
 pub struct Apply {
     #[command(flatten)]
@@ -53,9 +56,12 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
     let applied = project.apply(selection)?;
-    for (entry, literal) in &applied.written {
+    for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = format!("{} -> {}", report::short(&entry.literal), report::short(literal));
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));
+    }
+    if applied.written.len() > MOST_SHOWN {
+        shell.status("Applied", format_args!("{} more", applied.written.len() - MOST_SHOWN));
     }
     let outcome = show_conflicts(&applied.conflicts, shell);
     if !applied.failures.is_empty() {
