@@ -178,7 +178,8 @@ fn read(path: &std::path::Path, stamp: Stamp) -> Result<Vec<Edit>, String> {
         if let Some(bare) = json.get_mut("value").filter(|value| value.is_number() || value.is_boolean()) {
             *bare = bare.to_string().into();
         }
-        json::read_edit(json).ok_or_else(|| format!("`values[{index}]` lacks a field, or has one of the wrong type"))
+        json::read_edit(json)
+            .ok_or_else(|| format!("`values[{index}].{}` is missing or not valid", json::bad_field(json)))
     });
     edits.collect()
 }

@@ -143,6 +143,18 @@ pub(crate) fn read_edit(json: &Value) -> Option<Edit> {
     Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubt: text(json, "doubt") })
 }
 
+/// The field that makes [`read_edit`] fail.
+pub(crate) fn bad_field(json: &Value) -> &'static str {
+    let is_good = |field: &str| match (field, json[field].as_str()) {
+        ("line" | "column", _) => json[field].as_u64().is_some_and(|number| u32::try_from(number).is_ok()),
+        ("kind", Some(name)) => Kind::from_name(name).is_some(),
+        ("types", Some(names)) => read_types(names).is_some(),
+        (_, text) => text.is_some(),
+    };
+    let fields = ["value", "name", "file", "scope", "line", "column", "kind", "types", "literal", "source"];
+    fields.into_iter().find(|field| !is_good(field)).unwrap_or("anchor")
+}
+
 pub(super) fn write_record(record: &Record) -> String {
     let mut object = Object::default();
     if !record.put.is_empty() {

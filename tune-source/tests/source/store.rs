@@ -148,6 +148,8 @@ fn presets_switch_and_survive_source_edits() {
     assert_eq!(sandbox.pending()[0], "speed=9.0");
     project.step_back().unwrap();
     assert_eq!(sandbox.pending(), ["title=Other"]);
+    sandbox.write("tune-presets/typo.json", &sandbox.read("tune-presets/hard mode.json").replace("\"int\"", "\"Int\""));
+    assert!(project.load_preset("typo").unwrap_err().to_string().contains("`values[1].kind`"));
     for name in ["../up", "", "NUL", "a/b"] {
         assert!(project.save_preset(name).is_err(), "{name}");
     }
