@@ -4,11 +4,15 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::Project;
 use crate::files::Stamp;
 use crate::store::{Listed, Seen, Target};
 use crate::{Document, Format, Id, Kind, Options, Position, Site, Type, json};
+
+/// FAT keeps times in steps of this size, and Linux in steps of a few milliseconds.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 /// One version of a file.
 #[derive(Debug)]
@@ -191,9 +195,11 @@ impl Project {
             }
             _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
         };
-        // The cause may pass, as when descriptors run out, so the next look must try again.
-        let stamp =
-            if text.is_err() && File::open(&real).is_err() { Stamp { length: u64::MAX, ..stamp } } else { stamp };
+        // The next look must read it again if it could not be opened, as when descriptors run out, or if
+        // it is so fresh that another save could get the same stamp from a coarse clock.
+        let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
+        let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
+        let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));

@@ -47,6 +47,18 @@ fn a_superseded_or_dropped_edit_stays_in_the_history() {
 }
 
 #[test]
+fn a_second_save_with_the_same_size_and_time_is_seen() {
+    let sandbox = game();
+    let file = || fs::File::options().write(true).open(sandbox.path("src/game.rs")).unwrap();
+    let mut project = sandbox.open();
+    let saved = file().metadata().unwrap().modified().unwrap();
+    sandbox.write("src/game.rs", &GAME.replace("4.0", "5.0"));
+    file().set_modified(saved).unwrap();
+    project.rescan();
+    assert_eq!(project.entries()[0].source, "5.0");
+}
+
+#[test]
 fn the_journal_stays_small_and_other_writers_keep_up() {
     let sandbox = game();
     let (mut first, mut second) = (sandbox.open(), sandbox.open());
