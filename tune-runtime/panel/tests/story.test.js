@@ -80,6 +80,8 @@ scenario("words on screen find their string", async ({ panel, program, project }
 
 scenario("the preview agrees with the game, and marks mistakes", async ({ panel, program }) => {
   await program.perform("voyage");
+  // Until the editor has opened, the list has a text box of the same name.
+  await previews(panel, "voyage", "Mara returns in 3 days");
   await panel.type("voyage", "{{{DAYS}}} {TITLE}{CAPTIAN} {DAYS] {", "textbox");
   await previews(panel, "voyage", "{3} {CAPTIAN} {DAYS] {");
   await program.reads("voyage", "{3} {CAPTIAN} {DAYS] {");
