@@ -19,7 +19,9 @@ fn main() {
 const GRAVITY: f32 = 9.5;
 `;
 
-const scenario = scenariosOn("bare", () => new AutoProject("bare", { "src/main.rs": main }));
+// Under one name, cargo would reuse the build of an earlier run, whose folder is gone.
+const name = `bare_${process.pid}`;
+const scenario = scenariosOn(name, () => new AutoProject(name, { "src/main.rs": main }));
 
 scenario("constants and read values come first, and zeros stay folded", async (given) => {
   const { panel, program, project } = given;
