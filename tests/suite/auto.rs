@@ -206,7 +206,7 @@ pub fn show(input: &str) -> String {
 #[test]
 fn an_optimised_table_that_runs_as_written_still_notices_edits_and_captures() {
     let project = plain(
-        r#"const BONUS: u8 = 2;
+        r#"const BONUS: u8 = [2, 4][0];
 fn damage(level: usize) -> (u8, &'static [u8]) {
     match level { 0 => (10 + BONUS, b"a"), _ => (20, b"bc") }
 }
@@ -221,7 +221,7 @@ pub fn show(_: &str) -> String {
     let mut game = run(&project, &["--auto", "--release"]);
     assert_eq!(game.first, "160 30");
     for (old, new, shown) in
-        [("(20,", "(21,", "165 30"), ("(21,", "(20,", "160 30"), ("= 2;", "= 3;", "165 30"), ("30", "31", "165 31")]
+        [("(20,", "(21,", "165 30"), ("(21,", "(20,", "160 30"), ("[2, 4]", "[3, 4]", "165 30"), ("30", "31", "165 31")]
     {
         project.edit(old, new);
         game.comes_to_show(shown);
@@ -243,4 +243,37 @@ fn the_records_of_a_build_in_format_1_are_read() {
     project.write(".tune/left.json", format!(r#"{{"format":1,"left":[{left}],"rejected":{rejected}}}"#));
     assert_eq!(project.listed().iter().map(|value| value["name"].clone()).collect::<Vec<_>>(), ["speed"]);
     assert_eq!(project.tune(&["list", "--left"]).exits(0).stdout, "src/game.rs:1:39: 5.0: why\n");
+}
+
+#[test]
+fn code_that_shares_a_line_keeps_its_columns_and_is_live() {
+    let project = Project::new(concat!(
+        "const A: u8 = 2; pub fn here(_: u8) -> String { std::panic::Location::caller().to_string() } ",
+        "fn f() -> String { format!(\"{} {}\", 3 + A, column!()) } struct S; #[allow(unused)] impl S { fn g() -> u32 {\n",
+        "tune_runtime::tune!(40) + 5 } } pub fn show(_: &str) -> String { [f(), S::g().to_string(), column!().to_string(), at(6)].join(\" \") }\n",
+        "#[track_caller] fn at(n: u8) -> String { format!(\"{n} {}\", std::panic::Location::caller()) } fn é() -> u8 { 7 }\n",
+    ));
+    let expected = project.start().first.clone();
+    let mut game = run(&project, &["--auto"]);
+    assert_eq!(game.first, expected);
+    for (old, new) in [("= 2;", "= 4;"), ("3 + A", "4 + A"), ("(40) + 5", "(50) + 6"), ("at(6)", "at(9)")] {
+        project.edit(old, new);
+    }
+    game.comes_to_show(&expected.replacen("5 ", "8 ", 1).replace(" 45 ", " 56 ").replace(" 6 src", " 9 src"));
+    let left = project.tune(&["list", "--left"]).exits(0).stdout;
+    assert_mentions(&left, &["7: it is in an item that needs a line break before it"]);
+}
+
+#[test]
+fn a_project_that_was_moved_is_built_where_it_is_now() {
+    let project = plain(JUMP);
+    project.tune(&["build", "--auto"]).exits(0);
+    let moved = project.path("../moved");
+    std::fs::rename(project.root(), &moved).unwrap();
+    std::fs::create_dir(project.root()).unwrap();
+    std::fs::write(moved.join(GAME), JUMP.replace("550.0", "551.0")).unwrap();
+    let mut game = Game::start(project.tune_command(&["run", "--auto"]).current_dir(&moved));
+    assert_eq!(game.first, "g 9.5 19 551 false 7");
+    game.set("jump", "552");
+    assert_eq!(game.show(), "g 9.5 19 552 false 7");
 }

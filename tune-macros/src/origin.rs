@@ -39,10 +39,10 @@ impl Origin {
     }
 
     fn scan(path: &Path) -> Option<Self> {
-        let text = std::fs::read_to_string(path).ok()?;
-        // `cargo tune run --auto` has rustc compile a mirror of the workspace, with the same sites.
+        // `cargo tune run --auto` has rustc compile a mirror of the workspace, with the sites at the same places.
         let mirror = std::env::var_os("TUNE_MIRRORED_ROOT");
         let path = mirror.and_then(|mirror| path.strip_prefix(mirror).ok()).unwrap_or(path);
+        let text = std::fs::read_to_string(path).ok()?;
         let real = path.canonicalize().ok()?;
         // Cargo leaves these marks in the packages that it downloads or vendors.
         let is_downloaded =

@@ -132,6 +132,11 @@ impl Document {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
+    /// The line and the column in characters of a byte, both from 1.
+    pub fn position(&self, offset: usize) -> (u32, u32) {
+        Cursor::new(&self.text, &self.line_starts).advance(offset)
+    }
+
     /// The site's line, trimmed, and cut to about 200 characters around the site.
     pub fn code(&self, site: &Site) -> &str {
         let line = if site.span.is_empty() { site.span.clone() } else { self.line_span(site.line) };

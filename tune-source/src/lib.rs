@@ -23,6 +23,8 @@ pub mod files;
 #[cfg(feature = "project")]
 pub mod project;
 #[cfg(feature = "project")]
+pub mod slot;
+#[cfg(feature = "project")]
 pub mod store;
 #[cfg(feature = "project")]
 mod workspace;
@@ -38,3 +40,7 @@ pub use order::sorted;
 pub use site::{Choices, Position, Row, Site, Wrapper};
 #[cfg(feature = "project")]
 pub use {project::Project, workspace::Workspace};
+
+/// The text of [`slot`], which `--auto` compiles into programs.
+#[cfg(feature = "commands")]
+pub const SLOT_SOURCE: &str = include_str!("slot.rs");

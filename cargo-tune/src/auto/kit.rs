@@ -12,8 +12,19 @@ use anyhow::{Context, Result, bail};
 use crate::shell::Shell;
 use crate::{compiler, workspace};
 
-const SHIM: &str = include_str!("../../kit/shim.rs");
-const PATCH: &str = include_str!("../../kit/patch.rs");
+const SHIM: &[(&str, &str)] = &[
+    ("lib.rs", include_str!("../../kit/shim/lib.rs")),
+    ("engine.rs", include_str!("../../kit/shim/engine.rs")),
+    ("gate.rs", include_str!("../../kit/shim/gate.rs")),
+    ("tune_source/slot.rs", tune_source::SLOT_SOURCE),
+];
+const PATCH: &[(&str, &str)] = &[
+    ("lib.rs", include_str!("../../kit/patch/lib.rs")),
+    ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
+    ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),
+    ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),
+    ("tokens.rs", include_str!("../../kit/patch/tokens.rs")),
+];
 /// The runtime's workspace, or nothing if this program came from a registry.
 const RUNTIME: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -72,11 +83,12 @@ impl Kit {
         let library = format!("{DLL_PREFIX}tune_engine{DLL_SUFFIX}");
         let built = build_engine(&folder.join("engine"), host, is_offline, shell)?;
         write(&kit.folder.join(&library), &fs::read(built.join(&library)).context("cannot read the engine")?)?;
-        for ((name, _), (source, kind)) in kit.crates().into_iter().zip([(SHIM, "rlib"), (PATCH, "proc-macro")]) {
-            let path = kit.folder.join(format!("{name}.rs"));
-            write(&path, source.as_bytes())?;
+        for ((name, _), (files, kind)) in kit.crates().into_iter().zip([(SHIM, "rlib"), (PATCH, "proc-macro")]) {
+            let source = kit.folder.join(name);
+            files.iter().try_for_each(|(file, text)| write(&source.join(file), text.as_bytes()))?;
             let mut rustc = rustc();
-            rustc.arg(path).args(["--edition=2024", "--cap-lints=allow", "-Copt-level=2", "--crate-type", kind]);
+            rustc.arg(source.join("lib.rs")).args(["--crate-name", name, "--crate-type", kind]);
+            rustc.args(["--edition=2024", "--cap-lints=allow", "-Copt-level=2", "--cfg=kit"]);
             rustc.args(["metadata=", "extra-filename=-"].map(|option| format!("-C{option}{}", kit.hash())));
             output(rustc.arg("--out-dir").arg(&kit.folder).env("TUNE_ENGINE", kit.folder.join(&library)))?;
         }

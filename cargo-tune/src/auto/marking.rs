@@ -1,16 +1,16 @@
-//! Writes a plan into copies of the files, for `kit/patch.rs` to carry out.
+//! Writes a plan into copies of the files, for `kit/patch` to carry out.
 //!
-//! Each item that changes gets an attribute, on an earlier line wherever there is one, and the
-//! instructions go after the file's end. So the code keeps its lines and columns.
+//! Each item that changes gets a macro at its [`Entrance`], and the instructions go after the file's
+//! end. So the code keeps its lines and columns.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::ops::Range;
 
 use tune_source::Compiled;
 use tune_source::patch::Patch;
 
+use super::entrance::{CALL, Entrance};
 use super::plan::{Plan, quoted_files};
 use crate::survey::{File, Survey};
 
@@ -38,7 +38,8 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
     let of_file = |(index, (file, steps)): (usize, (&File, BTreeMap<usize, Step>))| {
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
-            ending += "extern crate __tune as _;\nextern crate __tune_patch as _;\n";
+            ending += "extern crate __tune as _;\n#[macro_use(__tn)]\nextern crate __tune_patch as _;\n";
+            ending += "__tn! {}\n__tune::follow_root!();\n";
             let _ = writeln!(ending, "#[cfg(__tune_hosted)]\n__tune::host!({root:?});\n// {kit}");
         } else if steps.is_empty() {
             return Vec::new();
@@ -53,14 +54,23 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
     let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
     let mut patches: Vec<Patch> = Vec::new();
     let mut namesakes: HashMap<&str, usize> = HashMap::new();
-    // The line of the latest attribute, and how far attributes have moved the code after it.
-    let mut shift = (0, 0);
     for item in file.outline.items.iter().filter(|item| steps.range(item.span.clone()).next().is_some()) {
-        let (offset, attribute) =
-            (attribute_offset(text, item.after..item.span.start), format!("#[__tune_patch::item({})]", patches.len()));
-        let line = document.line_of(offset);
-        shift = (line, attribute.len() + if shift.0 == line { shift.1 } else { 0 });
-        patches.push(Patch { span: offset..offset, text: attribute });
+        let (label, taken) = match Entrance::of(file, item) {
+            Some(Entrance::Attribute(offset)) => {
+                let label = patches.len().to_string();
+                patches.push(Patch { span: offset..offset, text: format!("#[__tune_patch::item({label})]") });
+                (label, "")
+            }
+            Some(Entrance::Call(header)) => {
+                let (line, column) = document.position(header.start);
+                let taken = &text[header.clone()];
+                patches.push(Patch { span: header, text: format!("{CALL:0$}{{", taken.len() - 1) });
+                let last = item.span.end - 1..item.span.end;
+                patches.extend((!taken.ends_with('{')).then(|| Patch { span: last, text: "}".to_owned() }));
+                (format!("{line}:{column}"), taken)
+            }
+            None => continue,
+        };
 
         // A name that outlasts edits elsewhere keeps the compiler's incremental work.
         let header = text[item.span.clone()].split(['{', '=']).next().unwrap_or_default();
@@ -74,7 +84,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
         for (&offset, step) in steps.range(item.span.clone()) {
             let line = document.line_of(offset);
             if cursor.0 != line {
-                cursor = (line, document.line_span(line).start, 1 + if shift.0 == line { shift.1 } else { 0 });
+                cursor = (line, document.line_span(line).start, 1);
             }
             cursor = (line, offset, cursor.2 + text[cursor.1..offset].chars().count());
             let what = match *step {
@@ -91,20 +101,8 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
             };
             let _ = write!(written, "\t{line} {} {what}", cursor.2);
         }
-        let _ = writeln!(ending, "//@{table}\t{}\t{descriptions:?}{written}", descriptions.len());
+        let _ = writeln!(ending, "//@{label}\t{table}\t{}\t{descriptions:?}\t{taken}{written}", descriptions.len());
     }
     patches.push(Patch { span: text.len()..text.len(), text: ending });
     patches
-}
-
-/// Where in the `gap` before an item its attribute goes: first, but after what only a file may start with.
-fn attribute_offset(text: &str, gap: Range<usize>) -> usize {
-    let between = &text[gap.clone()];
-    let after = |start: &str, end: &str| {
-        let start = between.rfind(start)?;
-        Some(start + between[start..].find(end)? + end.len())
-    };
-    let mark = between.starts_with('\u{feff}').then_some('\u{feff}'.len_utf8());
-    let shebang = (gap.start == 0).then(|| after("#!", "\n")).flatten();
-    gap.start + [mark, shebang, after("//!", "\n"), after("/*!", "*/")].into_iter().flatten().max().unwrap_or(0)
 }

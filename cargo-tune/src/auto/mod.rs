@@ -4,6 +4,7 @@
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
 //! compiler rejects is given up, and the [`report`] remembers it.
 
+mod entrance;
 mod kit;
 mod marking;
 mod plan;
@@ -181,7 +182,7 @@ impl Build<'_> {
     }
 
     fn redirected(&self, mut cargo: Command) -> Result<Command> {
-        redirect::install(&mut cargo, &self.mirror, &self.kit)?;
+        redirect::install(&mut cargo, self.survey.workspace.root(), &self.mirror, &self.kit)?;
         Ok(cargo)
     }
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use tune_source::{Kind, Position, Site};
 
+use super::entrance::Entrance;
 use crate::conversion::{self, Conversion, Subject, Suspect};
-use crate::survey::Survey;
+use crate::survey::{File, Survey};
 
 pub struct Plan {
     pub conversion: Conversion,
@@ -19,10 +20,13 @@ pub struct Plan {
 impl Plan {
     pub fn new(survey: &Survey, chosen: &[bool], rejected: &HashMap<Subject, String>) -> Self {
         let is_quoted = quoted_files(survey);
+        let has_entrance =
+            |file: &File| file.outline.items.iter().map(|item| Entrance::of(file, item).is_some()).collect();
+        let has_entrance: Vec<Vec<bool>> = survey.files.iter().map(has_entrance).collect();
         let obstacle = |file: usize, offset| match survey.files[file].outline.item_at(offset) {
             _ if is_quoted[file] => Some("in a file that the program includes as data"),
             None => Some("outside any item"),
-            Some(_) => None,
+            Some(item) => (!has_entrance[file][item]).then_some("in an item that needs a line break before it"),
         };
         let mut refused = rejected.clone();
         for id in survey.constants() {

@@ -12,11 +12,13 @@ use crate::mirror::Mirror;
 use crate::shell::Shell;
 
 const MIRROR: &str = "TUNE_AUTO_MIRROR";
+/// The shim's `follow_root!` reads it.
+const ROOT: &str = "TUNE_AUTO_ROOT";
 const KIT: &str = "TUNE_AUTO_KIT";
 
 /// Tells the wrapper that `cargo` will start where things are.
-pub fn install(cargo: &mut Command, mirror: &Mirror, kit: &Kit) -> Result<()> {
-    crate::rustc_wrapper::install(cargo.env(MIRROR, &mirror.base).env(KIT, &kit.folder))
+pub fn install(cargo: &mut Command, root: &Path, mirror: &Mirror, kit: &Kit) -> Result<()> {
+    crate::rustc_wrapper::install(cargo.env(ROOT, root).env(MIRROR, &mirror.base).env(KIT, &kit.folder))
 }
 
 /// Keeps an `--auto` command that started this one from redirecting its builds too.

@@ -75,9 +75,7 @@ impl Report {
     /// Records a build that succeeded. `is_built` says which files were part of it.
     pub fn save(mut self, survey: &Survey, plan: &Plan, is_built: &[bool]) -> Result<Summary> {
         let entry = |file: usize, offset: usize, name: String, reason: &String| {
-            let document = &survey.files[file].document;
-            let line = document.line_of(offset);
-            let column = document.text[document.line_span(line).start..offset].chars().count() as u32 + 1;
+            let (line, column) = survey.files[file].document.position(offset);
             is_built[file].then(|| Left {
                 file: survey.files[file].name.clone(),
                 line,

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Metadata, Package};
-pub use outline::{Constant, Import, Mention, Outline};
+pub use outline::{Constant, Import, Item, Mention, Outline};
 use tune_source::{Document, Error, Workspace};
 
 pub struct Survey {

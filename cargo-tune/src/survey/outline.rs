@@ -96,6 +96,8 @@ pub struct Item {
     pub span: Range<usize>,
     /// The end of the token before it.
     pub after: usize,
+    /// The end of its header: of the brace before its body, or of a constant's or a static's name.
+    pub header_end: Option<usize>,
 }
 
 impl Outline {

@@ -134,7 +134,12 @@ impl Walk<'_> {
         let is_new = self.outline.item_at(tokens.all[start].start).is_none();
         if frame.is_top_level && is_new && kind != Some(ItemKind::Module) && last > start {
             let after = attributes.start.checked_sub(1).map_or(0, |before| tokens.all[before].end());
-            self.outline.items.push(Item { span: self.span(attributes.start..end), after });
+            let header = match item.filter(|_| is_value) {
+                Some(item) => Some(item.name),
+                None => Some(last).filter(|&last| tokens.text(last) == "{"),
+            };
+            let header_end = header.map(|last| tokens.all[last].end());
+            self.outline.items.push(Item { span: self.span(attributes.start..end), after, header_end });
         }
         let item = item?;
         let is_public = tokens.text(start) == "pub" && tokens.text(start + 1) != "(";

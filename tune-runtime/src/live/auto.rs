@@ -1,13 +1,10 @@
 //! The way in for a program built with `cargo tune run --auto`.
 //!
-//! Its crates see only a shim, `cargo-tune/kit/shim.rs`, whose slots and bits are the same as ours. A
-//! change to either needs a new number in the name of [`host_auto_1`].
+//! Its crates see only a shim, `cargo-tune/kit/shim`, which shares [`tune_source::slot`] with us.
 
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
-use tune_source::Type;
 
 use super::slot::Slot;
 
@@ -17,7 +14,7 @@ static ROOT: OnceLock<&'static str> = OnceLock::new();
 /// The shim's cold path. `ty` is the name of the literal's type.
 pub extern "C" fn read_for_auto(slot: &'static Slot, ty: &&'static str, compiled: u64) -> u64 {
     IS_ON.store(true, Relaxed);
-    Type::from_name(ty).map_or(compiled, |ty| slot.read(ty, &[], compiled))
+    slot.read(ty, &[], compiled)
 }
 
 /// Called before `main` in a program that has this runtime anyway. Gives [`read_for_auto`].

@@ -2,15 +2,13 @@
 
 use std::marker::PhantomData;
 
-use tune_source::Type;
-
 use super::slot::Slot;
 use crate::Choice;
 
 /// Reads a site whose value is a variant.
 #[inline]
 pub fn choose<T: Choice>(slot: &'static Slot, compiled: T) -> T {
-    let index = slot.read(Type::Enum, T::VARIANTS, 0).checked_sub(1);
+    let index = slot.read(&"enum", T::VARIANTS, 0).checked_sub(1);
     index.and_then(|index| T::variant(index as usize)).unwrap_or(compiled)
 }
 

@@ -53,10 +53,10 @@ impl Arrival {
     }
 }
 
-pub fn register(slot: &'static Slot, ty: Type, variants: &'static [&'static str], compiled_bits: u64) {
+pub fn register(slot: &'static Slot, ty: &str, variants: &'static [&'static str], compiled_bits: u64) {
     let compiled = super::gate::is_open().then(|| Compiled::parse(slot.description())).flatten();
-    let live = compiled.and_then(|compiled| Some((startup::start_at(&compiled)?, compiled)));
-    let arrival = live.map(|(engine, mut compiled)| {
+    let live = compiled.and_then(|compiled| Some((startup::start_at(&compiled)?, Type::from_name(ty)?, compiled)));
+    let arrival = live.map(|(engine, ty, mut compiled)| {
         let moved_from = compiled.root.filter(|&root| root != engine.workspace.root());
         if let Some(file) = moved_from.and_then(|root| compiled.file.strip_prefix(root).ok()) {
             compiled.file = Box::leak(engine.workspace.root().join(file).into_boxed_path());

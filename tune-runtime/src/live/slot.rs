@@ -6,45 +6,28 @@
 //! epoch reaches theirs.
 
 use std::sync::atomic::Ordering::{Acquire, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32};
 
-use tune_source::Type;
+use tune_source::slot::{MARK, State, UNREAD, Value};
 
-use super::bits::Value;
-
-/// The top half of every mark: a NaN as an `f64`, and no address. The bottom half is an epoch and
-/// a cell. A 64-bit integer that looks like a mark is still read correctly, by the cold path.
-const MARK: u64 = 0xfff7_54e5;
-/// The mark of a slot that was never read. No batch has epoch zero.
-const UNREAD: u64 = MARK << 32;
+/// No batch has epoch zero, which is that of a slot that was never read.
 const EPOCHS: u32 = 1 << 31;
 
 static EPOCH: AtomicU32 = AtomicU32::new(1);
 /// Set whenever a marked slot is read.
 static WAS_READ: AtomicBool = AtomicBool::new(false);
 
-/// The state of one compiled site. `--auto` makes slots of its own with the same layout.
+/// One compiled site.
 #[derive(Debug)]
-#[repr(C)]
-pub struct Slot {
-    hot: AtomicU64,
-    /// The value and the one before it. The latest mark says which is which.
-    cells: [AtomicU64; 2],
-    latest_mark: AtomicU32,
-    /// The epochs of its last change, and of the last mark that a read has met.
-    changed_at: AtomicU32,
-    read_at: AtomicU32,
-    description: &'static str,
-    /// Under `--auto`, a word that is odd while the slot's function runs on its compiled values.
-    gate: Option<&'static AtomicU32>,
-}
+#[repr(transparent)]
+pub struct Slot(State);
 
 /// Reads a site. rustc prints this name when `tune!` is used in a constant.
 #[inline]
 pub fn use_tunable_for_constants<T: Value>(slot: &'static Slot, compiled: T) -> T {
-    let mut bits = slot.hot.load(Acquire);
+    let mut bits = slot.0.hot.load(Acquire);
     if bits >> 32 == MARK {
-        bits = slot.read_marked(T::TYPE, &[], compiled.to_bits());
+        bits = slot.read_marked(T::NAME, &[], compiled.to_bits());
     }
     // SAFETY: the macros pair each slot with one literal, which has one type even in generic code.
     // The slot's first read reports that type, and all its bits are made for it.
@@ -58,29 +41,21 @@ impl Slot {
     /// `description` is what [`tune_source::Compiled`] parses.
     #[must_use]
     pub const fn new(description: &'static str) -> Self {
-        Self {
-            hot: AtomicU64::new(UNREAD),
-            cells: [AtomicU64::new(0), AtomicU64::new(0)],
-            latest_mark: AtomicU32::new(0),
-            changed_at: AtomicU32::new(0),
-            read_at: AtomicU32::new(0),
-            description,
-            gate: None,
-        }
+        Self(State::new(description))
     }
 
-    /// Reads a site that is not a literal.
+    /// Reads a site whose type has the name `ty`.
     #[inline]
-    pub(super) fn read(&'static self, ty: Type, variants: &'static [&'static str], compiled: u64) -> u64 {
-        let bits = self.hot.load(Acquire);
+    pub(super) fn read(&'static self, ty: &&'static str, variants: &'static [&'static str], compiled: u64) -> u64 {
+        let bits = self.0.hot.load(Acquire);
         if bits >> 32 == MARK { self.read_marked(ty, variants, compiled) } else { bits }
     }
 
     #[cold]
     #[inline(never)]
-    fn read_marked(&'static self, ty: Type, variants: &'static [&'static str], compiled: u64) -> u64 {
+    fn read_marked(&'static self, ty: &&'static str, variants: &'static [&'static str], compiled: u64) -> u64 {
         loop {
-            let word = self.hot.load(SeqCst);
+            let word = self.0.hot.load(SeqCst);
             if word == UNREAD {
                 super::first_read::register(self, ty, variants, compiled);
                 continue;
@@ -91,15 +66,15 @@ impl Slot {
             let (epoch, cell) = (word as u32 >> 1, word as usize & 1);
             let now = EPOCH.load(SeqCst);
             let is_due = epoch != following(now);
-            let bits = self.cells[if is_due { cell } else { cell ^ 1 }].load(SeqCst);
+            let bits = self.0.cells[if is_due { cell } else { cell ^ 1 }].load(SeqCst);
             // If a writer got in between, the cell may hold a value whose time has not come.
             let is_valid = match is_due && bits >> 32 != MARK {
-                true => self.hot.compare_exchange(word, bits, SeqCst, SeqCst).is_ok(),
-                false => self.hot.load(SeqCst) == word && EPOCH.load(SeqCst) == now,
+                true => self.0.hot.compare_exchange(word, bits, SeqCst, SeqCst).is_ok(),
+                false => self.0.hot.load(SeqCst) == word && EPOCH.load(SeqCst) == now,
             };
             if is_valid {
-                if is_due && self.read_at.load(SeqCst) != epoch {
-                    self.read_at.fetch_max(epoch, SeqCst);
+                if is_due && self.0.read_at.load(SeqCst) != epoch {
+                    self.0.read_at.fetch_max(epoch, SeqCst);
                     WAS_READ.store(true, SeqCst);
                 }
                 return bits;
@@ -108,30 +83,38 @@ impl Slot {
     }
 
     pub(super) fn description(&self) -> &'static str {
-        self.description
+        self.0.description
     }
 
     pub(super) fn is_registered(&self) -> bool {
-        self.hot.load(SeqCst) != UNREAD
+        self.0.hot.load(SeqCst) != UNREAD
+    }
+
+    pub(super) fn is_marked(&self) -> bool {
+        self.0.hot.load(SeqCst) >> 32 == MARK
+    }
+
+    pub(super) fn has_gate(&self) -> bool {
+        self.0.gate.is_some()
     }
 
     /// The bits that a read would get.
     pub(super) fn value(&self) -> u64 {
-        self.cells[self.latest_mark.load(SeqCst) as usize & 1].load(SeqCst)
+        self.0.cells[self.0.latest_mark.load(SeqCst) as usize & 1].load(SeqCst)
     }
 
     /// Whether it was read since its value last changed.
     pub(super) fn is_current(&self) -> bool {
-        self.read_at.load(SeqCst) >= self.changed_at.load(SeqCst)
+        self.0.read_at.load(SeqCst) >= self.0.changed_at.load(SeqCst)
     }
 
     /// A number that is different after each change that reads can see.
     pub(super) fn version(&self) -> u32 {
-        self.changed_at.load(SeqCst).min(EPOCH.load(SeqCst))
+        self.0.changed_at.load(SeqCst).min(EPOCH.load(SeqCst))
     }
 
     pub(super) fn was_read_since(&self, epoch: u32) -> bool {
-        self.read_at.load(SeqCst) >= epoch
+        self.0.read_at.load(SeqCst) >= epoch
     }
 }
 
@@ -142,9 +125,9 @@ pub struct Writer(pub ());
 impl Writer {
     /// Gives an unread slot its first value.
     pub fn register(&mut self, slot: &Slot, bits: u64) {
-        slot.cells[0].store(bits, SeqCst);
-        slot.latest_mark.store(EPOCH.load(SeqCst) << 1, SeqCst);
-        slot.hot.store(UNREAD | u64::from(slot.latest_mark.load(SeqCst)), SeqCst);
+        slot.0.cells[0].store(bits, SeqCst);
+        slot.0.latest_mark.store(EPOCH.load(SeqCst) << 1, SeqCst);
+        slot.0.hot.store(UNREAD | u64::from(slot.0.latest_mark.load(SeqCst)), SeqCst);
     }
 
     /// Changes slots, each at most once, so that no thread sees some of the changes without the rest.
@@ -153,14 +136,14 @@ impl Writer {
         let epoch = following(EPOCH.load(SeqCst));
         for (slot, bits) in changes {
             if bits != slot.value() {
-                slot.changed_at.store(epoch, SeqCst);
+                slot.0.changed_at.store(epoch, SeqCst);
             }
-            let mark = epoch << 1 | (!slot.latest_mark.load(SeqCst) & 1);
-            slot.cells[mark as usize & 1].store(bits, SeqCst);
-            slot.latest_mark.store(mark, SeqCst);
-            slot.hot.store(UNREAD | u64::from(mark), SeqCst);
+            let mark = epoch << 1 | (!slot.0.latest_mark.load(SeqCst) & 1);
+            slot.0.cells[mark as usize & 1].store(bits, SeqCst);
+            slot.0.latest_mark.store(mark, SeqCst);
+            slot.0.hot.store(UNREAD | u64::from(mark), SeqCst);
             // A new even number also fails a thread that saw the slot unmarked and is about to open the gate.
-            slot.gate.map(|gate| gate.fetch_update(SeqCst, SeqCst, |word| Some((word | 1).wrapping_add(1))));
+            slot.0.gate.map(|gate| gate.fetch_update(SeqCst, SeqCst, |word| Some((word | 1).wrapping_add(1))));
         }
         EPOCH.store(epoch, SeqCst);
         epoch

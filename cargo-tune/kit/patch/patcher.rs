@@ -1,0 +1,150 @@
+//! Carries out the instructions for one item.
+
+use std::ops::Range;
+
+use proc_macro::{Group, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+
+use crate::instructions::{Instructions, Step};
+use crate::optimising;
+use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
+
+/// A gated function is copied into each caller only up to this many literals.
+const MAX_INLINED_SLOTS: usize = 100;
+
+struct Patcher<'a> {
+    instructions: &'a Instructions,
+    is_optimised: bool,
+    /// Set for the copy of some code that runs while its gate is open.
+    keeps_literals: bool,
+    /// How many slots have been used, and those of each gate.
+    slots: usize,
+    gates: Vec<Range<usize>>,
+}
+
+/// The item with live reads, and the statics that they need.
+pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
+    let is_optimised = std::env::var_os("TUNE_OPTIMISED").is_some();
+    let mut patcher = Patcher { instructions, is_optimised, keeps_literals: false, slots: 0, gates: Vec::new() };
+    let mut output = patcher.patch(item);
+    let Instructions { table, count, descriptions, .. } = instructions;
+    let (mut gates, mut slots) = (String::new(), format!("__tune::slots({descriptions})"));
+    for Range { start, end } in patcher.gates {
+        gates += &format!("static {table}_{start}: __tune::Gate = __tune::Gate::new(&{table}, {start}..{end});");
+        slots = format!("{table}_{start}.over({start}..{end}, {slots})");
+    }
+    if count != "0" {
+        output.extend(parsed(&format!("{gates} static {table}: [__tune::Slot; {count}] = {slots};")));
+    }
+    output
+}
+
+impl Patcher<'_> {
+    fn patch(&mut self, tokens: Vec<TokenTree>) -> TokenStream {
+        let mut output: Vec<TokenTree> = Vec::with_capacity(tokens.len());
+        let mut tokens = tokens.into_iter().peekable();
+        while let Some(token) = tokens.next() {
+            let span = token.span();
+            match (self.instructions.step_at(span), token) {
+                (Some(Step::Literal(..)), first) if self.keeps_literals => output.push(first),
+                (Some(Step::Literal(slot, ty)), first) => {
+                    let number = is_punct(&first, '-').then(|| tokens.next()).flatten();
+                    output.extend(self.read(*slot, ty, [first].into_iter().chain(number), span));
+                }
+                (Some(Step::Constant), first) => {
+                    let ty = [first].into_iter().chain(tokens.by_ref().take_while(|token| !is_punct(token, '=')));
+                    let ty = ty.collect();
+                    let value = std::iter::from_fn(|| tokens.next_if(|token| !is_punct(token, ';'))).collect();
+                    output.extend(self.constant(ty, value, span));
+                }
+                (Some(Step::Use), name) => {
+                    output.push(name);
+                    output.extend(written(". __tune_get", span));
+                    output.push(parenthesised([], span));
+                }
+                (None, TokenTree::Group(group)) if self.instructions.touch(span) => {
+                    let inside = self.inside(&group, &mut output);
+                    output.push(at(Group::new(group.delimiter(), inside), span));
+                }
+                (None, token) => output.push(token),
+            }
+        }
+        output.into_iter().collect()
+    }
+
+    /// `__tune::read::<Type>(&TABLE, slot, literal)`
+    fn read(&mut self, slot: usize, ty: &str, literal: impl Iterator<Item = TokenTree>, span: Span) -> Vec<TokenTree> {
+        self.slots = slot + 1;
+        let mut arguments = written(&format!("& {} ,", self.instructions.table), span);
+        arguments.extend([at(Literal::usize_unsuffixed(slot), span), at(Punct::new(',', Spacing::Alone), span)]);
+        let mut call = written("__tune :: read", span);
+        if !ty.is_empty() {
+            call.extend(written(&format!(":: < {ty} >"), span));
+        }
+        call.push(parenthesised(arguments.into_iter().chain(literal), span));
+        call
+    }
+
+    /// `__tune::Live<Type> = __tune::Live(|| value)`
+    fn constant(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+        let first_slot = self.slots;
+        let mut live = self.patch(value.clone());
+        // What a constant calls is a `const fn`, which cannot wait for anything.
+        if self.is_optimised && self.slots > first_slot + 1 && optimising::is_plain(&value, true) {
+            live = self.gated(value, [written("->", span), ty.clone()].concat(), live, first_slot);
+        }
+        let closure = parsed("#[inline(always)]").take_while(|_| self.is_optimised).chain(written("||", span));
+        let value = vec![parenthesised(closure.chain(live), span)];
+        [written("__tune :: Live <", span), ty, written("> = __tune :: Live", span), value].concat()
+    }
+
+    /// What a group holds once it is patched. `before` is what stands before it.
+    fn inside(&mut self, group: &Group, before: &mut Vec<TokenTree>) -> TokenStream {
+        let first_slot = self.slots;
+        let mut inside = self.patch(group.stream().into_iter().collect());
+        if self.is_optimised && optimising::is_function(before, group) {
+            let slots = self.slots - first_slot;
+            if let Some(returned) = optimising::leaf_output(before, group).filter(|_| slots > 0) {
+                inside = self.gated(group.stream().into_iter().collect(), returned, inside, first_slot);
+                if slots <= MAX_INLINED_SLOTS {
+                    optimising::keep_inlined(before, "#[inline(always)]");
+                }
+            } else if optimising::is_small(group) {
+                optimising::keep_inlined(before, "#[inline]");
+            }
+        }
+        inside.extend(assertion_message(before, group));
+        inside
+    }
+
+    /// `if GATE.is_open() { code } else { __tune::apart(move || -> Type { live }) }`
+    fn gated(
+        &mut self,
+        code: Vec<TokenTree>,
+        returned: Vec<TokenTree>,
+        live: TokenStream,
+        first_slot: usize,
+    ) -> TokenStream {
+        self.keeps_literals = true;
+        let plain = self.patch(code);
+        self.keeps_literals = false;
+        self.gates.push(first_slot..self.slots);
+        let gate = format!("{}_{first_slot}", self.instructions.table);
+        let closure = parsed("move ||").chain(returned).chain([braced(live)]);
+        let run = parsed("__tune::apart").chain([parenthesised(closure, Span::call_site())]);
+        let open = parsed(&format!("if {gate}.is_open()")).chain([braced(plain)]);
+        open.chain(parsed("else")).chain([braced(run.collect())]).collect()
+    }
+}
+
+/// An `assert!` with no message prints its condition, which must read as it was written.
+fn assertion_message(before: &[TokenTree], arguments: &Group) -> Vec<TokenTree> {
+    let [.., TokenTree::Ident(name), bang] = before else { return Vec::new() };
+    let is_assertion = is_punct(bang, '!') && matches!(&*name.to_string(), "assert" | "debug_assert");
+    if !is_assertion || arguments.stream().into_iter().any(|token| is_punct(&token, ',')) {
+        return Vec::new();
+    }
+    let condition = arguments.stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let (span, comma) = (arguments.span(), Punct::new(',', Spacing::Alone));
+    let [template, message] = ["{}", &format!("assertion failed: {condition}")].map(Literal::string);
+    vec![at(comma.clone(), span), at(template, span), at(comma, span), at(message, span)]
+}

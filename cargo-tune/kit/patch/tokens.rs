@@ -1,0 +1,40 @@
+//! Makes and recognises tokens.
+
+use proc_macro::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+
+pub fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+/// Names and operators, split by spaces. Parsing them would add a source file to the compiler each time.
+pub fn written(words: &str, span: Span) -> Vec<TokenTree> {
+    let mut tokens = Vec::new();
+    for word in words.split(' ') {
+        if word.starts_with(|first: char| first == '_' || first.is_alphabetic()) {
+            tokens.push(Ident::new(word, span).into());
+            continue;
+        }
+        let spacing = |index| if index + 1 < word.len() { Spacing::Joint } else { Spacing::Alone };
+        tokens.extend(word.char_indices().map(|(index, character)| at(Punct::new(character, spacing(index)), span)));
+    }
+    tokens
+}
+
+pub fn parenthesised(tokens: impl IntoIterator<Item = TokenTree>, span: Span) -> TokenTree {
+    at(Group::new(Delimiter::Parenthesis, tokens.into_iter().collect()), span)
+}
+
+pub fn at(token: impl Into<TokenTree>, span: Span) -> TokenTree {
+    let mut token = token.into();
+    token.set_span(span);
+    token
+}
+
+pub fn braced(tokens: TokenStream) -> TokenTree {
+    Group::new(Delimiter::Brace, tokens).into()
+}
+
+/// Tokens that have no place in the user's file.
+pub fn parsed(code: &str) -> impl Iterator<Item = TokenTree> + use<> {
+    code.parse::<TokenStream>().into_iter().flatten()
+}

@@ -1,0 +1,103 @@
+//! All that a crate built with `--auto` sees of tune: the read path, and a way to reach the engine.
+//!
+//! The engine is a shared library, loaded at the first read. Its dependencies' trait impls thus
+//! cannot upset the program's type inference, and it uses neither the program's allocator nor its
+//! panic handler.
+
+#![no_std]
+#![expect(unsafe_code, unexpected_cfgs)]
+
+mod engine;
+mod gate;
+/// The kit has a copy of the one module that it needs, and depends on nothing.
+#[cfg(kit)]
+#[rustfmt::skip]
+mod tune_source {
+    pub mod slot;
+}
+
+use core::fmt;
+use core::sync::atomic::AtomicU64;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+
+pub use engine::use_engine;
+pub use gate::{Gate, apart};
+use tune_source::slot::{MARK, State, Value};
+
+/// One literal. To the engine it is a `State`.
+#[repr(C)]
+pub struct Slot {
+    state: State,
+    compiled: AtomicU64,
+    gate: Option<&'static Gate>,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn holds(&self, bits: u64) -> bool {
+        self.state.hot.load(SeqCst) == bits && bits >> 32 != MARK
+    }
+}
+
+/// The slots of one item.
+pub const fn slots<const COUNT: usize>(descriptions: [&'static str; COUNT]) -> [Slot; COUNT] {
+    let mut slots = [const { Slot { state: State::new(""), compiled: AtomicU64::new(0), gate: None } }; COUNT];
+    let mut index = 0;
+    while index < COUNT {
+        slots[index].state.description = descriptions[index];
+        index += 1;
+    }
+    slots
+}
+
+/// Reads a literal. While it has its compiled value, the optimiser goes on with that constant.
+#[inline]
+pub fn read<T: Value>(slots: &'static [Slot], index: usize, compiled: T) -> T {
+    let slot = &slots[index];
+    if slot.holds(compiled.to_bits()) { compiled } else { read_changed(slot, compiled) }
+}
+
+/// The ABI tells the compiler that it never unwinds, which keeps callers small.
+#[cold]
+#[inline(never)]
+extern "C" fn read_changed<T: Value>(slot: &'static Slot, compiled: T) -> T {
+    let mut bits = slot.state.hot.load(Acquire);
+    if bits >> 32 == MARK {
+        slot.compiled.store(compiled.to_bits(), Relaxed);
+        bits = engine::get()(slot, T::NAME, compiled.to_bits());
+        slot.gate.inspect(|gate| gate.try_to_open());
+    }
+    // SAFETY: each slot is paired with one literal, and the engine makes its bits for that type.
+    unsafe { T::from_bits(bits, compiled) }
+}
+
+/// Has cargo build a crate again if its target folder is used for another workspace, or was moved.
+#[macro_export]
+macro_rules! follow_root {
+    () => {
+        const _: &str = env!("TUNE_AUTO_ROOT");
+    };
+}
+
+/// A live constant. It has no operators, so a use that was not rewritten fails to compile.
+pub struct Live<T>(pub fn() -> T);
+
+impl<T> Live<T> {
+    /// The value now. No other type has a method of this name.
+    #[inline(always)]
+    pub fn __tune_get(self) -> T {
+        self.0()
+    }
+}
+
+macro_rules! formatting {
+    ($($format:ident)*) => {$(
+        impl<T: fmt::$format> fmt::$format for Live<T> {
+            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0().fmt(formatter)
+            }
+        }
+    )*};
+}
+
+formatting!(Display Debug Binary Octal LowerHex UpperHex LowerExp UpperExp);
