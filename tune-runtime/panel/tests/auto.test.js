@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { AutoProject } from "./support/project.js";
 import { scenariosOn } from "./support/suite.js";
 
@@ -19,9 +20,7 @@ fn main() {
 const GRAVITY: f32 = 9.5;
 `;
 
-// Under one name, cargo would reuse the build of an earlier run, whose folder is gone.
-const name = `bare_${process.pid}`;
-const scenario = scenariosOn(name, () => new AutoProject(name, { "src/main.rs": main }));
+const scenario = scenariosOn("bare", () => new AutoProject("bare", { "src/main.rs": main }));
 
 scenario("constants and read values come first, and zeros stay folded", async (given) => {
   const { panel, program, project } = given;
@@ -35,4 +34,21 @@ scenario("constants and read values come first, and zeros stay folded", async (g
   await panel.marks("bonus", "edited");
   await panel.button("Apply").click();
   await project.hasChanged("src/main.rs", ["7.5", "8.0"]);
+});
+
+scenario("a value that is no longer read sinks, but not from under the pointer", async (given) => {
+  const { panel, program } = given;
+  await panel.lists(["GRAVITY", "speed", "bonus"]);
+  await panel.page.getByRole("spinbutton", { name: "speed" }).hover();
+  const isDormant = async () =>
+    (await program.call("values")).values.some((value) => value.dormant);
+  for (let turn = 0; turn < 300 && !(await isDormant()); turn++) {
+    await program.perform("read");
+    await setTimeout(200);
+  }
+  await panel.lists(["GRAVITY", "speed", "bonus"]);
+
+  await panel.page.getByRole("searchbox").hover();
+  await panel.page.getByRole("button", { name: "Read earlier 1" }).waitFor();
+  await panel.lists(["GRAVITY", "bonus", "speed"]);
 });

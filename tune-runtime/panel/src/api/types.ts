@@ -38,6 +38,7 @@ export interface Value {
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
   tier?: "constant" | "literal" | "minor";
+  dormant?: true;
   note?: string;
   catalog?: true;
   text?: { tokens: [name: string, value: string][] | null; lines: string[] };

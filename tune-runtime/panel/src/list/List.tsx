@@ -2,6 +2,7 @@ import "./List.css";
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { collapsed, toggle } from "../state/preferences";
+import { holdOrder } from "../state/values";
 import { filtering, type Item, items, rowInUse, type Section } from "../state/view";
 import { Icon } from "../widgets/Icon";
 import { EmptyList } from "./EmptyList";
@@ -41,8 +42,23 @@ export function List(): VNode {
     );
   };
 
+  const holds = useRef({ pointer: false, focus: false });
+  const hold = (by: "pointer" | "focus", on: boolean) => (): void => {
+    holds.current[by] = on;
+    holdOrder(holds.current.pointer || holds.current.focus);
+  };
+
   return (
-    <main ref={scroller} class="list" aria-label="Values" onScroll={onScroll}>
+    <main
+      ref={scroller}
+      class="list"
+      aria-label="Values"
+      onScroll={onScroll}
+      onPointerEnter={hold("pointer", true)}
+      onPointerLeave={hold("pointer", false)}
+      onFocusIn={hold("focus", true)}
+      onFocusOut={hold("focus", false)}
+    >
       <div style={{ height: `${tops[list.length]}px` }}>
         {[...drawn].sort((a, b) => a - b).map(draw)}
       </div>

@@ -13,6 +13,8 @@ export interface Cell {
 }
 
 const byId = new Map<string, Cell>();
+let isHeld = false;
+let isOutOfOrder = false;
 
 /** Every value, in file order. Changes only when the list must be laid out again. */
 export const cells = signal<readonly Cell[]>([]);
@@ -44,6 +46,7 @@ export function updateValues(values: Value[], removed: string[]): void {
       if (cell) {
         const old = cell.reported.peek();
         moved ||= !samePlace(old, value);
+        isOutOfOrder ||= value.tier === "literal" && recency(old) !== recency(value);
         marked ||= old.state !== value.state || old.captured !== value.captured;
         cell.reported.value = value;
       } else {
@@ -56,7 +59,11 @@ export function updateValues(values: Value[], removed: string[]): void {
         });
       }
     }
-    if (moved) cells.value = [...byId.values()].sort(inFileOrder);
+    moved ||= isOutOfOrder && !isHeld;
+    if (moved) {
+      cells.value = [...byId.values()].sort(inFileOrder);
+      isOutOfOrder = false;
+    }
     if (moved || marked) {
       changed.value = select((value) => value.state !== "source");
       captured.value = select((value) => value.captured === true);
@@ -80,9 +87,19 @@ function samePlace(a: Value, b: Value): boolean {
     "doc",
     "tier",
   ] as const;
-  // A bare literal moves up the list when it is first read.
-  const rises = a.tier === "literal" && (a.read === "never") !== (b.read === "never");
-  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id && !rises;
+  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id;
+}
+
+/** How lately the program has read a value, which decides where a bare literal is listed. */
+export function recency({ read, dormant }: Value): "recent" | "dormant" | "unread" {
+  if (read === "never") return "unread";
+  return dormant ? "dormant" : "recent";
+}
+
+/** While the list is held, reads move no row, so that none slips from under the user's hand. */
+export function holdOrder(on: boolean): void {
+  isHeld = on;
+  if (!on && isOutOfOrder) updateValues([], []);
 }
 
 function inFileOrder(first: Cell, second: Cell): number {

@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Value } from "../api/types";
 import { collapsed, pins } from "./preferences";
 import { matches, type Row, rows } from "./rows";
-import { captured, changed } from "./values";
+import { captured, changed, recency } from "./values";
 
 export const search = signal("");
 export const changedOnly = signal(false);
@@ -13,13 +13,23 @@ export const expanded = signal<readonly string[]>([]);
 export const rowInUse = signal<string | null>(null);
 
 /** What gathers rows into a section, from the top of the list down. */
-const ORIGINS = ["pins", "group", "file", "constants", "read", "unread", "minor"] as const;
+const ORIGINS = [
+  "pins",
+  "group",
+  "file",
+  "constants",
+  "recent",
+  "dormant",
+  "unread",
+  "minor",
+] as const;
 type Origin = (typeof ORIGINS)[number];
 
 const TITLES: Partial<Record<Origin, string>> = {
   pins: "Pinned",
   constants: "Constants",
-  read: "Read by the program",
+  recent: "Read recently",
+  dormant: "Read earlier",
   unread: "Not read yet",
   minor: "Indices, zeros and ones",
 };
@@ -88,9 +98,10 @@ export const items = computed((): Item[] => {
     .flatMap(itemsOf);
 });
 
-function originOf({ group, tier, read }: Value): Origin {
+function originOf(value: Value): Origin {
+  const { group, tier } = value;
   if (!tier) return group ? "group" : "file";
-  if (tier === "literal") return read === "never" ? "unread" : "read";
+  if (tier === "literal") return recency(value);
   return tier === "constant" ? "constants" : "minor";
 }
 

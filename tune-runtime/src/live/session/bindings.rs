@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use tune_source::project::{Place, SourceFile};
 use tune_source::store::Target;
-use tune_source::{Found, Id, Project};
+use tune_source::{Found, Id, Position, Project};
 
 use crate::live::first_read::Arrival;
 
 pub struct Binding {
     pub arrival: Arrival,
     /// The entry that it follows. `None` if the source has never shown it.
-    id: Option<Id>,
+    pub id: Option<Id>,
     /// Whether the source shows it now.
     is_attached: bool,
     /// Where it was last seen in a whole file, with a usable literal.
@@ -28,6 +28,12 @@ impl Binding {
     pub fn last_source(&self) -> &str {
         let literal = self.last_good.as_ref().and_then(|place| place.site().literal.as_ref().ok());
         literal.map_or(self.arrival.compiled.value, |literal| &literal.value)
+    }
+
+    /// Whether it is a literal in a function, which only `--auto` made live.
+    pub fn is_bare(&self) -> bool {
+        let site = self.last_good.as_ref().map(Place::site);
+        site.is_some_and(|site| site.wrapper.is_none() && site.position == Position::Free)
     }
 
     fn file(&self) -> &Path {

@@ -86,7 +86,9 @@ impl Session {
         if let Some(binding) = binding.filter(|_| entry.note.is_some() && entry.place.is_some()) {
             entry.value.clone_from(&binding.value);
         }
-        let mut object = entry.to_json().text("read", read).flag("captured", captured);
+        let indices = self.bindings.of(entry.id);
+        let is_dormant = !indices.is_empty() && indices.iter().all(|&index| self.recency.is_dormant(index));
+        let mut object = entry.to_json().text("read", read).flag("captured", captured).flag("dormant", is_dormant);
         if let Some(text) = self.text_of(&entry) {
             object = object.raw("text", text);
         }

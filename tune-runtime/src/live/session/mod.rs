@@ -5,6 +5,7 @@ mod data;
 mod feed;
 mod inspecting;
 mod publishing;
+mod recency;
 mod text;
 
 use std::collections::{HashMap, HashSet};
@@ -33,6 +34,7 @@ pub struct Session {
     editing: text::Editing,
     feed: Feed,
     inspection: Inspection,
+    recency: recency::Recency,
     /// The edits that the board last heard of.
     in_force: HashMap<Id, String>,
     /// The files as they were first scanned. `None` until then.
@@ -58,6 +60,7 @@ impl Session {
             editing: text::Editing::default(),
             feed: Feed::default(),
             inspection: Inspection::default(),
+            recency: recency::Recency::default(),
             in_force: HashMap::new(),
             at_start: None,
             complaints: HashMap::new(),
@@ -178,8 +181,8 @@ impl Session {
             let _ = self.project.save_learned();
             (self.types_saved, self.has_unsaved_types) = (Some(now), false);
         }
-        let comparison_ends = self.end_comparison_if_due(now);
-        self.has_unsaved_types.then_some(save_at).into_iter().chain(comparison_ends).min()
+        let due = [self.end_comparison_if_due(now), self.sweep_if_due(now), self.has_unsaved_types.then_some(save_at)];
+        due.into_iter().flatten().min()
     }
 
     fn report_problems(&mut self) {
