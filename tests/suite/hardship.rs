@@ -1,11 +1,15 @@
 //! Clients and machines that misbehave. The game must not notice, and the panel must recover.
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use tune_tests::{Game, Project, eventually, steadily};
 
 use crate::SPEED_AND_LIVES;
+
+/// As `panic = "abort"` does, without building every dependency again.
+#[cfg(unix)]
+const ABORT_ON_PANIC: &str = "fn main() { std::panic::set_hook(Box::new(|_| std::process::abort()));";
 
 #[test]
 fn clients_that_send_rubbish_or_vanish_change_nothing() {
@@ -40,18 +44,22 @@ fn the_program_and_its_edits_outlast_a_shortage_of_descriptors() {
         r#"static HOARD: std::sync::Mutex<Vec<std::fs::File>> = std::sync::Mutex::new(Vec::new());
     match input {{
         "hoard" => HOARD.lock().unwrap().extend(std::iter::from_fn(|| std::fs::File::open("/dev/null").ok())),
+        "spare" => drop(HOARD.lock().unwrap().pop()),
         "free" => HOARD.lock().unwrap().clear(),
         _ => {{}}
     }}
     {SPEED_AND_LIVES}"#
     ));
+    project.write("src/main.rs", project.read("src/main.rs").replace("fn main() {", ABORT_ON_PANIC));
     let mut command = project.command("sh");
     let mut game = Game::start(command.args(["-c", "ulimit -n 128; exec \"$0\""]).arg(project.build()));
     game.set("speed", "5");
     let api = game.api();
     game.ask("hoard");
 
-    let knocks: Vec<_> = (0..4).map(|_| TcpStream::connect(("127.0.0.1", api.port))).collect();
+    // With one descriptor to spare, a connection is accepted and nothing more can be opened for it.
+    let knock = |_| (game.ask("spare"), TcpStream::connect(("127.0.0.1", api.port)));
+    let knocks: Vec<_> = (0..4).map(knock).collect();
     project.edit("tune!(3)", "tune!(7)");
     steadily(|| game.ask("hoard").split(' ').next().unwrap().to_owned(), "5");
     drop(knocks);
@@ -61,4 +69,27 @@ fn the_program_and_its_edits_outlast_a_shortage_of_descriptors() {
     eventually(|| api.request("GET", "/api/values", b"").is_ok_and(|reply| reply.status == 200), true);
     game.set("speed", "6");
     assert_eq!(game.show(), "6 7");
+}
+
+#[test]
+fn a_crowd_of_stalled_clients_is_bounded_and_gives_way_to_the_panel() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    let mut game = project.start();
+    let api = game.api();
+    let stream = api.events();
+    let stall = |_| {
+        let mut connection = TcpStream::connect(("127.0.0.1", api.port)).unwrap();
+        connection.write_all(b"GET / HTTP/1.1\r\nHost:").unwrap();
+        connection
+    };
+    let crowd: Vec<TcpStream> = (0..200).map(stall).collect();
+    game.set("speed", "5");
+    assert_eq!(game.show(), "5 3");
+    stream.until(|event| event.reports("speed", "value", "5.0"));
+
+    let is_held = |mut connection: &TcpStream| {
+        connection.set_nonblocking(true).unwrap();
+        connection.read(&mut [0]).is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock)
+    };
+    assert!(crowd.iter().filter(|connection| is_held(connection)).count() < 100);
 }

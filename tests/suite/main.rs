@@ -29,6 +29,7 @@ mod restarts;
 mod strip;
 mod text;
 mod values;
+mod wire;
 mod wrap;
 mod wrap_generated;
 mod writers;

@@ -19,7 +19,7 @@ fn a_release_build_holds_nothing_of_tune() {
     assert_eq!(game.finish(), [""; 0]);
 
     let contents = String::from_utf8_lossy(&fs::read(executable).unwrap()).into_owned();
-    for trace in ["/api/", "TUNE_ADDR", "game.rs", "<script", "tiny_http", "edits.jsonl"] {
+    for trace in ["/api/", "TUNE_ADDR", "game.rs", "<script", "httparse", "edits.jsonl"] {
         assert!(!contents.contains(trace), "{trace} is in the executable");
     }
 }

@@ -59,6 +59,11 @@ pub fn sync() -> crate::Changes {
     frame()
 }
 
+/// The work is boxed so that this is compiled once.
+fn spawn(name: &str, work: Box<dyn FnOnce() + Send>) -> std::io::Result<()> {
+    std::thread::Builder::new().name(name.to_owned()).spawn(work).map(drop)
+}
+
 /// A panic elsewhere must not spread to the host program.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

@@ -86,13 +86,13 @@ fn start_in(workspace: Workspace) -> &'static Engine {
         Err(reason) => messages::say(&format!("the panel is not running: {reason}")),
     }
     restored.iter().for_each(|message| messages::say(message));
-    let spawned = std::thread::Builder::new().name("tune".to_owned()).spawn(move || {
-        if let Ok(listener) = listener {
-            listener.serve(engine);
+    let run = move || {
+        if let Ok(Err(cause)) = listener.map(|listener| listener.serve(engine)) {
+            messages::say(&format!("the panel is not running: cannot start a thread: {cause}"));
         }
         watcher::run(engine, engine.wake.clone(), &wakes);
-    });
-    if let Err(cause) = spawned {
+    };
+    if let Err(cause) = super::spawn("tune", Box::new(run)) {
         messages::say(&format!("values will not change: cannot start a thread: {cause}"));
     }
     engine

@@ -18,8 +18,7 @@ pub fn wake() {
     static THREAD: LazyLock<Option<Sender<Wake>>> = LazyLock::new(|| {
         let (wake, wakes) = mpsc::channel();
         let events = wake.clone();
-        let thread = std::thread::Builder::new().name("tune-files".to_owned());
-        thread.spawn(move || run(Folders::new(events), &wakes)).ok().map(|_| wake)
+        crate::live::spawn("tune-files", Box::new(move || run(Folders::new(events), &wakes))).ok().map(|()| wake)
     });
     if gate::is_open() && THREAD.as_ref().is_none_or(|wake| wake.send(Wake::Arrival).is_err()) {
         messages::say("files will reload only at `sync()`: cannot start a thread");

@@ -1,12 +1,13 @@
 //! `GET /api/events`: a snapshot, then changes, as server-sent events.
 
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use tune_source::store::Object;
 
-use super::{HEADERS, Reply};
+use super::Reply;
+use super::wire::Wire;
 use crate::live::plot;
 use crate::live::session::{Subscription, Update};
 use crate::live::startup::Engine;
@@ -36,9 +37,9 @@ impl Stream {
         }
     }
 
-    pub fn run(self, engine: &Engine, mut client: impl Write) {
+    pub fn run(self, engine: &Engine, client: &mut Wire<'_>) {
         let (subscription, snapshot) = engine.with_session(|session| session.subscribe());
-        let _ = follow(engine, subscription, &snapshot, &mut client);
+        let _ = follow(engine, subscription, &snapshot, client);
         engine.with_session(|session| session.unsubscribe(subscription));
     }
 }
@@ -49,14 +50,10 @@ impl Drop for Stream {
     }
 }
 
-fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut impl Write) -> io::Result<()> {
-    let headers: String = HEADERS.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
-    write!(
-        client,
-        "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n{headers}\r\n"
-    )?;
+fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
+    client.start_stream("text/event-stream")?;
     let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
-    send(client, &format!("event: snapshot\ndata: {}\n\n", values(snapshot).end()))?;
+    client.send_chunk(&format!("event: snapshot\ndata: {}\n\n", values(snapshot).end()))?;
     let (mut last_sent, mut last_news) = (Instant::now(), Instant::now());
     loop {
         match last_news.elapsed() {
@@ -78,13 +75,8 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
             text += ": still here\n\n";
         }
         if !text.is_empty() {
-            send(client, &text)?;
+            client.send_chunk(&text)?;
             last_sent = Instant::now();
         }
     }
-}
-
-fn send(client: &mut impl Write, text: &str) -> io::Result<()> {
-    client.write_all(format!("{:x}\r\n{text}\r\n", text.len()).as_bytes())?;
-    client.flush()
 }

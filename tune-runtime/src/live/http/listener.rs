@@ -1,16 +1,13 @@
 //! The socket and the token.
 
 use std::fs;
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::time::Duration;
+use std::net::{SocketAddr, TcpListener};
 
 use tune_source::Workspace;
 use tune_source::store::Lock;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8863";
 const PORTS_TO_TRY: u16 = 100;
-/// A client that stops reading is dropped after this long.
-const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Listener {
     pub(super) socket: TcpListener,
@@ -31,17 +28,6 @@ impl Listener {
 
     pub fn address(&self) -> String {
         format!("http://{}/#{}", self.bound, self.token)
-    }
-
-    /// tiny_http keeps its connections to itself, but they inherit the listener's options.
-    pub(super) fn tune_connections(&self) -> std::io::Result<()> {
-        #[cfg(unix)]
-        let stream = TcpStream::from(std::os::fd::OwnedFd::from(self.socket.try_clone()?));
-        #[cfg(windows)]
-        let stream = TcpStream::from(std::os::windows::io::OwnedSocket::from(self.socket.try_clone()?));
-        // Otherwise an answer over 1 KB on a kept-alive connection stalls for 40 ms.
-        stream.set_nodelay(true)?;
-        stream.set_write_timeout(Some(WRITE_TIMEOUT))
     }
 }
 

@@ -5,6 +5,7 @@ mod events;
 mod guard;
 mod listener;
 mod server;
+mod wire;
 
 pub use listener::Listener;
 
@@ -36,13 +37,9 @@ impl From<tune_source::Error> for Reply {
 }
 
 /// Sent with every answer. There are no CORS headers, so no other page can read one.
-const HEADERS: [(&str, &str); 5] = [
-    (
-        "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
-    ),
-    ("X-Frame-Options", "DENY"),
-    ("X-Content-Type-Options", "nosniff"),
-    ("Referrer-Policy", "no-referrer"),
-    ("Cache-Control", "no-store"),
-];
+const HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src data:; connect-src 'self'; frame-ancestors 'none'\r\n\
+    X-Frame-Options: DENY\r\n\
+    X-Content-Type-Options: nosniff\r\n\
+    Referrer-Policy: no-referrer\r\n\
+    Cache-Control: no-store\r\n";

@@ -1,19 +1,22 @@
-//! Takes requests from tiny_http, which no other module knows about.
+//! Accepts connections, each on a thread of its own, and bounds what they can take from the program.
 
-use std::io::Read;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::net::{Shutdown, TcpStream};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
 
-use tiny_http::{Header, Method, Request, Response, Server};
-
-use super::{HEADERS, Listener, Reply, api, events, guard};
+use super::wire::{Request, Wire};
+use super::{Listener, Reply, api, events, guard};
+use crate::live::lock;
 use crate::live::startup::Engine;
 
-const MAX_BODY_BYTES: usize = 4 * 1024 * 1024;
-/// A stalled client holds a thread. Past this many, requests wait their turn.
-const MAX_THREADS: usize = 256;
-const SPARE_THREADS: usize = 2;
+/// Each takes a thread and a descriptor, and macOS gives a program only 256 of those.
+const MAX_CONNECTIONS: usize = 100;
+/// How long a client has to send its request before a newcomer may take its place.
+const GRACE: Duration = Duration::from_millis(250);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Accepting fails while the program is out of descriptors.
+const RETRY_AFTER: Duration = Duration::from_millis(100);
 
 const FILES: [(&str, &str, &[u8]); 3] = [
     ("/", "text/html; charset=utf-8", include_bytes!("../../../panel/dist/index.html")),
@@ -21,114 +24,105 @@ const FILES: [(&str, &str, &[u8]); 3] = [
     ("/panel.css", "text/css; charset=utf-8", include_bytes!("../../../panel/dist/panel.css")),
 ];
 
-/// The threads that answer. Each takes a request and first makes sure that another is waiting for
-/// the next, so a slow client holds up nobody.
-struct Pool {
-    server: Server,
-    engine: &'static Engine,
-    token: String,
-    threads: AtomicUsize,
-    waiting: AtomicUsize,
-    failed: mpsc::Sender<()>,
+struct Connection {
+    stream: TcpStream,
+    /// `None` during a call that had the token. Otherwise the end of the last such call.
+    idle_since: Mutex<Option<Instant>>,
 }
 
 impl Listener {
-    pub fn serve(self, engine: &'static Engine) {
-        let _ = self.tune_connections();
-        spawn(move || {
-            loop {
-                // tiny_http stops for good at one failed accept, as when descriptors run out.
-                let (failed, failure) = mpsc::channel();
-                if let Some(server) =
-                    self.socket.try_clone().ok().and_then(|socket| Server::from_listener(socket, None).ok())
-                {
-                    let (threads, waiting) = (AtomicUsize::new(0), AtomicUsize::new(0));
-                    let pool = Arc::new(Pool { server, engine, token: self.token.clone(), threads, waiting, failed });
-                    if pool.grow() {
-                        let _ = failure.recv();
-                    }
-                    (0..pool.threads.load(SeqCst)).for_each(|_| pool.server.unblock());
-                }
-                std::thread::sleep(Duration::from_millis(200));
-            }
-        });
-    }
-}
-
-fn spawn(work: impl FnOnce() + Send + 'static) -> bool {
-    std::thread::Builder::new().name("tune-http".to_owned()).spawn(work).is_ok()
-}
-
-impl Pool {
-    fn grow(self: &Arc<Self>) -> bool {
-        let pool = self.clone();
-        let has_grown = self.threads.fetch_add(1, SeqCst) < MAX_THREADS && spawn(move || pool.work());
-        if !has_grown {
-            self.threads.fetch_sub(1, SeqCst);
-        }
-        has_grown
+    pub fn serve(self, engine: &'static Engine) -> std::io::Result<()> {
+        crate::live::spawn("tune-http", Box::new(move || self.accept(engine)))
     }
 
-    fn work(self: Arc<Self>) {
-        while self.waiting.load(SeqCst) <= SPARE_THREADS {
-            self.waiting.fetch_add(1, SeqCst);
-            let request = self.server.recv();
-            let is_last = self.waiting.fetch_sub(1, SeqCst) == 1;
-            let Ok(request) = request else {
-                let _ = self.failed.send(());
-                break;
+    fn accept(self, engine: &'static Engine) {
+        let mut connections = Vec::new();
+        loop {
+            let Ok((stream, _)) = self.socket.accept() else {
+                std::thread::sleep(RETRY_AFTER);
+                continue;
             };
-            if is_last {
-                self.grow();
-            }
-            self.answer(request);
+            make_room(&mut connections);
+            let connection = Arc::new(Connection { stream, idle_since: Mutex::new(Some(Instant::now())) });
+            connections.push(Arc::downgrade(&connection));
+            let token = self.token.clone();
+            // With no thread to be had, the client is hung up on.
+            let _ = crate::live::spawn("tune-http", Box::new(move || drop(connection.serve(engine, &token))));
         }
-        self.threads.fetch_sub(1, SeqCst);
+    }
+}
+
+/// Hangs up on whoever has been idle the longest, so that stalled clients cannot lock the panel out.
+fn make_room(connections: &mut Vec<Weak<Connection>>) {
+    loop {
+        connections.retain(|connection| connection.strong_count() > 0);
+        if connections.len() < MAX_CONNECTIONS {
+            return;
+        }
+        let idle = connections.iter().filter_map(Weak::upgrade).filter_map(|it| Some((it.idle_since()?, it)));
+        if let Some((_, oldest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) {
+            let _ = oldest.stream.shutdown(Shutdown::Both);
+            // On Windows its thread may sleep on until the client answers that, or the read times out.
+            return connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&oldest));
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+impl Connection {
+    fn idle_since(&self) -> Option<Instant> {
+        *lock(&self.idle_since)
     }
 
-    fn answer(&self, mut request: Request) {
-        let path = request.url().split('?').next().unwrap_or_default().to_owned();
-        let reply = match self.admit(&request, &path) {
-            Ok(()) if path == "/api/events" && *request.method() == Method::Get => match events::Stream::open() {
-                Ok(stream) => return stream.run(self.engine, request.into_writer()),
-                Err(refusal) => Err(refusal),
-            },
-            admitted => admitted.and_then(|()| self.route(&mut request, &path)),
-        };
-        let (Ok(reply) | Err(reply)) = reply;
-        let headers = HEADERS.into_iter().chain([("Content-Type", reply.content_type)]);
-        let headers = headers.filter_map(|(name, value)| Header::from_bytes(name, value).ok()).collect();
-        let length = reply.body.len();
-        let response = Response::new(reply.status.into(), headers, &reply.body[..], Some(length), None);
-        let _ = request.respond(response.with_chunked_threshold(usize::MAX));
-    }
-
-    fn admit(&self, request: &Request, path: &str) -> Result<(), Reply> {
-        let header =
-            |name| request.headers().iter().find(|header| header.field.equiv(name)).map(|header| header.value.as_str());
-        guard::check_origin(header("Host"), header("Origin"))?;
-        if path.starts_with("/api") { guard::check_token(header("Authorization"), &self.token) } else { Ok(()) }
-    }
-
-    fn route(&self, request: &mut Request, path: &str) -> Result<Reply, Reply> {
-        match (request.method(), FILES.iter().find(|(name, ..)| *name == path)) {
-            (Method::Get | Method::Head, Some(&(_, content_type, body))) => {
-                Ok(Reply { status: 200, content_type, body: body.to_vec() })
+    fn serve(&self, engine: &Engine, token: &str) -> std::io::Result<()> {
+        self.stream.set_nodelay(true)?;
+        self.stream.set_read_timeout(Some(READ_TIMEOUT))?;
+        self.stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
+        let mut wire = Wire::new(&self.stream);
+        loop {
+            let request = match wire.request() {
+                Some(Ok(request)) => request,
+                Some(Err(refusal)) => {
+                    wire.answer(None, refusal);
+                    return Ok(());
+                }
+                None => return Ok(()),
+            };
+            let reply = match guard::check_origin(request.header("host"), request.header("origin")) {
+                Ok(()) if request.path.starts_with("/api") => self.call(engine, token, &request, &mut wire),
+                admitted => admitted.and_then(|()| file(&request)).map(Some),
+            };
+            let Some(reply) = reply.unwrap_or_else(Some) else { return Ok(()) };
+            let goes_on = wire.answer(Some(&request), reply);
+            lock(&self.idle_since).get_or_insert_with(Instant::now);
+            if !goes_on {
+                return Ok(());
             }
-            (Method::Get, None) => api::get(self.engine, path),
-            (Method::Post, None) if path.starts_with("/api") => api::post(self.engine, path, &body(request)?),
+        }
+    }
+
+    /// Gives no reply for an event stream, which has been sent by then.
+    fn call(
+        &self,
+        engine: &Engine,
+        token: &str,
+        request: &Request,
+        wire: &mut Wire<'_>,
+    ) -> Result<Option<Reply>, Reply> {
+        guard::check_token(request.header("authorization"), token)?;
+        let body = wire.body(request)?;
+        *lock(&self.idle_since) = None;
+        match (&*request.method, &*request.path) {
+            ("GET", "/api/events") => events::Stream::open().map(|stream| stream.run(engine, wire)).map(|()| None),
+            ("GET", path) => api::get(engine, path).map(Some),
+            ("POST", path) => api::post(engine, path, &body).map(Some),
             _ => Err(api::no_such_call()),
         }
     }
 }
 
-fn body(request: &mut Request) -> Result<Vec<u8>, Reply> {
-    let too_large = || Reply::error(413, "the body is larger than 4 MiB");
-    if request.body_length().is_some_and(|length| length > MAX_BODY_BYTES) {
-        return Err(too_large());
-    }
-    let mut body = Vec::new();
-    let read = request.as_reader().take(MAX_BODY_BYTES as u64 + 1).read_to_end(&mut body);
-    read.map_err(|cause| Reply::error(400, format!("cannot read the body: {cause}")))?;
-    if body.len() > MAX_BODY_BYTES { Err(too_large()) } else { Ok(body) }
+fn file(request: &Request) -> Result<Reply, Reply> {
+    let found = FILES.iter().find(|(path, ..)| *path == request.path && matches!(&*request.method, "GET" | "HEAD"));
+    let &(_, content_type, body) = found.ok_or_else(api::no_such_call)?;
+    Ok(Reply { status: 200, content_type, body: body.to_vec() })
 }
