@@ -5,19 +5,21 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const PACKED: [&str; 11] = [
+const PACKED: [&str; 13] = [
     "Cargo.lock",
     "Cargo.toml",
     "tune-macros/Cargo.toml",
     "tune-macros/src",
+    "tune-project/Cargo.toml",
+    "tune-project/src",
+    // The manifest names this target, and cargo insists on finding it.
+    "tune-project/tests/project/main.rs",
     "tune-runtime/Cargo.toml",
     "tune-runtime/build.rs",
     "tune-runtime/panel/dist",
     "tune-runtime/src",
     "tune-source/Cargo.toml",
     "tune-source/src",
-    // The manifest names this target, and cargo insists on finding it.
-    "tune-source/tests/source/main.rs",
 ];
 
 fn main() -> io::Result<()> {

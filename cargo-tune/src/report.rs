@@ -4,9 +4,10 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
-use tune_source::project::{Conflict, Entry, Plan, State};
-use tune_source::store::Object;
-use tune_source::{Kind, printable};
+use tune_project::printable;
+use tune_project::project::{Conflict, Entry, Plan, State};
+use tune_project::store::Object;
+use tune_source::Kind;
 
 use crate::shell::{BAD, GOOD, QUIET, STRONG};
 

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use tune_source::project::{Entry, Selection};
-use tune_source::{Error, Project, Workspace, manifest};
+use tune_project::project::{Entry, Selection};
+use tune_project::{Error, Project, Workspace};
+use tune_source::manifest;
 
 use crate::arguments::{Filter, Global};
 use crate::shell::Shell;

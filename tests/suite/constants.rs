@@ -20,6 +20,11 @@ const PAUSE: std::time::Duration = std::time::Duration::from_millis(250);
 
 #[derive(Choice, Debug)]
 enum Mode { Easy, #[doc = "Unfair."] Hard = 7 }
+macro_rules! declare { ($vis:vis $name:ident: $($(#[$doc:meta])* $variant:ident = $value:expr),*) => {
+    #[derive(Choice)] $vis enum $name<const N: usize = 2, const M: bool = true,> where u8: Copy { $($(#[$doc])* $variant = $value,)* }
+}; }
+declare!(pub(crate) Odd: #[cfg(any())] Hidden = 0, #[doc = "a, b"] First = 1 << 2, r#Second = (9));
+const _: () = assert!(<Odd as Choice>::VARIANTS.len() == 2);
 #[tunable]
 const MODE: Mode = Mode::Easy;
 #[tunable]

@@ -1,8 +1,9 @@
 //! Splits a macro's arguments, and reads its options.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use syn::Error;
+use proc_macro2::{Delimiter, TokenTree};
 use tune_source::Options;
+
+use crate::error::Error;
 
 pub fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == character)
@@ -37,7 +38,7 @@ pub fn split(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<Vec<TokenTree>>
 pub fn options(arguments: &[Vec<TokenTree>]) -> Result<Options, Error> {
     let mut options = Options::default();
     for argument in arguments {
-        let refuse = |message: &str| Error::new_spanned(argument.iter().cloned().collect::<TokenStream>(), message);
+        let refuse = |message: &str| Error::over(argument, message);
         let (key, value) = match &argument[..] {
             [TokenTree::Ident(key)] => (key, None),
             [TokenTree::Ident(key), equals, value @ ..] if is_punct(Some(equals), '=') => {

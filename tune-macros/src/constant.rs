@@ -2,10 +2,10 @@
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 use quote::quote;
-use syn::Error;
 use tune_source::{Options, Wrapper};
 
 use crate::arguments::is_punct;
+use crate::error::Error;
 use crate::expand::Expander;
 use crate::valid;
 
@@ -45,8 +45,7 @@ impl<'a> Constant<'a> {
             },
             None => expander.expand(value)?,
         };
-        valid::options(options, &expander.literals)
-            .map_err(|message| Error::new_spanned(quote!(#(#value)*), message))?;
+        valid::options(options, &expander.literals).map_err(|message| Error::over(value, message))?;
         let (descriptions, count) = (&expander.shared_slots, expander.shared_slots.len());
         let slots = (count > 0).then(|| {
             quote!(static __TUNE_SLOTS: [#runtime::__private::Slot; #count] = [#(#runtime::__private::Slot::new(#descriptions)),*];)

@@ -2,11 +2,11 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::Error;
 use tune_source::rust::{Grammar, is_keyword};
 use tune_source::{Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
+use crate::error::Error;
 use crate::origin::Origin;
 use crate::valid;
 

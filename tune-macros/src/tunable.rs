@@ -2,11 +2,11 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::Error;
 use tune_source::{Options, Wrapper};
 
 use crate::arguments;
 use crate::constant::Constant;
+use crate::error::Error;
 use crate::expand::Expander;
 
 pub fn expand(options: TokenStream, item: TokenStream, is_live: bool) -> TokenStream {

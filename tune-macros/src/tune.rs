@@ -2,9 +2,9 @@
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::Error;
 use tune_source::Wrapper;
 
+use crate::error::Error;
 use crate::expand::Expander;
 use crate::{arguments, valid};
 
@@ -29,7 +29,7 @@ fn live(runtime: &TokenStream, value: &[TokenTree], options: &[Vec<TokenTree>]) 
         Some(slot) => quote!(#runtime::__private::choose(#slot, #(#value)*)),
         None => expander.expand(value)?,
     };
-    let refuse = |message| Error::new_spanned(value.iter().cloned().collect::<TokenStream>(), message);
+    let refuse = |message| Error::over(value, message);
     if expander.literals.is_empty() && !is_forwarded(value) {
         return Err(refuse(
             "there is nothing to tune here; `tune!` takes a number, bool, char or string literal, or an expression that holds some",

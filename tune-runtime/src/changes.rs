@@ -1,6 +1,6 @@
 //! What `frame()` reports.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,8 +11,8 @@ pub struct Changes(pub(crate) Option<Box<Landed>>);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landed {
     pub names: HashSet<Arc<str>>,
-    /// Where each file was found, by the name that the program gave.
-    pub files: BTreeMap<PathBuf, PathBuf>,
+    /// The name that the program gave each file, and where it was found.
+    pub files: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Changes {
@@ -50,6 +50,6 @@ impl Changes {
 
     /// The files that were reloaded, by the paths that they were loaded or watched by.
     pub fn reloaded_files(&self) -> impl Iterator<Item = &Path> {
-        self.0.iter().flat_map(|landed| landed.files.keys().map(PathBuf::as_path))
+        self.0.iter().flat_map(|landed| landed.files.iter().map(|(name, _)| name.as_path()))
     }
 }

@@ -1,6 +1,5 @@
 //! A scanned file.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::identity::Index;
@@ -78,7 +77,7 @@ impl Document {
     }
 
     /// Scans a catalog. Each key of `wanted` has a site, even if the file lacks it.
-    pub fn catalog(text: String, wanted: BTreeSet<Arc<str>>) -> Result<Self, String> {
+    pub fn catalog(text: String, wanted: Vec<Arc<str>>) -> Result<Self, String> {
         Self::scan(text, Format::Catalog, |text, line_starts| json::catalog::scan(text, line_starts, wanted))
     }
 

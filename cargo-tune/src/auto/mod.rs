@@ -32,7 +32,7 @@ use crate::survey::Survey;
 use crate::{Outcome, compiler, workspace};
 
 /// The runtime cannot tune itself.
-const TOOLKIT: [&str; 3] = ["tune-macros", "tune-runtime", "tune-source"];
+const TOOLKIT: [&str; 4] = ["tune-macros", "tune-project", "tune-runtime", "tune-source"];
 
 struct Build<'a> {
     subcommand: &'a str,

@@ -1,8 +1,8 @@
 //! `cargo tune apply`
 
 use anyhow::{Result, bail};
-use tune_source::Project;
-use tune_source::project::{Entry, Selection};
+use tune_project::Project;
+use tune_project::project::{Entry, Selection};
 
 use super::strip;
 use crate::arguments::{Filter, Global};

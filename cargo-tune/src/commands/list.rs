@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use anyhow::Result;
-use tune_source::store::Running;
+use tune_project::store::Running;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::shell::Shell;
@@ -52,7 +52,7 @@ fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     for left in report.left {
         let line = format!("{}:{}:{}: {}: {}", left.file, left.line, left.column, left.name, left.reason);
-        writeln!(out, "{}", tune_source::printable(&line))?;
+        writeln!(out, "{}", tune_project::printable(&line))?;
     }
     out.flush()?;
     Ok(Outcome::Done)

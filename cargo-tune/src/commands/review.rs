@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use tune_source::Error;
-use tune_source::project::{Entry, Selection, State};
+use tune_project::Error;
+use tune_project::project::{Entry, Selection, State};
 
 use crate::arguments::{Filter, Global};
 use crate::shell::{STRONG, Shell, count};

@@ -1,7 +1,7 @@
 //! `cargo tune set`
 
 use anyhow::Result;
-use tune_source::Project;
+use tune_project::Project;
 
 use crate::arguments::Global;
 use crate::shell::Shell;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use tune_source::project::State;
+use tune_project::project::State;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::shell::{Shell, count};

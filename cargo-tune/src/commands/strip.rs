@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tune_source::{Project, printable};
+use tune_project::{Project, printable};
 
 use crate::Outcome;
 use crate::arguments::Global;

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
+use tune_project::project::FileChange;
 use tune_source::patch::Patch;
-use tune_source::project::FileChange;
 
 use crate::arguments::Global;
 use crate::conversion::{Conversion, Reach, Subject, blame};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
+use tune_project::project::FileChange;
 use tune_source::patch::Patch;
-use tune_source::project::FileChange;
 
 use crate::survey::Survey;
 
@@ -87,7 +87,7 @@ fn requirement(survey: &Survey, package: &Package) -> String {
     let Some(path) = path else { return quoted(version.trim_start_matches('^')) };
     // A path inside the workspace stays right in other people's checkouts.
     let folder = package.manifest_path.parent().filter(|_| path.starts_with(survey.workspace.root()));
-    let relative = folder.and_then(|folder| tune_source::Workspace::new(folder.as_std_path()).ok());
+    let relative = folder.and_then(|folder| tune_project::Workspace::new(folder.as_std_path()).ok());
     let path = relative.map_or_else(|| path.display().to_string(), |folder| folder.name_of(&path));
     format!("{{ path = {} }}", quoted(&path))
 }

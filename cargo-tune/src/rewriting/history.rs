@@ -6,9 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use similar::{DiffTag, TextDiff};
+use tune_project::project::FileChange;
+use tune_project::{Project, files};
 use tune_source::patch::{self, Patch};
-use tune_source::project::FileChange;
-use tune_source::{Project, files};
 
 const FORMAT: u32 = 1;
 const MAX_REWRITES: usize = 8;

@@ -10,9 +10,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use history::{Undo, lock_before_wrap, undo};
 pub use trial::Trial;
-use tune_source::Project;
+use tune_project::Project;
+use tune_project::project::FileChange;
 use tune_source::patch::Patch;
-use tune_source::project::FileChange;
 
 use crate::survey::Survey;
 use crate::{report, workspace};

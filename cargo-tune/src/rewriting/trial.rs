@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use tune_source::project::FileChange;
+use tune_project::project::FileChange;
 
 use super::LOCK_FILE;
 use crate::compiler::{self, Verdict};

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Metadata;
+use tune_project::Workspace;
+use tune_source::Document;
 use tune_source::rust::Tokens;
-use tune_source::{Document, Workspace};
 
 use super::{File, Node, walk};
 

@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Metadata, Package};
 pub use outline::{Constant, Import, Item, Mention, Outline};
-use tune_source::{Document, Error, Workspace};
+use tune_project::{Error, Workspace};
+use tune_source::Document;
 
 pub struct Survey {
     pub workspace: Workspace,

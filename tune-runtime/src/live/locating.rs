@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use tune_source::{Compiled, Document, Workspace, manifest};
+use tune_project::Workspace;
+use tune_source::{Compiled, Document, manifest};
 
 /// The workspace of a site, if its source is on this machine.
 pub fn of_site(site: &Compiled<'_>) -> Option<Workspace> {

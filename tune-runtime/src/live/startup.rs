@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, OnceLock};
 use std::time::SystemTime;
 
-use tune_source::files::Stamp;
-use tune_source::{Compiled, Workspace};
+use tune_project::Workspace;
+use tune_project::files::Stamp;
+use tune_source::Compiled;
 
 use super::http::Listener;
 use super::session::Session;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::panic::Location;
 
-use tune_source::Project;
-use tune_source::project::{Entry, Selection, State};
+use tune_project::Project;
+use tune_project::project::{Entry, Selection, State};
 
 use super::session::Session;
 use super::startup;
@@ -12,7 +12,7 @@ use crate::table::{Applied, Error, Kind, Value};
 
 fn with_session<T>(
     caller: &Location<'_>,
-    work: impl FnOnce(&mut Session) -> Result<T, tune_source::Error>,
+    work: impl FnOnce(&mut Session) -> Result<T, tune_project::Error>,
 ) -> Result<T, Error> {
     startup::start(caller);
     startup::engine().ok_or_else(Error::not_live)?.with_session(work).map_err(|error| Error(error.to_string()))
@@ -41,7 +41,7 @@ pub fn apply(caller: &Location<'_>) -> Result<Applied, Error> {
     Ok(Applied { written: applied.written.len(), conflicts: applied.conflicts.len() })
 }
 
-fn find(project: &Project, name: &str) -> Result<Entry, tune_source::Error> {
+fn find(project: &Project, name: &str) -> Result<Entry, tune_project::Error> {
     name.parse().ok().and_then(|id| project.entry(id)).map_or_else(|| Project::find(name, project.entries()), Ok)
 }
 

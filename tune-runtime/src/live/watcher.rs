@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use notify::{Config, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
-use tune_source::store::{Lock, Running};
+use tune_project::store::{Lock, Running};
 
 use super::startup::Engine;
 

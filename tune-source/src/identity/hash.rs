@@ -74,7 +74,7 @@ impl RangeHashes {
 
 /// Lets a map use keys that are hashes already.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Prehashed(u64);
+pub struct Prehashed(u64);
 
 impl std::hash::Hasher for Prehashed {
     fn write(&mut self, bytes: &[u8]) {
@@ -91,5 +91,5 @@ impl std::hash::Hasher for Prehashed {
     }
 }
 
-pub(crate) type HashedMap<Value, Key = u64> =
-    std::collections::HashMap<Key, Value, std::hash::BuildHasherDefault<Prehashed>>;
+/// A map whose keys are hashes already.
+pub type HashedMap<Value, Key = u64> = std::collections::HashMap<Key, Value, std::hash::BuildHasherDefault<Prehashed>>;

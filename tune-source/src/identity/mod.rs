@@ -11,8 +11,7 @@ mod locate;
 
 pub(crate) use anchor::Key;
 pub use anchor::{Anchor, Id};
-#[cfg(feature = "project")]
-pub(crate) use hash::HashedMap;
+pub use hash::HashedMap;
 pub(crate) use hash::{Hash, RangeHashes};
 pub(crate) use index::{Index, Surroundings};
 pub use locate::Found;

@@ -3,7 +3,7 @@
 //! A key is one site, whose plain form is its variants with a [`SEPARATOR`] between them. A key that
 //! the file lacks is a site with no bytes. So adding a variant or a key is an edit like any other.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::sites::{self, Mark, Trail};
@@ -34,7 +34,7 @@ pub fn entries<'a>(root: &'a Node<'a>) -> Result<Vec<(&'a Member<'a>, Vec<&'a st
 }
 
 /// The keys of `wanted` that the file lacks get sites after its last member.
-pub(crate) fn scan(text: &str, line_starts: &[usize], mut wanted: BTreeSet<Arc<str>>) -> Result<Scan, String> {
+pub(crate) fn scan(text: &str, line_starts: &[usize], wanted: Vec<Arc<str>>) -> Result<Scan, String> {
     let root = super::parse(text).map_err(|fault| sites::describe(text, &fault))?;
     let entries = entries(&root).map_err(|fault| sites::describe(text, &fault))?;
     if entries.len() > MAX_VALUES {
@@ -48,10 +48,11 @@ pub(crate) fn scan(text: &str, line_starts: &[usize], mut wanted: BTreeSet<Arc<s
     };
     let mut marks = Vec::new();
     for (member, variants) in &entries {
-        wanted.remove(&*member.key);
         marks.push(mark(member.node.span.clone(), Arc::from(&*member.key), variants.join(SEPARATOR)));
     }
     let end = entries.last().map_or(root.span.start + 1, |(member, _)| member.node.span.end);
-    marks.extend(wanted.into_iter().map(|key| mark(end..end, key, String::new())));
+    let mut known: HashSet<&str> = entries.iter().map(|(member, _)| &*member.key).collect();
+    let missing = crate::sorted(wanted.iter().filter(|key| known.insert(key)).cloned(), Ord::cmp);
+    marks.extend(missing.into_iter().map(|key| mark(end..end, key, String::new())));
     Ok(sites::finish(marks, text, line_starts))
 }

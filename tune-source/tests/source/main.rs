@@ -1,9 +1,6 @@
-//! Tests of the scanner, the spelling, site identity and the store, through real files.
+//! Tests of the scanners and the spelling.
 
-mod drift;
-mod identity;
+mod generated;
 mod json;
-mod sandbox;
 mod scanning;
 mod spelling;
-mod store;

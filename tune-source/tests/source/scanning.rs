@@ -2,7 +2,7 @@
 
 use tune_source::{Document, Position, Site};
 
-use crate::sandbox::cases;
+use crate::generated::cases;
 
 fn describe(text: &str, show: impl Fn(&Document, &Site) -> Option<String>) -> String {
     let document = Document::rust(text.to_owned()).unwrap();

@@ -6,7 +6,7 @@ use std::process::Command;
 use fastrand::Rng;
 use tune_source::{Document, Kind, Literal, Rules, Type};
 
-use crate::sandbox::cases;
+use crate::generated::cases;
 
 const INTEGERS: [&str; 12] = ["u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "usize", "isize", "u128", "i128"];
 

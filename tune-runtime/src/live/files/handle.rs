@@ -6,9 +6,9 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, PoisonError, RwLock};
 
+use tune_project::store::Loaded;
 use tune_source::Format;
 use tune_source::json::{Fault, Node};
-use tune_source::store::Loaded;
 
 use super::reloads::Landing;
 use super::{WAS_READ, Watched, thread};

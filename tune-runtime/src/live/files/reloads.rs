@@ -52,9 +52,11 @@ impl Reloads {
 
     /// Adds what has landed to what a `frame()` reports.
     pub fn report(&mut self, mut changes: Changes) -> Changes {
-        for file in self.landed.drain(..) {
+        let mut files = tune_source::sorted(self.landed.drain(..), |left, right| left.name.cmp(&right.name));
+        files.dedup_by(|later, first| later.name == first.name);
+        for file in files {
             let landed = changes.0.get_or_insert_default();
-            landed.files.insert(file.name.clone(), file.path.clone());
+            landed.files.push((file.name.clone(), file.path.clone()));
             landed.names.extend(self.names.drain());
         }
         changes

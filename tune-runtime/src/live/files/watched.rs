@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, Weak};
 
-use tune_source::files::Stamp;
+use tune_project::files::Stamp;
 use tune_source::{Format, Id};
 
 use super::handle::Reader;

@@ -1,9 +1,10 @@
 //! The calls that have one answer.
 
 use serde_json::{Map, Value, json};
-use tune_source::project::{Entry, Selection};
-use tune_source::store::Object;
-use tune_source::{Error, Id};
+use tune_project::Error;
+use tune_project::project::{Entry, Selection};
+use tune_project::store::Object;
+use tune_source::Id;
 
 use super::Reply;
 use crate::live::session::Session;

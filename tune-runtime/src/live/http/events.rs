@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use tune_source::store::Object;
+use tune_project::store::Object;
 
 use super::Reply;
 use super::wire::Wire;

@@ -26,12 +26,12 @@ impl Reply {
     }
 }
 
-impl From<tune_source::Error> for Reply {
-    fn from(error: tune_source::Error) -> Self {
+impl From<tune_project::Error> for Reply {
+    fn from(error: tune_project::Error) -> Self {
         match error {
-            tune_source::Error::Refused(message) => Self::error(400, message),
-            tune_source::Error::Unknown(message) => Self::error(404, message),
-            tune_source::Error::Failed(message) => Self::error(500, message),
+            tune_project::Error::Refused(message) => Self::error(400, message),
+            tune_project::Error::Unknown(message) => Self::error(404, message),
+            tune_project::Error::Failed(message) => Self::error(500, message),
         }
     }
 }

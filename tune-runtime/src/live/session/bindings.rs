@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tune_source::project::{Place, SourceFile};
-use tune_source::store::Target;
-use tune_source::{Found, Id, Position, Project};
+use tune_project::Project;
+use tune_project::project::{Place, SourceFile};
+use tune_project::store::Target;
+use tune_source::{Found, Id, Position};
 
 use crate::live::first_read::Arrival;
 

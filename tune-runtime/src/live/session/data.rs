@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use tune_source::project::{Place, SourceFile};
-use tune_source::store::Loaded;
-use tune_source::{Error, Format, Id, Type, json};
+use tune_project::Error;
+use tune_project::project::{Place, SourceFile};
+use tune_project::store::Loaded;
+use tune_source::{Format, Id, Type, json};
 
 use super::Session;
 use crate::live::board::Batch;
@@ -110,7 +111,7 @@ impl Session {
     fn flag(&mut self, mut refused: Vec<(Id, String, String)>) {
         for (id, _, reason) in &mut refused {
             *reason = format!("the program refuses it: {reason}");
-            let said = |entry: tune_source::project::Entry| {
+            let said = |entry: tune_project::project::Entry| {
                 format!("`{}` at {}: its edit is not used: {reason}", entry.name, entry.location())
             };
             self.messages.extend(self.project.entry(*id).map(said));

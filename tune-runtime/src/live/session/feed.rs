@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::thread::{self, Thread};
 
-use tune_source::project::{Entry, State};
-use tune_source::store::Object;
+use tune_project::project::{Entry, State};
+use tune_project::store::Object;
 use tune_source::{Format, Id};
 
 use super::Session;

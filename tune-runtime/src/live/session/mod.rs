@@ -17,8 +17,9 @@ use bindings::Bindings;
 use feed::Feed;
 pub use feed::{Subscription, Update};
 use inspecting::Inspection;
-use tune_source::project::{SourceFile, State};
-use tune_source::{Error, Id, Project, Workspace};
+use tune_project::project::{SourceFile, State};
+use tune_project::{Error, Project, Workspace};
+use tune_source::Id;
 
 use super::board::board;
 

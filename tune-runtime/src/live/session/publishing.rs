@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tune_project::project::{Entry, State};
 use tune_source::Id;
-use tune_source::project::{Entry, State};
 
 use super::Session;
 use crate::live::board::{Batch, board};

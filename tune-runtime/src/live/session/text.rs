@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
-use tune_source::project::Entry;
+use tune_project::project::Entry;
 use tune_source::{Format, Id, Wrapper};
 
 use super::Session;

@@ -1,0 +1,15 @@
+//! What the runtime and `cargo tune` share: a workspace's values, the store of pending edits and
+//! the one `apply`.
+//!
+//! This crate has no threads, globals, sockets or printing. Programs depend on `tune-runtime`
+//! instead; nothing here is a stable interface.
+
+mod error;
+pub mod files;
+pub mod project;
+pub mod store;
+mod workspace;
+
+pub use error::{Error, printable};
+pub use project::Project;
+pub use workspace::Workspace;

@@ -1,0 +1,223 @@
+//! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use tune_source::patch::{self, Patch};
+use tune_source::{Id, sorted};
+
+use super::placing::{Standing, precedence};
+use super::writing::Rewrite;
+use super::{Entry, Place, Project, SourceFile};
+use crate::Error;
+use crate::store::{Key, Record, Writes, Written};
+
+/// Which edits to write.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Only these, or all.
+    pub ids: Option<HashSet<Id>>,
+    /// Also the conflicts whose site is known.
+    pub force: bool,
+}
+
+/// What `apply` would do.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// In the order of the files and of their text.
+    replacements: Vec<Replacement>,
+    /// Edits that the source has already.
+    done: Vec<Key>,
+    /// The edits that it would refuse.
+    pub conflicts: Vec<Entry>,
+}
+
+#[derive(Debug)]
+struct Replacement {
+    key: Key,
+    id: Id,
+    place: Place,
+    patch: Patch,
+}
+
+impl Replacement {
+    fn shares_file(&self, other: &Self) -> bool {
+        self.place.file.name == other.place.file.name
+    }
+}
+
+/// Whole lines of a file, before and after.
+#[derive(Debug)]
+pub struct Hunk {
+    /// The file, relative to the workspace.
+    pub file: Arc<str>,
+    /// The first of the lines, from 1.
+    pub line: u32,
+    /// The lines as they are.
+    pub before: String,
+    /// The lines as they would be.
+    pub after: String,
+    /// The values that change in them.
+    pub ids: Vec<Id>,
+}
+
+/// What `apply` did.
+#[derive(Debug, Default)]
+pub struct Applied {
+    /// Each value that was written, as it was before, with its new spelling.
+    pub written: Vec<(Entry, String)>,
+    /// The edits that were refused, and kept.
+    pub conflicts: Vec<Entry>,
+    /// Why some files could not be written. Their edits are kept.
+    pub failures: Vec<Error>,
+}
+
+impl Applied {
+    /// Turns its failures, if it has any, into one error.
+    pub fn or_failures(self) -> Result<Self, Error> {
+        let failures: Vec<String> = self.failures.iter().map(Error::to_string).collect();
+        if failures.is_empty() { Ok(self) } else { Err(Error::Failed(failures.join("; "))) }
+    }
+}
+
+impl Plan {
+    fn files(&self) -> impl Iterator<Item = &[Replacement]> {
+        self.replacements.chunk_by(Replacement::shares_file)
+    }
+
+    /// Each file that would change, with its new text.
+    pub fn texts(&self) -> impl Iterator<Item = (&SourceFile, String)> {
+        self.files().filter_map(|replacements| {
+            let file = &*replacements.first()?.place.file;
+            Some((file, patch::apply(&file.document.text, replacements.iter().map(|replacement| &replacement.patch))?))
+        })
+    }
+
+    /// Each value that would be written, with its new spelling.
+    pub fn literals(&self) -> impl Iterator<Item = (Id, &str)> {
+        self.replacements.iter().map(|replacement| (replacement.id, replacement.patch.text.trim_start()))
+    }
+
+    /// The lines that would change.
+    pub fn hunks(&self) -> Vec<Hunk> {
+        let last_line = |replacement: &Replacement| replacement.place.file.document.line_of(replacement.patch.span.end);
+        let groups =
+            self.files().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= right.place.site().line));
+        let hunks = groups.filter_map(|group| {
+            let (place, last) = (&group.first()?.place, group.last()?);
+            let (document, line) = (&place.file.document, place.site().line);
+            let start = document.line_span(line).start;
+            let before = &document.text[start..document.line_span(last_line(last)).end];
+            let shifted = |Replacement { patch, .. }: &Replacement| Patch {
+                span: patch.span.start - start..patch.span.end - start,
+                text: patch.text.clone(),
+            };
+            let after = patch::apply(before, &group.iter().map(shifted).collect::<Vec<_>>())?;
+            let ids = group.iter().map(|replacement| replacement.id).collect();
+            Some(Hunk { file: place.file.name.clone(), line, before: before.to_owned(), after, ids })
+        });
+        hunks.collect()
+    }
+}
+
+impl Project {
+    /// What `apply` would do to the source as it was last read.
+    pub fn plan(&self, selection: &Selection) -> Plan {
+        let mut plan = Plan::default();
+        let mut conflicts = Vec::new();
+        let mut claimed = HashSet::new();
+        let mut chosen: Vec<_> = self.placements.by_key.iter().collect();
+        chosen.retain(|(_, placement)| selection.ids.as_ref().is_none_or(|ids| ids.contains(&placement.id)));
+        for (&key, placement) in sorted(chosen, |&left, &right| precedence(left, right)) {
+            let is_writable = match placement.standing {
+                Standing::Done => {
+                    plan.done.push(key);
+                    continue;
+                }
+                Standing::Ready => true,
+                Standing::Overtaken | Standing::Unsure(_) => selection.force,
+                Standing::Stuck(_) => false,
+            };
+            let Some(place) = placement.place.clone().filter(|place| is_writable && claimed.insert(place.id())) else {
+                conflicts.push(placement.id);
+                continue;
+            };
+            let edit = &self.journal.ledger.edits[&key];
+            // The type may have been learned since the edit, and decides how few digits will do.
+            let value = self.entry(placement.id).and_then(|entry| entry.rules().check(&edit.value).ok());
+            let patch =
+                place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
+            plan.replacements.push(Replacement { key, id: placement.id, place, patch });
+        }
+        plan.replacements =
+            sorted(plan.replacements, |Replacement { place: left, .. }, Replacement { place: right, .. }| {
+                (&left.file.name, left.index).cmp(&(&right.file.name, right.index))
+            });
+        for replacements in plan.replacements.chunk_by_mut(Replacement::shares_file) {
+            let document = replacements[0].place.file.document.clone();
+            document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
+        }
+        plan.conflicts = self.entries_of(conflicts);
+        plan
+    }
+
+    /// Writes edits into the source. If the process is killed, each file is whole, no edit is
+    /// lost, and calling this again finishes the job.
+    pub fn apply(&mut self, selection: &Selection) -> Result<Applied, Error> {
+        let lock = self.begin()?;
+        if !self.placements.uncertain.is_empty() {
+            self.rescan();
+        }
+        self.reread_edited();
+        let plan = self.plan(selection);
+        // A write can change which entry shows a conflict, but not its key.
+        let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
+        let mut applied = Applied::default();
+        let mut prepared = Vec::new();
+        for replacements in plan.files() {
+            match self.prepare(replacements) {
+                Ok((rewrite, written)) => prepared.push((replacements, rewrite, written)),
+                Err(failure) => applied.failures.push(failure),
+            }
+        }
+        let listed = |prepared: &[(_, _, Vec<Written>)]| {
+            Written::by_key(prepared.iter().flat_map(|(_, _, written)| written.clone()).collect())
+        };
+        let intent = Some(listed(&prepared)).filter(|all| !all.is_empty()).map(Writes::Begin);
+        self.journal.commit(&lock, Record { drop: plan.done.clone(), writes: intent, ..Record::default() })?;
+
+        let mut record = Record::default();
+        let planned = prepared.len();
+        prepared.retain(|(replacements, rewrite, _)| {
+            let entry = |replacement: &Replacement| {
+                Some((self.entry(replacement.id)?, replacement.patch.text.trim_start().to_owned()))
+            };
+            let entries: Vec<_> = replacements.iter().filter_map(entry).collect();
+            let finished: Vec<usize> = replacements.iter().map(|replacement| replacement.place.index).collect();
+            let outcome = self.write(rewrite, &finished, &mut record).map(|()| applied.written.extend(entries));
+            outcome.map_err(|failure| applied.failures.push(failure)).is_ok()
+        });
+        let written = listed(&prepared);
+        // A forced conflict was given a doubt by its own write.
+        record.put.retain(|(key, _)| written.binary_search_by_key(key, |written| written.key).is_err());
+        record.drop = written.iter().map(|written| written.key).collect();
+        record.writes = (prepared.len() < planned).then_some(Writes::Amend(written));
+        let stored = self.journal.commit(&lock, record);
+        self.place_touched();
+        applied.failures.extend(stored.err());
+        applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.by_key.get(key)?.id)));
+        Ok(applied)
+    }
+
+    fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {
+        let patches: Vec<_> =
+            replacements.iter().map(|replacement| (replacement.place.index, &replacement.patch)).collect();
+        let rewrite = Rewrite::new(&replacements[0].place.file, &patches)?;
+        let written = replacements.iter().map(|Replacement { key, place, patch, .. }| {
+            let target = self.target_after(&rewrite, place.index)?;
+            Ok(Written { key: *key, target, removed: place.spelling().to_owned(), inserted: patch.text.clone() })
+        });
+        let written = written.collect::<Result<_, Error>>()?;
+        Ok((rewrite, written))
+    }
+}

@@ -1,0 +1,170 @@
+//! Setting and dropping edits, and moving through their history.
+
+use tune_source::{Found, Id};
+
+use super::Project;
+use super::placing::Standing;
+use super::sources::Look;
+use crate::Error;
+use crate::store::{Change, Edit, History, Lock, Record, Step, Target};
+
+/// A transaction being put together.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub record: Record,
+    pub changes: Vec<Change>,
+}
+
+impl Project {
+    /// Sets values, all or none. Consecutive calls with one `gesture` are one step of the history.
+    pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
+        let lock = self.begin()?;
+        let files: std::collections::HashSet<_> =
+            values.iter().filter_map(|(id, _)| Some(self.places.get(id)?.file.name.clone())).collect();
+        for file in files {
+            self.load(&file, Look::Stamp, true);
+        }
+        self.place_touched();
+        let mut draft = Draft::default();
+        for (id, text) in values {
+            let target = self.editable(*id)?;
+            let value = target
+                .rules()
+                .check(text)
+                .map_err(|reason| Error::Refused(format!("{}: {reason}", target.describe())))?;
+            self.draft(&mut draft, *id, target, value);
+        }
+        self.commit_step(&lock, draft, gesture)
+    }
+
+    /// Drops the edits of these values, or all edits. Gives how many there were.
+    pub fn reset(&mut self, ids: Option<&[Id]>) -> Result<usize, Error> {
+        let lock = self.begin()?;
+        let all = || self.placements.by_key.values().map(|placement| placement.id).collect();
+        let mut draft = Draft::default();
+        for id in ids.map_or_else(all, <[Id]>::to_vec) {
+            if self.pending_edit(id).is_none() {
+                self.entry(id).ok_or_else(|| unknown(id))?;
+            }
+            self.draft_reset(&mut draft, id);
+        }
+        let count = draft.changes.len();
+        self.commit_step(&lock, draft, None).map(|()| count)
+    }
+
+    /// Takes back the last gesture, if there is one.
+    pub fn step_back(&mut self) -> Result<(), Error> {
+        let lock = self.begin()?;
+        let step = self.journal.ledger.past.back().cloned();
+        step.map_or(Ok(()), |step| self.replay(&lock, step, History::Undid))
+    }
+
+    /// Repeats the gesture that was last taken back, if there is one.
+    pub fn step_forward(&mut self) -> Result<(), Error> {
+        let lock = self.begin()?;
+        let step = self.journal.ledger.future.last().cloned();
+        step.map_or(Ok(()), |step| self.replay(&lock, step, History::Redid))
+    }
+
+    /// What the next step back, and the next step forward, would change.
+    pub fn steps(&self) -> [Option<String>; 2] {
+        let describe = |step: &Step| match &step.changes[..] {
+            [first, rest @ ..] if rest.iter().all(|other| other.target.name == first.target.name) => {
+                first.target.name.to_string()
+            }
+            changes => format!("{} values", changes.len()),
+        };
+        [self.journal.ledger.past.back().map(describe), self.journal.ledger.future.last().map(describe)]
+    }
+
+    fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
+        let mut draft = Draft::default();
+        for Change { target, before, after } in step.changes {
+            let (id, target) = self.present(target);
+            self.draft(&mut draft, id, target, if matches!(direction, History::Undid) { before } else { after });
+        }
+        self.commit(lock, Record { history: Some(direction), ..draft.record })
+    }
+
+    /// A remembered site as it is now, or as it was if it cannot be found for certain.
+    pub(super) fn present(&self, target: Target) -> (Id, Target) {
+        if let (Found::Certain(_), Some(place)) = self.locate(&target)
+            && let Some(now) = self.target(&place).ok().filter(|now| now.format.allows(now.kind, target.kind))
+        {
+            return (place.id(), now);
+        }
+        let same_site = self
+            .journal
+            .ledger
+            .edits
+            .iter()
+            .find(|(_, edit)| edit.target.anchor == target.anchor && edit.target.file == target.file);
+        let id = same_site.and_then(|(key, _)| self.placements.by_key.get(key)).map(|placement| placement.id);
+        // An id that no entry has, so that the edit replaces nobody else's.
+        (id.unwrap_or_else(|| target.id().next().next()), target)
+    }
+
+    fn editable(&self, id: Id) -> Result<Target, Error> {
+        let edit = self.pending_edit(id).map(|(edit, _)| edit);
+        let Some(place) = self.places.get(&id).filter(|place| edit.is_some() || self.is_listed(place, id)) else {
+            return self.retained.get(&id).or(edit.map(|edit| &edit.target)).cloned().ok_or_else(|| unknown(id));
+        };
+        let site = place.site();
+        let mut target = self.target(place).map_err(|reason| {
+            let at = format!("`{}` at {}:{}:{}", site.name, place.file.name, site.line, site.column);
+            Error::Refused(format!("{at}: fix the literal in the source first: {reason}"))
+        })?;
+        if let Some(edit) = edit.filter(|edit| target.types.is_empty() && edit.target.kind == target.kind) {
+            target.types.clone_from(&edit.target.types);
+        }
+        Ok(target)
+    }
+
+    /// Makes `value` the one in force at entry `id`: as an edit, unless the source says so already.
+    pub(super) fn draft(&mut self, draft: &mut Draft, id: Id, target: Target, value: String) {
+        let key = self.placements.key_of(id);
+        let old = key.and_then(|key| self.journal.ledger.edits.get(&key));
+        let before = old.map_or(&target.source, |edit| &edit.value).clone();
+        let rules = target.rules();
+        if !rules.same(&before, &value) {
+            draft.changes.push(Change { target: target.clone(), before, after: value.clone() });
+        }
+        if rules.same(&value, &target.source) {
+            draft.record.drop.extend(key);
+        } else {
+            draft.record.put.push((key.unwrap_or_else(|| self.journal.new_key()), Edit::new(target, value)));
+        }
+    }
+
+    pub(super) fn draft_reset(&mut self, draft: &mut Draft, id: Id) {
+        let Some((edit, placement)) = self.pending_edit(id) else { return };
+        let is_placed = matches!(placement.standing, Standing::Ready | Standing::Done | Standing::Overtaken);
+        let now = placement.place.as_ref().filter(|_| is_placed).and_then(|place| self.target(place).ok());
+        let target = now.unwrap_or_else(|| edit.target.clone());
+        let source = target.source.clone();
+        self.draft(draft, id, target, source);
+    }
+
+    /// Takes the store's lock, and catches up with other writers.
+    pub(super) fn begin(&mut self) -> Result<Lock, Error> {
+        let lock = self.journal.lock();
+        self.place_touched();
+        lock
+    }
+
+    pub(super) fn commit_step(&mut self, lock: &Lock, draft: Draft, gesture: Option<&str>) -> Result<(), Error> {
+        let step = Step { gesture: gesture.map(str::to_owned), changes: draft.changes };
+        let history = Some(step).filter(|step| !step.changes.is_empty()).map(History::Did);
+        self.commit(lock, Record { history, ..draft.record })
+    }
+
+    pub(super) fn commit(&mut self, lock: &Lock, record: Record) -> Result<(), Error> {
+        self.journal.commit(lock, record)?;
+        self.place_touched();
+        Ok(())
+    }
+}
+
+fn unknown(id: Id) -> Error {
+    Error::Unknown(format!("no value has the id {id}"))
+}

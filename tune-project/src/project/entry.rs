@@ -1,0 +1,294 @@
+//! A value as it is listed.
+
+use std::sync::Arc;
+
+use tune_source::{Document, Format, Id, Kind, Options, Position, Rules, Site, Type};
+
+use super::placing::{Placement, Standing};
+use super::{Place, Project};
+use crate::store::{Edit, Object, Target};
+
+/// A value as the panel and the command line show it.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Its id.
+    pub id: Id,
+    /// Its name.
+    pub name: Arc<str>,
+    /// The items around it.
+    pub scope: Arc<str>,
+    /// Its file, relative to the workspace.
+    pub file: Arc<str>,
+    /// What sort of file that is.
+    pub format: Format,
+    /// Its line, or where it was last seen.
+    pub line: u32,
+    /// Its column.
+    pub column: u32,
+    /// What sort of literal it is.
+    pub kind: Kind,
+    /// The types that it is known to have.
+    pub types: Vec<Type>,
+    /// Its options.
+    pub options: Arc<Options>,
+    /// How the source spells it.
+    pub literal: String,
+    /// What the source says, in plain form.
+    pub source: String,
+    /// The value in force, in plain form.
+    pub value: String,
+    /// Whether it has a pending edit.
+    pub state: State,
+    /// Why the source's literal cannot be in force.
+    pub note: Option<String>,
+    /// Its site, if the source shows it.
+    pub place: Option<Place>,
+}
+
+/// Whether a value has a pending edit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum State {
+    /// It has none.
+    Source,
+    /// It has one, which `apply` would write.
+    Edited,
+    /// It has one, which `apply` would refuse.
+    Conflict(Conflict),
+}
+
+/// An edit that `apply` refuses.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    /// Why.
+    pub reason: String,
+    /// The literal when it was tuned.
+    pub was: String,
+    /// The literal now, if its site is known.
+    pub now: Option<String>,
+    /// The tuned value, spelled as the old literal was.
+    pub tuned: String,
+    /// Whether `--force` would write it.
+    pub forceable: bool,
+}
+
+impl Project {
+    /// Every value, in the order of the files.
+    pub fn entries(&self) -> Vec<Entry> {
+        let sites = self.files.values().flat_map(|file| file.places()).map(|place| place.id());
+        let edits =
+            self.placements.by_key.values().map(|placement| placement.id).filter(|id| !self.retained.contains_key(id));
+        let others = edits.chain(self.retained.keys().copied()).filter(|id| !self.places.contains_key(id));
+        self.entries_of(sites.chain(others))
+    }
+
+    /// The values that have a pending edit, in the order of the files.
+    pub fn pending(&self) -> Vec<Entry> {
+        let pending = self.placements.by_key.values().filter(|placement| placement.standing != Standing::Done);
+        self.entries_of(pending.map(|placement| placement.id))
+    }
+
+    /// The values with these ids, in the order of the files.
+    pub fn entries_of(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Entry> {
+        tune_source::sorted(ids.into_iter().filter_map(|id| self.entry(id)), |left, right| {
+            left.order().cmp(&right.order())
+        })
+    }
+
+    /// The value with this id.
+    pub fn entry(&self, id: Id) -> Option<Entry> {
+        let pending = self.pending_edit(id);
+        let mut entry = match (self.places.get(&id), self.retained.get(&id)) {
+            (Some(place), _) if pending.is_some() || self.is_listed(place, id) => self.entry_at(place, id),
+            (Some(_), _) => return None,
+            (None, Some(target)) => Entry {
+                note: Some("the source no longer shows this site; rebuild to catch up".to_owned()),
+                ..Entry::of(id, target.clone())
+            },
+            (None, None) => Entry::of(id, pending?.0.target.clone()),
+        };
+        let Some((edit, placement)) = pending else {
+            return Some(entry);
+        };
+        if entry.types.is_empty() && !edit.target.types.is_empty() && entry.format.allows(entry.kind, edit.target.kind)
+        {
+            (entry.kind, entry.types) = (edit.target.kind, edit.target.types.clone());
+        }
+        let (reason, forceable) = match &placement.standing {
+            Standing::Done => return Some(entry),
+            Standing::Ready => return Some(Entry { value: edit.value.clone(), state: State::Edited, ..entry }),
+            Standing::Overtaken => ("the literal changed in the source after it was tuned", true),
+            Standing::Unsure(reason) => (reason.as_str(), true),
+            Standing::Stuck(reason) => (reason.as_str(), false),
+        };
+        // The compiled site is the one that was tuned, whatever became of its source.
+        if entry.place.is_none() && self.retained.contains_key(&id) && entry.rules().check(&edit.value).is_ok() {
+            entry.value.clone_from(&edit.value);
+        }
+        entry.state = State::Conflict(Conflict {
+            reason: reason.to_owned(),
+            was: edit.target.literal.clone(),
+            now: placement.place.as_ref().map(|place| place.spelling().to_owned()),
+            tuned: edit.target.format.spell(edit.target.kind, &edit.target.literal, &edit.value),
+            forceable,
+        });
+        Some(entry)
+    }
+
+    pub(super) fn pending_edit(&self, id: Id) -> Option<(&Edit, &Placement)> {
+        let key = self.placements.key_of(id)?;
+        Some((self.journal.ledger.edits.get(&key)?, self.placements.by_key.get(&key)?))
+    }
+
+    fn entry_at(&self, place: &Place, id: Id) -> Entry {
+        let site = place.site();
+        match self.unmovable_target(place) {
+            Ok(target) => Entry { place: Some(place.clone()), ..Entry::of(id, target) },
+            Err(reason) => {
+                let types = self.types_of(place, id);
+                let spelled = site.literal.as_ref().map_or(Kind::Float, |literal| literal.kind);
+                let source = site.literal.as_ref().map_or(place.spelling(), |literal| &literal.value).to_owned();
+                Entry {
+                    id,
+                    name: site.name.clone(),
+                    scope: site.scope.clone(),
+                    file: place.file.name.clone(),
+                    format: place.file.document.format,
+                    line: site.line,
+                    column: site.column,
+                    kind: types.first().map_or(spelled, |ty| ty.kind()),
+                    types,
+                    options: self.options_of(place, id),
+                    literal: place.spelling().to_owned(),
+                    value: source.clone(),
+                    source,
+                    state: State::Source,
+                    note: Some(reason),
+                    place: Some(place.clone()),
+                }
+            }
+        }
+    }
+}
+
+impl Entry {
+    fn of(id: Id, target: Target) -> Self {
+        let Target { name, scope, file, format, line, column, kind, types, options, literal, source, .. } = target;
+        let (value, state) = (source.clone(), State::Source);
+        Self {
+            id,
+            name,
+            scope,
+            file,
+            format,
+            line,
+            column,
+            kind,
+            types,
+            options,
+            literal,
+            source,
+            value,
+            state,
+            note: None,
+            place: None,
+        }
+    }
+
+    /// What entries are sorted by.
+    pub fn order(&self) -> (&str, u32, u32, Id) {
+        (&self.file, self.line, self.column, self.id)
+    }
+
+    /// What the site accepts.
+    pub fn rules(&self) -> Rules<'_> {
+        Rules::new(self.kind, &self.types, &self.options)
+    }
+
+    /// `file:line:column`
+    pub fn location(&self) -> String {
+        format!("{}:{}:{}", self.file, self.line, self.column)
+    }
+
+    /// Its form in the HTTP API, up to the fields that only a running program knows.
+    pub fn to_json(&self) -> Object {
+        let site = self.place.as_ref().map(|place| (&*place.file.document, place.site()));
+        let range = self.options.range.as_ref();
+        let mut object = Object::default()
+            .raw("id", format_args!("\"{}\"", self.id))
+            .text("name", &self.name)
+            .text("file", &self.file)
+            .raw("line", self.line)
+            .raw("column", self.column)
+            .nullable("type", self.types.first().map(|ty| ty.name()))
+            .text("kind", self.kind.name())
+            .text("source", &self.source)
+            .text("value", &self.value)
+            .text("state", self.state.name())
+            .text("literal", &self.literal)
+            .text("scope", &self.scope)
+            .text("code", site.map_or("", |(document, site)| document.code(site)))
+            .optional("doc", site.and_then(|(document, site)| document.comment(site)).as_deref())
+            .optional("min", range.and_then(|range| range.min.as_deref()))
+            .optional("max", range.and_then(|range| range.max.as_deref()))
+            .flag("maxExcluded", range.is_some_and(|range| range.max_excluded && range.max.is_some()))
+            .optional("step", self.options.step.as_deref())
+            .flag("log", self.options.log)
+            .flag("color", self.options.color)
+            .optional("group", self.options.group.as_deref())
+            .flag("catalog", self.format == Format::Catalog)
+            .optional(
+                "tier",
+                site.filter(|_| self.format == Format::Rust).and_then(|(document, site)| tier(document, site)),
+            )
+            .optional("note", self.note.as_deref());
+        if let Some((document, row)) = site.and_then(|(document, site)| Some((document, site.row.as_ref()?))) {
+            let id = document.sites[row.first].anchor.id(&self.file).next().to_string();
+            let row = Object::default()
+                .text("id", &id)
+                .text("name", &row.name)
+                .text("part", &row.part)
+                .text("call", &row.call);
+            object = object.raw("row", row.end());
+        }
+        if self.kind == Kind::Choice || !self.options.choices.is_empty() {
+            object = object.raw("choices", serde_json::Value::from(&self.options.choices[..]));
+        }
+        if let State::Conflict(conflict) = &self.state {
+            let conflict = Object::default()
+                .text("reason", &conflict.reason)
+                .text("was", &conflict.was)
+                .nullable("now", conflict.now.as_deref())
+                .text("tuned", &conflict.tuned)
+                .raw("forceable", conflict.forceable);
+            object = object.raw("conflict", conflict.end());
+        }
+        object
+    }
+}
+
+/// How much a literal that nobody wrapped is likely to matter.
+fn tier(document: &Document, site: &Site) -> Option<&'static str> {
+    let (before, after) = (&document.text[..site.span.start], &document.text[site.span.end..]);
+    let indexed = before.strip_suffix('[').filter(|_| after.starts_with(']'));
+    let is_index =
+        indexed.is_some_and(|code| code.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last)));
+    let number = site.literal.as_ref().ok().and_then(|literal| literal.value.parse::<f64>().ok());
+    match site.position {
+        _ if site.wrapper.is_some() => None,
+        Position::Macro => None,
+        Position::Constant => Some("constant"),
+        _ if is_index || number.is_some_and(|number| [0.0, 1.0].contains(&number.abs())) => Some("minor"),
+        _ => Some("literal"),
+    }
+}
+
+impl State {
+    /// Its name in the HTTP API.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Source => "source",
+            Self::Edited => "edited",
+            Self::Conflict(_) => "conflict",
+        }
+    }
+}

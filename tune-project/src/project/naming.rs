@@ -1,0 +1,57 @@
+//! Finds a value by what a person would call it.
+
+use super::{Entry, Project};
+use crate::Error;
+
+impl Entry {
+    /// Its name, with its part if it is one of several literals in a wrapper: `sky.1`.
+    pub fn full_name(&self) -> String {
+        match self.place.as_ref().and_then(|place| place.site().row.as_ref()) {
+            Some(row) => format!("{}.{}", row.name, row.part),
+            None => self.name.to_string(),
+        }
+    }
+
+    /// Whether `query` is its name, alone or after some of its scope, or its `file:line[:column]`.
+    pub fn answers_to(&self, query: &str) -> bool {
+        let is_named = |name: &str| match query.strip_suffix(name) {
+            Some("") => true,
+            Some(path) => path
+                .strip_suffix("::")
+                .is_some_and(|path| format!("::{}::", self.scope).contains(&format!("::{path}::"))),
+            None => false,
+        };
+        let is_at = || {
+            let location = format!("/{}:", self.location());
+            query.ends_with(|c: char| c.is_ascii_digit())
+                && query.contains(':')
+                && location.contains(&format!("/{query}:"))
+        };
+        is_named(&self.name)
+            || self.name.rsplit_once("::").is_some_and(|(_, last)| is_named(last))
+            || is_named(&self.full_name())
+            || is_at()
+    }
+}
+
+impl Project {
+    /// The one value among `entries` that has this id or answers to this name.
+    pub fn find(query: &str, entries: Vec<Entry>) -> Result<Entry, Error> {
+        let id = query.parse().ok();
+        let (mut found, others): (Vec<_>, Vec<_>) =
+            entries.into_iter().partition(|entry| Some(entry.id) == id || entry.answers_to(query));
+        if found.len() > 1 {
+            let line = |entry: &Entry| format!("\n  {}  {}  {}", entry.id, entry.full_name(), entry.location());
+            let lines: String = found.iter().take(50).map(line).collect();
+            return Err(Error::Refused(format!(
+                "`{query}` names {} values; give an id or a place:{lines}",
+                found.len()
+            )));
+        }
+        found.pop().ok_or_else(|| {
+            let hint = tune_source::nearest(query, others.iter().map(|entry| &*entry.name));
+            let hint = hint.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+            Error::Unknown(format!("no value is named `{query}`{hint}"))
+        })
+    }
+}

@@ -1,0 +1,240 @@
+//! Decides, for each pending edit, which site it belongs to and whether it may be written.
+
+use std::collections::{HashMap, HashSet};
+
+use tune_source::{Found, Id};
+
+use super::sources::Look;
+use super::{Place, Project};
+use crate::store::{Edit, Key, Target};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// In force, and `apply` would write it.
+    Ready,
+    /// The source says so already.
+    Done,
+    /// Its site is certain, and holds neither the old value nor the tuned one.
+    Overtaken,
+    /// Only `--force` writes it.
+    Unsure(String),
+    /// It cannot be written.
+    Stuck(String),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Placement {
+    /// The entry that shows it.
+    pub id: Id,
+    pub place: Option<Place>,
+    pub is_certain: bool,
+    pub standing: Standing,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Placements {
+    pub by_key: HashMap<Key, Placement>,
+    by_id: HashMap<Id, Key>,
+    /// Edits that this process has seen in force.
+    pub armed: HashSet<Key>,
+    /// Edits that were placed since the store was last settled.
+    pub unsettled: HashSet<Key>,
+    /// Edits whose site is not certain.
+    pub uncertain: HashSet<Key>,
+    is_stale: bool,
+    /// Whether two edits claim one entry, so that a change to one can affect the other.
+    is_contested: bool,
+}
+
+impl Placements {
+    pub fn key_of(&self, id: Id) -> Option<Key> {
+        self.by_id.get(&id).copied()
+    }
+
+    pub fn invalidate(&mut self) {
+        self.is_stale = true;
+    }
+}
+
+/// Where two edits claim one site, the surer wins, and then the later.
+pub(super) fn precedence(left: (&Key, &Placement), right: (&Key, &Placement)) -> std::cmp::Ordering {
+    (right.1.is_certain, right.0).cmp(&(left.1.is_certain, left.0))
+}
+
+impl Project {
+    /// Places the edits that changed, or all of them if the source did.
+    pub fn place_touched(&mut self) {
+        let mut keys: HashSet<Key> = self.journal.touched.drain(..).collect();
+        let edits = keys.iter().filter_map(|key| self.journal.ledger.edits.get(key));
+        edits.for_each(|edit| self.catalogs.expect(&edit.target));
+        for key in &keys {
+            if let Some(file) = self.journal.ledger.edits.get(key).map(|edit| edit.target.file.clone()) {
+                self.load_edited(&file, Look::Stamp);
+            }
+        }
+        if self.placements.is_stale || (self.placements.is_contested && !keys.is_empty()) {
+            keys.extend(self.placements.by_key.keys().chain(self.journal.ledger.edits.keys()));
+            (self.placements.is_stale, self.placements.is_contested) = (false, false);
+        }
+        for key in &keys {
+            if let Some(old) = self.placements.by_key.remove(key) {
+                self.placements.by_id.remove(&old.id);
+                self.placements.uncertain.remove(key);
+                self.changed.insert(old.id);
+            }
+            if !self.journal.ledger.edits.contains_key(key) {
+                self.placements.armed.remove(key);
+                self.placements.unsettled.remove(key);
+            }
+        }
+        let edits = keys.iter().filter_map(|&key| Some((key, self.journal.ledger.edits.get(&key)?)));
+        let placed: Vec<(Key, Placement)> = edits.map(|(key, edit)| (key, self.judge(key, edit))).collect();
+        let is_partial = !self.placements.by_key.is_empty();
+        let must_search = self.tree.is_none() && placed.iter().any(|(_, placement)| placement.place.is_none());
+        if must_search
+            || (is_partial && placed.iter().any(|(_, placement)| self.placements.key_of(placement.id).is_some()))
+        {
+            self.placements.invalidate();
+            return if must_search { self.rescan() } else { self.place_touched() };
+        }
+        for (key, placement) in
+            tune_source::sorted(placed, |left, right| precedence((&left.0, &left.1), (&right.0, &right.1)))
+        {
+            self.seat(key, placement);
+        }
+    }
+
+    /// Reads the file that an edit names, unless that name leads out of the user's source.
+    pub(super) fn load_edited(&mut self, name: &std::sync::Arc<str>, look: Look) {
+        let path = self.workspace.path_of(name);
+        if self.files.contains_key(name) || path.starts_with(self.workspace.root()) || self.owns(&path) {
+            self.load(name, look, true);
+        }
+    }
+
+    fn seat(&mut self, key: Key, mut placement: Placement) {
+        if self.placements.by_id.contains_key(&placement.id) {
+            self.placements.is_contested = true;
+            if placement.is_certain {
+                self.doubt_holder(placement.id);
+            }
+            (placement.place, placement.is_certain) = (None, false);
+            placement.standing = Standing::Stuck("another edit belongs to its site".to_owned());
+            placement.id = self.journal.ledger.edits[&key].target.id();
+        }
+        let is_taken = |id| self.placements.by_id.contains_key(&id) || self.places.contains_key(&id);
+        while placement.place.is_none() && is_taken(placement.id) {
+            placement.id = placement.id.next();
+        }
+        if placement.standing == Standing::Ready {
+            self.placements.armed.insert(key);
+        }
+        self.changed.insert(placement.id);
+        self.placements.uncertain.extend((!placement.is_certain).then_some(key));
+        self.placements.unsettled.insert(key);
+        self.placements.by_id.insert(placement.id, key);
+        self.placements.by_key.insert(key, placement);
+    }
+
+    /// Two edits cannot both be right about a site. The holder keeps it only if it was made there.
+    fn doubt_holder(&mut self, id: Id) {
+        let key = self.placements.by_id[&id];
+        let Some(holder) = self.placements.by_key.get_mut(&key) else { return };
+        let anchor = &self.journal.ledger.edits[&key].target.anchor;
+        if holder.standing == Standing::Ready
+            && holder.place.as_ref().is_some_and(|place| place.site().anchor != *anchor)
+        {
+            holder.standing = Standing::Unsure("another edit fits this site as well".to_owned());
+            holder.is_certain = false;
+            self.placements.uncertain.insert(key);
+        }
+    }
+
+    /// Looks for a site in its own file, and in the others if its item has left.
+    pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
+        let at = |file: &std::sync::Arc<super::SourceFile>, found| match found {
+            Found::Certain(index) | Found::Likely(index) => (found, Some(Place { file: file.clone(), index })),
+            Found::Ambiguous | Found::Gone => (found, None),
+        };
+        let own = self.files.get(&target.file);
+        if let Some(file) = own {
+            let found = file.document.locate(&target.anchor);
+            if found != Found::Gone || file.problem.is_some() {
+                return at(file, found);
+            }
+        }
+        // While the item is still there, or may be, what another file has is a copy.
+        let has_left = own.is_none_or(|file| file.document.is_whole && !file.document.has_item(&target.anchor));
+        let others = self.files.values().filter(|file| has_left && target.movable && file.name != target.file);
+        let mut hits =
+            others.map(|file| at(file, file.document.locate_moved(&target.anchor))).filter(|hit| hit.0 != Found::Gone);
+        match (hits.next(), hits.next()) {
+            (Some(only), None) => only,
+            (Some(_), Some(_)) => (Found::Ambiguous, None),
+            (None, _) => (Found::Gone, None),
+        }
+    }
+
+    fn judge(&self, key: Key, edit: &Edit) -> Placement {
+        if let Some(place) = self.written_by_interrupted_apply(key, edit) {
+            return Placement { id: place.id(), place: Some(place), is_certain: true, standing: Standing::Done };
+        }
+        let (found, place) = self.locate(&edit.target);
+        let is_certain = matches!(found, Found::Certain(_));
+        let Some(place) = place else {
+            let reason = match self.files.get(&edit.target.file) {
+                _ if found == Found::Ambiguous => "several sites look like the one that was tuned".to_owned(),
+                None => "its file is gone".to_owned(),
+                Some(file) => file.problem.as_ref().map_or_else(
+                    || "its site is no longer in the source".to_owned(),
+                    |problem| format!("its file cannot be scanned: {problem}"),
+                ),
+            };
+            return Placement { id: edit.target.id(), place: None, is_certain, standing: Standing::Stuck(reason) };
+        };
+        // While a program still runs the old site, the edit stays on that site's entry.
+        let id =
+            Some(edit.target.id()).filter(|id| !is_certain && self.retained.contains_key(id)).unwrap_or(place.id());
+        let standing = self.standing(edit, &place, is_certain);
+        Placement { id, place: Some(place), is_certain, standing }
+    }
+
+    fn standing(&self, edit: &Edit, place: &Place, is_certain: bool) -> Standing {
+        let mut now = match self.unmovable_target(place) {
+            Ok(now) => now,
+            Err(reason) => return Standing::Stuck(format!("the literal in the source is not usable: {reason}")),
+        };
+        if !now.format.allows(now.kind, edit.target.kind) {
+            return Standing::Stuck(format!("the source now has another sort of literal: {}", now.kind.name()));
+        }
+        if now.types.is_empty() && !edit.target.types.is_empty() {
+            (now.kind, now.types) = (edit.target.kind, edit.target.types.clone());
+        }
+        let rules = now.rules();
+        if is_certain && rules.same(&now.source, &edit.value) {
+            Standing::Done
+        } else if is_certain && !rules.same(&now.source, &edit.target.source) && rules.check(&edit.value).is_ok() {
+            Standing::Overtaken
+        } else if let Err(reason) = rules.check(&edit.value) {
+            Standing::Stuck(reason)
+        } else if !is_certain {
+            Standing::Unsure("the code around it changed, so this may not be the same site".to_owned())
+        } else if edit.target.wrapped && !now.wrapped {
+            Standing::Unsure("its wrapper was removed".to_owned())
+        } else if let Some(doubt) = &edit.doubt {
+            Standing::Unsure(doubt.clone())
+        } else {
+            Standing::Ready
+        }
+    }
+
+    /// `apply` records what it will write, writes it, and then drops the edits. If it was killed
+    /// before that last step, the site as it would be afterwards is there.
+    fn written_by_interrupted_apply(&self, key: Key, edit: &Edit) -> Option<Place> {
+        let write = self.journal.ledger.writes.last()?;
+        let written = &write[write.binary_search_by_key(&key, |written| written.key).ok()?].target;
+        let place = self.places.get(&written.id())?;
+        let is_there = place.site().anchor == written.anchor && place.spelling() == written.literal;
+        (is_there && written.rules().same(&written.source, &edit.value)).then(|| place.clone())
+    }
+}

@@ -1,0 +1,99 @@
+//! Takes back the last `apply`. Its edits become pending again.
+
+use std::collections::BTreeMap;
+
+use tune_source::Found;
+use tune_source::patch::Patch;
+
+use super::sources::Look;
+use super::writing::Rewrite;
+use super::{Place, Project};
+use crate::Error;
+use crate::store::{Edit, Record, Target, Writes, Written};
+
+/// What `undo` did.
+#[derive(Debug, Default)]
+pub struct Undone {
+    /// Each literal that was put back: its site as it was written, and its spelling now.
+    pub restored: Vec<(Target, String)>,
+    /// The literals that were left alone, because they were changed or lost since.
+    pub kept: Vec<Target>,
+    /// Why some files could not be written. Calling `undo` again tries them again.
+    pub failures: Vec<Error>,
+}
+
+impl Project {
+    /// Takes back the last write, and keeps whatever was typed since. Gives `None` if there is none.
+    pub fn undo_write(&mut self) -> Result<Option<Undone>, Error> {
+        let lock = self.begin()?;
+        let Some(write) = self.journal.ledger.writes.last().cloned() else {
+            return Ok(None);
+        };
+        write.iter().for_each(|written| self.catalogs.expect(&written.target));
+        for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
+            self.load_edited(file, Look::Text);
+        }
+        self.place_touched();
+
+        let mut undone = Undone::default();
+        let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for written in write {
+            let holds_it = |place: &Place| {
+                self.unmovable_target(place).is_ok_and(|now| now.rules().same(&now.source, &written.target.source))
+            };
+            // A key that was filled in can be taken out only with the bytes that came with it.
+            let is_whole =
+                |place: &Place| !written.removed.is_empty() || reverse(place, &written).span != place.site().span;
+            match self.locate(&written.target) {
+                (Found::Certain(_), Some(place)) if holds_it(&place) && is_whole(&place) => {
+                    files.entry(place.file.name.clone()).or_default().push((reverse(&place, &written), place, written));
+                }
+                // A write that was interrupted, or an undo that was, has nothing here to take back.
+                (_, Some(place)) if place.spelling() == written.removed => {}
+                _ => undone.kept.push(written.target),
+            }
+        }
+
+        let mut left = Vec::new();
+        let mut record = Record::default();
+        for literals in files.into_values() {
+            let mut restore = || {
+                let patches: Vec<_> = literals.iter().map(|(patch, place, _)| (place.index, patch)).collect();
+                let rewrite = Rewrite::new(&literals[0].1.file, &patches)?;
+                // Stored first, so that a crash cannot lose the tuned values.
+                let mut pending = Record::default();
+                for (_, place, written) in literals.iter().filter(|(_, place, _)| {
+                    self.entry(place.id()).is_none_or(|entry| entry.state == super::State::Source)
+                }) {
+                    let edit = Edit::new(self.target_after(&rewrite, place.index)?, written.target.source.clone());
+                    pending.drop.extend(self.placements.key_of(place.id()));
+                    pending.put.push((written.key, edit));
+                }
+                self.journal.commit(&lock, pending)?;
+                self.write(&rewrite, &[], &mut record)
+            };
+            let outcome = restore();
+            let all = literals.into_iter().map(|(_, _, written)| written);
+            match outcome {
+                Ok(()) => undone.restored.extend(all.map(|written| (written.target, written.removed))),
+                Err(failure) => {
+                    undone.failures.push(failure);
+                    left.extend(all);
+                }
+            }
+        }
+        let left = Written::by_key(left);
+        self.commit(&lock, Record { writes: Some(Writes::Amend(left)), ..record })?;
+        Ok(Some(undone))
+    }
+}
+
+/// Puts back the old spelling, and takes away any parentheses, space or key that came with the new one.
+fn reverse(place: &Place, written: &Written) -> Patch {
+    let (text, span) = (&place.file.document.text, place.site().span.clone());
+    let added = written.inserted.rsplit_once(&written.target.literal);
+    let added =
+        added.filter(|(before, after)| text[..span.start].ends_with(before) && text[span.end..].starts_with(after));
+    let (before, after) = added.unwrap_or_default();
+    Patch { span: span.start - before.len()..span.end + after.len(), text: written.removed.clone() }
+}

@@ -1,0 +1,225 @@
+//! The JSON form of what is stored. `docs/formats.md` describes it.
+//!
+//! This is written by hand because serde's derives would put syn into every user's build.
+
+use std::fmt::{Display, Write};
+use std::sync::Arc;
+
+use serde_json::Value;
+use tune_source::{Format, Kind, Options, Range, Type};
+
+use super::{Change, Edit, History, Record, Step, Target, Writes, Written};
+
+/// Writes a JSON object with its fields in order. Unoptimised, this is several times quicker than
+/// building a `Value`, and the runtime is usually built unoptimised.
+#[derive(Debug)]
+pub struct Object(String);
+
+impl Default for Object {
+    fn default() -> Self {
+        Self(String::with_capacity(512))
+    }
+}
+
+impl Object {
+    /// Adds a field whose value is JSON already, or a number or a bool.
+    pub fn raw(mut self, key: &str, json: impl Display) -> Self {
+        self.key(key);
+        let _ = write!(self.0, "{json}");
+        self
+    }
+
+    /// Adds a string.
+    pub fn text(mut self, key: &str, text: &str) -> Self {
+        self.key(key);
+        self.0 += &serde_json::to_string(text).unwrap_or_default();
+        self
+    }
+
+    /// Adds a string, or null.
+    pub fn nullable(self, key: &str, text: Option<&str>) -> Self {
+        match text {
+            Some(text) => self.text(key, text),
+            None => self.raw(key, "null"),
+        }
+    }
+
+    /// Adds a string if there is one.
+    pub fn optional(self, key: &str, text: Option<&str>) -> Self {
+        match text {
+            Some(text) => self.text(key, text),
+            None => self,
+        }
+    }
+
+    /// Adds `true` if `on`.
+    pub fn flag(self, key: &str, on: bool) -> Self {
+        if on { self.raw(key, "true") } else { self }
+    }
+
+    /// Adds an array of values that are JSON already.
+    pub fn list(mut self, key: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.key(key);
+        self.0.push('[');
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.0.push(',');
+            }
+            self.0 += item.as_ref();
+        }
+        self.0.push(']');
+        self
+    }
+
+    /// The finished text.
+    pub fn end(self) -> String {
+        if self.0.is_empty() { "{}".to_owned() } else { self.0 + "}" }
+    }
+
+    fn key(&mut self, key: &str) {
+        self.0 += if self.0.is_empty() { "{\"" } else { ",\"" };
+        self.0 += key;
+        self.0 += "\":";
+    }
+}
+
+pub(crate) fn write_types(types: &[Type]) -> String {
+    types.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn read_types(names: &str) -> Option<Vec<Type>> {
+    names.split_whitespace().map(Type::from_name).collect()
+}
+
+pub(crate) fn write_target(object: Object, target: &Target) -> Object {
+    object
+        .text("file", &target.file)
+        .text("scope", &target.scope)
+        .raw("line", target.line)
+        .raw("column", target.column)
+        .text("kind", target.kind.name())
+        .text("types", &write_types(&target.types))
+        .optional("range", target.options.range.as_ref().map(Range::to_string).as_deref())
+        .text("literal", &target.literal)
+        .text("source", &target.source)
+        .flag("catalog", target.format == Format::Catalog)
+        .flag("wrapped", target.wrapped)
+        .flag("movable", target.movable)
+        .raw("anchor", format_args!("\"{}\"", target.anchor))
+}
+
+fn named(target: &Target) -> Object {
+    Object::default().text("name", &target.name)
+}
+
+pub(crate) fn read_target(json: &Value) -> Option<Target> {
+    let range = json["range"].as_str().and_then(Range::parse);
+    let file = json["file"].as_str()?;
+    let of_json = if json["catalog"] == true { Format::Catalog } else { Format::Data };
+    Some(Target {
+        file: file.into(),
+        format: if tune_source::json::is_json(file) { of_json } else { Format::Rust },
+        anchor: json["anchor"].as_str()?.parse().ok()?,
+        name: json["name"].as_str()?.into(),
+        scope: json["scope"].as_str()?.into(),
+        line: json["line"].as_u64()?.try_into().ok()?,
+        column: json["column"].as_u64()?.try_into().ok()?,
+        kind: Kind::from_name(json["kind"].as_str()?)?,
+        types: read_types(json["types"].as_str()?)?,
+        options: Arc::new(Options { range, ..Options::default() }),
+        literal: text(json, "literal")?,
+        source: text(json, "source")?,
+        wrapped: json["wrapped"] == true,
+        movable: json["movable"] == true,
+    })
+}
+
+/// An edit, with its name and value first so that a person can read it.
+pub(crate) fn write_edit(edit: &Edit) -> Object {
+    write_target(named(&edit.target).text("value", &edit.value), &edit.target).optional("doubt", edit.doubt.as_deref())
+}
+
+pub(crate) fn read_edit(json: &Value) -> Option<Edit> {
+    Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubt: text(json, "doubt") })
+}
+
+/// The field that makes [`read_edit`] fail.
+pub(crate) fn bad_field(json: &Value) -> &'static str {
+    let is_good = |field: &str| match (field, json[field].as_str()) {
+        ("line" | "column", _) => json[field].as_u64().is_some_and(|number| u32::try_from(number).is_ok()),
+        ("kind", Some(name)) => Kind::from_name(name).is_some(),
+        ("types", Some(names)) => read_types(names).is_some(),
+        (_, text) => text.is_some(),
+    };
+    let fields = ["value", "name", "file", "scope", "line", "column", "kind", "types", "literal", "source"];
+    fields.into_iter().find(|field| !is_good(field)).unwrap_or("anchor")
+}
+
+pub(super) fn write_record(record: &Record) -> String {
+    let mut object = Object::default();
+    if !record.put.is_empty() {
+        object = object.list("put", record.put.iter().map(|(key, edit)| write_edit(edit).raw("key", key).end()));
+    }
+    if !record.drop.is_empty() {
+        object = object.list("drop", record.drop.iter().map(u64::to_string));
+    }
+    let change = |change: &Change| {
+        write_target(named(&change.target).text("before", &change.before).text("after", &change.after), &change.target)
+            .end()
+    };
+    object = match &record.history {
+        Some(History::Did(step)) => {
+            object.list("did", step.changes.iter().map(change)).optional("gesture", step.gesture.as_deref())
+        }
+        Some(History::Undid) => object.flag("undid", true),
+        Some(History::Redid) => object.flag("redid", true),
+        None => object,
+    };
+    let written = |written: &Written| {
+        let object = named(&written.target).text("removed", &written.removed).text("inserted", &written.inserted);
+        write_target(object, &written.target).raw("key", written.key).end()
+    };
+    object = match &record.writes {
+        Some(Writes::Begin(write)) => object.list("write", write.iter().map(written)),
+        Some(Writes::Amend(write)) => object.list("amend", write.iter().map(written)),
+        None => object,
+    };
+    object.end() + "\n"
+}
+
+pub(super) fn read_record(line: &[u8]) -> Option<Record> {
+    let change = |json: &Value| {
+        Some(Change { target: read_target(json)?, before: text(json, "before")?, after: text(json, "after")? })
+    };
+    let written = |json: &Value| {
+        let (removed, inserted) = (text(json, "removed")?, text(json, "inserted")?);
+        Some(Written { key: json["key"].as_u64()?, target: read_target(json)?, removed, inserted })
+    };
+    let json: Value = serde_json::from_slice(line).ok()?;
+    let mut record = Record::default();
+    for (field, value) in json.as_object()? {
+        match field.as_str() {
+            "put" => record.put = each(value, |json| Some((json["key"].as_u64()?, read_edit(json)?)))?,
+            "drop" => record.drop = each(value, Value::as_u64)?,
+            "did" => {
+                record.history =
+                    Some(History::Did(Step { gesture: text(&json, "gesture"), changes: each(value, change)? }))
+            }
+            "gesture" => {}
+            "undid" => record.history = Some(History::Undid),
+            "redid" => record.history = Some(History::Redid),
+            "write" => record.writes = Some(Writes::Begin(each(value, written)?)),
+            "amend" => record.writes = Some(Writes::Amend(each(value, written)?)),
+            _ => return None,
+        }
+    }
+    Some(record)
+}
+
+fn text(json: &Value, key: &str) -> Option<String> {
+    json[key].as_str().map(str::to_owned)
+}
+
+pub(crate) fn each<Item>(json: &Value, read: impl Fn(&Value) -> Option<Item>) -> Option<Vec<Item>> {
+    json.as_array()?.iter().map(read).collect()
+}

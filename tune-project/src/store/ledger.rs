@@ -1,0 +1,159 @@
+//! What the journal's records add up to.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+
+use super::{Edit, Target};
+
+/// Names an edit in the store. A later edit has a greater key.
+pub(crate) type Key = u64;
+
+const MAX_STEPS: usize = 200;
+/// The history is also cut to about this size, so that the store stays small.
+const MAX_HISTORY_BYTES: usize = 4 * 1024 * 1024;
+const MAX_WRITES: usize = 20;
+
+/// One transaction.
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub put: Vec<(Key, Edit)>,
+    pub drop: Vec<Key>,
+    pub history: Option<History>,
+    pub writes: Option<Writes>,
+}
+
+impl Record {
+    pub fn is_empty(&self) -> bool {
+        self.put.is_empty() && self.drop.is_empty() && self.history.is_none() && self.writes.is_none()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) enum History {
+    Did(Step),
+    Undid,
+    Redid,
+}
+
+/// What one gesture changed.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Step {
+    pub gesture: Option<String>,
+    pub changes: Vec<Change>,
+}
+
+/// The values in force before and after, whether they came from the source or from an edit.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub target: Target,
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Debug)]
+pub(crate) enum Writes {
+    /// Recorded before the files are touched.
+    Begin(Vec<Written>),
+    /// What is left of the last write to take back. If nothing, it is forgotten.
+    Amend(Vec<Written>),
+}
+
+/// A literal that `apply` replaced.
+#[derive(Clone, Debug)]
+pub(crate) struct Written {
+    /// The edit that was written.
+    pub key: Key,
+    /// The site just after the write.
+    pub target: Target,
+    /// The bytes that were taken out, and those put in their place.
+    pub removed: String,
+    pub inserted: String,
+}
+
+impl Written {
+    /// The order in which a write is stored.
+    pub fn by_key(all: Vec<Self>) -> Vec<Self> {
+        tune_source::sorted(all, |left, right| left.key.cmp(&right.key))
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Ledger {
+    pub edits: BTreeMap<Key, Edit>,
+    pub past: VecDeque<Step>,
+    pub future: Vec<Step>,
+    pub writes: Vec<Vec<Written>>,
+    /// The size of `past` and `future` together.
+    history_bytes: usize,
+}
+
+impl Ledger {
+    pub fn play(&mut self, record: Record) {
+        for key in record.drop {
+            self.edits.remove(&key);
+        }
+        self.edits.extend(record.put);
+        match record.history {
+            Some(History::Did(step)) => self.did(step),
+            Some(History::Undid) => self.future.extend(self.past.pop_back()),
+            Some(History::Redid) => self.past.extend(self.future.pop()),
+            None => {}
+        }
+        if let Some(Writes::Amend(_)) = record.writes {
+            self.writes.pop();
+        }
+        if let Some(Writes::Begin(write) | Writes::Amend(write)) = record.writes {
+            self.writes.extend(Some(write).filter(|write| !write.is_empty()));
+            self.writes.drain(..self.writes.len().saturating_sub(MAX_WRITES));
+        }
+    }
+
+    fn did(&mut self, mut step: Step) {
+        self.history_bytes -= self.future.drain(..).map(|step| step.bytes()).sum::<usize>();
+        if let Some(last) = self.past.pop_back_if(|last| last.gesture.is_some() && last.gesture == step.gesture) {
+            self.history_bytes -= last.bytes();
+            step = last.continued_by(step);
+        }
+        if !step.changes.is_empty() {
+            self.history_bytes += step.bytes();
+            self.past.push_back(step);
+        }
+        while self.past.len() > MAX_STEPS || (self.history_bytes > MAX_HISTORY_BYTES && self.past.len() > 1) {
+            self.history_bytes -= self.past.pop_front().map_or(0, |step| step.bytes());
+        }
+    }
+
+    /// The fewest records that add up to this ledger.
+    pub fn records(&self) -> impl Iterator<Item = Record> {
+        let history = |history| Record { history: Some(history), ..Record::default() };
+        let edits =
+            self.edits.iter().map(|(&key, edit)| Record { put: vec![(key, edit.clone())], ..Record::default() });
+        let steps =
+            self.past.iter().chain(self.future.iter().rev()).map(move |step| history(History::Did(step.clone())));
+        let undone = self.future.iter().map(move |_| history(History::Undid));
+        let writes =
+            self.writes.iter().map(|write| Record { writes: Some(Writes::Begin(write.clone())), ..Record::default() });
+        // The edits come last, since damage puts in doubt only what stands before it.
+        writes.chain(steps).chain(undone).chain(edits)
+    }
+}
+
+impl Step {
+    fn bytes(&self) -> usize {
+        let text = |change: &Change| change.before.len() + change.after.len() + 2 * change.target.literal.len();
+        self.changes.iter().map(|change| 400 + text(change)).sum()
+    }
+
+    /// A gesture that ends where it began, such as a cancelled drag, leaves no changes.
+    fn continued_by(mut self, next: Self) -> Self {
+        let places: HashMap<_, _> =
+            self.changes.iter().enumerate().map(|(at, change)| (change.target.id(), at)).collect();
+        for change in next.changes {
+            match places.get(&change.target.id()) {
+                Some(&at) => self.changes[at].after = change.after,
+                None => self.changes.push(change),
+            }
+        }
+        self.changes.retain(|change| !change.target.rules().same(&change.before, &change.after));
+        self
+    }
+}

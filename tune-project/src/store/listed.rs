@@ -1,0 +1,33 @@
+//! `.tune/auto.json`: the bare literals that the last `--auto` build made live.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use tune_source::Id;
+
+use super::{Lock, cache};
+use crate::Error;
+
+const NAME: &str = "auto.json";
+
+/// The ids of each file's live literals.
+#[derive(Debug, Default)]
+pub struct Listed(pub HashMap<String, HashSet<Id>>);
+
+impl Listed {
+    pub(crate) fn load(folder: &Path) -> Self {
+        Self(cache::load(&folder.join(NAME), |ids| {
+            ids.as_str().unwrap_or_default().split(' ').flat_map(str::parse).collect()
+        }))
+    }
+
+    /// Replaces the list in the store at `folder`.
+    pub fn save(&self, lock: &Lock, folder: &Path) -> Result<(), Error> {
+        let write = |ids: &HashSet<Id>| format!("\"{}\"", ids.iter().map(Id::to_string).collect::<Vec<_>>().join(" "));
+        cache::save(lock, &folder.join(NAME), &self.0, write)
+    }
+
+    pub(crate) fn contains(&self, file: &str, id: Id) -> bool {
+        self.0.get(file).is_some_and(|ids| ids.contains(&id))
+    }
+}

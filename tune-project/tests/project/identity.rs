@@ -1,0 +1,138 @@
+//! One case for each rule of site identity. `«»` marks the tuned literal, before and after.
+
+use tune_project::project::{Selection, State};
+
+use crate::sandbox::Sandbox;
+
+fn unmark(text: &str, literal: Option<&str>) -> String {
+    let Some((before, rest)) = text.split_once('«') else { return text.to_owned() };
+    let (old, after) = rest.split_once('»').unwrap();
+    format!("{before}{}{after}", literal.unwrap_or(old))
+}
+
+/// Tunes the marked literal of `src/a.rs` to 7.5.
+fn tuned(before: &str, others: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new(others);
+    sandbox.write("src/a.rs", &unmark(before, None));
+    let mut project = sandbox.open();
+    let is_marked = |place: tune_project::project::Place| {
+        &*place.file.name == "src/a.rs" && Some(place.site().span.start) == before.find('«')
+    };
+    let entry = project.entries().into_iter().find(|entry| is_marked(entry.place.clone().unwrap())).unwrap();
+    project.set(&[(entry.id, "7.5".to_owned())], None).unwrap();
+    sandbox
+}
+
+#[track_caller]
+fn follows(before: &str, after: &str) {
+    let sandbox = tuned(before, &[]);
+    sandbox.write("src/a.rs", &unmark(after, None));
+    assert_eq!(sandbox.apply().conflicts.len(), 0);
+    assert_eq!(sandbox.read("src/a.rs"), unmark(after, Some("7.5")));
+}
+
+/// With a mark in `after`, `--force` must write there. Without one it must write nothing.
+#[track_caller]
+fn refuses(before: &str, after: &str) {
+    let sandbox = tuned(before, &[]);
+    sandbox.write("src/a.rs", &unmark(after, None));
+    let conflicts = sandbox.apply().conflicts;
+    assert!(
+        matches!(&conflicts[..], [only] if matches!(&only.state, State::Conflict(conflict) if conflict.tuned == "7.5"))
+    );
+    assert_eq!(sandbox.read("src/a.rs"), unmark(after, None));
+    sandbox.open().apply(&Selection { ids: None, force: true }).unwrap();
+    assert_eq!(sandbox.read("src/a.rs"), unmark(after, Some("7.5")));
+}
+
+#[test]
+fn neighbours_may_change() {
+    follows("fn f() { let y = tune!(«1.0»); }", "fn f() { let mut y: f32 = tune!(«1.0»); }");
+    follows("fn f() { a(Foo { x: tune!(«1.0») }); }", "fn f() { a(Foo { w: tune!(1.0), x: tune!(«1.0»), y: 2 }); }");
+    follows("fn f() { v += tune!(«1.0»); }", "fn f(dt: f32) { if on { v += tune!(«1.0», range = 0.0..=9.0); } }");
+    follows(
+        r#"fn f() { [Foe { name: "orc", hp: tune!(«1.0») }, Foe { name: "elf", hp: tune!(1.0) }] }"#,
+        r#"fn f() { [Foe { name: "imp", hp: tune!(1.0) }, Foe { name: "elf", hp: tune!(1.0) }, Foe { name: "orc", hp: tune!(«1.0») }] }"#,
+    );
+    follows(
+        "fn f() { match n { 1 => tune!(1.0), 2 => tune!(«1.0») } }",
+        "fn f() { match n { 2 => { tune!(«1.0») } 1 => tune!(1.0), } }",
+    );
+}
+
+#[test]
+fn twins_are_told_apart_by_order_value_or_neighbours() {
+    follows("fn f() { v += tune!(1.0); v += tune!(«1.0»); }", "fn f() { v += tune!(1.0); a(); v += tune!(«1.0»); }");
+    follows(
+        "fn f() { v += tune!(1.0); v += tune!(«1.0»); }",
+        "fn f() { a(); v += tune!(1.0); v += tune!(«1.0»); b(); }",
+    );
+    follows("fn f() { add(tune!(«1.0»)); add(tune!(2.0)); }", "fn f() { add(tune!(2.0)); add(tune!(«1.0»)); }");
+    follows("fn f() { [tune!(0.0), tune!(«0.0»), tune!(0.0)] }", "fn f() { [tune!(5.0), tune!(«0.0»), tune!(0.0)] }");
+    follows("fn f() { a(); v += tune!(«1.0»); b(); }", "fn f() { a(); v += tune!(«1.0»); b(); v += tune!(1.0); }");
+}
+
+#[test]
+fn twins_that_cannot_be_told_apart_are_refused() {
+    refuses("fn f() { v += tune!(«1.0»); }", "fn f() { v += tune!(1.0); v += tune!(1.0); }");
+    refuses("fn f() { v += tune!(«1.0»); v += tune!(1.0); }", "fn f() { v += tune!(1.0); }");
+    refuses("fn f() { [tune!(1.0), tune!(«1.0»), tune!(2.0)] }", "fn f() { [tune!(2.0), tune!(«1.0»), tune!(1.0)] }");
+}
+
+#[test]
+fn a_changed_statement_needs_force() {
+    refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«1.0») * 2.0; }");
+    refuses("fn f() { a(); let y = tune!(«1.0»); b(); }", "fn f() { a(); let height = tune!(«1.0»); b(); }");
+    refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«6.0»); }");
+    refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = «1.0»; }");
+}
+
+#[test]
+fn a_look_alike_elsewhere_is_not_the_site() {
+    refuses("fn a() -> f32 { tune!(«1.0») } fn b() -> f32 { tune!(1.0) }", "fn b() -> f32 { tune!(1.0) }");
+    refuses("fn f() { let a = V { x: tune!(«1.0») }; }", "fn f() { let b = V { x: tune!(1.0) }; c(); }");
+    refuses(
+        "#[cfg(unix)] fn a() { v = tune!(«1.0»); } #[cfg(windows)] fn a() { v = tune!(1.0); }",
+        "#[cfg(windows)] fn a() { v = tune!(1.0); }",
+    );
+}
+
+#[test]
+fn renamed_and_moved_items_are_followed() {
+    follows("fn jump(p: &mut P) { p.vy = tune!(«1.0»); }", "fn leap(p: &mut P) { p.vy = tune!(«1.0»); }");
+    follows("fn speed() -> f32 { tune!(«1.0») }", "mod physics { fn speed() -> f32 { tune!(«1.0») } }");
+    follows(
+        "#[tunable] const G: f32 = «1.0»;",
+        "mod m { /// Pull.\n#[tunable(step = 0.5)] pub const G: f64 = «1.0»; }",
+    );
+}
+
+#[test]
+fn a_moved_file_is_followed_unless_it_had_a_copy() {
+    let text = "fn jump(p: &mut P) { p.vy = tune!(«1.0»); }";
+    let moved = tuned(text, &[]);
+    std::fs::rename(moved.path("src/a.rs"), moved.path("src/b.rs")).unwrap();
+    moved.apply();
+    assert_eq!(moved.read("src/b.rs"), unmark(text, Some("7.5")));
+
+    let deleted = tuned(text, &[("src/b.rs", &unmark(text, None))]);
+    std::fs::remove_file(deleted.path("src/a.rs")).unwrap();
+    assert_eq!(deleted.apply().conflicts.len(), 1);
+    assert_eq!(deleted.read("src/b.rs"), unmark(text, None));
+}
+
+#[test]
+fn a_half_typed_item_does_not_swallow_the_next() {
+    let last = "#[inline]\npub fn g() {\n    let y = tune!(«1.0»);\n}\n";
+    for broken in ["fn broken(", "fn broken()", "struct", "const A: f32 =", "use std::", "stray words", "impl Player"] {
+        follows(last, &format!("{broken}\n{last}"));
+    }
+}
+
+#[test]
+fn unclosed_brackets_and_quotes_elsewhere_do_no_harm() {
+    let last = "fn g() {\n    let y = tune!(«1.0»);\n}\n";
+    for broken in ["    if x {\n", "    call(a,\n", "    }\n", "    let s = \"open;\n", "    let c = [1, 2);\n"] {
+        follows(&format!("fn f() {{\n}}\n{last}"), &format!("fn f() {{\n{broken}}}\n{last}"));
+    }
+}

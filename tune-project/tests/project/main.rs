@@ -1,0 +1,9 @@
+//! Tests of site identity, the store and `apply`, through real files.
+
+mod drift;
+#[path = "../../../tune-source/tests/source/generated.rs"]
+mod generated;
+mod identity;
+mod json;
+mod sandbox;
+mod store;
