@@ -1,5 +1,8 @@
 //! `cargo tune apply`
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
 use anyhow::{Result, bail};
 use tune_project::Project;
 use tune_project::project::{Entry, Selection};
@@ -12,6 +15,8 @@ use crate::{FAILURE, Outcome, report};
 
 /// Past this many lines, the conflicts and the summary would be all that is left on screen anyway.
 const MOST_SHOWN: usize = 50;
+/// Each file is flushed to the disk before it replaces the old one, and flushes at one time share their wait.
+const THREADS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Apply {
@@ -55,6 +60,7 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
+    project.spread = on_threads;
     let applied = project.apply(selection)?;
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = format!("{} -> {}", report::short(&entry.literal), report::short(literal));
@@ -76,6 +82,17 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
             .status("Finished", format_args!("{} written; `cargo tune undo` takes this back", count(written, "edit"))),
     }
     Ok(outcome)
+}
+
+fn on_threads(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    let next = AtomicUsize::new(0);
+    let take_turns =
+        || std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count).for_each(work);
+    std::thread::scope(|scope| {
+        // A thread that cannot start leaves its share to the others.
+        (1..count.min(THREADS)).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, take_turns)));
+        take_turns();
+    });
 }
 
 pub fn show_conflicts(conflicts: &[Entry], shell: &Shell) -> Outcome {

@@ -1,7 +1,7 @@
 //! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tune_source::patch::{self, Patch};
 use tune_source::{Id, sorted};
@@ -165,7 +165,7 @@ impl Project {
     /// lost, and calling this again finishes the job.
     pub fn apply(&mut self, selection: &Selection) -> Result<Applied, Error> {
         let lock = self.begin()?;
-        if !self.placements.uncertain.is_empty() {
+        if self.tree.is_none() || !self.placements.uncertain.is_empty() {
             self.rescan();
         }
         self.reread_edited();
@@ -174,8 +174,9 @@ impl Project {
         let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
         let mut applied = Applied::default();
         let mut prepared = Vec::new();
-        for replacements in plan.files() {
-            match self.prepare(replacements) {
+        let files: Vec<&[Replacement]> = plan.files().collect();
+        for (&replacements, outcome) in files.iter().zip(self.each(files.len(), &|file| self.prepare(files[file]))) {
+            match outcome {
                 Ok((rewrite, written)) => prepared.push((replacements, rewrite, written)),
                 Err(failure) => applied.failures.push(failure),
             }
@@ -188,14 +189,18 @@ impl Project {
 
         let mut record = Record::default();
         let planned = prepared.len();
+        let mut outcomes = self.each(planned, &|file| self.write(&prepared[file].1)).into_iter();
         prepared.retain(|(replacements, rewrite, _)| {
-            let entry = |replacement: &Replacement| {
-                Some((self.entry(replacement.id)?, replacement.patch.text.trim_start().to_owned()))
-            };
-            let entries: Vec<_> = replacements.iter().filter_map(entry).collect();
+            if let Some(Err(failure)) = outcomes.next() {
+                applied.failures.push(failure);
+                return false;
+            }
+            for Replacement { id, patch, .. } in *replacements {
+                applied.written.extend(self.entry(*id).map(|entry| (entry, patch.text.trim_start().to_owned())));
+            }
             let finished: Vec<usize> = replacements.iter().map(|replacement| replacement.place.index).collect();
-            let outcome = self.write(rewrite, &finished, &mut record).map(|()| applied.written.extend(entries));
-            outcome.map_err(|failure| applied.failures.push(failure)).is_ok()
+            self.follow_write(rewrite, &finished, &mut record);
+            true
         });
         let written = listed(&prepared);
         // A forced conflict was given a doubt by its own write.
@@ -207,6 +212,13 @@ impl Project {
         applied.failures.extend(stored.err());
         applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.by_key.get(key)?.id)));
         Ok(applied)
+    }
+
+    /// What `work` gives for each index below `count`.
+    fn each<T: Send + Sync>(&self, count: usize, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
+        let outcomes: Vec<OnceLock<T>> = (0..count).map(|_| OnceLock::new()).collect();
+        (self.spread)(count, &|index| drop(outcomes[index].set(work(index))));
+        outcomes.into_iter().map(|outcome| outcome.into_inner().expect("a `Spread` leaves out no index")).collect()
     }
 
     fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {

@@ -38,11 +38,16 @@ use crate::Workspace;
 use crate::store::{Journal, Listed, Seen, Target};
 use crate::workspace::Tree;
 
+/// Calls `work` once with each index below `count`, in any order and on any threads.
+pub type Spread = fn(count: usize, work: &(dyn Fn(usize) + Sync));
+
 /// A workspace's values and pending edits. It reads the disk only when told to.
 #[derive(Debug)]
 pub struct Project {
     /// Whether the bare literals of the last `--auto` build are listed. It counts at the first walk.
     pub lists_auto: bool,
+    /// How `apply` shares out its files. By default it takes them one by one, on the caller's thread.
+    pub spread: Spread,
     auto: Listed,
     workspace: Workspace,
     /// `None` until the first walk.
@@ -83,6 +88,7 @@ impl Project {
             journal: Journal::new(workspace.store_folder()),
             workspace,
             lists_auto: false,
+            spread: |count, work| (0..count).for_each(work),
             auto: Listed::default(),
             tree: None,
             files: BTreeMap::new(),

@@ -168,10 +168,14 @@ impl Project {
 
     /// Whether a file, with its links resolved, belongs to the workspace or a path dependency.
     pub fn owns(&mut self, real: &Path) -> bool {
+        self.walk_once();
+        self.tree.as_ref().is_some_and(|tree| tree.owns(real))
+    }
+
+    pub(super) fn walk_once(&mut self) {
         if self.tree.is_none() {
             self.rescan();
         }
-        self.tree.as_ref().is_some_and(|tree| tree.owns(real))
     }
 
     /// `scan` asks for a scan even if the text mentions no wrapper.

@@ -29,6 +29,7 @@ impl Project {
         let Some(write) = self.journal.ledger.writes.last().cloned() else {
             return Ok(None);
         };
+        self.walk_once();
         write.iter().for_each(|written| self.catalogs.expect(&written.target));
         for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
             self.load_edited(file, Look::Text);
@@ -70,7 +71,7 @@ impl Project {
                     pending.put.push((written.key, edit));
                 }
                 self.journal.commit(&lock, pending)?;
-                self.write(&rewrite, &[], &mut record)
+                self.write(&rewrite).map(|()| self.follow_write(&rewrite, &[], &mut record))
             };
             let outcome = restore();
             let all = literals.into_iter().map(|(_, _, written)| written);

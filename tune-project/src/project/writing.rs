@@ -53,19 +53,23 @@ impl Project {
         })
     }
 
-    /// Replaces the file, and adds to `record` what keeps its edits on their sites.
-    /// `finished` are the indices, in order, of the sites whose edits end with this write.
-    pub(super) fn write(&mut self, rewrite: &Rewrite, finished: &[usize], record: &mut Record) -> Result<(), Error> {
-        let file = &rewrite.before;
-        if !self.owns(&file.real) {
-            let real = file.real.display();
-            return Err(Error::Failed(format!(
-                "cannot write {}: {real} is outside the workspace and its path dependencies",
-                file.name
+    /// Replaces the file, if it is the user's own. The workspace must have been walked.
+    pub(super) fn write(&self, Rewrite { before, after }: &Rewrite) -> Result<(), Error> {
+        let refuse = |reason: String| Error::Failed(format!("cannot write {}: {reason}", before.name));
+        if !self.tree.as_ref().is_some_and(|tree| tree.owns(&before.real)) {
+            return Err(refuse(format!(
+                "{} is outside the workspace and its path dependencies",
+                before.real.display()
             )));
         }
-        files::replace(&file.real, &file.document.text, &rewrite.after.document.text)
-            .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}", file.name)))?;
+        files::replace(&before.real, &before.document.text, &after.document.text)
+            .map_err(|cause| refuse(cause.to_string()))
+    }
+
+    /// Takes in a file that was written, and adds to `record` what keeps its edits on their sites.
+    /// `finished` are the indices, in order, of the sites whose edits end with this write.
+    pub(super) fn follow_write(&mut self, rewrite: &Rewrite, finished: &[usize], record: &mut Record) {
+        let file = &rewrite.before;
         for place in file.places().filter(|place| finished.binary_search(&place.index).is_err()) {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
             let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
@@ -93,6 +97,5 @@ impl Project {
             }
         }
         self.install(&file.name, Some(rewrite.after.clone()));
-        Ok(())
     }
 }

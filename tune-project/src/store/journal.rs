@@ -72,8 +72,7 @@ impl Journal {
     }
 
     pub fn new_key(&mut self) -> Key {
-        let newest = self.ledger.edits.last_key_value().map_or(0, |(&key, _)| key);
-        self.last_key = now().max(self.last_key.max(newest).saturating_add(1));
+        self.last_key = now().max(self.last_key.max(self.ledger.newest).saturating_add(1));
         self.last_key
     }
 

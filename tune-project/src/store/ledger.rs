@@ -1,6 +1,8 @@
 //! What the journal's records add up to.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
+
+use tune_source::HashedMap;
 
 use super::{Edit, Target};
 
@@ -78,7 +80,9 @@ impl Written {
 
 #[derive(Debug, Default)]
 pub(crate) struct Ledger {
-    pub edits: BTreeMap<Key, Edit>,
+    pub edits: HashedMap<Edit>,
+    /// The greatest key that was ever put.
+    pub newest: Key,
     pub past: VecDeque<Step>,
     pub future: Vec<Step>,
     pub writes: Vec<Vec<Written>>,
@@ -91,7 +95,10 @@ impl Ledger {
         for key in record.drop {
             self.edits.remove(&key);
         }
-        self.edits.extend(record.put);
+        for (key, edit) in record.put {
+            self.newest = self.newest.max(key);
+            self.edits.insert(key, edit);
+        }
         match record.history {
             Some(History::Did(step)) => self.did(step),
             Some(History::Undid) => self.future.extend(self.past.pop_back()),
@@ -125,8 +132,8 @@ impl Ledger {
     /// The fewest records that add up to this ledger.
     pub fn records(&self) -> impl Iterator<Item = Record> {
         let history = |history| Record { history: Some(history), ..Record::default() };
-        let edits =
-            self.edits.iter().map(|(&key, edit)| Record { put: vec![(key, edit.clone())], ..Record::default() });
+        let keys = tune_source::sorted(self.edits.keys().copied(), Ord::cmp).into_iter();
+        let edits = keys.map(|key| Record { put: vec![(key, self.edits[&key].clone())], ..Record::default() });
         let steps =
             self.past.iter().chain(self.future.iter().rev()).map(move |step| history(History::Did(step.clone())));
         let undone = self.future.iter().map(move |_| history(History::Undid));

@@ -3,7 +3,7 @@
 use std::panic::Location;
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::SystemTime;
 
 use tune_project::Workspace;
@@ -30,15 +30,17 @@ pub struct Engine {
 impl Engine {
     /// Runs `work` on a session that knows all the source, and passes on what it changed.
     pub fn with_session<T>(&self, work: impl FnOnce(&mut Session) -> T) -> T {
+        let mut session = self.enter();
+        let outcome = work(&mut session);
+        leave(session);
+        outcome
+    }
+
+    fn enter(&self) -> MutexGuard<'_, Session> {
         let mut session = lock(&self.session);
         session.scan_once();
         session.publish();
-        let outcome = work(&mut session);
-        session.publish();
-        let said = std::mem::take(&mut session.messages);
-        drop(session);
-        said.iter().for_each(|message| messages::say(message));
-        outcome
+        session
     }
 
     pub fn wake(&self) {
@@ -48,6 +50,13 @@ impl Engine {
     pub fn is_busy(&self) -> bool {
         self.session.try_lock().is_err()
     }
+}
+
+fn leave(mut session: MutexGuard<'_, Session>) {
+    session.publish();
+    let said = std::mem::take(&mut session.messages);
+    drop(session);
+    said.iter().for_each(|message| messages::say(message));
 }
 
 pub fn engine() -> Option<&'static Engine> {
