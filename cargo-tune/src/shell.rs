@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
-use tune_project::printable;
+use tune_source::printable;
 
 use crate::arguments::Global;
 

@@ -10,6 +10,6 @@ pub mod project;
 pub mod store;
 mod workspace;
 
-pub use error::{Error, printable};
+pub use error::Error;
 pub use project::Project;
 pub use workspace::Workspace;

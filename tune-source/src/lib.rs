@@ -14,6 +14,7 @@ mod nearest;
 mod options;
 mod order;
 pub mod patch;
+mod printable;
 pub mod rust;
 mod site;
 pub mod slot;
@@ -25,6 +26,7 @@ pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};
 pub use order::sorted;
+pub use printable::printable;
 pub use site::{Choices, Position, Row, Site, Wrapper};
 
 /// The text of [`slot`], which `--auto` compiles into programs.

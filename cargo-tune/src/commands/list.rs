@@ -52,7 +52,7 @@ fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     for left in report.left {
         let line = format!("{}:{}:{}: {}: {}", left.file, left.line, left.column, left.name, left.reason);
-        writeln!(out, "{}", tune_project::printable(&line))?;
+        writeln!(out, "{}", tune_source::printable(&line))?;
     }
     out.flush()?;
     Ok(Outcome::Done)

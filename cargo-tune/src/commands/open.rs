@@ -22,7 +22,7 @@ pub fn run(open: &Open, global: &Global, shell: &Shell) -> Result<Outcome> {
         .first()
         .context("no program of this workspace is running with a panel; start one with `cargo run`")?;
     for address in &addresses {
-        writeln!(std::io::stdout(), "{}", tune_project::printable(address))?;
+        writeln!(std::io::stdout(), "{}", tune_source::printable(address))?;
     }
     if !open.print {
         // `BROWSER` chooses, as it does for `cargo doc --open`.

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tune_project::{Project, printable};
+use tune_project::Project;
+use tune_source::printable;
 
 use crate::Outcome;
 use crate::arguments::Global;

@@ -13,7 +13,7 @@ pub fn on_message(handler: impl Fn(&str) + Send + Sync + 'static) {
 
 /// The handler may read tuned values, so no lock of ours may be held here.
 pub fn say(message: &str) {
-    let line = format!("tune: {}", tune_project::printable(message));
+    let line = format!("tune: {}", tune_source::printable(message));
     let handler = super::lock(&HANDLER).clone();
     match handler {
         Some(handler) => handler(&line),

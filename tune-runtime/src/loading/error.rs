@@ -47,7 +47,7 @@ impl fmt::Display for LoadError {
         let position = self.position.map(|(line, column)| format!(":{line}:{column}")).unwrap_or_default();
         let field = self.field().map(|field| format!(" `{field}`:")).unwrap_or_default();
         let message = format!("{}{position}:{field} {}", self.file.display(), self.reason);
-        formatter.write_str(&tune_project::printable(&message))
+        formatter.write_str(&tune_source::printable(&message))
     }
 }
 
