@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::anchor::{KEYS, REACH};
 use super::hash::HashedMap;
+use super::table::{Holder, Table};
 use super::{Anchor, Hash, Key, RangeHashes};
 
 /// What a scanner reports about one site. Unless said otherwise, values are masked in these hashes.
@@ -41,9 +42,8 @@ pub(crate) struct Surroundings {
 /// Finds the sites of one file by their keys.
 #[derive(Debug, Default)]
 pub(crate) struct Index {
-    /// The site that has a key, or `None` if several do.
-    sites: HashedMap<Option<u32>>,
-    scopes: HashedMap<()>,
+    sites: Table,
+    scopes: Table,
 }
 
 impl Index {
@@ -51,7 +51,7 @@ impl Index {
     pub fn build(
         sites: &[Surroundings],
         shapes: &RangeHashes,
-        scopes: impl Iterator<Item = Hash>,
+        scopes: impl ExactSizeIterator<Item = Hash>,
     ) -> (Self, Vec<Anchor>) {
         let mut anchors: Vec<Anchor> = sites.iter().map(own_keys).collect();
         let mut twins: HashedMap<Vec<usize>> = HashedMap::default();
@@ -75,16 +75,17 @@ impl Index {
             }
         }
 
-        let mut index = Self { scopes: scopes.map(|scope| (scope.short(), ())).collect(), ..Self::default() };
-        index.sites.reserve(sites.len() * KEYS);
-        for (site, anchor) in (0..).zip(&anchors) {
-            for key in anchor.keys {
-                index.sites.entry(key).and_modify(|only| *only = None).or_insert(Some(site));
+        let mut index =
+            Self { sites: Table::for_at_most(sites.len() * KEYS), scopes: Table::for_at_most(scopes.len()) };
+        scopes.for_each(|scope| index.scopes.enter(scope.short(), 0));
+        for (site, anchor) in anchors.iter().enumerate() {
+            for &key in &anchor.keys {
+                index.sites.enter(key, site);
             }
         }
         for anchor in &mut anchors {
             for key in &mut anchor.keys {
-                if index.sites[key].is_none() {
+                if let Holder::Several = index.sites.holder(*key) {
                     *key = 0;
                 }
             }
@@ -98,17 +99,17 @@ impl Index {
 
     /// The one site that has this key of `anchor`.
     pub(super) fn only(&self, anchor: &Anchor, key: Key) -> Option<usize> {
-        self.sites.get(&anchor.key(key)?).copied().flatten().map(|site| site as usize)
+        if let Holder::Only(site) = self.sites.holder(anchor.keys[key as usize]) { Some(site) } else { None }
     }
 
     /// Whether any site has this key of `anchor`.
     pub(super) fn any(&self, anchor: &Anchor, key: Key) -> bool {
-        anchor.key(key).is_some_and(|key| self.sites.contains_key(&key))
+        !matches!(self.sites.holder(anchor.keys[key as usize]), Holder::Nobody)
     }
 
     /// Whether the item of `anchor` is there.
     pub(super) fn has_scope(&self, anchor: &Anchor) -> bool {
-        self.scopes.contains_key(&anchor.scope)
+        !matches!(self.scopes.holder(anchor.scope), Holder::Nobody)
     }
 }
 

@@ -8,6 +8,7 @@ mod anchor;
 mod hash;
 mod index;
 mod locate;
+mod table;
 
 pub(crate) use anchor::Key;
 pub use anchor::{Anchor, Id};
