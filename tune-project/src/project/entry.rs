@@ -140,33 +140,11 @@ impl Project {
     }
 
     fn entry_at(&self, place: &Place, id: Id) -> Entry {
-        let site = place.site();
-        match self.unmovable_target(place) {
-            Ok(target) => Entry { place: Some(place.clone()), ..Entry::of(id, target) },
-            Err(reason) => {
-                let types = self.types_of(place, id);
-                let spelled = site.literal.as_ref().map_or(Kind::Float, |literal| literal.kind);
-                let source = site.literal.as_ref().map_or(place.spelling(), |literal| &literal.value).to_owned();
-                Entry {
-                    id,
-                    name: site.name.clone(),
-                    scope: site.scope.clone(),
-                    file: place.file.name.clone(),
-                    format: place.file.document.format,
-                    line: site.line,
-                    column: site.column,
-                    kind: types.first().map_or(spelled, |ty| ty.kind()),
-                    types,
-                    options: self.options_of(place, id),
-                    literal: place.spelling().to_owned(),
-                    value: source.clone(),
-                    source,
-                    state: State::Source,
-                    note: Some(reason),
-                    place: Some(place.clone()),
-                }
-            }
-        }
+        let (target, note) = match self.unmovable_target(place) {
+            Ok(target) => (target, None),
+            Err(reason) => (self.unchecked_target(place), Some(reason)),
+        };
+        Entry { place: Some(place.clone()), note, ..Entry::of(id, target) }
     }
 }
 

@@ -14,6 +14,7 @@ mod presets;
 mod rewriting;
 mod settling;
 mod sources;
+mod targets;
 #[cfg(feature = "commands")]
 mod undo;
 mod writing;

@@ -54,7 +54,7 @@ impl Arrival {
 }
 
 pub fn register(slot: &'static Slot, ty: &str, variants: &'static [&'static str], compiled_bits: u64) {
-    let compiled = super::gate::is_open().then(|| Compiled::parse(slot.description())).flatten();
+    let compiled = super::liveness::is_live().then(|| Compiled::parse(slot.description())).flatten();
     let live = compiled.and_then(|compiled| Some((startup::start_at(&compiled)?, Type::from_name(ty)?, compiled)));
     let arrival = live.map(|(engine, ty, mut compiled)| {
         let moved_from = compiled.root.filter(|&root| root != engine.workspace.root());
@@ -86,7 +86,7 @@ pub fn register(slot: &'static Slot, ty: &str, variants: &'static [&'static str]
 }
 
 /// A file that was saved since the build may hold newer values, which even a read at start-up
-/// should see. Otherwise scanning is left to the watcher's thread.
+/// should see. Otherwise scanning is left to the session's thread.
 fn scan_if_newer(compiled: &Compiled<'_>, engine: &startup::Engine) {
     if board().view.documents.contains_key(compiled.file) {
         return;

@@ -2,7 +2,7 @@
 //!
 //! The program's threads touch only their [`slot`]s and, at a first read or a `frame()`, the
 //! [`board`], whose lock is never held over I/O. Everything slow happens in the [`session`], on
-//! the [`watcher`]'s thread or on those of [`http`].
+//! its own thread or on those of [`http`].
 
 mod auto;
 mod bits;
@@ -11,9 +11,9 @@ mod choice;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `watch_file` is left"))]
 mod files;
 mod first_read;
-mod gate;
 mod http;
 mod kept;
+mod liveness;
 mod locating;
 mod messages;
 mod plot;
@@ -23,7 +23,7 @@ mod startup;
 pub mod table;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `text!` is left"))]
 pub mod text;
-mod watcher;
+mod watching;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

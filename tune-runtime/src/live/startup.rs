@@ -11,9 +11,9 @@ use tune_project::files::Stamp;
 use tune_source::Compiled;
 
 use super::http::Listener;
-use super::session::Session;
-use super::watcher::{self, Wake};
-use super::{gate, locating, lock, messages};
+use super::session::{self, Session};
+use super::watching::Wake;
+use super::{liveness, locating, lock, messages};
 
 static ENGINE: OnceLock<Engine> = OnceLock::new();
 
@@ -68,7 +68,7 @@ pub fn address() -> Option<String> {
 }
 
 pub fn start(caller: &Location<'_>) {
-    if gate::is_open() && engine().is_none() {
+    if liveness::is_live() && engine().is_none() {
         locating::of_caller(Path::new(caller.file())).map(start_in);
     }
 }
@@ -100,7 +100,7 @@ fn start_in(workspace: Workspace) -> &'static Engine {
         if let Ok(Err(cause)) = listener.map(|listener| listener.serve(engine)) {
             messages::say(&format!("the panel is not running: cannot start a thread: {cause}"));
         }
-        watcher::run(engine, engine.wake.clone(), &wakes);
+        session::thread::run(engine, engine.wake.clone(), &wakes);
     };
     if let Err(cause) = super::spawn("tune", Box::new(run)) {
         messages::say(&format!("values will not change: cannot start a thread: {cause}"));

@@ -7,8 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use super::Watched;
-use crate::live::watcher::{Folders, Wake, gather};
-use crate::live::{gate, messages};
+use crate::live::watching::{Folders, Wake, gather};
+use crate::live::{liveness, messages};
 
 /// Where no events come, as on a network mount, stamps are compared this often.
 const POLL: Duration = Duration::from_millis(500);
@@ -20,7 +20,7 @@ pub fn wake() {
         let events = wake.clone();
         crate::live::spawn("tune-files", Box::new(move || run(Folders::new(events), &wakes))).ok().map(|()| wake)
     });
-    if gate::is_open() && THREAD.as_ref().is_none_or(|wake| wake.send(Wake::Arrival).is_err()) {
+    if liveness::is_live() && THREAD.as_ref().is_none_or(|wake| wake.send(Wake::Arrival).is_err()) {
         messages::say("files will reload only at `sync()`: cannot start a thread");
     }
 }

@@ -14,7 +14,7 @@ use super::handle::Reader;
 use super::reloads::Landing;
 use super::{Overlay, Reload};
 use crate::live::board::{Batch, board};
-use crate::live::{gate, lock, messages};
+use crate::live::{liveness, lock, messages};
 use crate::loading::{self, LoadError, Notes};
 
 pub struct Watched {
@@ -257,7 +257,7 @@ impl Watched {
     ) -> Result<Vec<Landing>, LoadError> {
         loading::parse(&self.name, text, |root| {
             let prepare = |reader: &Arc<dyn Reader>| {
-                let mut notes = (gate::is_open() && !state.noted.contains(&reader.makes())).then(Notes::default);
+                let mut notes = (liveness::is_live() && !state.noted.contains(&reader.makes())).then(Notes::default);
                 let landing = reader.clone().prepare(root, notes.as_mut())?;
                 if let Some(notes) = notes {
                     state.noted.insert(reader.makes());
@@ -284,5 +284,5 @@ fn finish(mut state: std::sync::MutexGuard<'_, State>) {
     drop(state);
     let spent = board().reloads.take_spent();
     drop(spent);
-    said.iter().filter(|_| gate::is_open()).for_each(|message| messages::say(message));
+    said.iter().filter(|_| liveness::is_live()).for_each(|message| messages::say(message));
 }

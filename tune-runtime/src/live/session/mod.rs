@@ -7,6 +7,7 @@ mod inspecting;
 mod publishing;
 mod recency;
 mod text;
+pub mod thread;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};

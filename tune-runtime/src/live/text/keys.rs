@@ -6,15 +6,15 @@ use std::sync::atomic::Ordering::SeqCst;
 use super::{Source, recent};
 use crate::Tokens;
 use crate::live::files::{self, Handle, Watched};
-use crate::live::{gate, messages};
+use crate::live::{liveness, messages};
 
 /// Renders the `template` that the last catalog of `chain` has for a key which the others lack.
 pub fn render_key<T>(chain: &[Handle<T>], key: &str, template: &str, tokens: &Tokens) -> String {
-    if let Some(first) = chain[0].file().filter(|_| chain.len() > 1 && gate::is_open()) {
+    if let Some(first) = chain[0].file().filter(|_| chain.len() > 1 && liveness::is_live()) {
         // A translator can fill it in, and find it by the words that stand in for it.
         want(first, key, tokens, &tokens.render(template));
     }
-    let Some(file) = chain.last().and_then(Handle::file).filter(|_| gate::is_open()) else {
+    let Some(file) = chain.last().and_then(Handle::file).filter(|_| liveness::is_live()) else {
         return tokens.render(template);
     };
     let place = || format!("{}: `{key}`", file.name.display());
@@ -22,7 +22,7 @@ pub fn render_key<T>(chain: &[Handle<T>], key: &str, template: &str, tokens: &To
 }
 
 pub fn miss_key<T>(catalog: &Handle<T>, key: &str, tokens: &Tokens, nearest: impl Fn() -> Option<String>) {
-    let Some(file) = catalog.file().filter(|_| gate::is_open()) else { return };
+    let Some(file) = catalog.file().filter(|_| liveness::is_live()) else { return };
     if want(file, key, tokens, key) && recent().is_unreported(&Source::of_key(file, key), "") {
         let hint = nearest().map(|key| format!("; did you mean `{key}`?")).unwrap_or_default();
         messages::say(&format!("{}: there is no key `{key}`{hint}", file.name.display()));

@@ -10,7 +10,7 @@ pub use recent::{Source, recent};
 use tune_source::Compiled;
 
 use super::slot::{Slot, use_tunable_for_constants};
-use super::{gate, messages, startup};
+use super::{liveness, messages, startup};
 use crate::text::template;
 use crate::{Origin, Tokens};
 
@@ -51,7 +51,7 @@ fn describe(fault: &str, tokens: &Tokens) -> String {
 }
 
 pub fn origin_of(line: &str) -> Option<Origin> {
-    gate::is_open().then(|| recent().origin_of(line).map(|(_, origin)| origin.clone()))?
+    liveness::is_live().then(|| recent().origin_of(line).map(|(_, origin)| origin.clone()))?
 }
 
 pub fn edit_text(line: &str) -> bool {

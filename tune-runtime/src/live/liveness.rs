@@ -4,8 +4,8 @@ use std::env;
 use std::path::Path;
 use std::sync::LazyLock;
 
-pub fn is_open() -> bool {
-    static IS_OPEN: LazyLock<bool> =
+pub fn is_live() -> bool {
+    static IS_LIVE: LazyLock<bool> =
         LazyLock::new(|| match env::var("TUNE").unwrap_or_default().to_lowercase().as_str() {
             // `cargo tune run` sets this for the whole build, which must not be tuned itself.
             "on" | "1" | "true" => !env::current_exe().is_ok_and(|program| is_build_step(&program)),
@@ -15,7 +15,7 @@ pub fn is_open() -> bool {
                     && !is_started_by_test()
             }
         });
-    *IS_OPEN
+    *IS_LIVE
 }
 
 fn name(program: &Path) -> String {
