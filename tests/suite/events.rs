@@ -49,3 +49,34 @@ fn every_stream_gets_a_snapshot_and_then_each_change() {
     project.write(GAME, source);
     stream.until(|event| event.data["removed"] == json!([added]));
 }
+
+#[test]
+fn pins_reach_every_stream_and_stay_with_the_project() {
+    let project = Project::showing(crate::SPEED_AND_LIVES);
+    project.write(
+        ".tune/pins.json",
+        r#"{"format":1,"pins":[7,{"id":"0123456789ab","file":"a.rs","scope":"","name":"gone"}]}"#,
+    );
+    let mut game = project.start();
+    let api = game.api();
+    let stream = api.events();
+    let gone = json!({"id": "0123456789ab", "file": "a.rs", "scope": "", "name": "gone"});
+    assert_eq!(stream.receive().data["pins"], json!([gone]));
+
+    let id = api.value("speed")["id"].clone();
+    let speed = json!({"id": id, "file": GAME, "scope": "show", "name": "speed"});
+    let pin = |ids, on| api.post("/api/pins", json!({"ids": ids, "on": on}));
+    pin(json!([id, id]), true).expect(200);
+    assert_eq!(stream.until(|event| event.name == "pins").data, json!([gone, speed]));
+    pin(json!([gone["id"]]), true).refused(404);
+    pin(json!([gone["id"]]), false).expect(200);
+    assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
+    assert_eq!(project.start().api().events().receive().data["pins"], json!([speed]));
+
+    project.write(".tune/pins.json", r#"{"format":2}"#);
+    assert!(pin(json!([id]), true).refused(500).contains("newer version"));
+    assert_eq!(project.read(".tune/pins.json"), r#"{"format":2}"#);
+    project.write(".tune/pins.json", "{\"form");
+    pin(json!([id]), true).expect(200);
+    assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
+}

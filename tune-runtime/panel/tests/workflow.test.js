@@ -56,6 +56,7 @@ scenario("the changed view keeps the row being dragged", async ({ panel, page, p
 scenario("pins and settings outlast a reload", async ({ panel, page }) => {
   await panel.row("lift").hover();
   await panel.button("Pin lift").click();
+  await panel.says("Pinned");
   await panel.button("Settings and keys").click();
   await page.getByLabel("Theme").selectOption("dark");
   await page.reload();

@@ -68,12 +68,17 @@ export interface Hunk {
   ids: string[];
 }
 
+export type Pin = Pick<Value, "id" | "file" | "scope" | "name">;
+
 export interface Snapshot {
   values: Value[];
   status: Status;
+  pins?: Pin[];
 }
 
-export interface Change extends Snapshot {
+export interface Change {
+  values: Value[];
+  status: Status;
   removed: string[];
 }
 
@@ -92,5 +97,6 @@ export type Outage = "disconnected" | "refused";
 export type StreamEvent =
   | { type: "snapshot"; data: Snapshot }
   | { type: "change"; data: Change }
+  | { type: "pins"; data: Pin[] }
   | { type: "plot"; data: PlotUpdate }
   | { type: "outage"; data: Outage };

@@ -3,7 +3,8 @@ import type { VNode } from "preact";
 import type { Value } from "../api/types";
 import { Editor } from "../controls/Controls";
 import { bypass } from "../state/commands";
-import { editor, pins, toggle } from "../state/preferences";
+import { pinned, togglePin } from "../state/pins";
+import { editor } from "../state/preferences";
 import type { Row } from "../state/rows";
 import { root } from "../state/session";
 import { Button } from "../widgets/Button";
@@ -52,8 +53,8 @@ export function Details({ row }: { row: Row }): VNode {
         <Button
           icon="pin"
           look="filled"
-          aria-pressed={pins.value.includes(row.key)}
-          onClick={() => toggle(pins, row.key)}
+          aria-pressed={pinned.value.has(row.key)}
+          onClick={() => togglePin(row)}
         >
           Pin
         </Button>

@@ -2,7 +2,8 @@ import "./ValueRow.css";
 import type { VNode } from "preact";
 import { Controls } from "../controls/Controls";
 import { bypass, reset } from "../state/commands";
-import { changesOpen, pins, toggle } from "../state/preferences";
+import { pinned, togglePin } from "../state/pins";
+import { changesOpen, toggle } from "../state/preferences";
 import type { Row } from "../state/rows";
 import type { Cell } from "../state/values";
 import { expanded, rowInUse } from "../state/view";
@@ -60,8 +61,8 @@ export function ValueRow({ row }: { row: Row }): VNode {
             label={`Pin ${name}`}
             class="extra pin"
             tabIndex={-1}
-            aria-pressed={pins.value.includes(key)}
-            onClick={() => toggle(pins, key)}
+            aria-pressed={pinned.value.has(key)}
+            onClick={() => togglePin(row)}
           />
           {(has("edited") || bypassed) && (
             <Button

@@ -11,7 +11,10 @@ const COMPARE_RENEWAL_MS = 1000;
 let compareTimer: number | undefined;
 
 /** Resolves to the answer, or to nothing once the user has been told why not. */
-async function command<Answer = object>(path: string, body = {}): Promise<Answer | undefined> {
+export async function command<Answer = object>(
+  path: string,
+  body = {},
+): Promise<Answer | undefined> {
   try {
     return await afterEdits(() => call<Answer>(path, body));
   } catch (error) {

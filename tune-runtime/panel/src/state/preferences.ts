@@ -31,8 +31,8 @@ export const changesOpen = remembered<boolean>("changesOpen", true);
 export const plotsOpen = remembered<boolean>("plotsOpen", true);
 /** The time of the last call of `edit_text` that a tab has followed. */
 export const lastAsked = remembered<number>("lastAsked", 0);
-/** Keys of rows. */
-export const pins = remembered<readonly string[]>("pins", []);
+/** Keys of rows that an earlier version pinned, in any project. */
+export const browserPins = remembered<readonly string[]>("pins", []);
 /** Keys of sections. */
 export const collapsed = remembered<readonly string[]>("collapsed", []);
 

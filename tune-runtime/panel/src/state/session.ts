@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { shareStream } from "../api/shared-stream";
-import type { Outage, Status, StreamEvent } from "../api/types";
+import type { Outage, Pin, Status, StreamEvent } from "../api/types";
 import { addSamples, endPlots } from "./plots";
 import { cells, replaceValues, updateValues } from "./values";
 
@@ -23,6 +23,8 @@ export const status = signal<Status>({
 export const comparing = computed(() => status.value.comparing);
 export const capturing = computed(() => status.value.capturing);
 export const root = computed(() => status.value.root);
+
+export const pins = signal<Pin[]>([]);
 
 /** Counts the events that may have changed a value. */
 export const revision = signal(0);
@@ -50,12 +52,16 @@ function receive(event: StreamEvent): void {
   batch(() => {
     if (event.type === "plot") {
       addSamples(event.data);
+    } else if (event.type === "pins") {
+      pins.value = event.data;
     } else if (event.type === "outage") {
       connection.value = event.data;
       endPlots();
     } else if (event.type === "snapshot" || event.type === "change") {
       if (event.type === "snapshot") {
         replaceValues(event.data.values);
+        // A tab can outlast its program, and then meet a build that knows no pins.
+        pins.value = event.data.pins ?? [];
         connection.value = "live";
       } else {
         updateValues(event.data.values, event.data.removed);
@@ -71,5 +77,5 @@ function replay(): StreamEvent[] {
   if (state === "connecting") return [];
   if (state !== "live") return [{ type: "outage", data: state }];
   const values = cells.value.map((cell) => cell.reported.value);
-  return [{ type: "snapshot", data: { values, status: status.value } }];
+  return [{ type: "snapshot", data: { values, status: status.value, pins: pins.value } }];
 }

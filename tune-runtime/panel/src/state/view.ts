@@ -1,6 +1,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Value } from "../api/types";
-import { collapsed, pins } from "./preferences";
+import { pinned } from "./pins";
+import { collapsed } from "./preferences";
 import { matches, type Row, rows } from "./rows";
 import { captured, changed, recency } from "./values";
 
@@ -72,12 +73,11 @@ export const filtering = computed(
 
 /** The list from top to bottom: pins, then declared groups, then files by function, then `--auto`. */
 export const items = computed((): Item[] => {
-  const pinned = new Set(pins.value);
   const toggled = new Set(collapsed.value);
   const sections = new Map<string, Section>();
   for (const row of visibleRows.value) {
     const { group, file } = row.place;
-    const origin = pinned.has(row.key) ? "pins" : originOf(row.place);
+    const origin = pinned.value.has(row.key) ? "pins" : originOf(row.place);
     const title = TITLES[origin] ?? (group || file);
     const key = `${origin} ${title}`;
     const section = sections.get(key);

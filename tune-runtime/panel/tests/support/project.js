@@ -104,10 +104,10 @@ export class Program {
     this.#project = project;
   }
 
-  /** Starts on any free port, and later on that same port again. */
-  async start() {
+  /** Starts on any free port, and later on that same port again unless `port` names another. */
+  async start(port = this.url?.port ?? 0) {
     const { folder, executable } = this.#project;
-    const TUNE_ADDR = this.url?.host ?? "127.0.0.1:0";
+    const TUNE_ADDR = `127.0.0.1:${port}`;
     const env = { ...process.env, TUNE: "on", TUNE_ADDR };
     this.#printed.clear();
     this.#child = spawn(executable, { cwd: folder, env });

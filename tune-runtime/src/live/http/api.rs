@@ -6,7 +6,7 @@ use tune_project::project::{Entry, Selection};
 use tune_project::store::Object;
 use tune_source::Id;
 
-use super::Reply;
+use super::{Reply, pins};
 use crate::live::session::Session;
 use crate::live::startup::Engine;
 
@@ -86,6 +86,10 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
             let (on, ids) = (body.switch()?, body.ids()?.ok_or_else(|| missing("ids"))?);
             engine.with_session(|session| known(session, ids).map(|ids| session.bypass(ids, on))).map(|()| answer)?
         }
+        "/api/pins" => {
+            let (on, ids) = (body.switch()?, body.ids()?.ok_or_else(|| missing("ids"))?);
+            pin(engine, ids, on).map(|()| answer)?
+        }
         "/api/presets/save" | "/api/presets/load" | "/api/presets/delete" => {
             let name = body.text("name")?.ok_or_else(|| missing("name"))?;
             engine.with_session(|session| {
@@ -115,6 +119,18 @@ fn apply(session: &mut Session, selection: &Selection) -> Result<(usize, Vec<Str
     let applied = session.project.apply(selection)?.or_failures()?;
     session.publish();
     Ok((applied.written.len(), rows(session, applied.conflicts)))
+}
+
+fn pin(engine: &Engine, mut ids: Vec<Id>, on: bool) -> Result<(), Error> {
+    ids.sort_unstable();
+    ids.dedup();
+    // A pin can outlast its value's id, so only a new one must be known.
+    let added = if on { ids.clone() } else { Vec::new() };
+    let entries = engine.with_session(|session| known(session, added).map(|ids| session.project.entries_of(ids)))?;
+    pins::replace(&engine.workspace, &ids, &entries)?;
+    // That wakes the streams.
+    engine.with_session(Session::status_changed);
+    Ok(())
 }
 
 fn rows(session: &Session, entries: Vec<Entry>) -> Vec<String> {

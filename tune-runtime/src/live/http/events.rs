@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use tune_project::store::Object;
 
-use super::Reply;
 use super::wire::Wire;
+use super::{Reply, pins};
 use crate::live::plot;
 use crate::live::session::{Subscription, Update};
 use crate::live::startup::Engine;
@@ -52,8 +52,12 @@ impl Drop for Stream {
 
 fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
     client.start_stream("text/event-stream")?;
+    let mut pin_changes = pins::changes();
     let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
-    client.send_chunk(&format!("event: snapshot\ndata: {}\n\n", values(snapshot).end()))?;
+    client.send_chunk(&format!(
+        "event: snapshot\ndata: {}\n\n",
+        values(snapshot).raw("pins", pins::list(&engine.workspace)).end()
+    ))?;
     let (mut last_sent, mut last_news) = (Instant::now(), Instant::now());
     loop {
         match last_news.elapsed() {
@@ -65,6 +69,10 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
         if update.has_changes {
             let removed = update.removed.iter().map(|id| format!("\"{id}\""));
             text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
+        }
+        if pin_changes != pins::changes() {
+            pin_changes = pins::changes();
+            text += &format!("event: pins\ndata: {}\n\n", pins::list(&engine.workspace));
         }
         if !update.points.is_empty() {
             text += &format!("event: plot\ndata: {}\n\n", plot::event(&update.points));

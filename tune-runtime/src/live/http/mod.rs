@@ -4,6 +4,7 @@ mod api;
 mod events;
 mod guard;
 mod listener;
+mod pins;
 mod server;
 mod wire;
 
