@@ -93,3 +93,22 @@ fn a_crowd_of_stalled_clients_is_bounded_and_gives_way_to_the_panel() {
     };
     assert!(crowd.iter().filter(|connection| is_held(connection)).count() < 100);
 }
+
+#[test]
+#[cfg(unix)]
+fn stalled_clients_do_not_keep_the_last_descriptors() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    let mut command = project.command("sh");
+    let mut game = Game::start(command.args(["-c", "ulimit -n 48; exec \"$0\""]).arg(project.build()));
+    let api = game.api();
+    game.set("speed", "5");
+    let crowd: Vec<TcpStream> = (0..60).map(|_| TcpStream::connect(("127.0.0.1", api.port)).unwrap()).collect();
+
+    // Well before the server's own wait for a request runs out.
+    let mut first = &crowd[0];
+    first.set_read_timeout(Some(std::time::Duration::from_secs(30))).unwrap();
+    assert_eq!(first.read(&mut [0]).unwrap(), 0);
+    let edit = serde_json::json!({"set": {api.value("speed")["id"].as_str().unwrap(): "6"}});
+    eventually(|| api.post("/api/values", edit.clone()).status, 200);
+    assert_eq!(game.show(), "6 3");
+}

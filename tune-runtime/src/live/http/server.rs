@@ -39,6 +39,8 @@ impl Listener {
         let mut connections = Vec::new();
         loop {
             let Ok((stream, _)) = self.socket.accept() else {
+                // The program needs its descriptors more than idle clients do.
+                while hang_up_on_idlest(&mut connections) {}
                 std::thread::sleep(RETRY_AFTER);
                 continue;
             };
@@ -52,21 +54,27 @@ impl Listener {
     }
 }
 
-/// Hangs up on whoever has been idle the longest, so that stalled clients cannot lock the panel out.
+/// Waits for a free place, or frees one, so that stalled clients cannot lock the panel out.
 fn make_room(connections: &mut Vec<Weak<Connection>>) {
     loop {
         connections.retain(|connection| connection.strong_count() > 0);
-        if connections.len() < MAX_CONNECTIONS {
+        if connections.len() < MAX_CONNECTIONS || hang_up_on_idlest(connections) {
             return;
-        }
-        let idle = connections.iter().filter_map(Weak::upgrade).filter_map(|it| Some((it.idle_since()?, it)));
-        if let Some((_, oldest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) {
-            let _ = oldest.stream.shutdown(Shutdown::Both);
-            // On Windows its thread may sleep on until the client answers that, or the read times out.
-            return connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&oldest));
         }
         std::thread::sleep(Duration::from_millis(1));
     }
+}
+
+/// Says whether any connection had been idle for long enough.
+fn hang_up_on_idlest(connections: &mut Vec<Weak<Connection>>) -> bool {
+    let idle = connections.iter().filter_map(Weak::upgrade).filter_map(|it| Some((it.idle_since()?, it)));
+    let Some((_, idlest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) else {
+        return false;
+    };
+    let _ = idlest.stream.shutdown(Shutdown::Both);
+    // On Windows its thread may sleep on until the client answers that, or the read times out.
+    connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&idlest));
+    true
 }
 
 impl Connection {
