@@ -36,6 +36,27 @@ scenario("constants and read values come first, and zeros stay folded", async (g
   await project.hasChanged("src/main.rs", ["7.5", "8.0"]);
 });
 
+scenario("the list holds still while Tab walks through it", async ({ panel, page, program }) => {
+  await panel.number("GRAVITY").focus();
+  await program.perform("read");
+  await panel.row("bonus").getByRole("img", { name: "has read this value" }).waitFor();
+  for (let presses = 0; presses < 3; presses++) await page.keyboard.press("Tab");
+  await panel.lists(["GRAVITY", "speed", "bonus"]);
+  await page.getByRole("searchbox").focus();
+  await panel.lists(["GRAVITY", "bonus", "speed"]);
+});
+
+scenario("the list is let go when the focused row disappears", async (given) => {
+  const { panel, program, project } = given;
+  const added = "fn added() -> f32 {\n    let extra = tune!(2.5);\n    extra\n}\n";
+  project.write("src/main.rs", main + added);
+  await panel.number("extra").focus();
+  project.write("src/main.rs", main);
+  await panel.lists(["GRAVITY", "speed", "bonus"]);
+  await program.perform("read");
+  await panel.lists(["GRAVITY", "bonus", "speed"]);
+});
+
 scenario("a value that is no longer read sinks, but not from under the pointer", async (given) => {
   const { panel, program } = given;
   await panel.lists(["GRAVITY", "speed", "bonus"]);

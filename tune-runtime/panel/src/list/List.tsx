@@ -1,8 +1,8 @@
 import "./List.css";
 import type { VNode } from "preact";
-import { useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { collapsed, toggle } from "../state/preferences";
-import { holdOrder } from "../state/values";
+import { holdOrderWhile } from "../state/values";
 import { filtering, type Item, items, rowInUse, type Section } from "../state/view";
 import { Icon } from "../widgets/Icon";
 import { EmptyList } from "./EmptyList";
@@ -19,6 +19,7 @@ export function List(): VNode {
     [list],
   );
   const inUseAt = useMemo(() => list.findIndex((item) => item.key === inUse), [list, inUse]);
+  useLayoutEffect(() => holdOrderWhile(() => isInHand(scroller.current)), []);
 
   // Out of view, the heading still sticks to the top, and the row in use keeps its focus and text.
   const drawn = new Set([sections.findLast((at) => at <= first) ?? -1, inUseAt]);
@@ -42,29 +43,20 @@ export function List(): VNode {
     );
   };
 
-  const holds = useRef({ pointer: false, focus: false });
-  const hold = (by: "pointer" | "focus", on: boolean) => (): void => {
-    holds.current[by] = on;
-    holdOrder(holds.current.pointer || holds.current.focus);
-  };
-
   return (
-    <main
-      ref={scroller}
-      class="list"
-      aria-label="Values"
-      onScroll={onScroll}
-      onPointerEnter={hold("pointer", true)}
-      onPointerLeave={hold("pointer", false)}
-      onFocusIn={hold("focus", true)}
-      onFocusOut={hold("focus", false)}
-    >
+    <main ref={scroller} class="list" aria-label="Values" onScroll={onScroll}>
       <div style={{ height: `${tops[list.length]}px` }}>
         {[...drawn].sort((a, b) => a - b).map(draw)}
       </div>
       {list.length === 0 && <EmptyList />}
     </main>
   );
+}
+
+function isInHand(list: HTMLElement | null): boolean {
+  if (!list) return false;
+  const page = list.ownerDocument;
+  return list.matches(":hover") || (page.hasFocus() && list.contains(page.activeElement));
 }
 
 function Content({ item }: { item: Item }): VNode {

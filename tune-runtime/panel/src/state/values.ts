@@ -12,9 +12,13 @@ export interface Cell {
   readonly error: Signal<string | null>;
 }
 
+/** No event tells of every way to let go of the list: a focused row can vanish without one. */
+const RELEASE_CHECK_MS = 100;
+
 const byId = new Map<string, Cell>();
-let isHeld = false;
+const holds = new Set<() => boolean>();
 let isOutOfOrder = false;
+let releaseCheck: number | undefined;
 
 /** Every value, in file order. Changes only when the list must be laid out again. */
 export const cells = signal<readonly Cell[]>([]);
@@ -59,7 +63,7 @@ export function updateValues(values: Value[], removed: string[]): void {
         });
       }
     }
-    moved ||= isOutOfOrder && !isHeld;
+    moved ||= isOutOfOrder && ![...holds].some((isHeld) => isHeld());
     if (moved) {
       cells.value = [...byId.values()].sort(inFileOrder);
       isOutOfOrder = false;
@@ -69,6 +73,8 @@ export function updateValues(values: Value[], removed: string[]): void {
       captured.value = select((value) => value.captured === true);
     }
   });
+  clearTimeout(releaseCheck);
+  if (isOutOfOrder) releaseCheck = setTimeout(() => updateValues([], []), RELEASE_CHECK_MS);
 }
 
 function select(test: (value: Value) => boolean): Set<Cell> {
@@ -96,10 +102,13 @@ export function recency({ read, dormant }: Value): "recent" | "dormant" | "unrea
   return dormant ? "dormant" : "recent";
 }
 
-/** While the list is held, reads move no row, so that none slips from under the user's hand. */
-export function holdOrder(on: boolean): void {
-  isHeld = on;
-  if (!on && isOutOfOrder) updateValues([], []);
+/**
+ * Until the returned function is called, reads move no row while `isHeld`, so that none slips from
+ * under the user's hand.
+ */
+export function holdOrderWhile(isHeld: () => boolean): () => void {
+  holds.add(isHeld);
+  return () => holds.delete(isHeld);
 }
 
 function inFileOrder(first: Cell, second: Cell): number {
