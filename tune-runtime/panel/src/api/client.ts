@@ -6,7 +6,7 @@ export function request(path: string, options: RequestInit): Promise<Response> {
   return fetch(`/api/${path}`, {
     ...options,
     headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
-    // Another app's cookies reach this port too, and can make the server drop the request.
+    // Another app's cookies reach this port too, and count towards the limit on headers.
     credentials: "omit",
     cache: "no-store",
   });

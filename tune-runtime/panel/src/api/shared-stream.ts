@@ -19,7 +19,7 @@ export function shareStream(
   replay: () => StreamEvent[],
   stop: AbortSignal,
 ): void {
-  // A page served to another device over plain HTTP has no locks.
+  // Without locks, each tab reads a stream of its own.
   if (!navigator.locks) {
     void followStream(listener, stop);
     return;

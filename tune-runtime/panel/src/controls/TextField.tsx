@@ -3,6 +3,7 @@ import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { beginGesture } from "../state/edits";
 import { type Cell, shown } from "../state/values";
+import { withLineEndsOf } from "../text/line-ends";
 
 const MOST_LINES = 8;
 
@@ -14,9 +15,7 @@ export function TextField({ cell, label }: { cell: Cell; label: string }): VNode
 
   const commit = async (): Promise<void> => {
     if (typed === null) return;
-    // A text area turns every line end into a line feed.
-    const plain = source.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed;
-    const accepted = beginGesture().set([[cell, plain]]);
+    const accepted = beginGesture().set([[cell, withLineEndsOf(source, typed)]]);
     setTyped(null);
     // Refused text comes back, marked, so that the writing is not lost.
     if (!(await accepted)) setTyped((newer) => newer ?? typed);

@@ -3,13 +3,13 @@ import { TextField } from "../controls/TextField";
 import { type Cell, shown } from "../state/values";
 import { Button } from "../widgets/Button";
 import { editingId } from "./editing";
-import { isFault, piecesOf, variantsOf } from "./template";
+import { hasFault, variantsOf } from "./template";
 
 /** A template on its row: its text, and the way into the editor. */
 export function TextControl({ cell, label }: { cell: Cell; label: string }): VNode {
   const value = cell.reported.value;
   const variants = variantsOf(value, shown(cell));
-  const faulty = variants.some((text) => piecesOf(text, value.text?.tokens ?? null).some(isFault));
+  const faulty = variants.some((text) => hasFault(value, text));
   const absent = value.literal === "" && shown(cell) === "";
   const open = (): void => {
     editingId.value = cell.id;

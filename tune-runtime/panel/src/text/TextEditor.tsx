@@ -9,7 +9,7 @@ import { useDraft } from "./draft";
 import { editingId } from "./editing";
 import { Preview } from "./Preview";
 import { TokenList } from "./TokenList";
-import { piecesOf, SEPARATOR } from "./template";
+import { rendered, SEPARATOR } from "./template";
 
 /** The writer's editor for one string. It stands in place of the list. */
 export function TextEditor({ cell }: { cell: Cell }): VNode {
@@ -23,9 +23,7 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
 
   // It starts at the variant that the game showed last.
   const isOnScreen = (variant: string): boolean =>
-    piecesOf(variant, tokens)
-      .map((piece) => piece.text)
-      .join("") === value.text?.lines[0];
+    rendered(value, variant) === value.text?.lines[0];
   const current = useRef(Math.max(0, variants.findIndex(isOnScreen)));
   /** Where the caret goes after the next render. */
   const caret = useRef<number | null>(Number.MAX_SAFE_INTEGER);

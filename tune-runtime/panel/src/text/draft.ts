@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { beginGesture, type Gesture } from "../state/edits";
 import { type Cell, shown } from "../state/values";
-import { isFault, piecesOf, SEPARATOR, variantsOf } from "./template";
+import { withLineEndsOf } from "./line-ends";
+import { hasFault, SEPARATOR, variantsOf } from "./template";
 
 /** Text with no mistakes reaches the game after a pause this long. */
 const PAUSE_MS = 350;
@@ -28,10 +29,8 @@ export function useDraft(cell: Cell): Draft {
     // The file may have an empty variant on purpose, for a line that is sometimes not said.
     let blanks = value.source && variantsOf(value, value.source).includes("") ? 1 : 0;
     const plain = variants.filter((variant) => variant !== "" || blanks-- > 0).join(SEPARATOR);
-    // A text area turns every line end into a line feed.
-    const ended = value.source.includes("\r\n") ? plain.replace(/\r?\n/g, "\r\n") : plain;
     unsent.gesture ??= beginGesture();
-    return unsent.gesture.set([[cell, ended]]);
+    return unsent.gesture.set([[cell, withLineEndsOf(value.source, plain)]]);
   };
 
   const commit = (variants = unsent.variants): void => {
@@ -56,9 +55,8 @@ export function useDraft(cell: Cell): Draft {
     setTyped(variants);
     setAdding(false);
     clearTimeout(unsent.timer);
-    const isSound = (variant: string): boolean =>
-      !piecesOf(variant, value.text?.tokens ?? null).some(isFault);
-    if (variants.every(isSound)) unsent.timer = setTimeout(() => void send(variants), PAUSE_MS);
+    if (variants.some((variant) => hasFault(value, variant))) return;
+    unsent.timer = setTimeout(() => void send(variants), PAUSE_MS);
   };
 
   // The game can open another string while this one is being typed.

@@ -35,15 +35,25 @@ export function isFault(piece: Piece): boolean {
   return piece.type === "unknown" || piece.type === "stray";
 }
 
+export function hasFault(value: Value, template: string): boolean {
+  return piecesOf(template, value.text?.tokens ?? null).some(isFault);
+}
+
+/** What the game would show for a template, with the tokens of the value's last use. */
+export function rendered(value: Value, template: string): string {
+  return piecesOf(template, value.text?.tokens ?? null)
+    .map((piece) => piece.text)
+    .join("");
+}
+
 /** What the game has shown for a value, and what each of its variants would show. */
 export function renderings(value: Value): string[] {
   const { text } = value;
   if (!text) return [];
-  const render = (template: string): string =>
-    piecesOf(template, text.tokens)
-      .map((piece) => piece.text)
-      .join("");
-  return [...text.lines, ...variantsOf(value, value.value).map(render)];
+  return [
+    ...text.lines,
+    ...variantsOf(value, value.value).map((variant) => rendered(value, variant)),
+  ];
 }
 
 /** The name that is the fewest typing slips from `typed`, if any is close. */
