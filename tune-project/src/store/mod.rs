@@ -11,6 +11,7 @@ pub(crate) mod json;
 mod ledger;
 mod listed;
 mod loaded;
+pub mod pins;
 mod running;
 mod seen;
 

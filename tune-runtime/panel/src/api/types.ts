@@ -73,7 +73,7 @@ export type Pin = Pick<Value, "id" | "file" | "scope" | "name">;
 export interface Snapshot {
   values: Value[];
   status: Status;
-  pins?: Pin[];
+  pins: Pin[];
 }
 
 export interface Change {

@@ -60,8 +60,7 @@ function receive(event: StreamEvent): void {
     } else if (event.type === "snapshot" || event.type === "change") {
       if (event.type === "snapshot") {
         replaceValues(event.data.values);
-        // A tab can outlast its program, and then meet a build that knows no pins.
-        pins.value = event.data.pins ?? [];
+        pins.value = event.data.pins;
         connection.value = "live";
       } else {
         updateValues(event.data.values, event.data.removed);

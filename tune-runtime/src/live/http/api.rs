@@ -3,10 +3,10 @@
 use serde_json::{Map, Value, json};
 use tune_project::Error;
 use tune_project::project::{Entry, Selection};
-use tune_project::store::Object;
+use tune_project::store::{Object, pins};
 use tune_source::Id;
 
-use super::{Reply, pins};
+use super::{Reply, events};
 use crate::live::session::Session;
 use crate::live::startup::Engine;
 
@@ -128,8 +128,7 @@ fn pin(engine: &Engine, mut ids: Vec<Id>, on: bool) -> Result<(), Error> {
     let added = if on { ids.clone() } else { Vec::new() };
     let entries = engine.with_session(|session| known(session, added).map(|ids| session.project.entries_of(ids)))?;
     pins::replace(&engine.workspace, &ids, &entries)?;
-    // That wakes the streams.
-    engine.with_session(Session::status_changed);
+    events::announce_pins(engine);
     Ok(())
 }
 

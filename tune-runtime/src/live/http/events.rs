@@ -4,12 +4,12 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use tune_project::store::Object;
+use tune_project::store::{Object, pins};
 
+use super::Reply;
 use super::wire::Wire;
-use super::{Reply, pins};
 use crate::live::plot;
-use crate::live::session::{Subscription, Update};
+use crate::live::session::{Session, Subscription, Update};
 use crate::live::startup::Engine;
 
 const MAX_STREAMS: usize = 64;
@@ -23,6 +23,13 @@ const SLOWEST_PACE: Duration = Duration::from_secs(1);
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 static OPEN: AtomicUsize = AtomicUsize::new(0);
+static PIN_CHANGES: AtomicUsize = AtomicUsize::new(0);
+
+/// Has every stream send the pins again.
+pub fn announce_pins(engine: &Engine) {
+    PIN_CHANGES.fetch_add(1, SeqCst);
+    engine.with_session(Session::status_changed);
+}
 
 /// One of the limited number of open streams.
 pub struct Stream(());
@@ -52,7 +59,7 @@ impl Drop for Stream {
 
 fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
     client.start_stream("text/event-stream")?;
-    let mut pin_changes = pins::changes();
+    let mut pin_changes = PIN_CHANGES.load(SeqCst);
     let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
     client.send_chunk(&format!(
         "event: snapshot\ndata: {}\n\n",
@@ -70,8 +77,8 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
             let removed = update.removed.iter().map(|id| format!("\"{id}\""));
             text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
         }
-        if pin_changes != pins::changes() {
-            pin_changes = pins::changes();
+        if pin_changes != PIN_CHANGES.load(SeqCst) {
+            pin_changes = PIN_CHANGES.load(SeqCst);
             text += &format!("event: pins\ndata: {}\n\n", pins::list(&engine.workspace));
         }
         if !update.points.is_empty() {

@@ -4,7 +4,6 @@ mod api;
 mod events;
 mod guard;
 mod listener;
-mod pins;
 mod server;
 mod wire;
 

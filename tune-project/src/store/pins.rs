@@ -1,26 +1,20 @@
-//! The values that are pinned to the top of the panel. They are kept with the project, since a
-//! browser's storage belongs to one port.
+//! `.tune/pins.json`: the values that are pinned to the top of the panel. They are kept with the
+//! project, since a browser's storage belongs to one port.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 use serde_json::{Value, json};
-use tune_project::project::Entry;
-use tune_project::store::Lock;
-use tune_project::{Error, Workspace, files};
 use tune_source::Id;
+
+use super::Lock;
+use crate::project::Entry;
+use crate::{Error, Workspace, files};
 
 const FORMAT: u64 = 1;
 /// Nobody unpins a value that has gone, so the oldest pins give way.
 const MAX_PINS: usize = 1000;
 
-static CHANGES: AtomicU64 = AtomicU64::new(0);
-
-/// How often this program has changed the pins.
-pub fn changes() -> u64 {
-    CHANGES.load(SeqCst)
-}
-
+/// The pins, as they are stored and as the HTTP API shows them.
 pub fn list(workspace: &Workspace) -> Value {
     read(&path(workspace)).unwrap_or_default().into()
 }
@@ -36,9 +30,7 @@ pub fn replace(workspace: &Workspace, ids: &[Id], entries: &[Entry]) -> Result<(
         |entry| json!({ "id": entry.id.to_string(), "file": *entry.file, "scope": *entry.scope, "name": *entry.name }),
     ));
     let kept = &pins[pins.len().saturating_sub(MAX_PINS)..];
-    files::write(&path, &json!({ "format": FORMAT, "pins": kept }).to_string()).map_err(Error::io("write", &path))?;
-    CHANGES.fetch_add(1, SeqCst);
-    Ok(())
+    files::write(&path, &json!({ "format": FORMAT, "pins": kept }).to_string()).map_err(Error::io("write", &path))
 }
 
 fn path(workspace: &Workspace) -> PathBuf {
