@@ -31,6 +31,8 @@ pub struct Rejection {
     pub message: String,
     /// The files and bytes that it points at. Its main place comes first.
     pub spans: Vec<(usize, Range<usize>)>,
+    /// The same for its notes.
+    pub notes: Vec<(usize, Range<usize>)>,
     /// The code that it points at.
     pub quoted: String,
 }
@@ -78,7 +80,10 @@ impl Verdict {
     pub fn rejections(&self, survey: &Survey, mirror: &Mirror, patches: &[Vec<Patch>]) -> Vec<Rejection> {
         let place = |span: &DiagnosticSpan| {
             let path = survey.workspace.path_of(&span.file_name);
-            let file = survey.files.iter().position(|file| file.path == path || mirror.path_of(&file.path) == path)?;
+            let file = survey
+                .files
+                .iter()
+                .position(|file| file.paths().any(|it| *it == path || mirror.path_of(it) == path))?;
             let original =
                 |offset| original_offset(&patches[file], offset as usize).min(survey.files[file].document.text.len());
             Some((file, original(span.byte_start)..original(span.byte_end)))
@@ -98,6 +103,7 @@ impl Verdict {
                 message: error.message.lines().next().unwrap_or_default().to_owned(),
                 quoted: quoted.collect(),
                 spans: spans.into_iter().filter_map(place).collect(),
+                notes: error.children.iter().flat_map(|note| &note.spans).filter_map(place).collect(),
             }
         };
         self.errors.iter().map(rejection).collect()

@@ -58,9 +58,9 @@ fn main() -> ExitCode {
         Command::Strip(strip) => commands::strip::run(&strip, global, &shell),
         Command::Preset(preset) => commands::preset::run(&preset, global, &shell),
         Command::Open(open) => commands::open::run(&open, global, &shell),
-        Command::Run(cargo) => commands::cargo::run("run", &cargo, global),
-        Command::Build(cargo) => commands::cargo::run("build", &cargo, global),
-        Command::Test(cargo) => commands::cargo::run("test", &cargo, global),
+        Command::Run(_) => commands::cargo::run("run"),
+        Command::Build(_) => commands::cargo::run("build"),
+        Command::Test(_) => commands::cargo::run("test"),
     };
     exit_code(outcome, &shell)
 }

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use cargo_metadata::{Metadata, MetadataCommand};
 use tune_project::project::{Entry, Selection};
 use tune_project::{Error, Project, Workspace};
 use tune_source::manifest;
@@ -25,10 +26,35 @@ pub fn locate(global: &Global) -> Result<Workspace> {
     }
     let output = command.output().context("cannot run cargo")?;
     if !output.status.success() {
-        bail!("{}", String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: "));
+        return Err(cargo_error(&String::from_utf8_lossy(&output.stderr)));
     }
     let manifest = PathBuf::from(String::from_utf8(output.stdout)?.trim_end_matches(['\r', '\n']));
     Ok(Workspace::new(manifest.parent().context("cargo named no manifest")?)?)
+}
+
+/// The workspace's members, without their dependencies.
+pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    if let Some(path) = manifest_path {
+        // Cargo spells every path as this one is spelled, and the workspace has its links resolved.
+        command.manifest_path(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+    }
+    command.no_deps().exec().map_err(|error| match error {
+        cargo_metadata::Error::CargoMetadata { stderr } => cargo_error(&stderr),
+        error => error.into(),
+    })
+}
+
+fn cargo_error(stderr: &str) -> anyhow::Error {
+    anyhow!("{}", stderr.trim().trim_start_matches("error: "))
+}
+
+/// Fails unless each of `names` is that of a member.
+pub fn check_members(metadata: &Metadata, names: &[String]) -> Result<()> {
+    if let Some(unknown) = names.iter().find(|&name| metadata.packages.iter().all(|package| package.name != *name)) {
+        bail!(Error::Unknown(format!("the workspace has no package `{unknown}`")));
+    }
+    Ok(())
 }
 
 /// Reads the store and the source, and warns of what could not be read.
@@ -60,12 +86,8 @@ impl<'a> Choice<'a> {
         if global.package.is_empty() {
             return Ok(choice);
         }
-        let metadata = cargo_metadata::MetadataCommand::new().current_dir(workspace.root()).no_deps().exec()?;
-        if let Some(unknown) =
-            global.package.iter().find(|&name| metadata.packages.iter().all(|package| package.name != *name))
-        {
-            bail!(Error::Unknown(format!("the workspace has no package `{unknown}`")));
-        }
+        let metadata = metadata(Some(&workspace.root().join("Cargo.toml")))?;
+        check_members(&metadata, &global.package)?;
         for package in &metadata.packages {
             let folder = package.manifest_path.parent().context("cargo named no manifest")?.canonicalize()?;
             choice.packages.push((workspace.name_of(&folder).into(), global.package.contains(&package.name)));

@@ -1,5 +1,8 @@
 //! `cargo tune run --auto`, on projects that know nothing of tune.
 
+mod optimised;
+mod unchanged;
+
 use tune_tests::{GAME, Game, Project, assert_mentions, named};
 
 fn plain(game: &str) -> Project {
@@ -11,6 +14,22 @@ fn plain(game: &str) -> Project {
 
 fn run(project: &Project, arguments: &[&str]) -> Game {
     Game::start(&mut project.tune_command(&[&["run"], arguments].concat()))
+}
+
+fn set_edition(project: &Project, edition: &str) {
+    project.write("Cargo.toml", project.read("Cargo.toml").replace("\"2024\"", &format!("{edition:?}")));
+}
+
+/// Runs it with `--auto`, which must give nothing up, warn of nothing, and answer as an ordinary build does.
+#[track_caller]
+fn run_alike(project: &Project, arguments: &[&str]) -> Game {
+    let expected = project.start().first.clone();
+    let mut game = run(project, &[&["--auto"], arguments].concat());
+    assert_eq!(game.first, expected);
+    game.message("Running");
+    let is_trouble = |line: &String| line.contains("warning") || line.contains("Retrying");
+    assert!(!game.messages().iter().any(is_trouble), "{:#?}", game.messages());
+    game
 }
 
 const JUMP: &str = r#"//! Jumping.
@@ -50,56 +69,6 @@ fn values_are_live_and_apply_changes_only_numbers() {
     project.tune(&["apply"]).exits(0);
     let applied = JUMP.replace("9.5", "20.0").replace("550", "600").replace("false", "true").replace("\"g\"", "\"G\"");
     assert_eq!(project.source(), applied);
-}
-
-#[test]
-fn an_untouched_program_cannot_tell() {
-    let project = plain("\u{feff}#![deny(warnings)]\r\n#![forbid(unsafe_code)]\r\n");
-    project
-        .write("src/main.rs", project.read("src/main.rs").replace("allow(unused)", "deny(unused_crate_dependencies)"));
-    let game = r#"const LIMIT: usize = 2;
-include!(concat!(env!("OUT_DIR"), "/made.rs"));
-fn panic_of(work: fn()) -> String {
-    let (sender, said) = std::sync::mpsc::channel();
-    std::panic::set_hook(Box::new(move |info| sender.send(info.to_string().replace('\n', " ")).unwrap()));
-    std::panic::catch_unwind(work).unwrap_err();
-    said.recv().unwrap()
-}
-fn type_of<T>(_: T) -> &'static str { std::any::type_name::<T>() }
-pub fn show(_: &str) -> String {
-    let numbers: Vec<u32> = Vec::new();
-    assert_eq!(numbers, []);
-    let panics = [
-        panic_of(|| { let é = vec![1.5, -2.0]; let _ = é[0] * 3.0 + é[LIMIT]; }),
-        panic_of(|| { let _ = 4 + (250 + std::hint::black_box(9u8)); }),
-        panic_of(|| assert!(std::hint::black_box(1) > LIMIT + 1)),
-    ];
-    let types = [type_of(1), type_of(1.0), type_of(LIMIT), type_of(2.0 * 1f32)];
-    let casts = (3_000_000_000 as u64, 97 as char, -128i8, (1 << 4) as f32, -2.0f32.abs());
-    let texts = [include_str!("../note.txt"), include_str!("../../above.txt"), MADE, file!(), module_path!()];
-    format!("{panics:?} {types:?} {casts:?} {texts:?} {}:{} {:?}", line!(), column!(), include_str!("quoted.rs"))
-}
-#[path = "quoted.rs"]
-#[allow(dead_code)]
-mod quoted;
-"#;
-    project.write(GAME, project.source() + &game.replace('\n', "\r\n"));
-    project.write("src/quoted.rs", "fn f() -> u8 { 5 }");
-    project.write("note.txt", "note");
-    project.write("../above.txt", "above");
-    let made = r#"fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/made.rs", format!("const MADE: &str = \"{}\";", 2 + 2)).unwrap() }"#;
-    project.write("build.rs", made);
-    let expected = project.start().first.clone();
-    assert_mentions(&expected, &["src/game.rs:16:70", "assertion failed: std::hint::black_box(1) > LIMIT + 1"]);
-
-    let mut game = run(&project, &["--auto"]);
-    assert_eq!(game.first, expected);
-    assert_eq!(game.value("LIMIT")["read"], "current");
-    assert!(
-        !game.messages().iter().any(|line| line.contains("warning") || line.contains("Retrying")),
-        "{:#?}",
-        game.messages()
-    );
 }
 
 #[test]
@@ -204,35 +173,6 @@ pub fn show(input: &str) -> String {
 }
 
 #[test]
-fn an_optimised_table_that_runs_as_written_still_notices_edits_and_captures() {
-    let project = plain(
-        r#"const BONUS: u8 = [2, 4][0];
-fn damage(level: usize) -> (u8, &'static [u8]) {
-    match level { 0 => (10 + BONUS, b"a"), _ => (20, b"bc") }
-}
-fn later() -> fn() -> u8 { || 30 }
-pub fn show(_: &str) -> String {
-    static KEPT: std::sync::OnceLock<fn() -> u8> = std::sync::OnceLock::new();
-    let levels = std::iter::repeat_n("xx".char_indices(), "often".len()).flatten().map(|(level, _)| damage(level).0);
-    format!("{} {}", levels.map(u32::from).sum::<u32>(), KEPT.get_or_init(later)())
-}
-"#,
-    );
-    let mut game = run(&project, &["--auto", "--release"]);
-    assert_eq!(game.first, "160 30");
-    for (old, new, shown) in
-        [("(20,", "(21,", "165 30"), ("(21,", "(20,", "160 30"), ("[2, 4]", "[3, 4]", "165 30"), ("30", "31", "165 31")]
-    {
-        project.edit(old, new);
-        game.comes_to_show(shown);
-    }
-    game.api().post("/api/capture", serde_json::json!({ "on": true })).expect(200);
-    game.show();
-    assert!(project.listed().iter().all(|value| value["captured"] == true), "{:#?}", project.listed());
-    assert!(!game.messages().iter().any(|line| line.contains("Retrying")), "{:#?}", game.messages());
-}
-
-#[test]
 fn the_records_of_a_build_in_format_1_are_read() {
     let project = Project::new("fn f() { let speed = tune!(4.0); let other = 5.0; }");
     let id = project.listed()[0]["id"].clone();
@@ -243,25 +183,6 @@ fn the_records_of_a_build_in_format_1_are_read() {
     project.write(".tune/left.json", format!(r#"{{"format":1,"left":[{left}],"rejected":{rejected}}}"#));
     assert_eq!(project.listed().iter().map(|value| value["name"].clone()).collect::<Vec<_>>(), ["speed"]);
     assert_eq!(project.tune(&["list", "--left"]).exits(0).stdout, "src/game.rs:1:39: 5.0: why\n");
-}
-
-#[test]
-fn code_that_shares_a_line_keeps_its_columns_and_is_live() {
-    let project = Project::new(concat!(
-        "const A: u8 = 2; pub fn here(_: u8) -> String { std::panic::Location::caller().to_string() } ",
-        "fn f() -> String { format!(\"{} {}\", 3 + A, column!()) } struct S; #[allow(unused)] impl S { fn g() -> u32 {\n",
-        "tune_runtime::tune!(40) + 5 } } pub fn show(_: &str) -> String { [f(), S::g().to_string(), column!().to_string(), at(6)].join(\" \") }\n",
-        "#[track_caller] fn at(n: u8) -> String { format!(\"{n} {}\", std::panic::Location::caller()) } fn é() -> u8 { 7 }\n",
-    ));
-    let expected = project.start().first.clone();
-    let mut game = run(&project, &["--auto"]);
-    assert_eq!(game.first, expected);
-    for (old, new) in [("= 2;", "= 4;"), ("3 + A", "4 + A"), ("(40) + 5", "(50) + 6"), ("at(6)", "at(9)")] {
-        project.edit(old, new);
-    }
-    game.comes_to_show(&expected.replacen("5 ", "8 ", 1).replace(" 45 ", " 56 ").replace(" 6 src", " 9 src"));
-    let left = project.tune(&["list", "--left"]).exits(0).stdout;
-    assert_mentions(&left, &["7: it is in an item that needs a line break before it"]);
 }
 
 #[test]
@@ -276,4 +197,34 @@ fn a_project_that_was_moved_is_built_where_it_is_now() {
     assert_eq!(game.first, "g 9.5 19 551 false 7");
     game.set("jump", "552");
     assert_eq!(game.show(), "g 9.5 19 552 false 7");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_is_reached_through_a_link_too_is_live_both_times() {
+    let project = plain("mod a;\nmod b;\npub fn show(_: &str) -> String { format!(\"{} {}\", a::f(), b::f()) }\n");
+    project.write("src/game/a.rs", "pub fn f() -> u8 {\n    let speed = 5;\n    speed\n}\n");
+    std::os::unix::fs::symlink("a.rs", project.path("src/game/b.rs")).unwrap();
+    let mut game = run(&project, &["--auto"]);
+    game.set("speed", "9");
+    assert_eq!(game.show(), "9 9");
+}
+
+#[test]
+fn an_item_that_cannot_take_the_attribute_is_given_up_alone() {
+    let project = plain(
+        r#"pub fn show(_: &str) -> String { let speed = 4; format!("{speed} {} {}", bare::f(), crate::limit!()) }
+#[no_implicit_prelude]
+mod bare {
+    const fn other() {}
+    pub fn f() -> u8 { 5 }
+}
+pub const LIMIT: u8 = 6;
+#[macro_export]
+macro_rules! limit { () => { $crate::game::LIMIT }; } struct SameLine;
+"#,
+    );
+    let mut game = run(&project, &["--auto"]);
+    game.set("speed", "7");
+    assert_eq!(game.show(), "7 5 6");
 }

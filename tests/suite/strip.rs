@@ -51,6 +51,7 @@ fn imports_attributes_and_getters_go_and_the_rest_stays() {
         ("use {std::fmt, tune_runtime::{tune}};", "use std::fmt;"),
         ("use tune_runtime::*;\nfn f() { tune!(1) }", "fn f() { 1 }"),
         ("use tune_runtime::*;\nfn f() { frame(); tune!(1) }", "use tune_runtime::*;\nfn f() { frame(); 1 }"),
+        ("use tune_runtime::*;\nfn f(_: Origin) { tune!(1) }", "use tune_runtime::*;\nfn f(_: Origin) { 1 }"),
         ("use crate::prelude::tune;\nfn f() { tune!(1) }", "fn f() { 1 }"),
         ("use crate::radio::tune;\nfn f() { tune(1) }", "use crate::radio::tune;\nfn f() { tune(1) }"),
         (
@@ -67,6 +68,14 @@ fn imports_attributes_and_getters_go_and_the_rest_stays() {
         ),
     ];
     assert_strips(&cases.map(|(before, after)| (before.to_owned(), after.to_owned())));
+}
+
+#[test]
+fn a_derive_that_stays_keeps_its_import() {
+    let project = Project::new("use tune_runtime::*;\n#[derive(Choice)]\nenum A {}\nfn f() { tune!(1) }");
+    let expected = project.source().replace("tune!(1)", "1");
+    project.tune(&["strip", "--no-verify", GAME]).exits(0);
+    assert_eq!(project.source(), expected);
 }
 
 #[test]

@@ -5,6 +5,7 @@
 
 extern crate proc_macro;
 
+mod assertion;
 mod instructions;
 mod optimising;
 mod patcher;
@@ -12,7 +13,7 @@ mod tokens;
 
 use instructions::Instructions;
 use proc_macro::{Delimiter, Group, Span, TokenStream};
-use tokens::{at, parsed};
+use tokens::{at, parsed, spanned};
 
 /// `#[item(LABEL)]`, on a line before the item.
 #[proc_macro_attribute]
@@ -20,17 +21,18 @@ pub fn item(label: TokenStream, item: TokenStream) -> TokenStream {
     patcher::patch(&Instructions::find(&label.to_string()), item.into_iter().collect())
 }
 
-/// For an item that has no line before it: `__tn!{…}` stands in place of its start, which this puts back.
+/// For an item that has no line before it: `i!{…}` stands in place of its start, which this puts back.
+///
+/// Its name is short so that the call fits there.
 #[proc_macro]
-pub fn __tn(rest: TokenStream) -> TokenStream {
-    if rest.is_empty() {
-        return rest;
-    }
+pub fn i(rest: TokenStream) -> TokenStream {
     let call = Span::call_site();
     let instructions = Instructions::find(&format!("{}:{}", call.line(), call.column()));
+    // A span carries an edition, and the start must have the user's.
+    let span = rest.clone().into_iter().next().map_or(call, |first| call.resolved_at(first.span()));
     let item = match instructions.taken.strip_suffix('{') {
-        Some(header) => parsed(header).chain([at(Group::new(Delimiter::Brace, rest), call)]).collect(),
-        None => parsed(&instructions.taken).chain(rest).chain(parsed(";")).collect(),
+        Some(header) => spanned(parsed(header), span).chain([at(Group::new(Delimiter::Brace, rest), span)]).collect(),
+        None => spanned(parsed(&instructions.taken), span).chain(rest).chain(spanned(parsed(";"), span)).collect(),
     };
     patcher::patch(&instructions, item)
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use proc_macro::{Group, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 
+use crate::assertion;
 use crate::instructions::{Instructions, Step};
-use crate::optimising;
+use crate::optimising::{self, Signature};
 use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
 
 /// A gated function is copied into each caller only up to this many literals.
@@ -13,18 +14,22 @@ const MAX_INLINED_SLOTS: usize = 100;
 
 struct Patcher<'a> {
     instructions: &'a Instructions,
-    is_optimised: bool,
+    /// Whether gates and hints are added here.
+    is_optimising: bool,
     /// Set for the copy of some code that runs while its gate is open.
     keeps_literals: bool,
     /// How many slots have been used, and those of each gate.
     slots: usize,
     gates: Vec<Range<usize>>,
+    /// How many uses of constants have been changed.
+    uses: usize,
 }
 
 /// The item with live reads, and the statics that they need.
 pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
-    let is_optimised = std::env::var_os("TUNE_OPTIMISED").is_some();
-    let mut patcher = Patcher { instructions, is_optimised, keeps_literals: false, slots: 0, gates: Vec::new() };
+    let is_optimising = std::env::var_os("TUNE_OPTIMISED").is_some();
+    let mut patcher =
+        Patcher { instructions, is_optimising, keeps_literals: false, slots: 0, gates: Vec::new(), uses: 0 };
     let mut output = patcher.patch(item);
     let Instructions { table, count, descriptions, .. } = instructions;
     let (mut gates, mut slots) = (String::new(), format!("__tune::slots({descriptions})"));
@@ -57,6 +62,7 @@ impl Patcher<'_> {
                     output.extend(self.constant(ty, value, span));
                 }
                 (Some(Step::Use), name) => {
+                    self.uses += 1;
                     output.push(name);
                     output.extend(written(". __tune_get", span));
                     output.push(parenthesised([], span));
@@ -89,22 +95,29 @@ impl Patcher<'_> {
         let first_slot = self.slots;
         let mut live = self.patch(value.clone());
         // What a constant calls is a `const fn`, which cannot wait for anything.
-        if self.is_optimised && self.slots > first_slot + 1 && optimising::is_plain(&value, true) {
-            live = self.gated(value, [written("->", span), ty.clone()].concat(), live, first_slot);
+        if self.is_optimising && self.slots > first_slot + 1 && optimising::is_plain(&value, true) {
+            let signature = Signature { output: [written("->", span), ty.clone()].concat(), owned: Vec::new() };
+            live = self.gated(value, signature, live, first_slot, span);
         }
-        let closure = parsed("#[inline(always)]").take_while(|_| self.is_optimised).chain(written("||", span));
+        let closure = parsed("#[inline(always)]").take_while(|_| self.is_optimising).chain(written("||", span));
         let value = vec![parenthesised(closure.chain(live), span)];
         [written("__tune :: Live <", span), ty, written("> = __tune :: Live", span), value].concat()
     }
 
     /// What a group holds once it is patched. `before` is what stands before it.
     fn inside(&mut self, group: &Group, before: &mut Vec<TokenTree>) -> TokenStream {
-        let first_slot = self.slots;
+        let (first_slot, earlier_uses, was_optimising) = (self.slots, self.uses, self.is_optimising);
+        // What looks like a function among a macro's arguments may have to stay as it is.
+        self.is_optimising &= !is_macro_call(before);
         let mut inside = self.patch(group.stream().into_iter().collect());
-        if self.is_optimised && optimising::is_function(before, group) {
-            let slots = self.slots - first_slot;
-            if let Some(returned) = optimising::leaf_output(before, group).filter(|_| slots > 0) {
-                inside = self.gated(group.stream().into_iter().collect(), returned, inside, first_slot);
+        self.is_optimising = was_optimising;
+        let slots = self.slots - first_slot;
+        if slots == 0 && self.uses == earlier_uses {
+            return inside;
+        }
+        if self.is_optimising && optimising::is_function(before, group) {
+            if let Some(signature) = optimising::leaf_signature(before, group).filter(|_| slots > 0) {
+                inside = self.gated(group.stream().into_iter().collect(), signature, inside, first_slot, group.span());
                 if slots <= MAX_INLINED_SLOTS {
                     optimising::keep_inlined(before, "#[inline(always)]");
                 }
@@ -112,39 +125,38 @@ impl Patcher<'_> {
                 optimising::keep_inlined(before, "#[inline]");
             }
         }
-        inside.extend(assertion_message(before, group));
+        inside.extend(assertion::message(before, group));
         inside
     }
 
-    /// `if GATE.is_open() { code } else { __tune::apart(move || -> Type { live }) }`
+    /// `if GATE.is_open() { code } else { __tune::apart(move || -> Type { let _ = &owned; live }) }`
     fn gated(
         &mut self,
         code: Vec<TokenTree>,
-        returned: Vec<TokenTree>,
+        Signature { output, owned }: Signature,
         live: TokenStream,
         first_slot: usize,
+        span: Span,
     ) -> TokenStream {
         self.keeps_literals = true;
         let plain = self.patch(code);
         self.keeps_literals = false;
         self.gates.push(first_slot..self.slots);
         let gate = format!("{}_{first_slot}", self.instructions.table);
-        let closure = parsed("move ||").chain(returned).chain([braced(live)]);
+        // A closure would take copies of single fields, and drops what it takes in the order of first mention.
+        let captures = owned.into_iter().flat_map(|name| parsed("let _ = &").chain([name]).chain(parsed(";")));
+        let closure = parsed("move ||").chain(output).chain([braced(captures.chain(live).collect(), span)]);
         let run = parsed("__tune::apart").chain([parenthesised(closure, Span::call_site())]);
-        let open = parsed(&format!("if {gate}.is_open()")).chain([braced(plain)]);
-        open.chain(parsed("else")).chain([braced(run.collect())]).collect()
+        let open = parsed(&format!("if {gate}.is_open()")).chain([braced(plain, span)]);
+        open.chain(parsed("else")).chain([braced(run.collect(), span)]).collect()
     }
 }
 
-/// An `assert!` with no message prints its condition, which must read as it was written.
-fn assertion_message(before: &[TokenTree], arguments: &Group) -> Vec<TokenTree> {
-    let [.., TokenTree::Ident(name), bang] = before else { return Vec::new() };
-    let is_assertion = is_punct(bang, '!') && matches!(&*name.to_string(), "assert" | "debug_assert");
-    if !is_assertion || arguments.stream().into_iter().any(|token| is_punct(&token, ',')) {
-        return Vec::new();
+/// Whether these tokens end in `name!` or `macro_rules! name`.
+fn is_macro_call(before: &[TokenTree]) -> bool {
+    match before {
+        [.., TokenTree::Ident(_), bang] if is_punct(bang, '!') => true,
+        [.., TokenTree::Ident(keyword), _, _] => keyword.to_string() == "macro_rules",
+        _ => false,
     }
-    let condition = arguments.stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    let (span, comma) = (arguments.span(), Punct::new(',', Spacing::Alone));
-    let [template, message] = ["{}", &format!("assertion failed: {condition}")].map(Literal::string);
-    vec![at(comma.clone(), span), at(template, span), at(comma, span), at(message, span)]
 }

@@ -30,8 +30,19 @@ pub fn at(token: impl Into<TokenTree>, span: Span) -> TokenTree {
     token
 }
 
-pub fn braced(tokens: TokenStream) -> TokenTree {
-    Group::new(Delimiter::Brace, tokens).into()
+/// The edition of `span` decides when the block's temporaries are dropped.
+pub fn braced(tokens: TokenStream, span: Span) -> TokenTree {
+    at(Group::new(Delimiter::Brace, tokens), span)
+}
+
+/// Gives `span` to the tokens, and to all inside them.
+pub fn spanned(tokens: impl Iterator<Item = TokenTree>, span: Span) -> impl Iterator<Item = TokenTree> {
+    tokens.map(move |token| match token {
+        TokenTree::Group(group) => {
+            at(Group::new(group.delimiter(), spanned(group.stream().into_iter(), span).collect()), span)
+        }
+        token => at(token, span),
+    })
 }
 
 /// Tokens that have no place in the user's file.

@@ -75,7 +75,7 @@ extern "C" fn read_changed<T: Value>(slot: &'static Slot, compiled: T) -> T {
 #[macro_export]
 macro_rules! follow_root {
     () => {
-        const _: &str = env!("TUNE_AUTO_ROOT");
+        const _: &str = ::core::env!("TUNE_AUTO_ROOT");
     };
 }
 

@@ -1,43 +1,96 @@
-//! Where an item gets the macro that patches it, so that no code after that moves.
+//! How a change gets into an item, so that no code that can tell its place moves.
 
 use std::ops::Range;
 
-use crate::survey::{File, Item};
+use crate::compiler::Rejection;
+use crate::survey::{File, Item, Survey};
 
-/// The shortest header, `fn f()`, has room for it.
-pub const CALL: &str = "__tn!";
+/// What a project's crates call `kit/patch`. It is short so that a [`CALL`] fits in `fn f(){` and `const A`.
+pub const PATCH_CRATE: &str = "_t";
+pub const CALL: &str = "_t::i!";
 
 pub enum Entrance {
     /// An attribute at this offset, with no code after it on its line but the item's header.
     Attribute(usize),
     /// A [`CALL`] in place of the header, which has these bytes.
     Call(Range<usize>),
+    /// Plain insertions, for a `macro_rules!`. Its code reports the place of its caller, and names
+    /// resolve differently to a macro that came out of another.
+    Text,
 }
 
 impl Entrance {
     /// `None` for the rare item that shares its first line with other code, and has no header to spare.
     pub fn of(file: &File, item: &Item) -> Option<Self> {
         let (document, text) = (&file.document, &file.document.text);
+        let rest_of_line = |offset| &text[offset..document.line_span(document.line_of(offset)).end.max(offset)];
+        if item.is_macro_rules {
+            let rest = rest_of_line(item.span.end).trim_start();
+            // `tune!` finds its literal by line and column.
+            let has_wrapper =
+                document.sites.iter().any(|site| site.wrapper.is_some() && item.span.contains(&site.span.start));
+            if !has_wrapper && (rest.is_empty() || rest.starts_with("//")) {
+                return Some(Self::Text);
+            }
+        }
         let offset = attribute_offset(text, item.after..item.span.start);
-        let moved = offset..document.line_span(document.line_of(offset)).end.max(offset);
-        if offset + text[moved].trim_end().len() <= item.header_end.unwrap_or(item.span.start) {
+        if offset + rest_of_line(offset).trim_end().len() <= item.header_end.unwrap_or(item.span.start) {
             return Some(Self::Attribute(offset));
         }
         // Columns count the width of a character, and the instructions are one line split by tabs.
         let header = item.span.start..item.header_end?;
         let is_simple = text[header.clone()].bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic());
-        (is_simple && header.len() > CALL.len()).then_some(Self::Call(header))
+        // A doc comment would be left on the call.
+        let is_documented = text[offset..header.start].contains("/**");
+        (is_simple && !is_documented && header.len() > CALL.len()).then_some(Self::Call(header))
+    }
+}
+
+/// Points each error that is at one of our attributes at the item that it is for.
+pub fn follow_attributes(survey: &Survey, errors: &mut [Rejection]) {
+    for (file, span) in errors.iter_mut().flat_map(|error| &mut error.spans).filter(|(_, span)| span.is_empty()) {
+        let file = &survey.files[*file];
+        let next = file.outline.items.iter().find(|item| item.span.start >= span.start);
+        if let Some(item) = next
+            && matches!(Entrance::of(file, item), Some(Entrance::Attribute(offset)) if offset == span.start)
+        {
+            *span = item.span.clone();
+        }
     }
 }
 
 /// Where in the `gap` before an item its attribute goes: first, but after what only a file may start with.
 fn attribute_offset(text: &str, gap: Range<usize>) -> usize {
-    let between = &text[gap.clone()];
-    let after = |start: &str, end: &str| {
-        let start = between.rfind(start)?;
-        Some(start + between[start..].find(end)? + end.len())
-    };
-    let mark = between.starts_with('\u{feff}').then_some('\u{feff}'.len_utf8());
-    let shebang = (gap.start == 0).then(|| after("#!", "\n")).flatten();
-    gap.start + [mark, shebang, after("//!", "\n"), after("/*!", "*/")].into_iter().flatten().max().unwrap_or(0)
+    let mut rest = text[gap.clone()].trim_start_matches('\u{feff}');
+    let mut offset = gap.end - rest.len();
+    // A gap holds only white space, comments and a shebang.
+    while let Some(start) = rest.find(['/', '#']) {
+        let comment = &rest[start..];
+        rest = &comment[comment_length(comment)..];
+        if ["#!", "//!", "/*!"].iter().any(|opening| comment.starts_with(opening)) {
+            offset = gap.end - rest.len();
+        }
+    }
+    // Warnings quote the mirror, and seldom a blank line.
+    let mut lines = text[offset..gap.end].split_inclusive('\n');
+    match (lines.next(), lines.next()) {
+        (Some(first), Some("\n" | "\r\n")) if first.trim().is_empty() => offset + first.len(),
+        _ => offset,
+    }
+}
+
+/// Of the comment or shebang that `text` starts with, and its line end.
+fn comment_length(text: &str) -> usize {
+    if !text.starts_with("/*") {
+        return text.find('\n').map_or(text.len(), |end| end + 1);
+    }
+    let (mut depth, mut length) = (1, 2);
+    while depth > 0 && length < text.len() {
+        (depth, length) = match text.as_bytes()[length..] {
+            [b'/', b'*', ..] => (depth + 1, length + 2),
+            [b'*', b'/', ..] => (depth - 1, length + 2),
+            _ => (depth, length + 1),
+        };
+    }
+    length
 }

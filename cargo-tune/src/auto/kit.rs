@@ -1,5 +1,5 @@
 //! Builds, once for each compiler, the three things that `--auto` adds to a program: the shim that its
-//! crates see, the attribute that patches them, and the engine as a shared library.
+//! crates see, the macros that patch them, and the engine as a shared library.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
@@ -9,6 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
+use super::entrance::PATCH_CRATE;
 use crate::shell::Shell;
 use crate::{compiler, workspace};
 
@@ -20,6 +21,7 @@ const SHIM: &[(&str, &str)] = &[
 ];
 const PATCH: &[(&str, &str)] = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
+    ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
     ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),
@@ -51,12 +53,12 @@ pub struct Kit {
 }
 
 impl Kit {
-    /// The shim and the attribute, by their crates' names.
+    /// The shim and the macros, by their crates' names.
     pub fn crates(&self) -> [(&'static str, PathBuf); 2] {
         let hash = self.hash();
         [
             ("__tune", self.folder.join(format!("lib__tune-{hash}.rlib"))),
-            ("__tune_patch", self.folder.join(format!("{DLL_PREFIX}__tune_patch-{hash}{DLL_SUFFIX}"))),
+            (PATCH_CRATE, self.folder.join(format!("{DLL_PREFIX}{PATCH_CRATE}-{hash}{DLL_SUFFIX}"))),
         ]
     }
 

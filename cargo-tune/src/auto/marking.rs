@@ -1,6 +1,6 @@
 //! Writes a plan into copies of the files, for `kit/patch` to carry out.
 //!
-//! Each item that changes gets a macro at its [`Entrance`], and the instructions go after the file's
+//! An item that changes gets a macro at its [`Entrance`], and the instructions go after the file's
 //! end. So the code keeps its lines and columns.
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,14 +10,17 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use tune_source::Compiled;
 use tune_source::patch::Patch;
 
-use super::entrance::{CALL, Entrance};
+use super::entrance::{CALL, Entrance, PATCH_CRATE};
 use super::plan::{Plan, quoted_files};
 use crate::survey::{File, Survey};
+
+/// The method of the shim's `Live` that a use of a constant calls.
+pub const GETTER: &str = "__tune_get";
 
 enum Step {
     Literal(usize),
     Constant,
-    Use,
+    Use { length: usize },
 }
 
 /// The patches for each of the survey's files. `kit` is the hash of what they are compiled with.
@@ -32,15 +35,20 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
     }
     for used in plan.conversion.uses.iter().map(|&index| &survey.uses[index]) {
         let mention = survey.mention(used);
-        steps[used.file].extend((!mention.is_capture).then_some((mention.span.start, Step::Use)));
+        steps[used.file]
+            .extend((!mention.is_capture).then_some((mention.span.start, Step::Use { length: mention.span.len() })));
     }
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
     let of_file = |(index, (file, steps)): (usize, (&File, BTreeMap<usize, Step>))| {
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
-            ending += "extern crate __tune as _;\n#[macro_use(__tn)]\nextern crate __tune_patch as _;\n";
-            ending += "__tn! {}\n__tune::follow_root!();\n";
-            let _ = writeln!(ending, "#[cfg(__tune_hosted)]\n__tune::host!({root:?});\n// {kit}");
+            // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
+            // The attribute keeps a lint from asking for `use`.
+            let _ = writeln!(
+                ending,
+                "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
+                 __tune::follow_root!(); #[cfg(__tune_hosted)] __tune::host!({root:?}); }};\n// {kit}"
+            );
         } else if steps.is_empty() {
             return Vec::new();
         }
@@ -58,7 +66,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
         let (label, taken) = match Entrance::of(file, item) {
             Some(Entrance::Attribute(offset)) => {
                 let label = patches.len().to_string();
-                patches.push(Patch { span: offset..offset, text: format!("#[__tune_patch::item({label})]") });
+                patches.push(Patch { span: offset..offset, text: format!("#[{PATCH_CRATE}::item({label})]") });
                 (label, "")
             }
             Some(Entrance::Call(header)) => {
@@ -68,6 +76,13 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
                 let last = item.span.end - 1..item.span.end;
                 patches.extend((!taken.ends_with('{')).then(|| Patch { span: last, text: "}".to_owned() }));
                 (format!("{line}:{column}"), taken)
+            }
+            Some(Entrance::Text) => {
+                for (&offset, step) in steps.range(item.span.clone()) {
+                    let Step::Use { length } = step else { continue };
+                    patches.push(Patch { span: offset + length..offset + length, text: format!(".{GETTER}()") });
+                }
+                continue;
             }
             None => continue,
         };
@@ -89,7 +104,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
             cursor = (line, offset, cursor.2 + text[cursor.1..offset].chars().count());
             let what = match *step {
                 Step::Constant => "constant".to_owned(),
-                Step::Use => "use".to_owned(),
+                Step::Use { .. } => "use".to_owned(),
                 Step::Literal(index) => {
                     let site = &document.sites[index];
                     let Ok(literal) = &site.literal else { continue };

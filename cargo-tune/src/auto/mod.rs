@@ -49,10 +49,9 @@ pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
     let shell = Shell::with_quiet(words.is_quiet);
     let survey = Survey::new(words.manifest_path.as_deref())?;
     let mut chosen = survey.choose(&words.paths, &[])?;
-    chosen
-        .iter_mut()
-        .enumerate()
-        .for_each(|(file, chosen)| *chosen &= !TOOLKIT.contains(&&**survey.package(file).name));
+    for (file, chosen) in chosen.iter_mut().enumerate() {
+        *chosen &= !TOOLKIT.contains(&survey.package(file).name.as_str());
+    }
     let target = words.target_folder.as_deref().unwrap_or(survey.metadata.target_directory.as_std_path());
     let (folder, lock) =
         take_folder(target, &shell).with_context(|| format!("cannot write to {}", target.display()))?;
@@ -98,13 +97,12 @@ impl Build<'_> {
         loop {
             let plan = Plan::new(survey, chosen, &rejected);
             let patches = marking::patches(survey, &plan, &self.kit.hash());
-            let texts = survey
-                .files
-                .iter()
-                .zip(&patches)
-                .map(|(file, patches)| Some((file.path.clone(), patch::apply(&file.document.text, patches)?)));
-            let texts: Option<BTreeMap<_, _>> = texts.collect();
-            mirror.update(survey.workspace.root(), &texts.context("two changes overlap")?)?;
+            let mut texts = BTreeMap::new();
+            for (file, patches) in survey.files.iter().zip(&patches) {
+                let text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
+                texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
+            }
+            mirror.update(survey.workspace.root(), &texts)?;
             let verdict = compiler::run(self.redirected(self.compile_only())?, shell)?;
             if verdict.is_success {
                 let summary = report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
@@ -113,8 +111,9 @@ impl Build<'_> {
                 return self.redirected(self.as_typed());
             }
 
-            let (suspects, errors) = (plan.suspects(survey), verdict.rejections(survey, mirror, &patches));
-            let look = |reaches| blame(survey, &suspects, &errors, "__tune_get", reaches);
+            let (suspects, mut errors) = (plan.suspects(survey), verdict.rejections(survey, mirror, &patches));
+            entrance::follow_attributes(survey, &mut errors);
+            let look = |reaches| blame(survey, &suspects, &errors, marking::GETTER, reaches);
             // An error right at a change is taken to be ours. If it is not, it will come again.
             let mut blamed = look(Reach::NEAR);
             if blamed.is_empty() && !compiles_as_it_is {

@@ -5,9 +5,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::arguments::Global;
 use crate::{Outcome, auto, workspace};
 
+// Only for `--help`, and so that clap accepts the words: `run` reads them itself.
 #[derive(clap::Args)]
 pub struct Passed {
     /// Make constants and literals live with no change to the source: all, or those in these files or folders
@@ -18,7 +18,7 @@ pub struct Passed {
     arguments: Vec<OsString>,
 }
 
-pub fn run(subcommand: &str, _: &Passed, _: &Global) -> Result<Outcome> {
+pub fn run(subcommand: &str) -> Result<Outcome> {
     // Cargo gets the words as they were typed, since parsing drops a leading `--`.
     let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
     words.drain(..usize::from(words.first().is_some_and(|word| word == "tune")));
@@ -44,11 +44,12 @@ pub fn with_tuning(cargo: &mut Command) {
 /// Signals and the terminal then reach the program as they do under cargo.
 #[cfg(unix)]
 pub fn become_command(mut command: Command) -> Result<Outcome> {
-    Err(std::os::unix::process::CommandExt::exec(&mut command)).context("cannot run cargo")
+    Err(std::os::unix::process::CommandExt::exec(&mut command))
+        .with_context(|| format!("cannot run {}", command.get_program().display()))
 }
 
 #[cfg(not(unix))]
 pub fn become_command(mut command: Command) -> Result<Outcome> {
-    let status = command.status().context("cannot run cargo")?;
+    let status = command.status().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::FAILURE)))
 }

@@ -19,13 +19,14 @@ pub struct Suspect {
 pub enum Reach {
     Span,
     Name,
+    Note,
     Line,
     Block,
 }
 
 impl Reach {
     pub const NEAR: &[&[Self]] = &[&[Self::Span, Self::Name]];
-    pub const ALL: &[&[Self]] = &[&[Self::Span, Self::Name], &[Self::Line], &[Self::Block]];
+    pub const ALL: &[&[Self]] = &[&[Self::Span, Self::Name], &[Self::Note], &[Self::Line], &[Self::Block]];
 }
 
 /// What to leave alone from now on, and for which error. `getter` is the method that uses call.
@@ -61,11 +62,11 @@ pub fn blame<'a>(
 
 fn near<'a>(survey: &Survey, suspects: &'a [Suspect], error: &Rejection, reach: Reach) -> Vec<&'a Suspect> {
     let mut spans = Vec::new();
-    for (file, span) in &error.spans {
+    for (file, span) in if matches!(reach, Reach::Note) { &error.notes } else { &error.spans } {
         let source = &survey.files[*file];
         let line = |offset| source.document.line_span(source.document.line_of(offset));
         match reach {
-            Reach::Span => spans.push((*file, span.clone())),
+            Reach::Span | Reach::Note => spans.push((*file, span.clone())),
             Reach::Name => {}
             Reach::Line => spans.push((*file, line(span.start).start..line(span.end).end)),
             Reach::Block => {

@@ -7,7 +7,7 @@ use cargo_metadata::Package;
 use tune_project::project::FileChange;
 use tune_source::patch::Patch;
 
-use crate::survey::Survey;
+use crate::survey::{Survey, runtime_dependencies};
 
 /// Ends each line that `wrap` adds, so that `strip` removes no dependency of the user's own.
 const MARK: &str = " # added by `cargo tune wrap`";
@@ -67,8 +67,7 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// The runtime that the workspace uses already, or else the one that belongs with this program.
 fn requirement(survey: &Survey, package: &Package) -> String {
     let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let mut dependencies = survey.metadata.packages.iter().flat_map(|package| &package.dependencies);
-    let (path, source, version) = match dependencies.find(|dependency| dependency.name == "tune-runtime") {
+    let (path, source, version) = match survey.metadata.packages.iter().flat_map(runtime_dependencies).next() {
         Some(used) => (
             used.path.clone().map(Into::into),
             used.source.as_ref().map(|source| source.repr.clone()),

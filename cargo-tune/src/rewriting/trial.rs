@@ -67,8 +67,7 @@ impl<'a> Trial<'a> {
     fn check(&self, changes: &[FileChange], targets: usize) -> Result<Verdict> {
         let Survey { workspace, metadata, files, .. } = self.survey;
         let root = workspace.root();
-        let mut texts: BTreeMap<PathBuf, String> =
-            files.iter().map(|file| (file.path.clone(), file.document.text.clone())).collect();
+        let mut texts: BTreeMap<PathBuf, String> = BTreeMap::new();
         // Cargo writes the lock file, so it must not be a link.
         let manifests = metadata.packages.iter().map(|package| package.manifest_path.clone().into());
         for path in manifests.chain([root.join("Cargo.toml"), root.join(LOCK_FILE)]) {
@@ -76,6 +75,10 @@ impl<'a> Trial<'a> {
         }
         for change in changes {
             texts.insert(workspace.path_of(&change.name), change.after()?);
+        }
+        for file in files {
+            let text = texts.remove(&file.path).unwrap_or_else(|| file.document.text.clone());
+            texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
         }
         self.mirror.update(root, &texts)?;
         if changes.iter().any(|change| change.name.ends_with(".toml")) {

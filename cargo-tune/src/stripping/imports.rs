@@ -25,7 +25,7 @@ impl File<'_> {
             Some("tune") => self.is_ours(import) || self.is_only_followed_by(import, &["!"]),
             Some("tunable") => attributes && (self.is_ours(import) || self.is_only_followed_by(import, &["]", "("])),
             Some("Choice") => choices && self.is_ours(import) && self.is_only_followed_by(import, &[",", ")"]),
-            _ => import.name == "*" && self.is_ours(import) && attributes && !self.names_other_items(),
+            _ => import.name == "*" && self.is_ours(import) && attributes && !self.names_other_items(choices),
         };
         let mut removed: BTreeSet<usize> = imports().filter(is_unneeded).map(|import| import.tokens.start).collect();
         let tokens = self.tokens;
@@ -62,11 +62,12 @@ impl File<'_> {
         uses.peek().is_some() && uses.all(|index| texts.contains(&tokens.text(index + 1)) && !is_call(index))
     }
 
-    /// Whether a glob import of the runtime may still be needed.
-    fn names_other_items(&self) -> bool {
-        const ITEMS: &str = "address apply edit_text frame on_message origin_of plot start sync table text watch_file \
-                             Catalog Changes Data Sample Table Tokens Tunable";
-        self.tokens.all.iter().any(|token| ITEMS.split(' ').any(|item| item == token.text))
+    /// Whether a glob import of the runtime may still be needed. `choices` says that the derives go.
+    fn names_other_items(&self, choices: bool) -> bool {
+        const ITEMS: &str = "address edit_text frame on_message origin_of plot start sync table text watch_file \
+                             Catalog Changes Data LoadError Origin Sample TokenValue Tokens Tunable";
+        let items = || ITEMS.split(' ').chain((!choices).then_some("Choice"));
+        self.tokens.all.iter().any(|token| items().any(|item| item == token.text))
     }
 
     fn prune_item(&self, keyword: usize, removed: &BTreeSet<usize>, patches: &mut Vec<Patch>) {

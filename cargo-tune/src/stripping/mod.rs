@@ -29,10 +29,8 @@ impl Stripping {
     pub fn new(survey: &Survey, chosen: &[bool]) -> Result<Self> {
         let mut stripping = Self::default();
         let packages = &survey.metadata.packages;
-        let dependencies = packages.iter().flat_map(|package| &package.dependencies);
-        let runtimes = dependencies.filter(|dependency| dependency.name == "tune-runtime");
         let runtimes: Vec<String> =
-            runtimes.map(|it| it.rename.as_ref().unwrap_or(&it.name).replace('-', "_")).collect();
+            packages.iter().flat_map(survey::runtime_dependencies).map(survey::name_in_code).collect();
         if runtimes.is_empty() {
             return Ok(stripping);
         }

@@ -8,7 +8,7 @@ use tune_project::Workspace;
 use tune_source::Document;
 use tune_source::rust::Tokens;
 
-use super::{File, Node, walk};
+use super::{File, INCLUDED, Node, walk};
 
 struct Reader<'a> {
     workspace: &'a Workspace,
@@ -74,7 +74,7 @@ impl Reader<'_> {
                 found.push((folder.join(&module.name).join("mod.rs"), true, route));
             }
         }
-        let included = Route { parent: Some(((index, 0), usize::MAX)), ..route };
+        let included = Route { parent: Some(((index, 0), INCLUDED)), ..route };
         found.extend(file.outline.included_code.iter().map(|name| (beside.join(name), true, included)));
         for (path, owns_folder, route) in found {
             self.visit(&path, owns_folder, route);
@@ -84,15 +84,19 @@ impl Reader<'_> {
     /// A file that cannot be read is left to the compiler to report.
     fn load(&mut self, path: &Path, package: usize) -> Option<usize> {
         let real = path.canonicalize().ok()?;
+        let path = self.workspace.path_of(path.to_str()?);
         if let Some(&index) = self.known.get(&real) {
+            let file = &mut self.files[index];
+            if !file.paths().any(|known| *known == path) {
+                file.aliases.push(path);
+            }
             return Some(index);
         }
         let document = Document::rust(std::fs::read_to_string(&real).ok()?).ok()?;
         let outline = walk::outline(&Tokens::new(&document.text).ok()?);
-        let path = self.workspace.path_of(path.to_str()?);
         let name = self.workspace.name_of(&path);
-        let (roots, parents) = (Vec::new(), Vec::new());
-        self.files.push(File { path, name, document, outline, package, roots, is_in_program: false, parents });
+        let (aliases, roots, parents) = Default::default();
+        self.files.push(File { path, aliases, name, document, outline, package, roots, is_in_program: false, parents });
         self.known.insert(real, self.files.len() - 1);
         Some(self.files.len() - 1)
     }

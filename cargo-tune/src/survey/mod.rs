@@ -10,14 +10,16 @@ mod outline;
 mod resolve;
 mod walk;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use cargo_metadata::{Metadata, Package};
+use anyhow::{Result, bail};
+use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use outline::{Constant, Import, Item, Mention, Outline};
 use tune_project::{Error, Workspace};
 use tune_source::Document;
+
+use crate::workspace;
 
 pub struct Survey {
     pub workspace: Workspace,
@@ -33,6 +35,8 @@ pub struct Survey {
 pub struct File {
     /// The path by which the compiler reaches it.
     pub path: PathBuf,
+    /// The other paths by which it does, through links.
+    aliases: Vec<PathBuf>,
     /// Relative to the workspace.
     pub name: String,
     pub document: Document,
@@ -42,9 +46,19 @@ pub struct File {
     pub roots: Vec<usize>,
     /// Whether it is part of a program, and not only of tests, build scripts or macros.
     pub is_in_program: bool,
-    /// The modules that declare it, and their items.
+    /// The scopes that declare it, each with the position of the `mod` item there, or [`INCLUDED`].
     parents: Vec<(Node, usize)>,
 }
+
+impl File {
+    /// Where a mirror must hold its text.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.path].into_iter().chain(&self.aliases)
+    }
+}
+
+/// Stands for the `mod` item of a file that `include!` brings in.
+const INCLUDED: usize = usize::MAX;
 
 /// A file, and one of its scopes.
 type Node = (usize, usize);
@@ -64,18 +78,10 @@ pub struct Use {
 
 impl Survey {
     pub fn new(manifest_path: Option<&Path>) -> Result<Self> {
-        let mut command = cargo_metadata::MetadataCommand::new();
-        // Cargo spells every path as this one is spelled, and the workspace has its links resolved.
-        manifest_path.map(|path| command.manifest_path(path.canonicalize().unwrap_or_else(|_| path.to_owned())));
-        let metadata = command.no_deps().exec().map_err(|error| match error {
-            cargo_metadata::Error::CargoMetadata { stderr } => {
-                anyhow!("{}", stderr.trim().trim_start_matches("error: "))
-            }
-            error => error.into(),
-        })?;
+        let metadata = workspace::metadata(manifest_path)?;
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
         let mut files = files::read(&workspace, &metadata);
-        mark_quoted(&mut files);
+        mark_macro_arguments(&mut files);
         let (uses, exported) = resolve::resolve(&files, &metadata);
         Ok(Self { workspace, metadata, files, uses, exported })
     }
@@ -108,12 +114,9 @@ impl Survey {
         format!("{}:{}", self.files[file].name, self.files[file].document.line_of(offset))
     }
 
-    /// For each file, whether it is under one of `paths` and in one of `packages`. None means all.
+    /// For each file, whether it is under one of `paths` and in one of `packages`. An empty list means all.
     pub fn choose(&self, paths: &[PathBuf], packages: &[String]) -> Result<Vec<bool>> {
-        let is_member = |name: &&String| self.metadata.packages.iter().any(|package| package.name == **name);
-        if let Some(unknown) = packages.iter().find(|name| !is_member(name)) {
-            bail!(Error::Unknown(format!("the workspace has no package `{unknown}`")));
-        }
+        workspace::check_members(&self.metadata, packages)?;
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let mut chosen = vec![paths.is_empty(); self.files.len()];
         for path in paths {
@@ -132,21 +135,25 @@ impl Survey {
     }
 }
 
-/// A macro that turns its arguments into text would show a getter.
-fn mark_quoted(files: &mut [File]) {
-    let declared = files.iter().flat_map(|file| file.outline.quoting_macros.iter().cloned());
-    let quoting: HashSet<String> = declared.chain(["stringify".to_owned()]).collect();
-    for mention in files.iter_mut().flat_map(|file| &mut file.outline.mentions) {
-        if !mention.is_capture && mention.macro_call.as_ref().is_some_and(|name| quoting.contains(name)) {
-            mention.need = Some("in a macro that turns it into text");
-        }
+/// Some macros could tell that a getter was added, and would still compile.
+fn mark_macro_arguments(files: &mut [File]) {
+    let declared = files.iter().flat_map(|file| file.outline.observant_macros.iter().cloned());
+    let needs: HashMap<String, &str> = declared.chain([("stringify".to_owned(), needs::IN_QUOTING_MACRO)]).collect();
+    for mention in files.iter_mut().flat_map(|file| &mut file.outline.mentions).filter(|it| !it.is_capture) {
+        mention.need = mention.macro_call.as_ref().and_then(|name| needs.get(name).copied()).or(mention.need);
     }
 }
 
 /// The name under which a package's code knows the runtime, if it depends on it.
 pub fn runtime_name(package: &Package) -> Option<String> {
-    let is_normal = |kind| kind == cargo_metadata::DependencyKind::Normal;
-    let mut uses = package.dependencies.iter().filter(|dependency| dependency.name == "tune-runtime");
-    let dependency = uses.find(|dependency| is_normal(dependency.kind))?;
-    Some(dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_"))
+    runtime_dependencies(package).find(|dependency| dependency.kind == DependencyKind::Normal).map(name_in_code)
+}
+
+/// Those for tests and build scripts too.
+pub fn runtime_dependencies(package: &Package) -> impl Iterator<Item = &Dependency> {
+    package.dependencies.iter().filter(|dependency| dependency.name == "tune-runtime")
+}
+
+pub fn name_in_code(dependency: &Dependency) -> String {
+    dependency.rename.as_ref().unwrap_or(&dependency.name).replace('-', "_")
 }

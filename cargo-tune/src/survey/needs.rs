@@ -10,17 +10,23 @@ use tune_source::rust::{TokenKind, Tokens};
 pub const IN_TYPE: &str = "in a type";
 pub const IN_STATIC: &str = "in a `static`";
 pub const IN_UNSAFE: &str = "in unsafe code";
+pub const IN_QUOTING_MACRO: &str = "in a macro that turns it into text";
 const IN_PATTERN: &str = "in a pattern";
 
-pub struct Needs(Vec<Option<&'static str>>);
+pub struct Needs {
+    by_token: Vec<Option<&'static str>>,
+    /// Whether the file names a `*const` type, to which any of its references may be coerced.
+    has_pointers: bool,
+}
 
 impl Needs {
     pub fn new(tokens: &Tokens<'_>) -> Self {
-        Self(vec![None; tokens.all.len()])
+        let has_pointers = tokens.all.windows(2).any(|pair| pair[0].text == "*" && pair[1].text == "const");
+        Self { by_token: vec![None; tokens.all.len()], has_pointers }
     }
 
     pub fn set(&mut self, range: Range<usize>, need: Option<&'static str>) {
-        self.0.get_mut(range).unwrap_or_default().fill(need);
+        self.by_token.get_mut(range).unwrap_or_default().fill(need);
     }
 
     /// Takes in one token. `open` is the bracket around it.
@@ -41,7 +47,7 @@ impl Needs {
             "const" if tokens.text(index + 1) == "{" => (tokens.inside(index + 1), "in a `const` block"),
             "unsafe" if tokens.text(index + 1) == "{" => (tokens.inside(index + 1), IN_UNSAFE),
             // The closure of a `LazyLock` runs at run time.
-            "||" if self.0[index] == Some(IN_STATIC) && tokens.starts_operand(index) && bracket == "(" => {
+            "||" if self.by_token[index] == Some(IN_STATIC) && tokens.starts_operand(index) && bracket == "(" => {
                 return self.set(index..end, None);
             }
             _ => return,
@@ -52,11 +58,31 @@ impl Needs {
     /// What the name at `index` needs, once every token was visited.
     pub fn of(&self, tokens: &Tokens<'_>, index: usize) -> Option<&'static str> {
         // A pointer to a live value would dangle, and still compile.
-        let is_pointer = (tokens.text(index + 1) == "." && tokens.text(index + 2) == "as_ptr")
-            || (tokens.before(tokens.path_start(index)) == "&"
-                && (tokens.text(index + 1), tokens.text(index + 2)) == ("as", "*"));
-        self.0[index].or(is_pointer.then_some("through a raw pointer"))
+        let start = tokens.path_start(index);
+        let is_borrowed = tokens.before(start) == "&" && tokens.starts_operand(start - 1);
+        let is_pointer =
+            (tokens.text(index + 1) == "." && tokens.text(index + 2) == "as_ptr") || (is_borrowed && self.has_pointers);
+        self.by_token[index].or(is_pointer.then_some("where it may become a raw pointer"))
     }
+}
+
+/// What the arguments need of the `macro_rules!` whose rules are in the bracket at `open`.
+pub fn of_macro_arguments(tokens: &Tokens<'_>, open: usize) -> Option<&'static str> {
+    let rules = tokens.is(open, TokenKind::Open).then(|| tokens.inside(open))?;
+    if tokens.source_of(rules.clone()).contains("stringify!") {
+        return Some(IN_QUOTING_MACRO);
+    }
+    // With one rule, what no longer matches is an error, which the compiler reports.
+    let first = tokens.find(rules.clone(), &["=>"])?;
+    tokens.find(first + 1..rules.end, &["=>"])?;
+    let takes_one = |index: usize| match tokens.text(index) {
+        "ident" | "path" => true,
+        // `$($rest:tt)*` takes any number.
+        "tt" => tokens.text(index + 1) != ")" || tokens.before(tokens.all[index + 1].partner) != "$",
+        _ => false,
+    };
+    let mut fragments = rules.filter(|&index| tokens.before(index) == ":" && tokens.before(index - 2) == "$");
+    fragments.any(takes_one).then_some("in a macro that chooses a rule by its tokens")
 }
 
 fn pattern_before(tokens: &Tokens<'_>, arrow: usize) -> Range<usize> {

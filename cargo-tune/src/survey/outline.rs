@@ -10,8 +10,8 @@ pub struct Outline {
     pub mentions: Vec<Mention>,
     /// The items and macro calls that stand directly in a module.
     pub items: Vec<Item>,
-    /// The `macro_rules!` whose bodies call `stringify!`.
-    pub quoting_macros: Vec<String>,
+    /// The `macro_rules!` that can tell `NAME` from `NAME.get()`, each with the [`Mention::need`] of its arguments.
+    pub observant_macros: Vec<(String, &'static str)>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -98,6 +98,7 @@ pub struct Item {
     pub after: usize,
     /// The end of its header: of the brace before its body, or of a constant's or a static's name.
     pub header_end: Option<usize>,
+    pub is_macro_rules: bool,
 }
 
 impl Outline {

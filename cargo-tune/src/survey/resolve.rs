@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use cargo_metadata::{Metadata, Package};
 
-use super::{ConstantId, File, Mention, Node, Use};
+use super::{ConstantId, File, INCLUDED, Mention, Node, Use};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Meaning {
@@ -67,7 +67,9 @@ impl<'a> Resolver<'a> {
             source.parents.iter().for_each(|&parent| resolver.children.entry(parent).or_default().push(file));
         }
         for (package, target) in metadata.packages.iter().filter_map(|package| Some((package, library(package)?))) {
-            let Some(root) = files.iter().position(|file| file.path == target.src_path) else { continue };
+            let Some(root) = files.iter().position(|file| file.paths().any(|path| *path == target.src_path)) else {
+                continue;
+            };
             let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);
             let renames = dependencies.filter(|it| it.name == *package.name).filter_map(|it| it.rename.as_ref());
             resolver.libraries.extend(renames.chain([&target.name]).map(|name| (name.replace('-', "_"), root)));
@@ -91,8 +93,8 @@ impl<'a> Resolver<'a> {
             globs.extend(modules(self.path(node, &import.path, &mut Asked::new())).map(|it| (it, import.is_public)));
         }
         // An included file shares its scope with the file that includes it.
-        globs.extend(self.children.get(&(node, usize::MAX)).into_iter().flatten().map(|&file| ((file, 0), true)));
-        let includers = self.files[node.0].parents.iter().filter(|(_, item)| node.1 == 0 && *item == usize::MAX);
+        globs.extend(self.children.get(&(node, INCLUDED)).into_iter().flatten().map(|&file| ((file, 0), true)));
+        let includers = self.files[node.0].parents.iter().filter(|(_, item)| node.1 == 0 && *item == INCLUDED);
         globs.extend(includers.map(|&(parent, _)| (parent, false)));
         globs
     }

@@ -59,7 +59,7 @@ pub fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
 }
 
 /// Whether a name is spelled as constants are.
-pub fn is_upper_case(name: &str) -> bool {
+fn is_upper_case(name: &str) -> bool {
     !name.contains(char::is_lowercase) && name.contains(char::is_uppercase)
 }
 
@@ -139,7 +139,8 @@ impl Walk<'_> {
                 None => Some(last).filter(|&last| tokens.text(last) == "{"),
             };
             let header_end = header.map(|last| tokens.all[last].end());
-            self.outline.items.push(Item { span: self.span(attributes.start..end), after, header_end });
+            let (span, is_macro_rules) = (self.span(attributes.start..end), kind == Some(ItemKind::Macro));
+            self.outline.items.push(Item { span, after, header_end, is_macro_rules });
         }
         let item = item?;
         let is_public = tokens.text(start) == "pub" && tokens.text(start + 1) != "(";
@@ -169,9 +170,8 @@ impl Walk<'_> {
             }
             ItemKind::Macro => {
                 (body.open, body.in_macro_rules) = (Some(item.name + 1), true);
-                if tokens.source_of(start..end).contains("stringify!") {
-                    self.outline.quoting_macros.push(tokens.text(item.name).to_owned());
-                }
+                let need = needs::of_macro_arguments(tokens, item.name + 1);
+                self.outline.observant_macros.extend(need.map(|need| (tokens.text(item.name).to_owned(), need)));
             }
             ItemKind::Impl | ItemKind::Trait => {
                 self.needs.set(start..last, Some(needs::IN_TYPE));
