@@ -15,13 +15,14 @@ const IN_PATTERN: &str = "in a pattern";
 
 pub struct Needs {
     by_token: Vec<Option<&'static str>>,
-    /// Whether the file names a `*const` type, to which any of its references may be coerced.
+    /// Whether the file names a pointer type, which any of its references may become.
     has_pointers: bool,
 }
 
 impl Needs {
     pub fn new(tokens: &Tokens<'_>) -> Self {
-        let has_pointers = tokens.all.windows(2).any(|pair| pair[0].text == "*" && pair[1].text == "const");
+        let has_pointers =
+            tokens.all.windows(2).any(|pair| matches!((pair[0].text, pair[1].text), ("*", "const") | (_, "NonNull")));
         Self { by_token: vec![None; tokens.all.len()], has_pointers }
     }
 
@@ -60,8 +61,14 @@ impl Needs {
         // A pointer to a live value would dangle, and still compile.
         let start = tokens.path_start(index);
         let is_borrowed = tokens.before(start) == "&" && tokens.starts_operand(start - 1);
-        let is_pointer =
-            (tokens.text(index + 1) == "." && tokens.text(index + 2) == "as_ptr") || (is_borrowed && self.has_pointers);
+        // The fields, indices and calls that follow it.
+        let mut chain = std::iter::successors(Some(index + 1), |&next| match tokens.text(next) {
+            "." => Some(next + 2),
+            "(" | "[" => Some(tokens.after(next)),
+            _ => None,
+        });
+        let is_pointer = (is_borrowed && self.has_pointers)
+            || chain.any(|next| tokens.text(next) == "." && tokens.text(next + 1) == "as_ptr");
         self.by_token[index].or(is_pointer.then_some("where it may become a raw pointer"))
     }
 }

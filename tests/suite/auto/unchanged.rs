@@ -175,12 +175,12 @@ fn input_is_long() -> bool { false }
 #[test]
 fn a_constant_that_a_pointer_may_outlive_stays() {
     let project = plain(
-        "const KEPT: u8 = 9;\nfn raw() -> *const u8 { &KEPT }\npub fn show(_: &str) -> String { unsafe { *raw() }.to_string() }\n",
+        "const KEPT: u8 = 9;\nfn raw() -> *const u8 { &KEPT }\nconst ROWS: [[u8; 1]; 1] = [[1]];\nfn row() -> *const u8 { ROWS[0].as_ptr() }\npub fn show(_: &str) -> String { unsafe { *raw() + *row() }.to_string() }\n",
     );
     run_alike(&project, &[]);
     assert_mentions(
         &project.tune(&["list", "--left"]).exits(0).stdout,
-        &["KEPT: it is used where it may become a raw pointer"],
+        &["KEPT: it is used where it may become a raw pointer", "ROWS: it is used where"],
     );
 }
 
