@@ -71,12 +71,11 @@ impl Kit {
         fs::read_to_string(self.folder.join("host")).ok()
     }
 
-    /// The caller holds the lock of `folder`.
-    pub fn prepare(folder: &Path, is_offline: bool, shell: &Shell) -> Result<Self> {
-        let version = output(rustc().arg("-vV"))?;
+    /// The caller holds the lock of `folder`. `version` is from [`compiler_version`].
+    pub fn prepare(folder: &Path, version: &str, is_offline: bool, shell: &Shell) -> Result<Self> {
         let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("rustc named no host")?;
         let mut hasher = DefaultHasher::new();
-        (&version, SHIM, PATCH, ENGINE, RUNTIME, VERSION, folder).hash(&mut hasher);
+        (version, SHIM, PATCH, ENGINE, RUNTIME, VERSION, folder).hash(&mut hasher);
         let kit = Self { folder: folder.join("kits").join(format!("{:016x}", hasher.finish())) };
         if kit.host().is_some() {
             return Ok(kit);
@@ -138,6 +137,10 @@ fn build_engine(folder: &Path, host: &str, is_offline: bool, shell: &Shell) -> R
         bail!("cannot build tune's engine\n\n{}", verdict.explanation());
     }
     Ok(folder.join("target").join(host).join("engine"))
+}
+
+pub fn compiler_version() -> Result<String> {
+    output(rustc().arg("-vV"))
 }
 
 fn rustc() -> Command {

@@ -47,6 +47,8 @@ struct Build<'a> {
 
 pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
     let shell = Shell::with_quiet(words.is_quiet);
+    // In a small project, waiting for this would be a twentieth of a rebuild.
+    let version = std::thread::spawn(kit::compiler_version);
     let survey = Survey::new(words.manifest_path.as_deref())?;
     let mut chosen = survey.choose(&words.paths, &[])?;
     for (file, chosen) in chosen.iter_mut().enumerate() {
@@ -55,7 +57,8 @@ pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
     let target = words.target_folder.as_deref().unwrap_or(survey.metadata.target_directory.as_std_path());
     let (folder, lock) =
         take_folder(target, &shell).with_context(|| format!("cannot write to {}", target.display()))?;
-    let kit = Kit::prepare(&folder, words.is_offline, &shell)?;
+    let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let kit = Kit::prepare(&folder, &version, words.is_offline, &shell)?;
     let build = Build { subcommand, words, survey, mirror: Mirror { base: folder.join("source") }, folder, kit, shell };
     let command = build.settle(&chosen)?;
     drop(lock);
