@@ -79,7 +79,7 @@ impl Project {
 
     fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
         let mut draft = Draft::default();
-        for Change { target, before, after } in step.changes {
+        for Change { target, before, after, .. } in step.changes {
             let (id, target) = self.present(target);
             self.draft(&mut draft, id, target, if matches!(direction, History::Undid) { before } else { after });
         }
@@ -127,7 +127,7 @@ impl Project {
         let before = old.map_or(&target.source, |edit| &edit.value).clone();
         let rules = target.rules();
         if !rules.same(&before, &value) {
-            draft.changes.push(Change { target: target.clone(), before, after: value.clone() });
+            draft.changes.push(Change::new(target.clone(), before, value.clone()));
         }
         if rules.same(&value, &target.source) {
             draft.record.drop.extend(key);

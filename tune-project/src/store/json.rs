@@ -188,9 +188,7 @@ pub(super) fn write_record(record: &Record) -> String {
 }
 
 pub(super) fn read_record(line: &[u8]) -> Option<Record> {
-    let change = |json: &Value| {
-        Some(Change { target: read_target(json)?, before: text(json, "before")?, after: text(json, "after")? })
-    };
+    let change = |json: &Value| Some(Change::new(read_target(json)?, text(json, "before")?, text(json, "after")?));
     let written = |json: &Value| {
         let (removed, inserted) = (text(json, "removed")?, text(json, "inserted")?);
         Some(Written { key: json["key"].as_u64()?, target: read_target(json)?, removed, inserted })

@@ -1,8 +1,8 @@
 //! What the journal's records add up to.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 
-use tune_source::HashedMap;
+use tune_source::{HashedMap, Id};
 
 use super::{Edit, Target};
 
@@ -40,15 +40,32 @@ pub(crate) enum History {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     pub gesture: Option<String>,
+    /// In a ledger, in the order of their ids.
     pub changes: Vec<Change>,
 }
 
 /// The values in force before and after, whether they came from the source or from an edit.
 #[derive(Clone, Debug)]
 pub(crate) struct Change {
+    /// That of the target.
+    id: Id,
     pub target: Target,
     pub before: String,
     pub after: String,
+}
+
+impl Change {
+    pub fn new(target: Target, before: String, after: String) -> Self {
+        Self { id: target.id(), target, before, after }
+    }
+
+    fn is_none(&self) -> bool {
+        self.target.rules().same(&self.before, &self.after)
+    }
+
+    fn bytes(&self) -> usize {
+        400 + self.before.len() + self.after.len() + 2 * self.target.literal.len()
+    }
 }
 
 #[derive(Debug)]
@@ -114,14 +131,35 @@ impl Ledger {
         }
     }
 
-    fn did(&mut self, mut step: Step) {
+    fn did(&mut self, Step { gesture, changes }: Step) {
         self.history_bytes -= self.future.drain(..).map(|step| step.bytes()).sum::<usize>();
-        if let Some(last) = self.past.pop_back_if(|last| last.gesture.is_some() && last.gesture == step.gesture) {
-            self.history_bytes -= last.bytes();
-            step = last.continued_by(step);
+        let last = self.past.pop_back_if(|last| gesture.is_some() && last.gesture == gesture);
+        let mut step = last.unwrap_or(Step { gesture, changes: Vec::new() });
+        // This takes a time that grows with the new changes, and not with all that the gesture has made.
+        let (mut others, mut has_returned) = (Vec::new(), false);
+        for change in changes {
+            let Ok(at) = step.changes.binary_search_by_key(&change.id, |known| known.id) else {
+                self.history_bytes += change.bytes();
+                others.push(change);
+                continue;
+            };
+            let known = &mut step.changes[at];
+            self.history_bytes -= known.bytes();
+            known.after = change.after;
+            self.history_bytes += known.bytes();
+            has_returned |= known.is_none();
+        }
+        // A gesture that ends where it began, such as a cancelled drag, leaves no change.
+        if has_returned {
+            self.history_bytes -= step.bytes();
+            step.changes.retain(|change| !change.is_none());
+            self.history_bytes += step.bytes();
+        }
+        if !others.is_empty() {
+            others.append(&mut step.changes);
+            step.changes = tune_source::sorted(others, |left, right| left.id.cmp(&right.id));
         }
         if !step.changes.is_empty() {
-            self.history_bytes += step.bytes();
             self.past.push_back(step);
         }
         while self.past.len() > MAX_STEPS || (self.history_bytes > MAX_HISTORY_BYTES && self.past.len() > 1) {
@@ -146,21 +184,6 @@ impl Ledger {
 
 impl Step {
     fn bytes(&self) -> usize {
-        let text = |change: &Change| change.before.len() + change.after.len() + 2 * change.target.literal.len();
-        self.changes.iter().map(|change| 400 + text(change)).sum()
-    }
-
-    /// A gesture that ends where it began, such as a cancelled drag, leaves no changes.
-    fn continued_by(mut self, next: Self) -> Self {
-        let places: HashMap<_, _> =
-            self.changes.iter().enumerate().map(|(at, change)| (change.target.id(), at)).collect();
-        for change in next.changes {
-            match places.get(&change.target.id()) {
-                Some(&at) => self.changes[at].after = change.after,
-                None => self.changes.push(change),
-            }
-        }
-        self.changes.retain(|change| !change.target.rules().same(&change.before, &change.after));
-        self
+        self.changes.iter().map(Change::bytes).sum()
     }
 }
