@@ -8,7 +8,7 @@ use crate::large::{self, Client};
 use crate::report::Target::AtMost;
 use crate::report::{Report, quantile};
 
-/// Runs 100 frames of 1,000 reads and some work, and answers with their times in microseconds.
+/// Runs 20 frames of 1,000 reads and some work, and answers with their times in microseconds.
 const GAME: &str = r#"pub fn show(_: &str) -> String {
     let frame = |_| {
         std::thread::sleep(std::time::Duration::from_millis(4));
@@ -17,7 +17,7 @@ const GAME: &str = r#"pub fn show(_: &str) -> String {
         std::hint::black_box((0..500_000).fold(all(), |sum, step| sum * 0.5 + step as f32));
         format!("{} ", started.elapsed().as_micros())
     };
-    (0..100).map(frame).collect()
+    (0..20).map(frame).collect()
 }"#;
 
 pub fn run(report: &mut Report) {
@@ -30,7 +30,8 @@ pub fn run(report: &mut Report) {
 
     let times = |answer: String| answer.split_whitespace().map(|time| time.parse().unwrap()).collect::<Vec<f64>>();
     let mut samples = [const { Vec::new() }; 2];
-    for _ in 0..20 {
+    // Short turns, so that a busy moment of the machine falls on both alike.
+    for _ in 0..300 {
         samples[0].extend(times(closed.show()));
         let is_over = AtomicBool::new(false);
         thread::scope(|scope| {

@@ -113,3 +113,21 @@ fn a_program_can_start_it_early_and_take_its_messages() {
     tune_tests::eventually(|| game.ask("messages").contains("3000"), true);
     assert_eq!(game.finish(), [""; 0]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_engines_threads_never_interrupt_the_programs() {
+    let project = Project::showing(
+        r#"let _ = tune!(1);
+    let threads = std::fs::read_dir("/proc/self/task").unwrap().flatten();
+    let stats = threads.flat_map(|thread| std::fs::read_to_string(thread.path().join("stat")));
+    let policies: String = stats.map(|stat| stat.rsplit(") ").next().unwrap().split(' ').nth(38).unwrap().to_owned()).collect();
+    policies"#,
+    );
+    let mut game = project.start();
+    let _stream = game.api().events();
+    let policies = game.show();
+    // The program's own is `SCHED_OTHER`, and the rest are `SCHED_BATCH`.
+    assert_eq!(policies.trim_end_matches('3'), "0");
+    assert!(policies.len() > 3, "{policies}");
+}

@@ -23,6 +23,7 @@ mod startup;
 pub mod table;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `text!` is left"))]
 pub mod text;
+mod threads;
 mod watching;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -57,11 +58,6 @@ pub fn sync() -> crate::Changes {
     }
     others.iter().for_each(files::Watched::reload);
     frame()
-}
-
-/// The work is boxed so that this is compiled once.
-fn spawn(name: &str, work: Box<dyn FnOnce() + Send>) -> std::io::Result<()> {
-    std::thread::Builder::new().name(name.to_owned()).spawn(work).map(drop)
 }
 
 /// A panic elsewhere must not spread to the host program.

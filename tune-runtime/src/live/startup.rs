@@ -13,7 +13,7 @@ use tune_source::Compiled;
 use super::http::Listener;
 use super::session::{self, Session};
 use super::watching::Wake;
-use super::{liveness, locating, lock, messages};
+use super::{liveness, locating, lock, messages, threads};
 
 static ENGINE: OnceLock<Engine> = OnceLock::new();
 
@@ -102,7 +102,7 @@ fn start_in(workspace: Workspace) -> &'static Engine {
         }
         session::thread::run(engine, engine.wake.clone(), &wakes);
     };
-    if let Err(cause) = super::spawn("tune", Box::new(run)) {
+    if let Err(cause) = threads::spawn("tune", Box::new(run)) {
         messages::say(&format!("values will not change: cannot start a thread: {cause}"));
     }
     engine

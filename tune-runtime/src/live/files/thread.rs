@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Watched;
 use crate::live::watching::{Folders, Wake, gather};
-use crate::live::{liveness, messages};
+use crate::live::{liveness, messages, threads};
 
 /// Where no events come, as on a network mount, stamps are compared this often.
 const POLL: Duration = Duration::from_millis(500);
@@ -18,7 +18,7 @@ pub fn wake() {
     static THREAD: LazyLock<Option<Sender<Wake>>> = LazyLock::new(|| {
         let (wake, wakes) = mpsc::channel();
         let events = wake.clone();
-        crate::live::spawn("tune-files", Box::new(move || run(Folders::new(events), &wakes))).ok().map(|()| wake)
+        threads::spawn("tune-files", Box::new(move || run(Folders::new(events), &wakes))).ok().map(|()| wake)
     });
     if liveness::is_live() && THREAD.as_ref().is_none_or(|wake| wake.send(Wake::Arrival).is_err()) {
         messages::say("files will reload only at `sync()`: cannot start a thread");

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use super::wire::{Request, Wire};
 use super::{Listener, Reply, api, events, guard};
-use crate::live::lock;
 use crate::live::startup::Engine;
+use crate::live::{lock, threads};
 
 /// Each takes a thread and a descriptor, and macOS gives a program only 256 of those.
 const MAX_CONNECTIONS: usize = 100;
@@ -32,7 +32,7 @@ struct Connection {
 
 impl Listener {
     pub fn serve(self, engine: &'static Engine) -> std::io::Result<()> {
-        crate::live::spawn("tune-http", Box::new(move || self.accept(engine)))
+        threads::spawn("tune-http", Box::new(move || self.accept(engine)))
     }
 
     fn accept(self, engine: &'static Engine) {
@@ -49,7 +49,7 @@ impl Listener {
             connections.push(Arc::downgrade(&connection));
             let token = self.token.clone();
             // With no thread to be had, the client is hung up on.
-            let _ = crate::live::spawn("tune-http", Box::new(move || drop(connection.serve(engine, &token))));
+            let _ = threads::spawn("tune-http", Box::new(move || drop(connection.serve(engine, &token))));
         }
     }
 }
