@@ -57,7 +57,7 @@ pub fn runtime(report: &mut Report) {
         build.arg("build").env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_INCREMENTAL", "0");
         seconds(|| drop(Outcome::of(&mut build).exits(0)))
     };
-    let rounds = [(); 3].map(|()| [build(&libraries), build(&Project::runtime(""))]);
+    let rounds = [(); 5].map(|()| [build(&libraries), build(&Project::runtime(""))]);
     let [libraries, runtime] = [0, 1].map(|which| quantile(&rounds.map(|round| round[which]), 0.5));
     report.heading("A first build, unoptimised");
     report.figure("tiny_http, serde_json and notify", libraries, "s");

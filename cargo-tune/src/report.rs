@@ -5,8 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 use tune_project::project::{Conflict, Entry, Plan, State};
-use tune_project::store::Object;
 use tune_source::Kind;
+use tune_source::json::Object;
 use tune_source::printable;
 
 use crate::shell::{BAD, GOOD, QUIET, STRONG};

@@ -210,3 +210,12 @@ fn main() {
     project.depend_on(&Project::runtime("default-features = false"));
     project.cargo(&["clippy", "--quiet"]).exits(0);
 }
+
+#[test]
+fn depending_on_the_runtime_makes_no_comparison_ambiguous() {
+    let project = Project::showing(
+        r#"let (numbers, names): (Vec<u32>, Vec<String>) = Default::default();
+    format!("{} {} {}", numbers == [], names == [""; 0], tune!(2_u64) == [1_u64, 1].iter().sum())"#,
+    );
+    assert_eq!(project.start().first, "true true true");
+}

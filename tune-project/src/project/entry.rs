@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use tune_source::json::Object;
 use tune_source::{Document, Format, Id, Kind, Options, Position, Rules, Site, Type};
 
 use super::placing::{Placement, Standing};
 use super::{Place, Project};
-use crate::store::{Edit, Object, Target};
+use crate::store::{Edit, Target};
 
 /// A value as the panel and the command line show it.
 #[derive(Clone, Debug)]
@@ -229,7 +230,7 @@ impl Entry {
             object = object.raw("row", row.end());
         }
         if self.kind == Kind::Choice || !self.options.choices.is_empty() {
-            object = object.raw("choices", serde_json::Value::from(&self.options.choices[..]));
+            object = object.texts("choices", self.options.choices.iter().map(String::as_str));
         }
         if let State::Conflict(conflict) = &self.state {
             let conflict = Object::default()

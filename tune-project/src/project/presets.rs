@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
-use serde_json::Value;
 use tune_source::Found;
+use tune_source::json::{Value, parse};
 
 use super::editing::Draft;
 use super::placing::Standing;
@@ -166,21 +166,23 @@ fn read(path: &std::path::Path, stamp: Stamp) -> Result<Vec<Edit>, String> {
         return Err("it is larger than 64 MiB".to_owned());
     }
     let text = fs::read_to_string(path).map_err(|cause| cause.to_string())?;
-    let mut json: Value =
-        serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| cause.to_string())?;
+    let json = parse(&text).map_err(|fault| fault.describe(&text))?;
     match json["format"].as_u64() {
         Some(FORMAT) => {}
         Some(format) if format > FORMAT => return Err(format!("it is from a newer version of tune (format {format})")),
         _ => return Err(format!("it lacks `\"format\": {FORMAT}`")),
     }
-    let values = json["values"].as_array_mut().ok_or("it lacks a list of `values`")?;
-    let edits = values.iter_mut().enumerate().map(|(index, json)| {
+    let values = json["values"].as_array().ok_or("it lacks a list of `values`")?;
+    let edits = values.iter().cloned().enumerate().map(|(index, mut json)| {
         // Somebody who edits the file by hand may well leave out the quotes.
-        if let Some(bare) = json.get_mut("value").filter(|value| value.is_number() || value.is_boolean()) {
-            *bare = bare.to_string().into();
+        if let Value::Object(members) = &mut json.value
+            && let Some(bare) = members.iter_mut().rfind(|member| member.key == "value").map(|member| &mut member.node)
+            && matches!(bare.value, Value::Number(_) | Value::Bool(_))
+        {
+            bare.value = Value::String(text[bare.span.clone()].into());
         }
-        json::read_edit(json)
-            .ok_or_else(|| format!("`values[{index}].{}` is missing or not valid", json::bad_field(json)))
+        json::read_edit(&json)
+            .ok_or_else(|| format!("`values[{index}].{}` is missing or not valid", json::bad_field(&json)))
     });
     edits.collect()
 }

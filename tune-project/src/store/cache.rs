@@ -4,23 +4,23 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::Value;
+use tune_source::json::{Node, Object};
 
-use super::{Lock, Object};
+use super::{Lock, json};
 use crate::{Error, files};
 
 const FORMAT: u64 = 1;
 
-pub(super) fn load<T>(path: &Path, read: fn(&Value) -> T) -> HashMap<String, T> {
-    let json: Value = serde_json::from_slice(&std::fs::read(path).unwrap_or_default()).unwrap_or_default();
-    let files = json["files"].as_object().filter(|_| json["format"] == FORMAT).into_iter().flatten();
-    files.map(|(file, json)| (file.clone(), read(json))).collect()
+pub(super) fn load<T>(path: &Path, read: fn(&Node<'_>) -> T) -> HashMap<String, T> {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let json = json::parse(&bytes).filter(|json| json["format"].as_u64() == Some(FORMAT)).unwrap_or(Node::NULL);
+    let files = json["files"].as_object().unwrap_or_default();
+    files.iter().map(|file| (file.key.to_string(), read(&file.node))).collect()
 }
 
 /// `write` gives JSON text.
 pub(super) fn save<T>(_: &Lock, path: &Path, files: &HashMap<String, T>, write: fn(&T) -> String) -> Result<(), Error> {
-    let entries: Vec<String> =
-        files.iter().map(|(file, value)| format!("{}:{}", Value::from(&**file), write(value))).collect();
-    let text = Object::default().raw("format", FORMAT).raw("files", format_args!("{{{}}}", entries.join(","))).end();
+    let files = files.iter().fold(Object::default(), |object, (file, value)| object.raw(file, write(value)));
+    let text = Object::default().raw("format", FORMAT).raw("files", files.end()).end();
     files::write(path, &text).map_err(Error::io("write", path))
 }

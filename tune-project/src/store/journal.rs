@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde_json::Value;
+use tune_source::json::Node;
 
 use super::ledger::Ledger;
 use super::{Key, Lock, Record, json};
@@ -153,8 +153,7 @@ impl Journal {
     /// Forgets everything, to read a different file from the line after `header`.
     fn restart(&mut self, header: Vec<u8>) {
         self.touched.extend(std::mem::take(&mut self.ledger).edits.into_keys());
-        let unmarked = header.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&header);
-        let json: Value = serde_json::from_slice(unmarked).unwrap_or_default();
+        let json = json::parse(&header).unwrap_or(Node::NULL);
         self.trouble = match json["format"].as_u64() {
             _ if header.is_empty() => None,
             Some(FORMAT) if header.ends_with(b"\n") => None,

@@ -1,86 +1,15 @@
 //! The JSON form of what is stored. `docs/formats.md` describes it.
-//!
-//! This is written by hand because serde's derives would put syn into every user's build.
 
-use std::fmt::{Display, Write};
 use std::sync::Arc;
 
-use serde_json::Value;
+use tune_source::json::{self, Member, Node, Object};
 use tune_source::{Format, Kind, Options, Range, Type};
 
 use super::{Change, Edit, History, Record, Step, Target, Writes, Written};
 
-/// Writes a JSON object with its fields in order. Unoptimised, this is several times quicker than
-/// building a `Value`, and the runtime is usually built unoptimised.
-#[derive(Debug)]
-pub struct Object(String);
-
-impl Default for Object {
-    fn default() -> Self {
-        Self(String::with_capacity(512))
-    }
-}
-
-impl Object {
-    /// Adds a field whose value is JSON already, or a number or a bool.
-    pub fn raw(mut self, key: &str, json: impl Display) -> Self {
-        self.key(key);
-        let _ = write!(self.0, "{json}");
-        self
-    }
-
-    /// Adds a string.
-    pub fn text(mut self, key: &str, text: &str) -> Self {
-        self.key(key);
-        self.0 += &serde_json::to_string(text).unwrap_or_default();
-        self
-    }
-
-    /// Adds a string, or null.
-    pub fn nullable(self, key: &str, text: Option<&str>) -> Self {
-        match text {
-            Some(text) => self.text(key, text),
-            None => self.raw(key, "null"),
-        }
-    }
-
-    /// Adds a string if there is one.
-    pub fn optional(self, key: &str, text: Option<&str>) -> Self {
-        match text {
-            Some(text) => self.text(key, text),
-            None => self,
-        }
-    }
-
-    /// Adds `true` if `on`.
-    pub fn flag(self, key: &str, on: bool) -> Self {
-        if on { self.raw(key, "true") } else { self }
-    }
-
-    /// Adds an array of values that are JSON already.
-    pub fn list(mut self, key: &str, items: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        self.key(key);
-        self.0.push('[');
-        for (index, item) in items.into_iter().enumerate() {
-            if index > 0 {
-                self.0.push(',');
-            }
-            self.0 += item.as_ref();
-        }
-        self.0.push(']');
-        self
-    }
-
-    /// The finished text.
-    pub fn end(self) -> String {
-        if self.0.is_empty() { "{}".to_owned() } else { self.0 + "}" }
-    }
-
-    fn key(&mut self, key: &str) {
-        self.0 += if self.0.is_empty() { "{\"" } else { ",\"" };
-        self.0 += key;
-        self.0 += "\":";
-    }
+/// Zero bytes are what a power cut leaves, and are never written.
+pub(super) fn parse(bytes: &[u8]) -> Option<Node<'_>> {
+    json::parse_any_size(str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'))?).ok()
 }
 
 pub(crate) fn write_types(types: &[Type]) -> String {
@@ -112,13 +41,13 @@ fn named(target: &Target) -> Object {
     Object::default().text("name", &target.name)
 }
 
-pub(crate) fn read_target(json: &Value) -> Option<Target> {
+pub(crate) fn read_target(json: &Node<'_>) -> Option<Target> {
     let range = json["range"].as_str().and_then(Range::parse);
     let file = json["file"].as_str()?;
-    let of_json = if json["catalog"] == true { Format::Catalog } else { Format::Data };
+    let of_json = if json["catalog"].as_bool() == Some(true) { Format::Catalog } else { Format::Data };
     Some(Target {
         file: file.into(),
-        format: if tune_source::json::is_json(file) { of_json } else { Format::Rust },
+        format: if json::is_json(file) { of_json } else { Format::Rust },
         anchor: json["anchor"].as_str()?.parse().ok()?,
         name: json["name"].as_str()?.into(),
         scope: json["scope"].as_str()?.into(),
@@ -129,8 +58,8 @@ pub(crate) fn read_target(json: &Value) -> Option<Target> {
         options: Arc::new(Options { range, ..Options::default() }),
         literal: text(json, "literal")?,
         source: text(json, "source")?,
-        wrapped: json["wrapped"] == true,
-        movable: json["movable"] == true,
+        wrapped: json["wrapped"].as_bool() == Some(true),
+        movable: json["movable"].as_bool() == Some(true),
     })
 }
 
@@ -139,12 +68,12 @@ pub(crate) fn write_edit(edit: &Edit) -> Object {
     write_target(named(&edit.target).text("value", &edit.value), &edit.target).optional("doubt", edit.doubt.as_deref())
 }
 
-pub(crate) fn read_edit(json: &Value) -> Option<Edit> {
+pub(crate) fn read_edit(json: &Node<'_>) -> Option<Edit> {
     Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubt: text(json, "doubt") })
 }
 
 /// The field that makes [`read_edit`] fail.
-pub(crate) fn bad_field(json: &Value) -> &'static str {
+pub(crate) fn bad_field(json: &Node<'_>) -> &'static str {
     let is_good = |field: &str| match (field, json[field].as_str()) {
         ("line" | "column", _) => json[field].as_u64().is_some_and(|number| u32::try_from(number).is_ok()),
         ("kind", Some(name)) => Kind::from_name(name).is_some(),
@@ -188,17 +117,17 @@ pub(super) fn write_record(record: &Record) -> String {
 }
 
 pub(super) fn read_record(line: &[u8]) -> Option<Record> {
-    let change = |json: &Value| Some(Change::new(read_target(json)?, text(json, "before")?, text(json, "after")?));
-    let written = |json: &Value| {
+    let change = |json: &Node<'_>| Some(Change::new(read_target(json)?, text(json, "before")?, text(json, "after")?));
+    let written = |json: &Node<'_>| {
         let (removed, inserted) = (text(json, "removed")?, text(json, "inserted")?);
         Some(Written { key: json["key"].as_u64()?, target: read_target(json)?, removed, inserted })
     };
-    let json: Value = serde_json::from_slice(line).ok()?;
+    let json = parse(line)?;
     let mut record = Record::default();
-    for (field, value) in json.as_object()? {
-        match field.as_str() {
+    for Member { key, node: value, .. } in json.as_object()? {
+        match &**key {
             "put" => record.put = each(value, |json| Some((json["key"].as_u64()?, read_edit(json)?)))?,
-            "drop" => record.drop = each(value, Value::as_u64)?,
+            "drop" => record.drop = each(value, |key| key.as_u64())?,
             "did" => {
                 record.history =
                     Some(History::Did(Step { gesture: text(&json, "gesture"), changes: each(value, change)? }))
@@ -214,10 +143,10 @@ pub(super) fn read_record(line: &[u8]) -> Option<Record> {
     Some(record)
 }
 
-fn text(json: &Value, key: &str) -> Option<String> {
+fn text(json: &Node<'_>, key: &str) -> Option<String> {
     json[key].as_str().map(str::to_owned)
 }
 
-pub(crate) fn each<Item>(json: &Value, read: impl Fn(&Value) -> Option<Item>) -> Option<Vec<Item>> {
+pub(crate) fn each<Item>(json: &Node<'_>, read: impl Fn(&Node<'_>) -> Option<Item>) -> Option<Vec<Item>> {
     json.as_array()?.iter().map(read).collect()
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use tune_source::Format;
+use tune_source::json::Node;
 
 use super::{Lock, cache};
 use crate::{Error, Workspace};
@@ -15,7 +16,7 @@ pub struct Loaded(pub(crate) HashMap<String, Format>);
 
 impl Loaded {
     pub(crate) fn read(workspace: &Workspace) -> Self {
-        let format = |json: &serde_json::Value| if json == "catalog" { Format::Catalog } else { Format::Data };
+        let format = |json: &Node<'_>| if json.as_str() == Some("catalog") { Format::Catalog } else { Format::Data };
         Self(cache::load(&workspace.store_folder().join(NAME), format))
     }
 

@@ -18,7 +18,6 @@ mod seen;
 pub use edit::{Edit, Target};
 pub use folder::Lock;
 pub(crate) use journal::Journal;
-pub use json::Object;
 pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
 pub use listed::Listed;
 pub use loaded::Loaded;

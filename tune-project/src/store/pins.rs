@@ -3,20 +3,24 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
 use tune_source::Id;
+use tune_source::json::{Node, Object};
 
-use super::Lock;
+use super::{Lock, json};
 use crate::project::Entry;
 use crate::{Error, Workspace, files};
 
 const FORMAT: u64 = 1;
 /// Nobody unpins a value that has gone, so the oldest pins give way.
 const MAX_PINS: usize = 1000;
+const FIELDS: [&str; 4] = ["id", "file", "scope", "name"];
 
-/// The pins, as they are stored and as the HTTP API shows them.
-pub fn list(workspace: &Workspace) -> Value {
-    read(&path(workspace)).unwrap_or_default().into()
+/// The text of each field. The names find the value again when a change to its statement has given it another id.
+type Pin = [String; 4];
+
+/// The pins as a JSON array, as the HTTP API shows them.
+pub fn list(workspace: &Workspace) -> String {
+    array(&read(&path(workspace)).unwrap_or_default())
 }
 
 /// Drops the pins with these ids, and then pins `entries`.
@@ -24,13 +28,17 @@ pub fn replace(workspace: &Workspace, ids: &[Id], entries: &[Entry]) -> Result<(
     let _lock = Lock::take(&workspace.store_folder())?;
     let path = path(workspace);
     let mut pins = read(&path)?;
-    pins.retain(|pin| pin["id"].as_str().and_then(|id| id.parse().ok()).is_some_and(|id| !ids.contains(&id)));
-    // The names find the value again when a change to its statement has given it another id.
-    pins.extend(entries.iter().map(
-        |entry| json!({ "id": entry.id.to_string(), "file": *entry.file, "scope": *entry.scope, "name": *entry.name }),
-    ));
-    let kept = &pins[pins.len().saturating_sub(MAX_PINS)..];
-    files::write(&path, &json!({ "format": FORMAT, "pins": kept }).to_string()).map_err(Error::io("write", &path))
+    pins.retain(|[id, ..]| id.parse().is_ok_and(|id| !ids.contains(&id)));
+    pins.extend(entries.iter().map(|it| [&*it.id.to_string(), &it.file, &it.scope, &it.name].map(str::to_owned)));
+    let kept = array(&pins[pins.len().saturating_sub(MAX_PINS)..]);
+    let text = Object::default().raw("format", FORMAT).raw("pins", kept).end();
+    files::write(&path, &text).map_err(Error::io("write", &path))
+}
+
+fn array(pins: &[Pin]) -> String {
+    let object =
+        |pin: &Pin| FIELDS.iter().zip(pin).fold(Object::default(), |all, (key, text)| all.text(key, text)).end();
+    format!("[{}]", pins.iter().map(object).collect::<Vec<_>>().join(","))
 }
 
 fn path(workspace: &Workspace) -> PathBuf {
@@ -38,15 +46,16 @@ fn path(workspace: &Workspace) -> PathBuf {
 }
 
 /// A damaged file counts as empty.
-fn read(path: &Path) -> Result<Vec<Value>, Error> {
+fn read(path: &Path) -> Result<Vec<Pin>, Error> {
     let bytes = match std::fs::read(path) {
         Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
         bytes => bytes.map_err(Error::io("read", path))?,
     };
-    let stored: Value = serde_json::from_slice(&bytes).unwrap_or_default();
+    let stored = json::parse(&bytes).unwrap_or(Node::NULL);
     if stored["format"].as_u64().is_some_and(|format| format > FORMAT) {
         return Err(Error::Failed(format!("{} is from a newer version of tune", path.display())));
     }
-    let is_whole = |pin: &&Value| ["id", "file", "scope", "name"].iter().all(|field| pin[field].is_string());
-    Ok(stored["pins"].as_array().into_iter().flatten().filter(is_whole).cloned().collect())
+    let is_whole = |pin: &&Node<'_>| FIELDS.iter().all(|field| pin[field].as_str().is_some());
+    let pins = stored["pins"].as_array().unwrap_or_default().iter().filter(is_whole);
+    Ok(pins.map(|pin| FIELDS.map(|field| pin[field].as_str().unwrap_or_default().to_owned())).collect())
 }

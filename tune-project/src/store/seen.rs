@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use serde_json::Value;
+use tune_source::json::{Member, Node, Object};
 use tune_source::{Id, Type};
 
 use super::json::{read_types, write_types};
-use super::{Lock, Object, cache};
+use super::{Lock, cache};
 use crate::Error;
 
 const NAME: &str = "seen.json";
@@ -26,15 +26,15 @@ pub(crate) struct Sighting {
 impl Seen {
     pub fn load(folder: &Path) -> Self {
         Self(cache::load(&folder.join(NAME), |sites| {
-            let site = |(id, json): (&String, &Value)| {
+            let site = |Member { key: id, node: json, .. }: &Member<'_>| {
                 let variants =
-                    json["variants"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned);
+                    json["variants"].as_array().unwrap_or_default().iter().filter_map(Node::as_str).map(str::to_owned);
                 Some((
                     id.parse().ok()?,
                     Sighting { types: read_types(json["types"].as_str()?)?, variants: variants.collect() },
                 ))
             };
-            sites.as_object().into_iter().flatten().filter_map(site).collect()
+            sites.as_object().unwrap_or_default().iter().filter_map(site).collect()
         }))
     }
 
@@ -42,7 +42,11 @@ impl Seen {
         cache::save(lock, &folder.join(NAME), &self.0, |sites| {
             let add = |object: Object, (id, Sighting { types, variants }): (&Id, &Sighting)| {
                 let site = Object::default().text("types", &write_types(types));
-                let site = if variants.is_empty() { site } else { site.raw("variants", Value::from(&variants[..])) };
+                let site = if variants.is_empty() {
+                    site
+                } else {
+                    site.texts("variants", variants.iter().map(String::as_str))
+                };
                 object.raw(&id.to_string(), site.end())
             };
             sites.iter().fold(Object::default(), add).end()

@@ -1,13 +1,12 @@
 //! Carries `plot!` samples from the program to the open panels.
 
-use std::collections::HashMap;
 use std::panic::Location;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{LazyLock, Mutex};
 use std::time::Instant;
 
-use serde_json::json;
+use tune_source::json::Object;
 
 use crate::Sample;
 
@@ -82,16 +81,21 @@ pub fn enqueue(waiting: &mut Vec<Point>, points: &[Point]) {
 
 /// The data of a `plot` event.
 pub fn event(points: &[Point]) -> String {
-    let mut series: HashMap<&str, Vec<(f64, f64)>> = HashMap::new();
+    let mut series: Vec<(&str, Vec<String>)> = Vec::new();
     let mut marks = Vec::new();
     for &(name, time, value) in points {
-        match name {
-            Some(name) if series.len() < MAX_SERIES || series.contains_key(name) => {
-                series.entry(name).or_default().push((time, value))
-            }
-            Some(_) => {}
-            None => marks.push(time),
+        let Some(name) = name else {
+            marks.push(format!("{time:?}"));
+            continue;
+        };
+        let known = series.iter().position(|(known, _)| *known == name).unwrap_or(series.len());
+        if known == series.len() && known < MAX_SERIES {
+            series.push((name, Vec::new()));
+        }
+        if let Some((_, samples)) = series.get_mut(known) {
+            samples.push(format!("[{time:?},{value:?}]"));
         }
     }
-    json!({ "now": now(), "series": series, "marks": marks }).to_string()
+    let series = series.into_iter().fold(Object::default(), |all, (name, samples)| all.list(name, samples));
+    Object::default().raw("now", now()).raw("series", series.end()).list("marks", marks).end()
 }

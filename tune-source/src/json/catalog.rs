@@ -35,8 +35,8 @@ pub fn entries<'a>(root: &'a Node<'a>) -> Result<Vec<(&'a Member<'a>, Vec<&'a st
 
 /// The keys of `wanted` that the file lacks get sites after its last member.
 pub(crate) fn scan(text: &str, line_starts: &[usize], wanted: Vec<Arc<str>>) -> Result<Scan, String> {
-    let root = super::parse(text).map_err(|fault| sites::describe(text, &fault))?;
-    let entries = entries(&root).map_err(|fault| sites::describe(text, &fault))?;
+    let root = super::parse(text).map_err(|fault| fault.describe(text))?;
+    let entries = entries(&root).map_err(|fault| fault.describe(text))?;
     if entries.len() > MAX_VALUES {
         return Err(TOO_MANY_VALUES.to_owned());
     }

@@ -1,9 +1,13 @@
-//! JSON as people save it: one parser for the program that loads a file and the scanner that lists it.
+//! JSON as people save it: one parser for the program that loads a file, the scanner that lists it,
+//! the store and the HTTP API.
 //!
-//! serde_json is not used here. It gives no spans for nested values, reads floats inexactly unless a
-//! feature that leaks into the user's build is on, and refuses comments.
+//! serde_json gives no spans for nested values, reads floats inexactly unless a feature that leaks into
+//! the user's build is on, and refuses comments. Merely linking it also makes code such as
+//! `assert_eq!(numbers, [])` ambiguous in the user's crate.
 
+mod access;
 pub mod catalog;
+mod object;
 mod parse;
 pub(crate) mod sites;
 pub(crate) mod spelling;
@@ -12,7 +16,8 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
-pub use parse::parse;
+pub use object::{Object, quoted};
+pub use parse::{parse, parse_any_size};
 
 /// The largest file that is read.
 pub const MAX_BYTES: usize = 64 * 1024 * 1024;
@@ -62,6 +67,14 @@ pub struct Fault {
     pub offset: usize,
     /// The cause.
     pub reason: String,
+}
+
+impl Fault {
+    /// Its place in `text`, and its cause.
+    pub fn describe(&self, text: &str) -> String {
+        let (line, column) = position(text, self.offset);
+        format!("line {line}, column {column}: {}", self.reason)
+    }
 }
 
 impl Node<'_> {

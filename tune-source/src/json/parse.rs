@@ -10,10 +10,12 @@ const MAX_DEPTH: usize = 128;
 
 /// Parses a whole file.
 pub fn parse(text: &str) -> Result<Node<'_>, Fault> {
+    if text.len() > MAX_BYTES { Err(Fault { offset: 0, reason: TOO_LARGE.to_owned() }) } else { parse_any_size(text) }
+}
+
+/// Parses a text that we wrote ourselves, and must be able to read back.
+pub fn parse_any_size(text: &str) -> Result<Node<'_>, Fault> {
     let mut parser = Parser { text, bytes: text.as_bytes(), at: if text.starts_with('\u{feff}') { 3 } else { 0 } };
-    if text.len() > MAX_BYTES {
-        return parser.refuse(TOO_LARGE);
-    }
     if parser.peek()?.is_none() {
         return parser.refuse("the file is empty");
     }

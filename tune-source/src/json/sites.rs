@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Fault, MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value, push_index, push_key};
+use super::{MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value, push_index, push_key};
 use crate::document::{Cursor, Scan};
 use crate::identity::{Hash, Index, RangeHashes, Surroundings};
 use crate::{Kind, Literal, Options, Position, Site, Wrapper};
@@ -60,18 +60,13 @@ impl Trail {
 }
 
 pub(crate) fn of_data(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
-    let root = super::parse(text).map_err(|fault| describe(text, &fault))?;
+    let root = super::parse(text).map_err(|fault| fault.describe(text))?;
     if count(&root) > MAX_VALUES {
         return Err(TOO_MANY_VALUES.to_owned());
     }
     let mut marks = Vec::new();
     walk(&root, &mut String::new(), Trail::TOP, &mut marks);
     Ok(finish(marks, text, line_starts))
-}
-
-pub(super) fn describe(text: &str, fault: &Fault) -> String {
-    let (line, column) = super::position(text, fault.offset);
-    format!("line {line}, column {column}: {}", fault.reason)
 }
 
 fn count(node: &Node<'_>) -> usize {

@@ -115,3 +115,16 @@ fn variants_keep_their_layout_and_comments() {
         assert_eq!(Format::Catalog.spell(Kind::String, original, &value), expected);
     }
 }
+
+#[test]
+fn what_is_written_reads_back_the_same_here_and_elsewhere() {
+    for seed in 0..cases(500) {
+        let random = &mut Rng::with_seed(seed);
+        let (key, value) = (text(random), format!("{}{}{}", text(random), char::from(random.u8(..128)), text(random)));
+        let written = json::Object::default().texts(&key, [&*value, ""]).raw("count", seed).end();
+        assert_eq!(reread(&written), json!({ &key: [value, ""], "count": seed }), "seed {seed}");
+        let read = json::parse(&written).unwrap();
+        assert_eq!(read[&key].as_array().unwrap()[0].as_str(), Some(&*value), "seed {seed}");
+        assert_eq!((read["count"].as_u64(), read["missing"]["too"].as_u64()), (Some(seed), None));
+    }
+}

@@ -1,11 +1,12 @@
 //! The calls that have one answer.
 
-use serde_json::{Map, Value, json};
 use tune_project::Error;
 use tune_project::project::{Entry, Selection};
-use tune_project::store::{Object, pins};
+use tune_project::store::pins;
 use tune_source::Id;
+use tune_source::json::Object;
 
+use super::body::{Body, missing};
 use super::{Reply, events};
 use crate::live::session::Session;
 use crate::live::startup::Engine;
@@ -35,10 +36,11 @@ pub fn get(engine: &Engine, path: &str) -> Result<Reply, Reply> {
                 session.project.plan(&Selection::default()).hunks()
             });
             let hunks = hunks.into_iter().map(|hunk| {
-                let ids: Vec<String> = hunk.ids.iter().map(Id::to_string).collect();
-                json!({ "file": *hunk.file, "line": hunk.line, "before": hunk.before, "after": hunk.after, "ids": ids })
+                let place = Object::default().text("file", &hunk.file).raw("line", hunk.line);
+                let ids = hunk.ids.iter().map(|id| format!("\"{id}\""));
+                place.text("before", &hunk.before).text("after", &hunk.after).list("ids", ids).end()
             });
-            Ok(Reply::json(json!({ "hunks": hunks.collect::<Value>() }).to_string()))
+            Ok(Reply::json(Object::default().list("hunks", hunks).end()))
         }
         _ => Err(no_such_call()),
     }
@@ -121,9 +123,7 @@ fn apply(session: &mut Session, selection: &Selection) -> Result<(usize, Vec<Str
     Ok((applied.written.len(), rows(session, applied.conflicts)))
 }
 
-fn pin(engine: &Engine, mut ids: Vec<Id>, on: bool) -> Result<(), Error> {
-    ids.sort_unstable();
-    ids.dedup();
+fn pin(engine: &Engine, ids: Vec<Id>, on: bool) -> Result<(), Error> {
     // A pin can outlast its value's id, so only a new one must be known.
     let added = if on { ids.clone() } else { Vec::new() };
     let entries = engine.with_session(|session| known(session, added).map(|ids| session.project.entries_of(ids)))?;
@@ -141,71 +141,4 @@ fn known(session: &Session, ids: Vec<Id>) -> Result<Vec<Id>, Error> {
         Some(id) => Err(Error::Unknown(format!("no value has the id {id}"))),
         None => Ok(ids),
     }
-}
-
-fn missing(field: &str) -> Reply {
-    Reply::error(400, format!("the body needs `{field}`"))
-}
-
-/// A request's JSON object. Each field is taken out as it is read.
-struct Body(Map<String, Value>);
-
-impl Body {
-    fn parse(bytes: &[u8]) -> Result<Self, Reply> {
-        let bytes = if bytes.is_empty() { b"{}" } else { bytes };
-        serde_json::from_slice(bytes)
-            .map(Self)
-            .map_err(|cause| Reply::error(400, format!("the body is not a JSON object: {cause}")))
-    }
-
-    fn take<T>(
-        &mut self,
-        field: &str,
-        expected: &str,
-        read: impl FnOnce(Value) -> Option<T>,
-    ) -> Result<Option<T>, Reply> {
-        let value = self.0.remove(field).filter(|value| !value.is_null());
-        value
-            .map(|value| read(value).ok_or_else(|| Reply::error(400, format!("`{field}` must be {expected}"))))
-            .transpose()
-    }
-
-    fn text(&mut self, field: &str) -> Result<Option<String>, Reply> {
-        self.take(field, "a string of up to 256 bytes", |value| {
-            value.as_str().filter(|text| text.len() <= 256).map(str::to_owned)
-        })
-    }
-
-    fn flag(&mut self, field: &str) -> Result<Option<bool>, Reply> {
-        self.take(field, "true or false", |value| value.as_bool())
-    }
-
-    fn switch(&mut self) -> Result<bool, Reply> {
-        self.flag("on")?.ok_or_else(|| missing("on"))
-    }
-
-    fn ids(&mut self) -> Result<Option<Vec<Id>>, Reply> {
-        let ids: Option<Vec<String>> = self.take("ids", "a list of ids", |value| serde_json::from_value(value).ok())?;
-        ids.map(|ids| ids.iter().map(|text| id(text)).collect()).transpose()
-    }
-
-    fn values(&mut self) -> Result<Vec<(Id, String)>, Reply> {
-        let expected = r#"an object of ids and strings, as in {"ID": "5.5"}"#;
-        let text = |(key, value): (&String, &Value)| Some((key.clone(), value.as_str()?.to_owned()));
-        let values: Option<Vec<_>> =
-            self.take("set", expected, |values| values.as_object()?.iter().map(text).collect())?;
-        values.ok_or_else(|| missing("set"))?.into_iter().map(|(key, value)| Ok((id(&key)?, value))).collect()
-    }
-
-    /// A misspelled `ids` must not turn into "all of them".
-    fn end(self) -> Result<(), Reply> {
-        self.0
-            .keys()
-            .next()
-            .map_or(Ok(()), |field| Err(Reply::error(400, format!("the body has an unknown field `{field:.64}`"))))
-    }
-}
-
-fn id(text: &str) -> Result<Id, Reply> {
-    text.parse().map_err(|()| Reply::error(404, format!("no value has the id `{text:.64}`")))
 }

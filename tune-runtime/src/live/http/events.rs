@@ -4,7 +4,8 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use tune_project::store::{Object, pins};
+use tune_project::store::pins;
+use tune_source::json::Object;
 
 use super::Reply;
 use super::wire::Wire;

@@ -1,6 +1,7 @@
 //! The panel's server. `docs/http-api.md` describes what it answers.
 
 mod api;
+mod body;
 mod events;
 mod guard;
 mod listener;
@@ -8,6 +9,7 @@ mod server;
 mod wire;
 
 pub use listener::Listener;
+use tune_source::json::Object;
 
 /// An answer that fits in one write.
 pub struct Reply {
@@ -22,7 +24,7 @@ impl Reply {
     }
 
     fn error(status: u16, message: impl Into<String>) -> Self {
-        Self { status, ..Self::json(serde_json::json!({ "error": message.into() }).to_string()) }
+        Self { status, ..Self::json(Object::default().text("error", &message.into()).end()) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread::{self, Thread};
 
 use tune_project::project::{Entry, State};
-use tune_project::store::Object;
+use tune_source::json::Object;
 use tune_source::{Format, Id};
 
 use super::Session;
@@ -202,7 +202,6 @@ impl Session {
         if let Some(status) = &self.feed.status {
             return status.clone();
         }
-        let quoted = |text: &str| serde_json::Value::from(text).to_string();
         let program = std::env::current_exe().unwrap_or_default();
         let root = self.project.workspace().root().to_string_lossy();
         let [undo, redo] = self.project.steps();
@@ -211,12 +210,12 @@ impl Session {
             .text("root", &root.trim_start_matches(r"\\?\").replace(std::path::MAIN_SEPARATOR, "/"))
             .nullable("undo", undo.as_deref())
             .nullable("redo", redo.as_deref())
-            .list("presets", self.project.presets().map(|(name, _)| quoted(name)))
+            .texts("presets", self.project.presets().map(|(name, _)| name))
             .nullable("preset", self.project.current_preset())
             .raw("editing", self.editing.opened.as_deref().unwrap_or("null"))
             .raw("comparing", self.inspection.comparing_until.is_some())
             .raw("capturing", self.inspection.capturing_since.is_some())
-            .list("problems", self.problems().iter().chain(&self.file_problems()).map(|problem| quoted(problem)));
+            .texts("problems", self.problems().iter().chain(&self.file_problems()).map(String::as_str));
         self.feed.status.insert(status.end().into()).clone()
     }
 }

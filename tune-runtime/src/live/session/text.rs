@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde_json::json;
 use tune_project::project::Entry;
+use tune_source::json::{Object, quoted};
 use tune_source::{Format, Id, Wrapper};
 
 use super::Session;
@@ -54,10 +54,10 @@ impl Session {
         let sources = (entry.kind == tune_source::Kind::String).then(|| self.sources(entry.id))?;
         let used = sources.iter().find_map(|source| recent().uses.get(source).cloned());
         let Some(used) = used else {
-            return is_template.then(|| json!({ "tokens": null, "lines": [] }).to_string());
+            return is_template.then(|| r#"{"tokens":null,"lines":[]}"#.to_owned());
         };
-        let lines: Vec<&str> = used.lines.iter().map(|line| &**line).collect();
-        Some(json!({ "tokens": used.tokens.iter().collect::<Vec<_>>(), "lines": lines }).to_string())
+        let tokens = used.tokens.iter().map(|(name, value)| format!("[{},{}]", quoted(name), quoted(value)));
+        Some(Object::default().list("tokens", tokens).texts("lines", used.lines.iter().map(|line| &**line)).end())
     }
 
     /// The latest version of its catalog in which a key was used.
@@ -74,7 +74,7 @@ impl Session {
             return;
         };
         let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
-        self.editing.opened = Some(json!({ "id": entry.id.to_string(), "time": now }).to_string());
+        self.editing.opened = Some(Object::default().text("id", &entry.id.to_string()).raw("time", now).end());
         self.feed.status_changed();
         if !self.feed.is_watched() {
             self.messages.push(format!("`{}` is ready to edit; switch to the panel", entry.name));
