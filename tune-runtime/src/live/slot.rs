@@ -5,8 +5,8 @@
 //! shares an *epoch*: its marks are put in place first, and take effect together when the global
 //! epoch reaches theirs.
 
+use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicU32};
 
 use tune_source::slot::{MARK, State, UNREAD, Value};
 
@@ -14,8 +14,7 @@ use tune_source::slot::{MARK, State, UNREAD, Value};
 const EPOCHS: u32 = 1 << 31;
 
 static EPOCH: AtomicU32 = AtomicU32::new(1);
-/// Set whenever a marked slot is read.
-static WAS_READ: AtomicBool = AtomicBool::new(false);
+static MARKS_READ: AtomicU32 = AtomicU32::new(0);
 
 /// One compiled site.
 #[derive(Debug)]
@@ -75,7 +74,7 @@ impl Slot {
             if is_valid {
                 if is_due && self.0.read_at.load(SeqCst) != epoch {
                     self.0.read_at.fetch_max(epoch, SeqCst);
-                    WAS_READ.store(true, SeqCst);
+                    MARKS_READ.fetch_add(1, SeqCst);
                 }
                 return bits;
             }
@@ -154,7 +153,7 @@ fn following(epoch: u32) -> u32 {
     ((epoch + 1) % EPOCHS).max(1)
 }
 
-/// Whether any marked slot was read since the last call.
-pub fn take_was_read() -> bool {
-    WAS_READ.swap(false, SeqCst)
+/// A number that is different after each read of a newly marked slot.
+pub fn marks_read() -> u32 {
+    MARKS_READ.load(SeqCst)
 }

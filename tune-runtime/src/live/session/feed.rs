@@ -25,6 +25,7 @@ pub struct Feed {
     outdated: HashSet<Id>,
     /// The rows that a read would change.
     awaiting_read: HashSet<Id>,
+    marks_read: u32,
     status: Option<Arc<str>>,
     subscribers: HashMap<Subscription, Subscriber>,
     subscriptions: u64,
@@ -139,7 +140,8 @@ impl Session {
 
     fn update_rows(&mut self) {
         self.feed.outdated.extend(self.take_rendered());
-        if slot::take_was_read() | files::take_was_read() {
+        let marks_read = slot::marks_read();
+        if (std::mem::replace(&mut self.feed.marks_read, marks_read) != marks_read) | files::take_was_read() {
             let was_read = |id: &&Id| self.feed.rows.get(id).is_none_or(|row| row.reading != self.reading(**id));
             let read: Vec<Id> = self.feed.awaiting_read.iter().filter(was_read).copied().collect();
             self.feed.outdated.extend(read);

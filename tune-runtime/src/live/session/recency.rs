@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::live::board::board;
+use crate::live::slot;
 
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 /// Only sweeps that find a read count, so the list holds still while a game is paused.
@@ -17,6 +18,8 @@ const DORMANT_AFTER_SWEEPS: u64 = 10;
 pub struct Recency {
     next_sweep: Option<Instant>,
     sweeps: u64,
+    /// The count of marks read and of bindings at the last sweep. While both stay, nothing was read.
+    activity: (u32, usize),
     /// For each binding, the last sweep that found it read.
     found_in: HashMap<usize, u64>,
 }
@@ -32,7 +35,10 @@ impl Session {
     pub(super) fn sweep_if_due(&mut self, now: Instant) -> Option<Instant> {
         if crate::live::auto::is_on() && self.recency.next_sweep.is_none_or(|due| due <= now) {
             self.recency.next_sweep = Some(now + SWEEP_EVERY);
-            self.sweep();
+            let activity = (slot::marks_read(), self.bindings.all.len());
+            if std::mem::replace(&mut self.recency.activity, activity) != activity {
+                self.sweep();
+            }
         }
         self.recency.next_sweep
     }
