@@ -7,7 +7,7 @@ use tune_source::{Kind, Position, Site};
 
 use super::entrance::Entrance;
 use crate::conversion::{self, Conversion, Subject, Suspect};
-use crate::survey::{File, Survey};
+use crate::survey::{File, IN_QUOTING_MACRO, Survey};
 
 pub struct Plan {
     pub conversion: Conversion,
@@ -25,6 +25,7 @@ impl Plan {
         let has_entrance: Vec<Vec<bool>> = survey.files.iter().map(has_entrance).collect();
         let obstacle = |file: usize, offset| match survey.files[file].outline.item_at(offset) {
             _ if is_quoted[file] => Some("in a file that the program includes as data"),
+            _ if survey.files[file].outline.is_echoed(offset) => Some(IN_QUOTING_MACRO),
             None => Some("outside any item"),
             Some(item) => (!has_entrance[file][item]).then_some("in an item that needs a line break before it"),
         };

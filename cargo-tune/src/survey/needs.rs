@@ -73,6 +73,18 @@ impl Needs {
     }
 }
 
+/// Whether the macro call whose bracket is at `open` prints its arguments' source.
+pub fn echoes(tokens: &Tokens<'_>, open: usize, in_macro_rules: bool) -> bool {
+    let has_no_message = || tokens.arguments(tokens.inside(open)).len() == 1;
+    match tokens.before(open - 1) {
+        "dbg" => true,
+        "ensure" => has_no_message(),
+        // Elsewhere the kit gives an assertion the message that it would have had.
+        "assert" | "debug_assert" => in_macro_rules && has_no_message(),
+        _ => false,
+    }
+}
+
 /// What the arguments need of the `macro_rules!` whose rules are in the bracket at `open`.
 pub fn of_macro_arguments(tokens: &Tokens<'_>, open: usize) -> Option<&'static str> {
     let rules = tokens.is(open, TokenKind::Open).then(|| tokens.inside(open))?;

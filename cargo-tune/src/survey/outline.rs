@@ -12,6 +12,8 @@ pub struct Outline {
     pub items: Vec<Item>,
     /// The `macro_rules!` that can tell `NAME` from `NAME.get()`, each with the [`Mention::need`] of its arguments.
     pub observant_macros: Vec<(String, &'static str)>,
+    /// The arguments of the macro calls that show them as they are written, such as `dbg!`. None holds another.
+    pub echoed: Vec<Range<usize>>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -106,6 +108,10 @@ impl Outline {
     pub fn constant_at(&self, offset: usize) -> Option<usize> {
         let last = self.constants.partition_point(|constant| constant.value.start <= offset).checked_sub(1)?;
         self.constants[last].value.contains(&offset).then_some(last)
+    }
+
+    pub fn is_echoed(&self, offset: usize) -> bool {
+        self.echoed.get(self.echoed.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
     }
 
     /// The item that holds this byte.

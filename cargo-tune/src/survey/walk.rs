@@ -105,6 +105,10 @@ impl Walk<'_> {
         let mut frame = self.body.take_if(|body| body.open == Some(open)).unwrap_or_else(inherited);
         if tokens.before(open) == "!" && !tokens.starts_operand(open - 1) {
             frame.macro_call = Some(tokens.before(open - 1).to_owned());
+            let span = self.span(open..tokens.after(open));
+            if needs::echoes(tokens, open, frame.in_macro_rules) && !self.outline.is_echoed(span.start) {
+                self.outline.echoed.push(span);
+            }
         }
         if tokens.text(open) == "{" {
             frame.scope = self.outline.scopes.len();

@@ -173,6 +173,33 @@ fn input_is_long() -> bool { false }
 }
 
 #[test]
+fn a_macro_that_prints_its_arguments_prints_them_as_written() {
+    let project = plain(
+        r#"const SHOWN: u8 = 1;
+const CHECKED: u8 = 2;
+const ENSURED: u8 = 3;
+const EXPLAINED: u8 = 4;
+macro_rules! check { () => { assert!(std::hint::black_box(CHECKED) > 5) }; }
+include!(concat!("../", "checks.rs"));
+pub fn show(_: &str) -> String {
+    dbg!(dbg!(SHOWN) + 2);
+    let said = std::panic::catch_unwind(|| check!()).unwrap_err();
+    format!("{:?} {} {}", said.downcast_ref::<&str>(), ensure!(ENSURED > 0), ensure!(EXPLAINED, "why"))
+}
+"#,
+    );
+    // Out of the survey's sight, as another crate's macro is.
+    project.write(
+        "checks.rs",
+        "macro_rules! ensure { ($it:expr) => { stringify!($it) }; ($it:expr, $why:expr) => { $it }; }",
+    );
+    let mut game = run_alike(&project, &[]);
+    game.message("] dbg!(SHOWN) + 2 = 3");
+    game.set("EXPLAINED", "5");
+    assert!(game.show().ends_with("ENSURED > 0 5"));
+}
+
+#[test]
 fn a_constant_that_a_pointer_may_outlive_stays() {
     let project = plain(
         "const KEPT: u8 = 9;\nfn raw() -> *const u8 { &KEPT }\nconst ROWS: [[u8; 1]; 1] = [[1]];\nfn row() -> *const u8 { ROWS[0].as_ptr() }\npub fn show(_: &str) -> String { unsafe { *raw() + *row() }.to_string() }\n",
