@@ -6,6 +6,8 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use tune_source::Id;
+
 use super::Session;
 use crate::live::board::board;
 use crate::live::slot;
@@ -61,6 +63,9 @@ impl Session {
         recency.sweeps += 1;
         recency.found_in.extend(read.into_iter().map(|index| (index, recency.sweeps)));
         let changed = (0..all.len()).filter(|&index| recency.is_dormant(index) != were_dormant[index]);
-        self.feed.values_changed(changed.filter_map(|index| all[index].id));
+        let ids: Vec<Id> = changed.filter_map(|index| all[index].id).collect();
+        if !ids.is_empty() {
+            self.feed.values_changed(ids);
+        }
     }
 }
