@@ -13,8 +13,8 @@ use crate::shell::{BAD, GOOD, QUIET, STRONG};
 
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
-    let like = if entry.kind == Kind::String { "\"\"" } else { &entry.literal };
-    short(&entry.format.spell(entry.kind, like, value))
+    let like = if entry.target.kind == Kind::String { "\"\"" } else { &entry.target.literal };
+    short(&entry.target.format.spell(entry.target.kind, like, value))
 }
 
 pub fn short(literal: &str) -> String {
@@ -38,7 +38,7 @@ pub fn table(entries: &[Entry]) -> io::Result<()> {
 }
 
 fn row(entry: &Entry) -> [(String, Style); 4] {
-    let literal = short(&entry.literal);
+    let literal = short(&entry.target.literal);
     let value = match &entry.state {
         State::Source => (literal, Style::new()),
         State::Edited => (format!("{literal} -> {}", spelled(entry, &entry.value)), GOOD),
@@ -46,7 +46,7 @@ fn row(entry: &Entry) -> [(String, Style); 4] {
             (format!("{} -> {} (conflict)", short(&conflict.was), short(&conflict.tuned)), BAD)
         }
     };
-    let ty = entry.types.first().map_or(entry.kind.name(), |ty| ty.name());
+    let ty = entry.target.types.first().map_or(entry.target.kind.name(), |ty| ty.name());
     [(printable(&entry.full_name()), STRONG), value, (ty.to_owned(), QUIET), (printable(&entry.location()), QUIET)]
 }
 
@@ -67,11 +67,11 @@ pub fn in_context(entry: &Entry, context_lines: u32) -> String {
         _ => (Level::INFO.with_name("edit"), format!("`{name}`"), spelled(entry, &entry.value)),
     };
     let mut group = Group::with_title(level.primary_title(title));
-    let path = printable(&entry.file);
+    let path = printable(&entry.target.file);
     group = match &entry.place {
         Some(place) => {
             let (document, span) = (&place.file.document, &place.site().span);
-            let first = entry.line.saturating_sub(context_lines).max(1);
+            let first = entry.target.line.saturating_sub(context_lines).max(1);
             let (start, end) =
                 (document.line_span(first).start, document.line_span(document.line_of(span.end) + context_lines).end);
             let annotation =
@@ -84,7 +84,9 @@ pub fn in_context(entry: &Entry, context_lines: u32) -> String {
                     .annotation(annotation),
             )
         }
-        None => group.element(Origin::path(path).line(entry.line as usize).char_column(entry.column as usize)),
+        None => {
+            group.element(Origin::path(path).line(entry.target.line as usize).char_column(entry.target.column as usize))
+        }
     };
     if let State::Conflict(conflict) = &entry.state {
         group = group

@@ -111,12 +111,12 @@ impl<'a> Choice<'a> {
 
     fn includes(&self, entry: &Entry) -> bool {
         // A root package's folder holds the other members too, so the deepest folder decides.
-        let owners = self.packages.iter().filter(|(folder, _)| Path::new(&*entry.file).starts_with(folder));
+        let owners = self.packages.iter().filter(|(folder, _)| Path::new(&*entry.target.file).starts_with(folder));
         let in_package = self.packages.is_empty() || owners.max().is_some_and(|&(_, is_chosen)| is_chosen);
-        let (name, group) = (entry.full_name(), entry.options.group.as_deref());
-        let texts = || [&*entry.name, &*name, &*entry.file].into_iter().chain(group);
+        let (name, group) = (entry.full_name(), entry.target.options.group.as_deref());
+        let texts = || [&*entry.target.name, &*name, &*entry.target.file].into_iter().chain(group);
         let matches = |filter: &regex::Regex| {
-            texts().any(|text| filter.is_match(text)) || filter.is_match(&format!("{}::{name}", entry.scope))
+            texts().any(|text| filter.is_match(text)) || filter.is_match(&format!("{}::{name}", entry.target.scope))
         };
         in_package && self.filter.is_none_or(matches)
     }

@@ -133,7 +133,12 @@ impl Document {
 
     /// The line and the column in characters of a byte, both from 1.
     pub fn position(&self, offset: usize) -> (u32, u32) {
-        Cursor::new(&self.text, &self.line_starts).advance(offset)
+        self.cursor().advance(offset)
+    }
+
+    /// For the positions of many bytes, in ascending order.
+    pub fn cursor(&self) -> Cursor<'_> {
+        Cursor::new(&self.text, &self.line_starts)
     }
 
     /// The site's line, trimmed, and cut to about 200 characters around the site.
@@ -206,7 +211,7 @@ pub(crate) fn line_starts(text: &str) -> Vec<usize> {
 }
 
 /// Gives the line and column of ascending offsets, in time that grows only with the text.
-pub(crate) struct Cursor<'a> {
+pub struct Cursor<'a> {
     text: &'a str,
     line_starts: &'a [usize],
     offset: usize,
@@ -214,14 +219,15 @@ pub(crate) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(text: &'a str, line_starts: &'a [usize]) -> Self {
+    pub(crate) fn new(text: &'a str, line_starts: &'a [usize]) -> Self {
         Self { text, line_starts, offset: line_starts[0], column: 0 }
     }
 
-    pub fn line(&self, offset: usize) -> u32 {
+    pub(crate) fn line(&self, offset: usize) -> u32 {
         self.line_starts.partition_point(|&start| start <= offset) as u32
     }
 
+    /// The line and the column in characters, both from 1.
     pub fn advance(&mut self, offset: usize) -> (u32, u32) {
         let line = self.line(offset);
         let start = self.line_starts[line as usize - 1];

@@ -20,7 +20,7 @@ mod site;
 pub mod slot;
 
 pub use compiled::Compiled;
-pub use document::{Document, Format};
+pub use document::{Cursor, Document, Format};
 pub use identity::{Anchor, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tune_source::rust::block_comment_length;
+
 use crate::compiler::Rejection;
 use crate::survey::{File, Item, Survey};
 
@@ -27,8 +29,9 @@ impl Entrance {
         if item.is_macro_rules {
             let rest = rest_of_line(item.span.end).trim_start();
             // `tune!` finds its literal by line and column.
-            let has_wrapper =
-                document.sites.iter().any(|site| site.wrapper.is_some() && item.span.contains(&site.span.start));
+            let first = document.sites.partition_point(|site| site.span.start < item.span.start);
+            let mut inside = document.sites[first..].iter().take_while(|site| site.span.start < item.span.end);
+            let has_wrapper = inside.any(|site| site.wrapper.is_some());
             if !has_wrapper && (rest.is_empty() || rest.starts_with("//")) {
                 return Some(Self::Text);
             }
@@ -81,16 +84,9 @@ fn attribute_offset(text: &str, gap: Range<usize>) -> usize {
 
 /// Of the comment or shebang that `text` starts with, and its line end.
 fn comment_length(text: &str) -> usize {
-    if !text.starts_with("/*") {
-        return text.find('\n').map_or(text.len(), |end| end + 1);
-    }
-    let (mut depth, mut length) = (1, 2);
-    while depth > 0 && length < text.len() {
-        (depth, length) = match text.as_bytes()[length..] {
-            [b'/', b'*', ..] => (depth + 1, length + 2),
-            [b'*', b'/', ..] => (depth - 1, length + 2),
-            _ => (depth, length + 1),
-        };
-    }
-    length
+    let length = match text.starts_with("/*") {
+        true => block_comment_length(text.as_bytes()),
+        false => text.find('\n').map(|end| end + 1),
+    };
+    length.unwrap_or(text.len())
 }

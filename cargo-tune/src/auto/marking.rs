@@ -62,6 +62,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
     let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
     let mut patches: Vec<Patch> = Vec::new();
     let mut namesakes: HashMap<&str, usize> = HashMap::new();
+    let mut cursor = document.cursor();
     for item in file.outline.items.iter().filter(|item| steps.range(item.span.clone()).next().is_some()) {
         let (label, taken) = match Entrance::of(file, item) {
             Some(Entrance::Attribute(offset)) => {
@@ -70,7 +71,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
                 (label, "")
             }
             Some(Entrance::Call(header)) => {
-                let (line, column) = document.position(header.start);
+                let (line, column) = cursor.advance(header.start);
                 let taken = &text[header.clone()];
                 patches.push(Patch { span: header, text: format!("{CALL:0$}{{", taken.len() - 1) });
                 let last = item.span.end - 1..item.span.end;
@@ -94,14 +95,8 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
         let table = format!("__TUNE_{:X}", hasher.finish());
 
         let (mut descriptions, mut written) = (Vec::new(), String::new());
-        // The latest step's line, offset and column, so that a long line is counted once.
-        let mut cursor = (0, 0, 0);
         for (&offset, step) in steps.range(item.span.clone()) {
-            let line = document.line_of(offset);
-            if cursor.0 != line {
-                cursor = (line, document.line_span(line).start, 1);
-            }
-            cursor = (line, offset, cursor.2 + text[cursor.1..offset].chars().count());
+            let (line, column) = cursor.advance(offset);
             let what = match *step {
                 Step::Constant => "constant".to_owned(),
                 Step::Use { .. } => "use".to_owned(),
@@ -114,7 +109,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
                     format!("{} {}", descriptions.len() - 1, ty.map_or("", |ty| ty.name()))
                 }
             };
-            let _ = write!(written, "\t{line} {} {what}", cursor.2);
+            let _ = write!(written, "\t{line} {column} {what}");
         }
         let _ = writeln!(ending, "//@{label}\t{table}\t{}\t{descriptions:?}\t{taken}{written}", descriptions.len());
     }

@@ -63,7 +63,7 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
     project.spread = on_threads;
     let applied = project.apply(selection)?;
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
-        let change = format!("{} -> {}", report::short(&entry.literal), report::short(literal));
+        let change = format!("{} -> {}", report::short(&entry.target.literal), report::short(literal));
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));
     }
     if applied.written.len() > MOST_SHOWN {

@@ -21,7 +21,7 @@ pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
     let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.keep(project.entries()))?;
     project.set(&[(entry.id, set.value.clone())], None)?;
-    let value = entry.rules().check(&set.value).unwrap_or_else(|_| set.value.clone());
+    let value = entry.target.rules().check(&set.value).unwrap_or_else(|_| set.value.clone());
     shell.status(
         "Set",
         format_args!("{} = {} ({})", entry.full_name(), report::spelled(&entry, &value), entry.location()),

@@ -144,7 +144,7 @@ impl Project {
             };
             let edit = &self.journal.ledger.edits[&key];
             // The type may have been learned since the edit, and decides how few digits will do.
-            let value = self.entry(placement.id).and_then(|entry| entry.rules().check(&edit.value).ok());
+            let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(&edit.value).ok());
             let patch =
                 place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
             plan.replacements.push(Replacement { key, id: placement.id, place, patch });

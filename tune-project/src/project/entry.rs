@@ -1,9 +1,7 @@
 //! A value as it is listed.
 
-use std::sync::Arc;
-
 use tune_source::json::Object;
-use tune_source::{Document, Format, Id, Kind, Options, Position, Rules, Site, Type};
+use tune_source::{Document, Format, Id, Kind, Position, Site};
 
 use super::placing::{Placement, Standing};
 use super::{Place, Project};
@@ -14,28 +12,8 @@ use crate::store::{Edit, Target};
 pub struct Entry {
     /// Its id.
     pub id: Id,
-    /// Its name.
-    pub name: Arc<str>,
-    /// The items around it.
-    pub scope: Arc<str>,
-    /// Its file, relative to the workspace.
-    pub file: Arc<str>,
-    /// What sort of file that is.
-    pub format: Format,
-    /// Its line, or where it was last seen.
-    pub line: u32,
-    /// Its column.
-    pub column: u32,
-    /// What sort of literal it is.
-    pub kind: Kind,
-    /// The types that it is known to have.
-    pub types: Vec<Type>,
-    /// Its options.
-    pub options: Arc<Options>,
-    /// How the source spells it.
-    pub literal: String,
-    /// What the source says, in plain form.
-    pub source: String,
+    /// Its site as it is now, or as it was last seen.
+    pub target: Target,
     /// The value in force, in plain form.
     pub value: String,
     /// Whether it has a pending edit.
@@ -110,9 +88,11 @@ impl Project {
         let Some((edit, placement)) = pending else {
             return Some(entry);
         };
-        if entry.types.is_empty() && !edit.target.types.is_empty() && entry.format.allows(entry.kind, edit.target.kind)
+        if entry.target.types.is_empty()
+            && !edit.target.types.is_empty()
+            && entry.target.format.allows(entry.target.kind, edit.target.kind)
         {
-            (entry.kind, entry.types) = (edit.target.kind, edit.target.types.clone());
+            (entry.target.kind, entry.target.types) = (edit.target.kind, edit.target.types.clone());
         }
         let (reason, forceable) = match &placement.standing {
             Standing::Done => return Some(entry),
@@ -122,7 +102,7 @@ impl Project {
             Standing::Stuck(reason) => (reason.as_str(), false),
         };
         // The compiled site is the one that was tuned, whatever became of its source.
-        if entry.place.is_none() && self.retained.contains_key(&id) && entry.rules().check(&edit.value).is_ok() {
+        if entry.place.is_none() && self.retained.contains_key(&id) && entry.target.rules().check(&edit.value).is_ok() {
             entry.value.clone_from(&edit.value);
         }
         entry.state = State::Conflict(Conflict {
@@ -151,77 +131,53 @@ impl Project {
 
 impl Entry {
     fn of(id: Id, target: Target) -> Self {
-        let Target { name, scope, file, format, line, column, kind, types, options, literal, source, .. } = target;
-        let (value, state) = (source.clone(), State::Source);
-        Self {
-            id,
-            name,
-            scope,
-            file,
-            format,
-            line,
-            column,
-            kind,
-            types,
-            options,
-            literal,
-            source,
-            value,
-            state,
-            note: None,
-            place: None,
-        }
+        Self { id, value: target.source.clone(), target, state: State::Source, note: None, place: None }
     }
 
     /// What entries are sorted by.
     pub fn order(&self) -> (&str, u32, u32, Id) {
-        (&self.file, self.line, self.column, self.id)
-    }
-
-    /// What the site accepts.
-    pub fn rules(&self) -> Rules<'_> {
-        Rules::new(self.kind, &self.types, &self.options)
+        (&self.target.file, self.target.line, self.target.column, self.id)
     }
 
     /// `file:line:column`
     pub fn location(&self) -> String {
-        format!("{}:{}:{}", self.file, self.line, self.column)
+        format!("{}:{}:{}", self.target.file, self.target.line, self.target.column)
     }
 
     /// Its form in the HTTP API, up to the fields that only a running program knows.
     pub fn to_json(&self) -> Object {
         let site = self.place.as_ref().map(|place| (&*place.file.document, place.site()));
-        let range = self.options.range.as_ref();
+        let range = self.target.options.range.as_ref();
         let mut object = Object::default()
             .raw("id", format_args!("\"{}\"", self.id))
-            .text("name", &self.name)
-            .text("file", &self.file)
-            .raw("line", self.line)
-            .raw("column", self.column)
-            .nullable("type", self.types.first().map(|ty| ty.name()))
-            .text("kind", self.kind.name())
-            .text("source", &self.source)
+            .text("name", &self.target.name)
+            .text("file", &self.target.file)
+            .raw("line", self.target.line)
+            .raw("column", self.target.column)
+            .nullable("type", self.target.types.first().map(|ty| ty.name()))
+            .text("kind", self.target.kind.name())
+            .text("source", &self.target.source)
             .text("value", &self.value)
             .text("state", self.state.name())
-            .text("literal", &self.literal)
-            .text("scope", &self.scope)
+            .text("literal", &self.target.literal)
+            .text("scope", &self.target.scope)
             .text("code", site.map_or("", |(document, site)| document.code(site)))
             .optional("doc", site.and_then(|(document, site)| document.comment(site)).as_deref())
             .optional("min", range.and_then(|range| range.min.as_deref()))
             .optional("max", range.and_then(|range| range.max.as_deref()))
             .flag("maxExcluded", range.is_some_and(|range| range.max_excluded && range.max.is_some()))
-            .optional("step", self.options.step.as_deref())
-            .flag("log", self.options.log)
-            .flag("color", self.options.color)
-            .optional("group", self.options.group.as_deref())
-            .flag("catalog", self.format == Format::Catalog)
+            .optional("step", self.target.options.step.as_deref())
+            .flag("log", self.target.options.log)
+            .flag("color", self.target.options.color)
+            .optional("group", self.target.options.group.as_deref())
+            .flag("catalog", self.target.format == Format::Catalog)
             .optional(
                 "tier",
-                site.filter(|_| self.format == Format::Rust).and_then(|(document, site)| tier(document, site)),
+                site.filter(|_| self.target.format == Format::Rust).and_then(|(document, site)| tier(document, site)),
             )
             .optional("note", self.note.as_deref());
         if let Some((document, row)) = site.and_then(|(document, site)| Some((document, site.row.as_ref()?))) {
-            let id = document.sites[row.first].anchor.id(&self.file).next().to_string();
+            let id = document.sites[row.first].anchor.id(&self.target.file).next().to_string();
             let row = Object::default()
                 .text("id", &id)
                 .text("name", &row.name)
@@ -229,8 +185,8 @@ impl Entry {
                 .text("call", &row.call);
             object = object.raw("row", row.end());
         }
-        if self.kind == Kind::Choice || !self.options.choices.is_empty() {
-            object = object.texts("choices", self.options.choices.iter().map(String::as_str));
+        if self.target.kind == Kind::Choice || !self.target.options.choices.is_empty() {
+            object = object.texts("choices", self.target.options.choices.iter().map(String::as_str));
         }
         if let State::Conflict(conflict) = &self.state {
             let conflict = Object::default()

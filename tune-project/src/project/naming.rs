@@ -8,7 +8,7 @@ impl Entry {
     pub fn full_name(&self) -> String {
         match self.place.as_ref().and_then(|place| place.site().row.as_ref()) {
             Some(row) => format!("{}.{}", row.name, row.part),
-            None => self.name.to_string(),
+            None => self.target.name.to_string(),
         }
     }
 
@@ -18,7 +18,7 @@ impl Entry {
             Some("") => true,
             Some(path) => path
                 .strip_suffix("::")
-                .is_some_and(|path| format!("::{}::", self.scope).contains(&format!("::{path}::"))),
+                .is_some_and(|path| format!("::{}::", self.target.scope).contains(&format!("::{path}::"))),
             None => false,
         };
         let is_at = || {
@@ -27,8 +27,8 @@ impl Entry {
                 && query.contains(':')
                 && location.contains(&format!("/{query}:"))
         };
-        is_named(&self.name)
-            || self.name.rsplit_once("::").is_some_and(|(_, last)| is_named(last))
+        is_named(&self.target.name)
+            || self.target.name.rsplit_once("::").is_some_and(|(_, last)| is_named(last))
             || is_named(&self.full_name())
             || is_at()
     }
@@ -49,7 +49,7 @@ impl Project {
             )));
         }
         found.pop().ok_or_else(|| {
-            let hint = tune_source::nearest(query, others.iter().map(|entry| &*entry.name));
+            let hint = tune_source::nearest(query, others.iter().map(|entry| &*entry.target.name));
             let hint = hint.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             Error::Unknown(format!("no value is named `{query}`{hint}"))
         })

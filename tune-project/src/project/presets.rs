@@ -59,7 +59,7 @@ impl Project {
         let is_current = |edits: &Vec<Edit>| {
             let entry = |edit: &Edit| match self.locate(&edit.target) {
                 (Found::Certain(_), Some(place)) => {
-                    self.entry(place.id()).filter(|entry| entry.rules().same(&entry.value, &edit.value))
+                    self.entry(place.id()).filter(|entry| entry.target.rules().same(&entry.value, &edit.value))
                 }
                 _ => None,
             };

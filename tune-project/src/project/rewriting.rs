@@ -59,15 +59,13 @@ impl Project {
 
     /// Writes all the changes, or none.
     pub fn rewrite(&mut self, lock: &Lock, changes: &[FileChange]) -> Result<(), Error> {
+        self.walk_once();
         self.reread_edited();
         let mut prepared = Vec::new();
         for change in changes {
             let path = self.workspace.path_of(&change.name);
             let real = path.canonicalize().map_err(Error::io("find", &path))?;
-            if !self.owns(&real) {
-                let reason = "is outside the workspace and its path dependencies";
-                return Err(Error::Failed(format!("cannot write {}: {} {reason}", change.name, real.display())));
-            }
+            self.check_owned(&change.name, &real)?;
             prepared.push((real, change, change.after()?));
         }
         let moves = self.moves(&prepared);

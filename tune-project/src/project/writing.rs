@@ -1,5 +1,6 @@
 //! Replacing literals in a file, with the checks that every write goes through.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
@@ -55,15 +56,18 @@ impl Project {
 
     /// Replaces the file, if it is the user's own. The workspace must have been walked.
     pub(super) fn write(&self, Rewrite { before, after }: &Rewrite) -> Result<(), Error> {
-        let refuse = |reason: String| Error::Failed(format!("cannot write {}: {reason}", before.name));
-        if !self.tree.as_ref().is_some_and(|tree| tree.owns(&before.real)) {
-            return Err(refuse(format!(
-                "{} is outside the workspace and its path dependencies",
-                before.real.display()
-            )));
-        }
+        self.check_owned(&before.name, &before.real)?;
         files::replace(&before.real, &before.document.text, &after.document.text)
-            .map_err(|cause| refuse(cause.to_string()))
+            .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}", before.name)))
+    }
+
+    /// Refuses to write a file that is not the user's own, or any before the workspace was walked.
+    pub(super) fn check_owned(&self, name: &str, real: &Path) -> Result<(), Error> {
+        if self.tree.as_ref().is_some_and(|tree| tree.owns(real)) {
+            return Ok(());
+        }
+        let reason = "is outside the workspace and its path dependencies";
+        Err(Error::Failed(format!("cannot write {name}: {} {reason}", real.display())))
     }
 
     /// Takes in a file that was written, and adds to `record` what keeps its edits on their sites.

@@ -29,7 +29,11 @@ pub fn replace(workspace: &Workspace, ids: &[Id], entries: &[Entry]) -> Result<(
     let path = path(workspace);
     let mut pins = read(&path)?;
     pins.retain(|[id, ..]| id.parse().is_ok_and(|id| !ids.contains(&id)));
-    pins.extend(entries.iter().map(|it| [&*it.id.to_string(), &it.file, &it.scope, &it.name].map(str::to_owned)));
+    pins.extend(
+        entries
+            .iter()
+            .map(|it| [&*it.id.to_string(), &it.target.file, &it.target.scope, &it.target.name].map(str::to_owned)),
+    );
     let kept = array(&pins[pins.len().saturating_sub(MAX_PINS)..]);
     let text = Object::default().raw("format", FORMAT).raw("pins", kept).end();
     files::write(&path, &text).map_err(Error::io("write", &path))

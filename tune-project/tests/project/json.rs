@@ -76,7 +76,8 @@ fn an_edit_does_not_move_to_a_file_of_the_same_shape() {
 fn the_list_of_loaded_files_is_read_as_it_was_first_stored() {
     let sandbox = Sandbox::new(&[("a.json", r#"{"k": ["x", "y"]}"#), ("b.json", r#"{"k": ["x"]}"#), ("c.json", "[1]")]);
     sandbox.write(".tune/loaded.json", r#"{"files":{"a.json":"catalog","b.json":"data"},"format":1}"#);
-    let names: Vec<_> = sandbox.open().entries().iter().map(|entry| format!("{} {}", entry.file, entry.name)).collect();
+    let names: Vec<_> =
+        sandbox.open().entries().iter().map(|entry| format!("{} {}", entry.target.file, entry.target.name)).collect();
     assert_eq!(names, ["a.json k", "b.json k[0]"]);
 }
 
@@ -97,8 +98,8 @@ fn any_edits_to_a_catalog_are_applied_and_undone_exactly() {
             let new = variants(random);
             if random.bool() {
                 project.set(&[(entry.id, new.join(json::catalog::SEPARATOR))], None).unwrap();
-                expected[&*entry.name] =
-                    if entry.literal.is_empty() && new.len() == 1 { json!(new[0]) } else { json!(new) };
+                expected[&*entry.target.name] =
+                    if entry.target.literal.is_empty() && new.len() == 1 { json!(new[0]) } else { json!(new) };
             }
         }
         let pending = sandbox.pending();

@@ -48,6 +48,6 @@ impl Sandbox {
 
     /// `name=value` for each pending edit.
     pub fn pending(&self) -> Vec<String> {
-        self.open().pending().iter().map(|entry| format!("{}={}", entry.name, entry.value)).collect()
+        self.open().pending().iter().map(|entry| format!("{}={}", entry.target.name, entry.value)).collect()
     }
 }

@@ -55,7 +55,7 @@ fn a_second_save_with_the_same_size_and_time_is_seen() {
     sandbox.write("src/game.rs", &GAME.replace("4.0", "5.0"));
     file().set_modified(saved).unwrap();
     project.rescan();
-    assert_eq!(project.entries()[0].source, "5.0");
+    assert_eq!(project.entries()[0].target.source, "5.0");
 }
 
 #[test]

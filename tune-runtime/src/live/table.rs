@@ -46,18 +46,18 @@ fn find(project: &Project, name: &str) -> Result<Entry, tune_project::Error> {
 }
 
 fn value(entry: Entry) -> Value {
-    let (options, range) = (&entry.options, entry.options.range.as_ref());
+    let (options, range) = (&entry.target.options, entry.target.options.range.as_ref());
     Value {
         id: entry.id.to_string(),
         name: entry.full_name(),
         group: options
             .group
             .as_deref()
-            .unwrap_or(if entry.scope.is_empty() { &entry.file } else { &entry.scope })
+            .unwrap_or(if entry.target.scope.is_empty() { &entry.target.file } else { &entry.target.scope })
             .to_owned(),
-        file: entry.file.to_string(),
-        line: entry.line,
-        kind: match entry.kind {
+        file: entry.target.file.to_string(),
+        line: entry.target.line,
+        kind: match entry.target.kind {
             tune_source::Kind::Int => Kind::Int,
             tune_source::Kind::Float => Kind::Float,
             tune_source::Kind::Bool => Kind::Bool,
@@ -68,7 +68,7 @@ fn value(entry: Entry) -> Value {
         min: range.and_then(|range| range.min.clone()),
         max: range.and_then(|range| range.max.clone()),
         step: options.step.clone(),
-        source: entry.source,
+        source: entry.target.source,
         value: entry.value,
     }
 }

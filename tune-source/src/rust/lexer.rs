@@ -124,16 +124,10 @@ impl<'a> Lexer<'a> {
     }
 
     fn block_comment(&mut self) -> usize {
-        let (mut depth, mut length) = (1, 2);
-        while depth > 0 && self.at + length < self.bytes.len() {
-            (depth, length) = match (self.peek(length), self.peek(length + 1)) {
-                (b'/', b'*') => (depth + 1, length + 2),
-                (b'*', b'/') => (depth - 1, length + 2),
-                _ => (depth, length + 1),
-            };
-        }
-        self.closed &= depth == 0;
-        length
+        let rest = &self.bytes[self.at..];
+        let length = block_comment_length(rest);
+        self.closed &= length.is_some();
+        length.unwrap_or(rest.len())
     }
 
     fn word(&mut self) -> TokenKind {
@@ -224,4 +218,18 @@ impl<'a> Lexer<'a> {
 
 fn is_word(byte: u8) -> bool {
     matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80..)
+}
+
+/// The length of the block comment that `bytes` start with, or `None` if it is never closed.
+pub fn block_comment_length(bytes: &[u8]) -> Option<usize> {
+    let (mut depth, mut length) = (1, 2);
+    while depth > 0 {
+        (depth, length) = match bytes[length..] {
+            [] => return None,
+            [b'/', b'*', ..] => (depth + 1, length + 2),
+            [b'*', b'/', ..] => (depth - 1, length + 2),
+            _ => (depth, length + 1),
+        };
+    }
+    Some(length)
 }

@@ -20,7 +20,7 @@ mod wrappers;
 
 use std::sync::Arc;
 
-pub use lexer::{Token, TokenKind};
+pub use lexer::{Token, TokenKind, block_comment_length};
 pub use macros::Grammar;
 pub use tokens::{Tokens, is_keyword};
 pub use wrappers::Wrappers;

@@ -16,7 +16,7 @@ pub fn no_such_call() -> Reply {
 }
 
 pub fn get(engine: &Engine, path: &str) -> Result<Reply, Reply> {
-    // The watcher may be a few milliseconds behind the command line or the editor.
+    // The session's thread may be a few milliseconds behind the command line or the editor.
     let catch_up = |session: &mut Session| {
         session.project.refresh();
         session.project.poll();
@@ -77,7 +77,7 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/compare" => {
             let on = body.switch()?;
             engine.with_session(|session| session.compare(on));
-            // The watcher ends a comparison that is not renewed.
+            // The session's thread ends a comparison that is not renewed.
             engine.wake();
             answer
         }

@@ -112,7 +112,7 @@ impl Session {
         for (id, _, reason) in &mut refused {
             *reason = format!("the program refuses it: {reason}");
             let said = |entry: tune_project::project::Entry| {
-                format!("`{}` at {}: its edit is not used: {reason}", entry.name, entry.location())
+                format!("`{}` at {}: its edit is not used: {reason}", entry.target.name, entry.location())
             };
             self.messages.extend(self.project.entry(*id).map(said));
         }
@@ -167,7 +167,7 @@ impl Session {
         let values = in_force.filter_map(|id| self.in_force.get_key_value(id)).chain(more);
         let edits = values.filter_map(|(&id, value)| {
             let place = self.project.place(id).filter(|place| place.file.name == file.name)?;
-            let patch = place.file.document.patch(place.site(), self.project.entry(id)?.kind, value);
+            let patch = place.file.document.patch(place.site(), self.project.entry(id)?.target.kind, value);
             Some((place.index, Edit { id, value: value.clone(), patch }))
         });
         let edits =
@@ -194,7 +194,9 @@ impl Session {
                 continue;
             };
             // `set` has its own words for what does not fit the site.
-            let Some(Ok(value)) = self.project.entry(*id).map(|entry| entry.rules().check(text)) else { return Ok(()) };
+            let Some(Ok(value)) = self.project.entry(*id).map(|entry| entry.target.rules().check(text)) else {
+                return Ok(());
+            };
             by_file.entry(place.file.real.clone()).or_default().insert(*id, value);
         }
         for (real, values) in by_file {

@@ -149,7 +149,7 @@ impl Session {
         for id in std::mem::take(&mut self.feed.outdated) {
             let reading = self.reading(id);
             let row = self.project.entry(id).map(|entry| Row {
-                order: (entry.file.clone(), entry.line, entry.column, id),
+                order: (entry.target.file.clone(), entry.target.line, entry.target.column, id),
                 json: self.row(entry).into(),
                 reading,
             });
@@ -186,12 +186,13 @@ impl Session {
     /// Whether a site was wrapped since the program started.
     fn is_new(&self, entry: &Entry) -> bool {
         let Some((place, at_start)) =
-            entry.place.as_ref().filter(|_| entry.format == Format::Rust).zip(self.at_start.as_ref())
+            entry.place.as_ref().filter(|_| entry.target.format == Format::Rust).zip(self.at_start.as_ref())
         else {
             return false;
         };
         let site = place.site();
-        match at_start.binary_search_by(|file| file.name.cmp(&entry.file)).map(|index| &at_start[index].document) {
+        match at_start.binary_search_by(|file| file.name.cmp(&entry.target.file)).map(|index| &at_start[index].document)
+        {
             Ok(old) if Arc::ptr_eq(old, &place.file.document) => false,
             Ok(old) => {
                 old.locate_compiled(&site.anchor).is_none_or(|index| old.sites[index].is_wrapped() != site.is_wrapped())

@@ -90,7 +90,7 @@ impl Session {
             let value = match (&entry.place, &entry.note) {
                 (Some(_), Some(_)) if entry.state != State::Source => continue,
                 (Some(_), Some(_)) => binding.last_source(),
-                _ if is_hidden => &entry.source,
+                _ if is_hidden => &entry.target.source,
                 _ => &entry.value,
             };
             let bits = binding.arrival.bits(value);
@@ -99,7 +99,10 @@ impl Session {
             if std::mem::replace(&mut binding.bits, bits) != bits {
                 let row = entry.place.as_ref().and_then(|place| place.site().row.as_ref()).map(|row| row.name.clone());
                 batch.names.extend(
-                    [entry.name.clone()].into_iter().chain(row).chain(entry.options.group.as_deref().map(Arc::from)),
+                    [entry.target.name.clone()]
+                        .into_iter()
+                        .chain(row)
+                        .chain(entry.target.options.group.as_deref().map(Arc::from)),
                 );
             }
         }
@@ -116,7 +119,7 @@ impl Session {
             _ => return drop(self.complaints.remove(&entry.id)),
         };
         if self.complaints.get(&entry.id) != Some(&complaint) {
-            self.messages.push(format!("`{}` at {}: {complaint}", entry.name, entry.location()));
+            self.messages.push(format!("`{}` at {}: {complaint}", entry.target.name, entry.location()));
             self.complaints.insert(entry.id, complaint);
         }
     }

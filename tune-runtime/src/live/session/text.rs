@@ -50,8 +50,9 @@ impl Session {
     /// The `text` field of a value that is a template.
     pub(super) fn text_of(&self, entry: &Entry) -> Option<String> {
         let site = entry.place.as_ref().map(|place| place.site());
-        let is_template = entry.format == Format::Catalog || site.is_some_and(|it| it.wrapper == Some(Wrapper::Text));
-        let sources = (entry.kind == tune_source::Kind::String).then(|| self.sources(entry.id))?;
+        let is_template =
+            entry.target.format == Format::Catalog || site.is_some_and(|it| it.wrapper == Some(Wrapper::Text));
+        let sources = (entry.target.kind == tune_source::Kind::String).then(|| self.sources(entry.id))?;
         let used = sources.iter().find_map(|source| recent().uses.get(source).cloned());
         let Some(used) = used else {
             return is_template.then(|| r#"{"tokens":null,"lines":[]}"#.to_owned());
@@ -77,7 +78,7 @@ impl Session {
         self.editing.opened = Some(Object::default().text("id", &entry.id.to_string()).raw("time", now).end());
         self.feed.status_changed();
         if !self.feed.is_watched() {
-            self.messages.push(format!("`{}` is ready to edit; switch to the panel", entry.name));
+            self.messages.push(format!("`{}` is ready to edit; switch to the panel", entry.target.name));
         }
     }
 }
