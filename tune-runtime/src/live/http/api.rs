@@ -55,15 +55,7 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
             body.end()?;
             answer.list("values", engine.with_session(|session| set(session, &values, gesture.as_deref()))?)
         }
-        "/api/apply" => {
-            let selection = Selection {
-                ids: body.ids()?.map(|ids| ids.into_iter().collect()),
-                force: body.flag("force")?.unwrap_or(false),
-            };
-            body.end()?;
-            let (applied, conflicts) = engine.with_session(|session| apply(session, &selection))?;
-            answer.raw("applied", applied).list("conflicts", conflicts)
-        }
+        "/api/apply" => super::apply::call(engine, body)?,
         "/api/reset" => {
             let ids = body.ids()?;
             body.end()?;
@@ -116,13 +108,6 @@ fn set(session: &mut Session, values: &[(Id, String)], gesture: Option<&str>) ->
     Ok(rows(session, session.project.entries_of(values.iter().map(|(id, _)| *id))))
 }
 
-fn apply(session: &mut Session, selection: &Selection) -> Result<(usize, Vec<String>), Error> {
-    known(session, selection.ids.iter().flatten().copied().collect())?;
-    let applied = session.project.apply(selection)?.or_failures()?;
-    session.publish();
-    Ok((applied.written.len(), rows(session, applied.conflicts)))
-}
-
 fn pin(engine: &Engine, ids: Vec<Id>, on: bool) -> Result<(), Error> {
     // A pin can outlast its value's id, so only a new one must be known.
     let added = if on { ids.clone() } else { Vec::new() };
@@ -132,11 +117,11 @@ fn pin(engine: &Engine, ids: Vec<Id>, on: bool) -> Result<(), Error> {
     Ok(())
 }
 
-fn rows(session: &Session, entries: Vec<Entry>) -> Vec<String> {
+pub(super) fn rows(session: &Session, entries: Vec<Entry>) -> Vec<String> {
     entries.into_iter().map(|entry| session.row(entry)).collect()
 }
 
-fn known(session: &Session, ids: Vec<Id>) -> Result<Vec<Id>, Error> {
+pub(super) fn known(session: &Session, ids: Vec<Id>) -> Result<Vec<Id>, Error> {
     match ids.iter().find(|&&id| session.project.entry(id).is_none()) {
         Some(id) => Err(Error::Unknown(format!("no value has the id {id}"))),
         None => Ok(ids),

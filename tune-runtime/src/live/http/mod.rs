@@ -1,6 +1,7 @@
 //! The panel's server. `docs/http-api.md` describes what it answers.
 
 mod api;
+mod apply;
 mod body;
 mod events;
 mod guard;
