@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tune_source::{Document, Id, Site, json};
 
@@ -62,6 +62,11 @@ impl SourceFile {
         self.scanned
     }
 
+    /// When this version was written.
+    pub fn modified(&self) -> SystemTime {
+        self.stamp.modified
+    }
+
     /// A sentence about why it could not be scanned.
     pub fn complaint(&self) -> Option<String> {
         Some(format!("cannot scan {}: {}", self.name, self.problem.as_ref()?))
@@ -76,7 +81,7 @@ impl SourceFile {
     pub(super) fn with_text(&self, text: String) -> Result<Self, String> {
         let document = Arc::new(self.document.with_text(text)?);
         // No real file has this stamp, so the next look at the file reads it.
-        let stamp = Stamp { length: u64::MAX, ..self.stamp };
+        let stamp = Stamp { length: u64::MAX, modified: SystemTime::now() };
         Ok(Self { name: self.name.clone(), real: self.real.clone(), document, problem: None, scanned: true, stamp })
     }
 }
