@@ -80,3 +80,26 @@ fn pins_reach_every_stream_and_stay_with_the_project() {
     pin(json!([id]), true).expect(200);
     assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
 }
+
+#[test]
+fn notations_of_format_1_open_whole_and_new_ones_join_them() {
+    let stored = include_str!("../fixtures/notations-1/notations.json");
+    let project = Project::showing(crate::SPEED_AND_LIVES);
+    project.write(".tune/notations.json", stored);
+    let mut game = project.start();
+    let api = game.api();
+    let stream = api.events();
+    let sky = json!({
+        "id": "0123456789ab", "file": "src/look.rs", "scope": "draw", "name": "sky",
+        "notation": "rgba 255/1", "shape": "(float,float,float,float)", "source": "0.0 1.0 0.0 0.5",
+    });
+    assert_eq!(stream.receive().data["notations"], json!([sky]));
+
+    let id = api.value("lives")["id"].clone();
+    let store = |id| api.post("/api/notations", json!({"ids": [id], "notation": "bgr", "shape": "", "source": "3"}));
+    store(&sky["id"]).refused(404);
+    assert!(api.post("/api/notations", json!({"ids": [id]})).refused(400).contains("notation"));
+    store(&id).expect(200);
+    let lives = json!({"id": id, "file": GAME, "scope": "show", "name": "lives", "notation": "bgr", "shape": "", "source": "3"});
+    assert_eq!(stream.until(|event| event.name == "notations").data, json!([sky, lives]));
+}

@@ -11,7 +11,7 @@ pub(crate) mod json;
 mod ledger;
 mod listed;
 mod loaded;
-pub mod pins;
+pub mod marks;
 mod running;
 mod seen;
 

@@ -39,6 +39,24 @@ test("each notation reads its colour, and writes the same literals", () => {
   }
 });
 
+test("no picked colour changes a notation that is settled or remembered", () => {
+  fc.assert(
+    fc.property(fc.nat(0xffffffff), fc.constantFrom(...SPELLINGS), (number, [values]) => {
+      const before = notationOf(values);
+      const plains = before.write(fromHex(`#${number.toString(16).padStart(8, "0")}`, 1));
+      const applied = values.map((value, at) => {
+        const hex = Number(plains[at])
+          .toString(16)
+          .padStart(value.literal.length - 2, "0");
+        const literal = value.literal.startsWith("0x") ? `0x${hex}` : plains[at];
+        return { ...value, literal, source: plains[at] };
+      });
+      const after = notationOf(applied, before.settled ? {} : before);
+      for (const part of ["order", "scale", "shape"]) assert.equal(after[part], before[part]);
+    }),
+  );
+});
+
 test("other numbers get no picker", () => {
   for (const values of [
     valuesOf("vec3", "1.0, 0.4, 0.0"),

@@ -5,6 +5,7 @@ import { scenariosOn } from "./support/suite.js";
 const scenario = scenariosOn("game");
 
 const MAIN = "src/main.rs";
+const LOOK = "src/look.rs";
 
 scenario("a drag changes the program, and Apply the file", async ({ panel, program, project }) => {
   await program.reads("speed", "4.0");
@@ -59,10 +60,45 @@ scenario("the diff is in view, and some of it can be written", async ({ panel, p
   assert.deepEqual(await page.locator("ins mark").allTextContents(), ["6.0", "9"]);
   await page.getByRole("checkbox").first().uncheck();
   assert.equal(await page.getByRole("button", { name: "Apply" }).count(), 1);
-  await panel.button("Write only the 1 ticked value").click();
+  await panel.says("1 of 2 ticked");
+  await panel.button("Apply").click();
   await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);
   await panel.marks("lives", "source");
   await panel.marks("speed", "edited");
+});
+
+scenario("each value of a line has a tick, which only the user changes", async (given) => {
+  const { panel, page, program, project } = given;
+  const ticks = page.getByRole("checkbox");
+  const writes = (line) =>
+    eventually(async () => assert.deepEqual(await page.locator("ins").allTextContents(), [line]));
+  await panel.type("camera x", "3");
+  await panel.type("camera y", "4");
+  await writes("let camera = tune!(vec2(3.0, 4.0));");
+  await ticks.first().uncheck();
+  await writes("let camera = tune!(vec2(2.0, 4.0));");
+
+  // Through the source's value, a closed diff, a restart with another id, and a reload.
+  await panel.type("camera x", "2");
+  await panel.says("1 change");
+  await panel.type("camera x", "5");
+  await panel.button("1 of 2 ticked").click();
+  await program.stop();
+  project.write(LOOK, project.read(LOOK).replace("let camera =", "let camera: (f32, f32) ="));
+  await program.start();
+  await page.reload();
+  await panel.says("1 of 2 ticked");
+  await panel.button("Apply").click();
+  await panel.says("Wrote 1 value");
+  await panel.button("0 of 1 ticked").click();
+  await panel.button("Apply").click({ force: true });
+  await panel.says("Nothing written");
+  const typed = ["let camera =", "let camera: (f32, f32) ="];
+  await project.hasChanged(LOOK, typed, ["2.0, -1.0", "2.0, 4.0"]);
+
+  await ticks.check();
+  await panel.button("Apply").click();
+  await project.hasChanged(LOOK, typed, ["2.0, -1.0", "5.0, 4.0"]);
 });
 
 scenario("a literal saved in the editor shows in the panel", async ({ panel, project }) => {
@@ -93,13 +129,34 @@ scenario("conflicts are shown and settled", async ({ panel, program, project }) 
   await panel.marks("speed", "conflict");
   const speed = panel.find("article", "Conflict in speed");
   assert.deepEqual(await speed.getByRole("definition").allTextContents(), ["4.0", "5.0", "6.0"]);
-  await panel.button("Apply").click();
+  await panel.button("Apply").click({ force: true });
   await panel.says("2 conflicts left to settle");
   await speed.getByRole("button", { name: "Write the tuned value" }).click();
   await speed.waitFor({ state: "detached" });
   await panel.button("Drop the edit").click();
   await panel.says("No changes");
   await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(6.0)"], ["tune!(3)", "tune!(4)"]);
+});
+
+scenario("a slow Apply says that it is checking, and then how it went", async (given) => {
+  const { panel, page, project } = given;
+  const compiler = Promise.withResolvers();
+  let calls = 0;
+  await page.route("**/api/apply", async (route) => {
+    calls++;
+    await compiler.promise;
+    const answer = await (await route.fetch()).json();
+    const failures = ["src/look.rs is read-only."];
+    await route.fulfill({ json: { ...answer, notes: ["Not checked."], failures } });
+  });
+  await panel.type("lives", "9");
+  await panel.button("Apply").click();
+  await panel.says("Checking that the project still builds");
+  await panel.button("Apply").click({ force: true });
+  compiler.resolve();
+  await panel.says("Wrote 1 value to the source. src/look.rs is read-only. Not checked.");
+  await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);
+  assert.equal(calls, 1);
 });
 
 scenario("the page says when it is cut off, and carries on", async ({ panel, page, program }) => {
@@ -109,13 +166,13 @@ scenario("the page says when it is cut off, and carries on", async ({ panel, pag
   await panel.says("Disconnected");
   await panel.type("speed", "8");
   await panel.says("the program is not connected");
-  await panel.shows("speed", "6.0");
+  await panel.says("Not sent yet");
 
   await program.start();
   await page.getByText("Disconnected").waitFor({ state: "detached" });
   await program.reads("speed", "6.0");
-  await panel.type("speed", "9");
-  await program.reads("speed", "9.0");
+  await panel.button("Send").click();
+  await program.reads("speed", "8.0");
 });
 
 scenario("a wrong or missing token is explained", async ({ panel, page, program }) => {

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { audit } from "./support/audit.js";
 import { eventually } from "./support/eventually.js";
-import { Project } from "./support/project.js";
+import { Project, SERDE } from "./support/project.js";
 import { scenariosOn } from "./support/suite.js";
 
-const SERDE = 'serde = { version = "1", features = ["derive"] }';
 const scenario = scenariosOn("story", () => Project.fixture("story", SERDE));
 
 const CATALOG = "assets/en.json";

@@ -9,6 +9,8 @@ export interface Conflict {
   now: string | null;
   tuned: string;
   forceable: boolean;
+  /** The line that accepting or forcing would write to. */
+  place: { file: string; line: number; code: string } | null;
 }
 
 export interface Value {
@@ -37,6 +39,7 @@ export interface Value {
   choices?: string[];
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
+  aside?: { was: string; tuned: string };
   tier?: "constant" | "literal" | "minor";
   dormant?: true;
   note?: string;
@@ -70,10 +73,24 @@ export interface Hunk {
 
 export type Pin = Pick<Value, "id" | "file" | "scope" | "name">;
 
+export interface StoredNotation extends Pin {
+  notation: string;
+  shape: string;
+  source: string;
+}
+
+export interface Applied {
+  applied: number;
+  conflicts: Value[];
+  notes?: string[];
+  failures?: string[];
+}
+
 export interface Snapshot {
   values: Value[];
   status: Status;
   pins: Pin[];
+  notations: StoredNotation[];
 }
 
 export interface Change {
@@ -98,5 +115,6 @@ export type StreamEvent =
   | { type: "snapshot"; data: Snapshot }
   | { type: "change"; data: Change }
   | { type: "pins"; data: Pin[] }
+  | { type: "notations"; data: StoredNotation[] }
   | { type: "plot"; data: PlotUpdate }
   | { type: "outage"; data: Outage };

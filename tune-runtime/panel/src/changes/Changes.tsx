@@ -1,36 +1,25 @@
 import "./Changes.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Hunk } from "../api/types";
-import { apply } from "../state/commands";
-import { counted } from "../state/notice";
+import { writable } from "../state/ticks";
 import { changed } from "../state/values";
 import { Button } from "../widgets/Button";
-import { ConflictCard } from "./ConflictCard";
-import { compareLines, diffError, hunks, watchDiff } from "./diff";
+import { AsideCard, ConflictCard } from "./Cards";
+import { diff, diffError, watchDiff } from "./diff";
+import { HunkView } from "./HunkView";
 
 /** More than this is drawn on request. */
 const PAGE = 50;
 
-/** The conflicts, and the diff that Apply will make. */
+/** The edits that wait for a choice, and the diff that Apply will make. */
 export function Changes(): VNode {
   useLayoutEffect(watchDiff, []);
-  const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
   const [most, setMost] = useState(PAGE);
   const pending = [...changed.value];
   const conflicts = pending.filter((cell) => cell.reported.peek().state === "conflict");
-  const all = pending.length > 0 ? hunks.value : [];
-  const isChosen = (hunk: Hunk): boolean => !hunk.ids.some((id) => leftOut.has(id));
-  const chosen = all.filter(isChosen).flatMap((hunk) => hunk.ids);
-
-  const choose = (hunk: Hunk, on: boolean): void => {
-    const others = [...leftOut].filter((id) => !hunk.ids.includes(id));
-    setLeftOut(new Set(on ? others : [...others, ...hunk.ids]));
-  };
-  const writeChosen = async (): Promise<void> => {
-    await apply(chosen);
-    setLeftOut(new Set());
-  };
+  const asides = pending.filter((cell) => cell.reported.peek().aside);
+  const edits = new Map(writable.value.map((cell) => [cell.id, cell]));
+  const hunks = diff.value.all.filter((hunk) => hunk.ids.some((id) => edits.has(id)));
 
   return (
     <section class="changes" aria-label="Pending changes" data-empty={pending.length === 0}>
@@ -43,36 +32,20 @@ export function Changes(): VNode {
         {conflicts.slice(0, most).map((cell) => (
           <ConflictCard key={cell.id} cell={cell} />
         ))}
-        {all.slice(0, most).map((hunk) => (
-          <div key={hunk.ids[0]} class="hunk">
-            <label>
-              <input
-                type="checkbox"
-                checked={isChosen(hunk)}
-                onChange={(event) => choose(hunk, event.currentTarget.checked)}
-              />
-              <span class="clipped">
-                {hunk.file}:{hunk.line}
-              </span>
-            </label>
-            <del>{marked(hunk.before, hunk.after)}</del>
-            <ins>{marked(hunk.after, hunk.before)}</ins>
-          </div>
+        {asides.slice(0, most).map((cell) => (
+          <AsideCard key={`aside ${cell.id}`} cell={cell} />
         ))}
-        {Math.max(all.length, conflicts.length) > most && (
+        {hunks.slice(0, most).map((hunk) => (
+          <HunkView
+            key={`${hunk.file}:${hunk.line}`}
+            hunk={hunk}
+            cells={hunk.ids.flatMap((id) => edits.get(id) ?? [])}
+          />
+        ))}
+        {Math.max(hunks.length, conflicts.length, asides.length) > most && (
           <Button onClick={() => setMost(most * 2)}>Show more</Button>
         )}
       </div>
-      {chosen.length > 0 && !all.every(isChosen) && (
-        <Button look="filled" class="write-chosen" onClick={writeChosen}>
-          Write only the {counted(chosen.length, "ticked value")}
-        </Button>
-      )}
     </section>
   );
-}
-
-function marked(line: string, other: string): VNode {
-  const pieces = compareLines(line, other);
-  return <code>{pieces.map(({ text, differs }) => (differs ? <mark>{text}</mark> : text))}</code>;
 }

@@ -2,15 +2,22 @@ import { effect, signal } from "@preact/signals";
 import { call, reasonOf } from "../api/client";
 import type { Hunk } from "../api/types";
 import { connection, revision } from "../state/session";
+import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
 
 /** A drag changes the diff every frame, and the program reads source files to make it. */
 const PAUSE_MS = 150;
 
-export const hunks = signal<readonly Hunk[]>([]);
+/** The lines of all edits, and of the ticked ones alone. */
+export interface Diff {
+  all: readonly Hunk[];
+  ticked: readonly Hunk[];
+}
+
+export const diff = signal<Diff>({ all: [], ticked: [] });
 export const diffError = signal<string | null>(null);
 
-/** Keeps `hunks` current until the returned function is called. */
+/** Keeps `diff` current until the returned function is called. */
 export function watchDiff(): () => void {
   let busy = false;
   let wanted = false;
@@ -21,7 +28,7 @@ export function watchDiff(): () => void {
     while (wanted) {
       wanted = false;
       try {
-        hunks.value = changed.peek().size ? (await call<{ hunks: Hunk[] }>("diff")).hunks : [];
+        diff.value = await fetchDiff();
         diffError.value = null;
       } catch (error) {
         diffError.value = reasonOf(error);
@@ -31,8 +38,18 @@ export function watchDiff(): () => void {
     busy = false;
   };
   return effect(() => {
+    // A tick changes the diff too.
+    void ticked.value;
     if (revision.value > 0 && connection.value === "live") void refresh();
   });
+}
+
+async function fetchDiff(): Promise<Diff> {
+  const hunks = async (body?: object): Promise<Hunk[]> =>
+    (await call<{ hunks: Hunk[] }>("diff", body)).hunks;
+  const all = changed.peek().size ? await hunks() : [];
+  const ids = ticked.peek().map((cell) => cell.id);
+  return { all, ticked: ids.length < writable.peek().length ? await hunks({ ids }) : all };
 }
 
 export interface Piece {

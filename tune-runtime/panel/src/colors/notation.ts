@@ -5,52 +5,68 @@ import type { Rgba } from "./hsv";
 export interface Notation {
   /** The channels in the source's order, such as `rgba`. */
   readonly order: string;
-  /** What each literal is at full strength. Empty for a colour packed into one integer. */
-  readonly full: readonly number[];
+  /** What floats are at full strength: `255`, or `255/1` where alpha differs. Else empty. */
+  readonly scale: string;
+  /** Whether it follows from what Apply never changes. If not, it has to be remembered. */
+  readonly settled: boolean;
+  /** What the source says of the notation. A remembered one holds while this stays the same. */
+  readonly shape: string;
+  /** The orders and scales that the source's literals allow. */
+  readonly orders: readonly string[];
+  readonly scales: readonly string[];
   read(plains: readonly string[]): Rgba;
   write(color: Rgba): string[];
 }
 
+/** A notation that was chosen earlier. A part that the literals do not allow is passed over. */
+export type Choice = Partial<Pick<Notation, "order" | "scale">>;
+
 const COLOR_WORD = /colou?r|rgb|bgr|tint/i;
 const OTHER_SPACE = /(?<![a-z])(hs[lvb]|hwb|(ok)?l(ab|ch)|xyz|cmyk)a?(?![a-z])/i;
-const ORDER = /argb|abgr|bgra|rgba|bgr/i;
+const ORDER = /argb|abgr|bgra|rgba|bgr|rgb/gi;
+const OPAQUE_ORDERS = ["rgb", "bgr"];
+const ALPHA_ORDERS = ["rgba", "argb", "bgra", "abgr"];
 /** Floats above this are bytes, as in `(255.0, 128.0, 0.0)`; up to it they are bright light. */
 const BRIGHTEST = 32;
 
 /** The notation of the colour that these values make, if they make one. */
-export function notationOf(values: readonly Value[]): Notation | undefined {
+export function notationOf(values: readonly Value[], choice: Choice = {}): Notation | undefined {
   const [first] = values;
   if (!first || values.some(({ kind }) => kind !== "int" && kind !== "float")) return undefined;
-  if (values.length === 1) return packed(first);
-  return values.length === 3 || values.length === 4 ? components(first, values) : undefined;
+  if (values.length === 1) return packed(first, choice);
+  return values.length === 3 || values.length === 4 ? components(first, values, choice) : undefined;
 }
 
-function components(first: Value, values: readonly Value[]): Notation | undefined {
+function components(first: Value, values: readonly Value[], choice: Choice): Notation | undefined {
   const call = first.row?.call ?? "";
   if (OTHER_SPACE.test(call)) return undefined;
   const fields = values.map(
-    ({ row }) => /^(r|g|b|a|red|green|blue|alpha)$/.exec(row?.part ?? "")?.[0][0],
+    ({ row }) => /^(r|g|b|a|red|green|blue|alpha)$/.exec(row?.part ?? "")?.[0][0] ?? "?",
   );
-  const named = /^a?bgr$/.test(
-    fields
-      .map((field) => field ?? "?")
-      .sort()
-      .join(""),
-  );
+  const named = /^a?bgr$/.test(fields.toSorted().join(""));
   if (!named && !first.color && !COLOR_WORD.test(`${call} ${first.row?.name}`)) return undefined;
 
-  const spelled = ORDER.exec(call)?.[0].toLowerCase();
-  const usual = spelled?.length === values.length ? spelled : "rgba".slice(0, values.length);
-  const order = named ? fields.join("") : usual;
-  const peak = Math.max(1, ...values.map(({ source }, at) => (order[at] === "a" ? 0 : +source)));
-  const full = values.map(({ kind, source }, at) => {
-    if (kind === "int") return 255;
-    if (order[at] === "a") return +source > 1 ? 255 : 1;
-    return peak > BRIGHTEST ? 255 : peak;
+  const unnamed = values.length === 3 ? OPAQUE_ORDERS : ALPHA_ORDERS;
+  const orders = named ? [fields.join("")] : unnamed;
+  const order = firstAllowed(orders, choice.order, ordersIn(call).at(-1));
+
+  const floats = values.filter(({ kind }) => kind === "float");
+  const alpha = floats.find((value) => value === values[order.indexOf("a")]);
+  const lights = floats.filter((value) => value !== alpha);
+  const scales = floats.length > 0 ? scalesOf(lights, alpha, choice.scale) : [];
+  const scale = firstAllowed(scales, choice.scale);
+  const [fullLight = 1, fullAlpha = fullLight] = scale.split("/").map(Number);
+  const full = values.map((value) => {
+    if (value.kind === "int") return 255;
+    return value === alpha ? fullAlpha : fullLight;
   });
   return {
     order,
-    full,
+    scale,
+    settled: floats.length === 0 || (first.max !== undefined && +first.max <= 1),
+    shape: `${call.slice(-60)}(${values.map(({ kind }) => kind)})`,
+    orders,
+    scales,
     read: (plains) => gather(order, (at) => Number(plains[at]) / (full[at] ?? 1)),
     write: (color) =>
       full.map((most, at) =>
@@ -59,28 +75,64 @@ function components(first: Value, values: readonly Value[]): Notation | undefine
   };
 }
 
-function packed(value: Value): Notation | undefined {
-  if (value.kind !== "int") return undefined;
+/** The scales that hold these floats, the likeliest first. */
+function scalesOf(lights: Value[], alpha: Value | undefined, chosen = ""): string[] {
+  const peak = Math.max(1, ...lights.map(({ source }) => +source));
+  const opacity = +(alpha?.source ?? 0);
+  const declared = +((lights[0] ?? alpha)?.max ?? 0);
+  const isBytes = peak > BRIGHTEST || opacity > BRIGHTEST || declared === 255;
+  const mixed = alpha && lights.length > 0 ? ["255/1"] : [];
+  const bytes = opacity > 0 && declared !== 255 ? [...mixed, "255"] : ["255", ...mixed];
+  const bright = peak > 1 && alpha ? `${peak}/1` : `${peak}`;
+  const likeliestFirst = isBytes ? [...bytes, "1"] : [bright, ...bytes];
+  // Bytes beside a float alpha, as in CSS.
+  if (lights.length === 0 && opacity <= 1) likeliestFirst.unshift("1");
+  const holds = (scale: string): boolean => {
+    const [light = 0, opaque = light] = scale.split("/").map(Number);
+    return Math.min(peak, 255) <= light && Math.min(opacity, 255) <= opaque;
+  };
+  return [...new Set([...likeliestFirst, chosen])].filter(holds);
+}
+
+function packed(value: Value, choice: Choice): Notation | undefined {
+  if (value.kind !== "int" || /^[iu](8|16)$/.test(value.type ?? "")) return undefined;
   const digits = /^0x([\da-fA-F_]+)/.exec(value.literal)?.[1]?.replaceAll("_", "") ?? "";
   const hints = `${value.name} ${value.code}`;
   const likely = (digits.length === 6 || digits.length === 8) && COLOR_WORD.test(hints);
   if (!value.color && !likely) return undefined;
 
-  const spelled = ORDER.exec(hints)?.[0].toLowerCase();
+  // Apply keeps the width of a hex literal, so six digits never gain an alpha.
+  const isShort = (digits !== "" && digits.length <= 6) || +(value.max ?? Infinity) <= 0xffffff;
+  const isLarge = +value.source > 0xffffff;
+  const orders = [...(isLarge ? [] : OPAQUE_ORDERS), ...(isShort && !isLarge ? [] : ALPHA_ORDERS)];
+  const spelled = ordersIn(hints);
+  const withAlpha = spelled.find((order) => order.includes("a"));
   // `0x00RRGGBB` is the usual pixel of a frame buffer.
-  const padded = spelled === undefined && /^00(?!....ff)/i.test(digits);
-  const length = +value.source > 0xffffff || (digits.length === 8 && !padded) ? 4 : 3;
-  const order = spelled?.length === length ? spelled : "rgba".slice(0, length);
-  const weight = (at: number): number => 256 ** (length - 1 - at);
+  const looksOpaque = digits === "" || /^00(?!....ff)/i.test(digits);
+  const guesses = [withAlpha, spelled[0]?.replace("a", ""), looksOpaque ? "rgb" : "rgba"];
+  const order = firstAllowed(orders, choice.order, ...guesses);
+  const weight = (at: number): number => 256 ** (order.length - 1 - at);
   return {
     order,
-    full: [],
+    scale: "",
+    settled: isShort || withAlpha !== undefined,
+    shape: `packed(${[...new Set(spelled)]})`,
+    orders,
+    scales: [],
     read: ([plain]) => gather(order, (at) => (Math.floor(Number(plain) / weight(at)) % 256) / 255),
     write(color) {
       const bytes = [...order].map((_, at) => Math.round(channelAt(color, order, at) * 255));
       return [String(bytes.reduce((total, byte) => total * 256 + byte))];
     },
   };
+}
+
+function ordersIn(text: string): string[] {
+  return text.toLowerCase().match(ORDER) ?? [];
+}
+
+function firstAllowed(allowed: readonly string[], ...wanted: (string | undefined)[]): string {
+  return wanted.find((one) => one !== undefined && allowed.includes(one)) ?? allowed[0] ?? "";
 }
 
 function gather(order: string, strength: (at: number) => number): Rgba {

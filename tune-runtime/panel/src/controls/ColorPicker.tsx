@@ -3,9 +3,11 @@ import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { fromHex, type Hsva, type Rgba, toHex, toHsva, toRgba } from "../colors/hsv";
 import type { Notation } from "../colors/notation";
-import { type Assignment, beginGesture, type Gesture } from "../state/edits";
+import { type Assignment, beginGesture, type Gesture, type Outcome } from "../state/edits";
 import type { Row } from "../state/rows";
+import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { shown } from "../state/values";
+import { NotationChoice } from "./NotationChoice";
 import { Plane } from "./Plane";
 
 const ARROW_STEP = 0.01;
@@ -14,7 +16,7 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
   const plains = row.cells.map(shown);
   const color = notation.read(plains);
   const hasAlpha = notation.order.includes("a");
-  const [typed, setTyped] = useState<string | null>(null);
+  const [first] = row.cells;
 
   // Grey has no hue and black no saturation, so the thumbs stay where they were put.
   const picked = useRef<Hsva | null>(null);
@@ -24,13 +26,13 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
   const hsva = (stillPicked && picked.current) || toHsva(color);
   const [, redraw] = useState<Hsva>();
 
-  const write = (next: Rgba, gesture: Gesture): void => {
+  const write = (next: Rgba, gesture: Gesture): Promise<Outcome> => {
     // A component that the change does not reach keeps its own digits.
     const assignments = notation.write(next).flatMap((plain, at): Assignment[] => {
       const cell = row.cells[at];
       return cell ? [[cell, plain === spelled[at] ? (plains[at] ?? plain) : plain]] : [];
     });
-    void gesture.set(assignments);
+    return gesture.set(assignments);
   };
 
   const pick = (change: Partial<Hsva>, gesture: Gesture): void => {
@@ -38,15 +40,19 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
     const next: Hsva = { ...hsva, ...Object.fromEntries(inside) };
     picked.current = next;
     redraw(next);
-    write(toRgba(next), gesture);
+    void write(toRgba(next), gesture);
   };
 
   const commitHex = (): void => {
+    const typed = typedIn(first, "hex");
     if (typed === null) return;
     const next = fromHex(typed, color[3]);
-    if (next) write(next, beginGesture());
-    else row.cells[0].error.value = "Write a colour as #rrggbb or #rrggbbaa.";
-    setTyped(null);
+    if (next) {
+      void deliver(first, write(next, beginGesture()));
+    } else {
+      setTyped(first, null);
+      first.error.value = "Write a colour as #rrggbb or #rrggbbaa.";
+    }
   };
 
   const strip = (channel: "hue" | "alpha"): VNode => (
@@ -85,14 +91,16 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
         class="field hex"
         aria-label={`${row.name} hex`}
         spellcheck={false}
-        value={typed ?? toHex(color, hasAlpha)}
-        onInput={(event) => setTyped(event.currentTarget.value)}
+        value={typedIn(first, "hex") ?? toHex(color, hasAlpha)}
+        onInput={(event) => setTyped(first, { field: "hex", text: event.currentTarget.value })}
         onBlur={commitHex}
-        onKeyDown={({ key }) => {
-          if (key === "Enter") commitHex();
-          if (key === "Escape") setTyped(null);
+        onKeyDown={({ key, currentTarget }) => {
+          if (key === "Escape") discardTyped(first);
+          // Leaving the field commits it, and frees the keys for the panel's own use.
+          if (key === "Escape" || key === "Enter") currentTarget.blur();
         }}
       />
+      <NotationChoice row={row} notation={notation} />
     </div>
   );
 }

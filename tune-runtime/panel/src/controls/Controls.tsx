@@ -1,7 +1,7 @@
 import "./Controls.css";
 import type { VNode } from "preact";
 import { toHex } from "../colors/hsv";
-import { notationOf } from "../colors/notation";
+import { notationFor } from "../state/notations";
 import { toggle } from "../state/preferences";
 import type { Row } from "../state/rows";
 import { type Cell, shown } from "../state/values";
@@ -23,7 +23,7 @@ import { isNumber, isVector, link, linked } from "./vector";
 /** The controls on a row's own line. */
 export function Controls({ row }: { row: Row }): VNode {
   const values = row.cells.map((cell) => cell.reported.value);
-  const notation = notationOf(values);
+  const notation = notationFor(row);
   const vector = !notation && isVector(values);
   const axes = row.cells.filter((cell) => isNumber(cell.reported.value)).map(axisOf);
   const isLinked = vector && linked.value.includes(row.key);
@@ -70,7 +70,7 @@ export function Controls({ row }: { row: Row }): VNode {
 /** The large control that an open row shows, if it has one. */
 export function Editor({ row }: { row: Row }): VNode | null {
   const values = row.cells.map((cell) => cell.reported.value);
-  const notation = notationOf(values);
+  const notation = notationFor(row);
   if (notation) return <ColorPicker row={row} notation={notation} />;
   return isVector(values) ? <VectorPad row={row} /> : null;
 }

@@ -5,6 +5,7 @@ import { reasonOf } from "../api/client";
 import { display, readTyped } from "../numbers/format";
 import { beginScrub, paceOf, stepped } from "../numbers/movement";
 import { beginGesture, keyGesture } from "../state/edits";
+import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { shown } from "../state/values";
 import { followDrag } from "../widgets/drag";
 import { type Axis, ariaNumber, dragged } from "./axis";
@@ -18,8 +19,7 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
   const { cell, scale } = axis;
   const value = cell.reported.value;
   const input = useRef<HTMLInputElement>(null);
-  /** The user's text, which no update from the program replaces. */
-  const [typed, setTyped] = useState<string | null>(null);
+  const typed = typedIn(cell);
   /** After a click the pointer moves the caret, and no longer scrubs. */
   const [clicked, setClicked] = useState(false);
   // While it moves, a fixed count of decimals keeps the digits from jumping about.
@@ -33,19 +33,20 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
   }, [text, typed]);
 
   const stopTyping = (): void => {
-    setTyped(null);
+    if (typedIn(cell) !== null) setTyped(cell, null);
     setClicked(false);
   };
 
   /** Sends the typed number, moved by `steps`. False if the text is no number. */
   const commit = (steps = 0, event?: KeyboardEvent): boolean => {
     try {
-      const number = typed?.trim() ? readTyped(typed, shown(cell), value) : undefined;
+      const entered = typedIn(cell);
+      const number = entered?.trim() ? readTyped(entered, shown(cell), value) : undefined;
       if (event && steps) {
         const next = stepped(scale, number ?? axis.number, steps, paceOf(event));
         void keyGesture(cell).set(axis.assign(next));
       } else if (number) {
-        void beginGesture().set(axis.assign(number));
+        void deliver(cell, beginGesture().set(axis.assign(number)));
       }
       stopTyping();
       return true;
@@ -59,8 +60,8 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
     const steps = STEPS[event.key];
     if (event.isComposing) return;
     if (event.key === "Escape") {
-      cell.error.value = null;
-      stopTyping();
+      discardTyped(cell);
+      setClicked(false);
     } else if (steps || event.key === "Enter") {
       event.preventDefault();
       commit(steps, event);
@@ -112,7 +113,7 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
       value={text}
       onInput={(event) => {
         cell.error.value = null;
-        setTyped(event.currentTarget.value);
+        setTyped(cell, { field: "value", text: event.currentTarget.value });
       }}
       onFocus={(event) => typed === null && event.currentTarget.select()}
       onBlur={(event) => {

@@ -1,35 +1,29 @@
 import "./TextField.css";
 import type { TargetedKeyboardEvent, VNode } from "preact";
-import { useState } from "preact/hooks";
-import { beginGesture } from "../state/edits";
+import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
-import { withLineEndsOf } from "../text/line-ends";
+import { sendText } from "../text/send";
 
 const MOST_LINES = 8;
 
 /** A string or a char. The program gets it when it is finished: half a path could crash a game. */
 export function TextField({ cell, label }: { cell: Cell; label: string }): VNode {
-  const { kind, state, source } = cell.reported.value;
-  const [typed, setTyped] = useState<string | null>(null);
+  const { kind, state } = cell.reported.value;
+  const typed = typedIn(cell);
   const text = typed ?? shown(cell);
 
-  const commit = async (): Promise<void> => {
-    if (typed === null) return;
-    const accepted = beginGesture().set([[cell, withLineEndsOf(source, typed)]]);
-    setTyped(null);
-    // Refused text comes back, marked, so that the writing is not lost.
-    if (!(await accepted)) setTyped((newer) => newer ?? typed);
+  const commit = (): void => {
+    const finished = typedIn(cell);
+    if (finished !== null) void deliver(cell, sendText(cell, finished));
   };
 
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>): void => {
     if (event.isComposing) return;
-    if (event.key === "Escape") {
-      cell.error.value = null;
-      setTyped(null);
-    } else if (event.key === "Enter" && !event.shiftKey) {
-      event.preventDefault();
-      void commit();
-    }
+    if (event.key === "Escape") discardTyped(cell);
+    else if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    // Leaving the field commits it, and frees the keys for the panel's own use.
+    event.currentTarget.blur();
   };
 
   return (
@@ -42,7 +36,7 @@ export function TextField({ cell, label }: { cell: Cell; label: string }): VNode
       rows={text.split("\n", MOST_LINES).length}
       spellcheck={false}
       value={text}
-      onInput={(event) => setTyped(event.currentTarget.value)}
+      onInput={(event) => setTyped(cell, { field: "value", text: event.currentTarget.value })}
       onFocus={(event) => kind === "char" && event.currentTarget.select()}
       onBlur={commit}
       onKeyDown={onKeyDown}

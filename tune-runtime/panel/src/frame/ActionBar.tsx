@@ -1,9 +1,11 @@
 import "./ActionBar.css";
 import type { VNode } from "preact";
-import { apply, compare, reset } from "../state/commands";
+import { applying, applyTicked } from "../state/apply";
+import { compare, reset } from "../state/commands";
 import { counted } from "../state/notice";
 import { changesOpen } from "../state/preferences";
 import { comparing } from "../state/session";
+import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
 import { Button } from "../widgets/Button";
 
@@ -11,8 +13,8 @@ import { Button } from "../widgets/Button";
 export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
   const pending = [...changed.value];
   const none = pending.length === 0;
-  const conflicted = pending.some((cell) => cell.reported.peek().state === "conflict");
-  const summary = none ? "No changes" : counted(pending.length, "change");
+  const unsettled = pending.length > writable.value.length;
+  const summary = summaryOf(pending.length, writable.value.length, ticked.value.length);
   const hold = (event: KeyboardEvent): void => {
     if (event.key === " " || event.key === "Enter") compare(event.type === "keydown");
   };
@@ -23,7 +25,7 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
       <div class="bar spacer">
         {collapsible && !none ? (
           <Button
-            icon={conflicted ? "warning" : "chevron"}
+            icon={unsettled ? "warning" : "chevron"}
             class="summary"
             title="Show or hide the diff"
             aria-expanded={changesOpen.value}
@@ -57,12 +59,17 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
       {/* Never truly disabled: the click that ends typing must also write what was typed. */}
       <Button
         look="primary"
-        title="Write every edit into the source"
-        aria-disabled={none}
-        onClick={() => apply()}
+        title="Write the ticked edits into the source"
+        aria-disabled={ticked.value.length === 0 || applying.value !== "no"}
+        onClick={applyTicked}
       >
         Apply
       </Button>
     </div>
   );
+}
+
+function summaryOf(changes: number, writable: number, ticked: number): string {
+  if (ticked < writable) return `${ticked} of ${writable} ticked`;
+  return changes === 0 ? "No changes" : counted(changes, "change");
 }

@@ -1,5 +1,6 @@
 import "./Banners.css";
 import type { VNode } from "preact";
+import { applying } from "../state/apply";
 import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
 import { capturing, comparing, connection, status } from "../state/session";
@@ -44,20 +45,34 @@ export function Banners(): VNode {
   );
 }
 
+const ICONS = {
+  held: "compare",
+  busy: "busy",
+  done: "check",
+  noted: "warning",
+  failed: "warning",
+} as const;
+
+function currentNews(): { text: string; tone: keyof typeof ICONS } | null {
+  if (comparing.value) return { text: "Running with the source's values", tone: "held" };
+  if (applying.value === "checking") {
+    return { text: "Checking that the project still builds…", tone: "busy" };
+  }
+  return notice.value;
+}
+
 /** News that passes. It floats, so that nothing moves under the pointer. */
 export function Toast(): VNode {
-  const news = comparing.value
-    ? { text: "Running with the source's values", tone: "held" }
-    : notice.value;
+  const news = currentNews();
   return (
     <div class="toasts" role="status">
       {news && (
         <div class={`toast ${news.tone}`}>
-          <Icon
-            name={news.tone === "held" ? "compare" : news.tone === "done" ? "check" : "warning"}
-          />
+          <Icon name={ICONS[news.tone]} />
           <p>{news.text}</p>
-          {news.tone === "failed" && <Button icon="close" label="Dismiss" onClick={dismiss} />}
+          {(news.tone === "failed" || news.tone === "noted") && (
+            <Button icon="close" label="Dismiss" onClick={dismiss} />
+          )}
         </div>
       )}
     </div>

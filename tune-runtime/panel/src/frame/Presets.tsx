@@ -2,18 +2,20 @@ import "./Presets.css";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { deletePreset, loadPreset, savePreset } from "../state/commands";
+import { keptInTab } from "../state/preferences";
 import { status } from "../state/session";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 
+const typed = keptInTab<string>("presetName", "");
+
 export function Presets(): VNode {
   const { presets, preset: current } = status.value;
-  const [typed, setTyped] = useState("");
-  const name = typed.trim();
+  const name = typed.value.trim();
 
   const save = async (event: Event): Promise<void> => {
     event.preventDefault();
-    if (name && (await savePreset(name))) setTyped("");
+    if (name && (await savePreset(name))) typed.value = "";
   };
 
   return (
@@ -37,8 +39,8 @@ export function Presets(): VNode {
           class="field"
           aria-label="Preset name"
           placeholder="Name the pending edits"
-          value={typed}
-          onInput={(event) => setTyped(event.currentTarget.value)}
+          value={typed.value}
+          onInput={(event) => (typed.value = event.currentTarget.value)}
         />
         <Button type="submit" look="filled" aria-disabled={!name}>
           {presets.includes(name) ? "Replace" : "Save"}

@@ -1,5 +1,10 @@
 import { compare, redo, undo } from "../state/commands";
 
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+/** Takes back the letter that the latest press of C typed. */
+let untype: (() => void) | undefined;
+
 /** Handles the keys that work anywhere in a document, until the returned function is called. */
 export function listenForShortcuts(page: Document): () => void {
   const listeners = new AbortController();
@@ -16,7 +21,7 @@ export function listenForShortcuts(page: Document): () => void {
 
 function onKeyDown(event: KeyboardEvent, page: Document): void {
   const target = event.target as HTMLElement;
-  const inField = target.matches("input:not([type=checkbox]), textarea, select");
+  const inField = target.matches("input:not([type=checkbox]), textarea");
   // A value's field leaves undo to the panel until it holds text of the user's.
   const typing = inField && target.dataset.typing !== "false";
   const key = event.key?.toLowerCase();
@@ -35,11 +40,27 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
   } else if (key === "/" && !inField) {
     findSearch();
   } else if (isCompareKey(event) && (!inField || (target.role === "spinbutton" && !typing))) {
+    untype = undefined;
+    compare(true);
+  } else if (isCompareKey(event) && event.repeat) {
+    // Only now is it plain that the key is being held, and was not meant as a letter.
+    untype?.();
+    untype = undefined;
     compare(true);
   } else {
+    untype = isCompareKey(event) ? restorerOf(target as Field) : undefined;
     return;
   }
   event.preventDefault();
+}
+
+function restorerOf(field: Field): () => void {
+  const { value, selectionStart, selectionEnd } = field;
+  return () => {
+    field.value = value;
+    field.setSelectionRange(selectionStart, selectionEnd);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  };
 }
 
 function isCompareKey({ key, code }: KeyboardEvent): boolean {

@@ -3,18 +3,14 @@ import type { VNode } from "preact";
 import { Controls } from "../controls/Controls";
 import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
-import { changesOpen, toggle } from "../state/preferences";
+import { toggle } from "../state/preferences";
 import type { Row } from "../state/rows";
-import type { Cell } from "../state/values";
 import { expanded, rowInUse } from "../state/view";
 import { Button } from "../widgets/Button";
-import { Icon } from "../widgets/Icon";
 import { Details } from "./Details";
 import { ReadMark, readingOf } from "./ReadMark";
+import { Remarks } from "./Remarks";
 import { SourceLine } from "./SourceLine";
-
-/** How the program starts an error about a value. Under its row, that goes without saying. */
-const OWN_PLACE = /^`.*?` at .+?:\d+:\d+: /;
 
 export function ValueRow({ row }: { row: Row }): VNode {
   const { key, name, cells } = row;
@@ -98,39 +94,5 @@ export function ValueRow({ row }: { row: Row }): VNode {
       ))}
       {open && <Details row={row} />}
     </div>
-  );
-}
-
-/** What keeps a value from being what the user asked for. */
-export function Remarks({ cell }: { cell: Cell }): VNode {
-  const { conflict, note } = cell.reported.value;
-  const error = cell.error.value;
-  return (
-    <>
-      {error && (
-        <div class="remark" role="alert">
-          <Icon name="warning" />
-          <p>{error.replace(OWN_PLACE, "")}</p>
-          <Button icon="close" label="Dismiss" onClick={() => (cell.error.value = null)} />
-        </div>
-      )}
-      {conflict && (
-        <div class="remark">
-          <Icon name="warning" />
-          <p>Conflict: {conflict.reason}</p>
-          {!changesOpen.value && (
-            <Button look="filled" onClick={() => (changesOpen.value = true)}>
-              Settle
-            </Button>
-          )}
-        </div>
-      )}
-      {note && !conflict && (
-        <div class="remark note">
-          <Icon name="warning" />
-          <p>{note}</p>
-        </div>
-      )}
-    </>
   );
 }

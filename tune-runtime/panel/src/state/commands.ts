@@ -1,8 +1,6 @@
 import { call, reasonOf } from "../api/client";
-import type { Value } from "../api/types";
 import { afterEdits } from "./edits";
 import { announce, counted } from "./notice";
-import { changesOpen } from "./preferences";
 import type { Cell } from "./values";
 import { capturedOnly } from "./view";
 
@@ -23,18 +21,9 @@ export async function command<Answer = object>(
   }
 }
 
-/** Writes the edits with these ids into the source, or all of them. */
-export async function apply(ids?: string[], force?: true): Promise<void> {
-  const answer = await command<{ applied: number; conflicts: Value[] }>("apply", { ids, force });
-  if (!answer) return;
-  const { applied, conflicts } = answer;
-  const wrote = applied ? `Wrote ${counted(applied, "value")} to the source.` : "Nothing written.";
-  if (conflicts.length === 0) {
-    announce(wrote);
-  } else {
-    announce(`${wrote} ${counted(conflicts.length, "conflict")} left to settle.`);
-    changesOpen.value = true;
-  }
+/** Puts a conflict, or an edit that was set aside, in force. It writes no source. */
+export function accept(cell: Cell): void {
+  void command("accept", { ids: [cell.id] });
 }
 
 /** Drops the edits of these values, or all edits. */

@@ -1,5 +1,5 @@
-import { batch } from "@preact/signals";
-import { call, reasonOf } from "../api/client";
+import { batch, signal } from "@preact/signals";
+import { call, Refusal, reasonOf } from "../api/client";
 import type { Value } from "../api/types";
 import { enqueue } from "./queue";
 import { connection } from "./session";
@@ -7,10 +7,12 @@ import { type Cell, shown } from "./values";
 
 export type Assignment = [cell: Cell, plain: string];
 
+/** An `unsent` value was never judged by the program, so it is worth sending again. */
+export type Outcome = "accepted" | "refused" | "unsent";
+
 /** A drag or a run of key presses: any number of edits that are undone as one. */
 export interface Gesture {
-  /** Resolves to whether the program accepted the values. */
-  set(assignments: Assignment[]): Promise<boolean>;
+  set(assignments: Assignment[]): Promise<Outcome>;
   /** Puts back what the gesture changed. */
   cancel(): void;
 }
@@ -18,7 +20,7 @@ export interface Gesture {
 interface Write {
   gesture: string;
   values: Map<Cell, string>;
-  accepted: Promise<boolean>;
+  outcome: Promise<Outcome>;
 }
 
 /** How long an accepted draft waits for the stream, which skips it if another writer followed. */
@@ -31,6 +33,9 @@ let unsent: Write | null = null;
 const newestWrite = new Map<Cell, Write>();
 const awaitingEcho = new Map<Cell, () => void>();
 let burst: { owner: unknown; gesture: Gesture; time: number } | null = null;
+
+/** The values of the latest edit, from the moment that it is made. */
+export const lastEdited = signal<readonly Cell[]>([]);
 
 export function beginGesture(): Gesture {
   const key = Math.random().toString(36).slice(2);
@@ -70,19 +75,20 @@ export function afterEdits<Result>(job: () => Promise<Result>): Promise<Result> 
   );
 }
 
-function write(gesture: string, assignments: Assignment[]): Promise<boolean> {
+function write(gesture: string, assignments: Assignment[]): Promise<Outcome> {
   const [first] = assignments;
-  if (!first) return Promise.resolve(true);
+  if (!first) return Promise.resolve("accepted");
   if (connection.value !== "live") {
     first[0].error.value = "Not changed: the program is not connected.";
-    return Promise.resolve(false);
+    return Promise.resolve("unsent");
   }
   if (unsent?.gesture !== gesture) {
-    const next: Write = { gesture, values: new Map(), accepted: enqueue(() => send(next)) };
+    const next: Write = { gesture, values: new Map(), outcome: enqueue(() => send(next)) };
     unsent = next;
   }
   const pending = unsent;
   batch(() => {
+    lastEdited.value = assignments.map(([cell]) => cell);
     for (const [cell, plain] of assignments) {
       pending.values.set(cell, plain);
       newestWrite.set(cell, pending);
@@ -90,18 +96,20 @@ function write(gesture: string, assignments: Assignment[]): Promise<boolean> {
       cell.draft.value = plain;
     }
   });
-  return pending.accepted;
+  return pending.outcome;
 }
 
-async function send(pending: Write): Promise<boolean> {
+async function send(pending: Write): Promise<Outcome> {
   if (unsent === pending) unsent = null;
   const targets = [...pending.values.keys()];
   const set = Object.fromEntries([...pending.values].map(([cell, plain]) => [cell.id, plain]));
   let accepted: Value[] | null = null;
+  let outcome: Outcome = "accepted";
   try {
     accepted = (await call<{ values: Value[] }>("values", { set, gesture: pending.gesture }))
       .values;
   } catch (error) {
+    outcome = error instanceof Refusal ? "refused" : "unsent";
     if (targets[0]) targets[0].error.value = reasonOf(error);
   }
   for (const cell of targets) {
@@ -109,7 +117,7 @@ async function send(pending: Write): Promise<boolean> {
     newestWrite.delete(cell);
     settleDraft(cell, accepted?.find((value) => value.id === cell.id)?.value);
   }
-  return accepted !== null;
+  return outcome;
 }
 
 /**

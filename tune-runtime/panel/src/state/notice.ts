@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 
 export interface Notice {
   text: string;
-  tone: "done" | "failed";
+  tone: "done" | "noted" | "failed";
 }
 
 const SHOWN_MS = 4000;
 
-/** The outcome of the last command. A failure stays until it is dismissed or replaced. */
+/** The outcome of the last command. A note or a failure stays until it is dismissed or replaced. */
 export const notice = signal<Notice | null>(null);
 let timer: number | undefined;
 

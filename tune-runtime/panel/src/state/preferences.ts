@@ -1,11 +1,18 @@
 import { type Signal, signal } from "@preact/signals";
 
-/** A signal that the browser keeps across reloads and shares between tabs. */
-function remembered<Type>(name: string, initial: Type): Signal<Type> {
+/**
+ * A signal that the browser keeps across reloads. Tabs share what is in `localStorage`, and each
+ * has its own `sessionStorage`.
+ */
+function remembered<Type>(
+  name: string,
+  initial: Type,
+  storage: "localStorage" | "sessionStorage" = "localStorage",
+): Signal<Type> {
   const key = `tune.1.${name}`;
   const load = (): Type => {
     try {
-      const stored = JSON.parse(localStorage.getItem(key) ?? "null");
+      const stored = JSON.parse(window[storage].getItem(key) ?? "null");
       return stored?.constructor === initial?.constructor ? stored : initial;
     } catch {
       return initial;
@@ -14,7 +21,7 @@ function remembered<Type>(name: string, initial: Type): Signal<Type> {
   const preference = signal(load());
   preference.subscribe((value) => {
     try {
-      localStorage.setItem(key, JSON.stringify(value));
+      window[storage].setItem(key, JSON.stringify(value));
     } catch {
       // With storage blocked, the preference lasts as long as the page.
     }
@@ -23,6 +30,11 @@ function remembered<Type>(name: string, initial: Type): Signal<Type> {
     if (event.key === key) preference.value = load();
   });
   return preference;
+}
+
+/** A signal that outlasts a reload of this tab. */
+export function keptInTab<Type>(name: string, initial: Type): Signal<Type> {
+  return remembered(name, initial, "sessionStorage");
 }
 
 export const theme = remembered<string>("theme", "system");

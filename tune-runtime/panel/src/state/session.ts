@@ -1,6 +1,6 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { shareStream } from "../api/shared-stream";
-import type { Outage, Pin, Status, StreamEvent } from "../api/types";
+import type { Outage, Pin, Status, StoredNotation, StreamEvent } from "../api/types";
 import { addSamples, endPlots } from "./plots";
 import { cells, replaceValues, updateValues } from "./values";
 
@@ -25,6 +25,7 @@ export const capturing = computed(() => status.value.capturing);
 export const root = computed(() => status.value.root);
 
 export const pins = signal<Pin[]>([]);
+export const storedNotations = signal<StoredNotation[]>([]);
 
 /** Counts the events that may have changed a value. */
 export const revision = signal(0);
@@ -54,6 +55,8 @@ function receive(event: StreamEvent): void {
       addSamples(event.data);
     } else if (event.type === "pins") {
       pins.value = event.data;
+    } else if (event.type === "notations") {
+      storedNotations.value = event.data;
     } else if (event.type === "outage") {
       connection.value = event.data;
       endPlots();
@@ -61,6 +64,7 @@ function receive(event: StreamEvent): void {
       if (event.type === "snapshot") {
         replaceValues(event.data.values);
         pins.value = event.data.pins;
+        storedNotations.value = event.data.notations;
         connection.value = "live";
       } else {
         updateValues(event.data.values, event.data.removed);
@@ -75,6 +79,7 @@ function replay(): StreamEvent[] {
   const state = connection.value;
   if (state === "connecting") return [];
   if (state !== "live") return [{ type: "outage", data: state }];
-  const values = cells.value.map((cell) => cell.reported.value);
-  return [{ type: "snapshot", data: { values, status: status.value, pins: pins.value } }];
+  const values = cells.value.filter((cell) => !cell.gone.value).map((cell) => cell.reported.value);
+  const marks = { pins: pins.value, notations: storedNotations.value };
+  return [{ type: "snapshot", data: { values, status: status.value, ...marks } }];
 }

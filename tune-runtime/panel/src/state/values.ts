@@ -1,6 +1,14 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import type { Value } from "../api/types";
 
+/** Text that the user has typed into one of a value's fields. No update replaces it. */
+export interface Typed {
+  readonly text: string;
+  readonly field: "value" | "hex";
+  /** The typing was cut off, or the text could not be sent. */
+  readonly waiting?: true;
+}
+
 /** One value. Each has signals of its own, so that a change redraws one row among thousands. */
 export interface Cell {
   readonly id: string;
@@ -10,6 +18,9 @@ export interface Cell {
   readonly draft: Signal<string | null>;
   /** Why the last edit was refused. */
   readonly error: Signal<string | null>;
+  readonly typed: Signal<Typed | null>;
+  /** The program does not have the value now. It is still listed because it holds typed text. */
+  readonly gone: Signal<boolean>;
 }
 
 /** No event tells of every way to let go of the list: a focused row can vanish without one. */
@@ -22,7 +33,7 @@ let releaseCheck: number | undefined;
 
 /** Every value, in file order. Changes only when the list must be laid out again. */
 export const cells = signal<readonly Cell[]>([]);
-/** The values with a pending edit or a conflict. */
+/** The values with a pending edit, a conflict or an edit that was set aside. */
 export const changed = signal<ReadonlySet<Cell>>(new Set());
 /** The values that the last capture saw being read. */
 export const captured = signal<ReadonlySet<Cell>>(new Set());
@@ -30,6 +41,38 @@ export const captured = signal<ReadonlySet<Cell>>(new Set());
 /** The plain form that a control shows. */
 export function shown(cell: Cell): string {
   return cell.draft.value ?? cell.reported.value.value;
+}
+
+/** Puts text back into a value's field. The value is listed even if the program lacks it now. */
+export function restoreTyped(value: Value, typed: Typed): Cell {
+  const known = byId.get(value.id);
+  const cell = known ?? addCell(value);
+  cell.typed.value = typed;
+  if (!known) updateValues([], [cell.id]);
+  return cell;
+}
+
+function addCell(value: Value): Cell {
+  const cell: Cell = {
+    id: value.id,
+    reported: signal(value),
+    draft: signal(null),
+    error: signal(null),
+    typed: signal(null),
+    gone: signal(false),
+  };
+  byId.set(value.id, cell);
+  return cell;
+}
+
+function remove(cell: Cell): void {
+  if (cell.typed.peek() === null) {
+    byId.delete(cell.id);
+    return;
+  }
+  const { conflict, aside, note, ...rest } = cell.reported.peek();
+  cell.reported.value = { ...rest, state: "source" };
+  cell.gone.value = true;
 }
 
 export function replaceValues(values: Value[]): void {
@@ -44,23 +87,20 @@ export function updateValues(values: Value[], removed: string[]): void {
   batch(() => {
     let moved = removed.length > 0;
     let marked = false;
-    for (const id of removed) byId.delete(id);
+    for (const cell of removed.flatMap((id) => byId.get(id) ?? [])) remove(cell);
     for (const value of values) {
       const cell = byId.get(value.id);
       if (cell) {
         const old = cell.reported.peek();
-        moved ||= !samePlace(old, value);
+        moved ||= !samePlace(old, value) || cell.gone.peek();
         isOutOfOrder ||= value.tier === "literal" && recency(old) !== recency(value);
         marked ||= old.state !== value.state || old.captured !== value.captured;
+        marked ||= !old.aside !== !value.aside;
+        cell.gone.value = false;
         cell.reported.value = value;
       } else {
         moved = true;
-        byId.set(value.id, {
-          id: value.id,
-          reported: signal(value),
-          draft: signal(null),
-          error: signal(null),
-        });
+        addCell(value);
       }
     }
     moved ||= isOutOfOrder && ![...holds].some((isHeld) => isHeld());
@@ -69,7 +109,7 @@ export function updateValues(values: Value[], removed: string[]): void {
       isOutOfOrder = false;
     }
     if (moved || marked) {
-      changed.value = select((value) => value.state !== "source");
+      changed.value = select((value) => value.state !== "source" || value.aside !== undefined);
       captured.value = select((value) => value.captured === true);
     }
   });

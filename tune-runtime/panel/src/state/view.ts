@@ -1,15 +1,15 @@
 import { computed, signal } from "@preact/signals";
 import type { Value } from "../api/types";
 import { pinned } from "./pins";
-import { collapsed } from "./preferences";
+import { collapsed, keptInTab } from "./preferences";
 import { matches, type Row, rows } from "./rows";
 import { captured, changed, recency } from "./values";
 
-export const search = signal("");
+export const search = keptInTab<string>("search", "");
 export const changedOnly = signal(false);
 export const capturedOnly = signal(false);
 /** Keys of the rows whose details are open. */
-export const expanded = signal<readonly string[]>([]);
+export const expanded = keptInTab<readonly string[]>("expanded", []);
 /** The row in use. It stays in the changed-only view while its value passes through the source's. */
 export const rowInUse = signal<string | null>(null);
 

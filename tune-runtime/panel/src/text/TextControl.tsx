@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { TextField } from "../controls/TextField";
+import { typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { Button } from "../widgets/Button";
 import { editingId } from "./editing";
@@ -8,9 +9,9 @@ import { hasFault, variantsOf } from "./template";
 /** A template on its row: its text, and the way into the editor. */
 export function TextControl({ cell, label }: { cell: Cell; label: string }): VNode {
   const value = cell.reported.value;
-  const variants = variantsOf(value, shown(cell));
+  const variants = variantsOf(value, typedIn(cell) ?? shown(cell));
   const faulty = variants.some((text) => hasFault(value, text));
-  const absent = value.literal === "" && shown(cell) === "";
+  const absent = value.literal === "" && shown(cell) === "" && !cell.typed.value;
   const open = (): void => {
     editingId.value = cell.id;
   };

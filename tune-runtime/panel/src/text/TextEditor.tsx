@@ -1,7 +1,7 @@
 import "./TextEditor.css";
 import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Remarks } from "../list/ValueRow";
+import { Remarks } from "../list/Remarks";
 import { reset } from "../state/commands";
 import type { Cell } from "../state/values";
 import { Button } from "../widgets/Button";
@@ -58,7 +58,7 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
   };
   const close = (): void => {
     const page = root.current?.ownerDocument;
-    editingId.value = null;
+    editingId.value = "";
     // The list is shown again by the next frame.
     page?.defaultView?.requestAnimationFrame(() => {
       const opener = page.querySelector<HTMLElement>(`[data-opens="${cell.id}"]`);
@@ -70,7 +70,8 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
     if (event.key === "Escape") close();
     if (event.key === "Enter" && !event.shiftKey && event.target === field()) {
       event.preventDefault();
-      draft.commit();
+      // Leaving the field commits it, and frees the keys for the panel's own use.
+      root.current?.focus();
     }
   };
 
@@ -78,6 +79,7 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
     <main
       ref={root}
       class="text-editor"
+      tabIndex={-1}
       aria-label={`Editor for ${name}`}
       onKeyDown={onKeyDown}
       // A button must leave the caret where it is, and the layout still until the click ends.

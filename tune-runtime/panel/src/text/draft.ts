@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { beginGesture, type Gesture } from "../state/edits";
+import { beginGesture, type Gesture, type Outcome } from "../state/edits";
+import { deliver, setTyped, typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
-import { withLineEndsOf } from "./line-ends";
+import { sendText } from "./send";
 import { hasFault, SEPARATOR, variantsOf } from "./template";
 
 /** Text with no mistakes reaches the game after a pause this long. */
@@ -21,42 +22,39 @@ export interface Draft {
 /** The variants of a string, as the writer has them. */
 export function useDraft(cell: Cell): Draft {
   const value = cell.reported.value;
-  const [typed, setTyped] = useState<string[] | null>(null);
+  const typed = typedIn(cell);
   const [adding, setAdding] = useState(false);
-  const unsent = useRef<{ variants?: string[]; gesture?: Gesture; timer?: number }>({}).current;
+  const step = useRef<{ gesture?: Gesture; timer?: number }>({}).current;
 
-  const send = (variants: string[]): Promise<boolean> => {
-    // The file may have an empty variant on purpose, for a line that is sometimes not said.
-    let blanks = value.source && variantsOf(value, value.source).includes("") ? 1 : 0;
-    const plain = variants.filter((variant) => variant !== "" || blanks-- > 0).join(SEPARATOR);
-    unsent.gesture ??= beginGesture();
-    return unsent.gesture.set([[cell, withLineEndsOf(value.source, plain)]]);
+  const send = (text: string): Promise<Outcome> => {
+    step.gesture ??= beginGesture();
+    return sendText(cell, text, step.gesture);
   };
 
-  const commit = (variants = unsent.variants): void => {
-    clearTimeout(unsent.timer);
-    if (!variants) return;
-    const typedBefore = unsent.variants;
-    const accepted = send(variants);
-    unsent.variants = unsent.gesture = undefined;
-    setTyped(null);
-    // Adding a variant takes the focus, and so commits what was typed before it.
-    if (variants !== typedBefore) setAdding(false);
-    // Refused text comes back, so that the writing is not lost.
-    void accepted.then((ok) => {
-      if (ok || unsent.variants) return;
-      unsent.variants = variants;
-      setTyped(variants);
-    });
+  const hold = (variants: string[]): void => {
+    setTyped(cell, { field: "value", text: variants.join(SEPARATOR) });
+    setAdding(false);
+    clearTimeout(step.timer);
+  };
+
+  const commit = (variants?: string[]): void => {
+    if (variants) hold(variants);
+    clearTimeout(step.timer);
+    const text = typedIn(cell);
+    if (text !== null) void deliver(cell, send(text));
+    step.gesture = undefined;
+  };
+
+  const sendSoFar = async (): Promise<void> => {
+    const sent = cell.typed.peek();
+    if (!sent || (await send(sent.text)) !== "unsent") return;
+    if (cell.typed.peek() === sent) setTyped(cell, { ...sent, waiting: true });
   };
 
   const type = (variants: string[]): void => {
-    unsent.variants = variants;
-    setTyped(variants);
-    setAdding(false);
-    clearTimeout(unsent.timer);
+    hold(variants);
     if (variants.some((variant) => hasFault(value, variant))) return;
-    unsent.timer = setTimeout(() => void send(variants), PAUSE_MS);
+    step.timer = setTimeout(sendSoFar, PAUSE_MS);
   };
 
   // The game can open another string while this one is being typed.
@@ -64,6 +62,6 @@ export function useDraft(cell: Cell): Draft {
   latest.current = commit;
   useEffect(() => () => latest.current(), []);
 
-  const variants = [...(typed ?? variantsOf(value, shown(cell))), ...(adding ? [""] : [])];
+  const variants = [...variantsOf(value, typed ?? shown(cell)), ...(adding ? [""] : [])];
   return { variants, typing: typed !== null, type, commit, add: () => setAdding(true) };
 }

@@ -1,15 +1,16 @@
-import { computed, effect, signal } from "@preact/signals";
-import { lastAsked } from "../state/preferences";
+import { computed, effect } from "@preact/signals";
+import { keptInTab, lastAsked } from "../state/preferences";
 import { status } from "../state/session";
+import { lastMove } from "../state/typing";
 import { cells } from "../state/values";
 import { changedOnly, search } from "../state/view";
 
-/** The id of the string that the editor shows in place of the list. */
-export const editingId = signal<string | null>(null);
+/** The id of the string that the editor shows in place of the list, or nothing. */
+export const editingId = keptInTab<string>("editing", "");
 
 export const editing = computed(() => {
   const id = editingId.value;
-  return id === null ? undefined : cells.value.find((cell) => cell.id === id);
+  return id === "" ? undefined : cells.value.find((cell) => cell.id === id);
 });
 
 // Every open tab follows a call of `edit_text`, and a tab that is opened later only if none did.
@@ -21,9 +22,14 @@ effect(() => {
   editingId.value = asked.id;
 });
 
+lastMove.subscribe((move) => {
+  if (move?.from === editingId.value) editingId.value = move.to;
+});
+
 // Whoever filters the list wants to see it.
-for (const filter of [search, changedOnly]) {
-  filter.subscribe(() => {
-    editingId.value = null;
-  });
-}
+const filters = computed(() => `${changedOnly.value} ${search.value}`);
+let lastFilters = filters.peek();
+filters.subscribe((now) => {
+  if (now !== lastFilters) editingId.value = "";
+  lastFilters = now;
+});

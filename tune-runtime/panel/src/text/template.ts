@@ -77,3 +77,8 @@ function distance(left: string, right: string): number {
   }
   return above[right.length] ?? 0;
 }
+
+/** A plain form for reading, with a visible mark between a catalog's variants. */
+export function readable(plain: string): string {
+  return plain.replaceAll(SEPARATOR, " | ");
+}

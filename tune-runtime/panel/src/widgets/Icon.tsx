@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 
 // Strokes on a 16 by 16 grid.
 const PATHS = {
+  busy: "M8 2.5A5.5 5.5 0 1 1 2.5 8",
   bypass: "M2 8s2.2-4 6-4 6 4 6 4-2.2 4-6 4-6-4-6-4ZM8 7.2v1.6M3 13 13 3",
   capture:
     "M8 2.5a5.5 5.5 0 1 0 0 11 5.5 5.5 0 0 0 0-11ZM8 6.5a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3ZM8 7.5v1",

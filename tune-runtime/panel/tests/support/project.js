@@ -11,6 +11,8 @@ const runtime = resolve(import.meta.dirname, "../../..");
 const workspace = dirname(runtime);
 const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, "target"), "panel");
 
+export const SERDE = 'serde = { version = "1", features = ["derive"] }';
+
 /** A Cargo project in a temporary folder that depends on this checkout's runtime. */
 export class Project {
   /** `files` maps paths to their text. `dependencies` are further lines of the manifest. */

@@ -2,7 +2,7 @@
 
 use tune_project::Error;
 use tune_project::project::{Entry, Selection};
-use tune_project::store::pins;
+use tune_project::store::marks::{NOTATIONS, PINS};
 use tune_source::Id;
 use tune_source::json::Object;
 
@@ -16,12 +16,6 @@ pub fn no_such_call() -> Reply {
 }
 
 pub fn get(engine: &Engine, path: &str) -> Result<Reply, Reply> {
-    // The session's thread may be a few milliseconds behind the command line or the editor.
-    let catch_up = |session: &mut Session| {
-        session.project.refresh();
-        session.project.poll();
-        session.publish();
-    };
     match path {
         "/api/values" => {
             let rows = engine.with_session(|session| {
@@ -30,18 +24,7 @@ pub fn get(engine: &Engine, path: &str) -> Result<Reply, Reply> {
             });
             Ok(Reply::json(Object::default().list("values", rows).end()))
         }
-        "/api/diff" => {
-            let hunks = engine.with_session(|session| {
-                catch_up(session);
-                session.project.plan(&Selection::default()).hunks()
-            });
-            let hunks = hunks.into_iter().map(|hunk| {
-                let place = Object::default().text("file", &hunk.file).raw("line", hunk.line);
-                let ids = hunk.ids.iter().map(|id| format!("\"{id}\""));
-                place.text("before", &hunk.before).text("after", &hunk.after).list("ids", ids).end()
-            });
-            Ok(Reply::json(Object::default().list("hunks", hunks).end()))
-        }
+        "/api/diff" => Ok(Reply::json(diff(engine, &Selection::default()).end())),
         _ => Err(no_such_call()),
     }
 }
@@ -56,6 +39,11 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
             answer.list("values", engine.with_session(|session| set(session, &values, gesture.as_deref()))?)
         }
         "/api/apply" => super::apply::call(engine, body)?,
+        "/api/diff" => {
+            let ids = body.ids()?.map(|ids| ids.into_iter().collect());
+            body.end()?;
+            diff(engine, &Selection { ids, ..Selection::default() })
+        }
         "/api/reset" => {
             let ids = body.ids()?;
             body.end()?;
@@ -84,6 +72,10 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
             let (on, ids) = (body.switch()?, body.ids()?.ok_or_else(|| missing("ids"))?);
             pin(engine, ids, on).map(|()| answer)?
         }
+        "/api/notations" => {
+            remember_notation(engine, body)?;
+            answer
+        }
         "/api/presets/save" | "/api/presets/load" | "/api/presets/delete" => {
             let name = body.text("name")?.ok_or_else(|| missing("name"))?;
             engine.with_session(|session| {
@@ -102,6 +94,26 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     Ok(Reply::json(answer.end()))
 }
 
+/// The session's thread may be a few milliseconds behind the command line or the editor.
+fn catch_up(session: &mut Session) {
+    session.project.refresh();
+    session.project.poll();
+    session.publish();
+}
+
+fn diff(engine: &Engine, selection: &Selection) -> Object {
+    let hunks = engine.with_session(|session| {
+        catch_up(session);
+        session.project.plan(selection).hunks()
+    });
+    let hunks = hunks.into_iter().map(|hunk| {
+        let place = Object::default().text("file", &hunk.file).raw("line", hunk.line);
+        let ids = hunk.ids.iter().map(|id| format!("\"{id}\""));
+        place.text("before", &hunk.before).text("after", &hunk.after).list("ids", ids).end()
+    });
+    Object::default().list("hunks", hunks)
+}
+
 fn set(session: &mut Session, values: &[(Id, String)], gesture: Option<&str>) -> Result<Vec<String>, Error> {
     session.set(values, gesture)?;
     session.publish();
@@ -111,10 +123,23 @@ fn set(session: &mut Session, values: &[(Id, String)], gesture: Option<&str>) ->
 fn pin(engine: &Engine, ids: Vec<Id>, on: bool) -> Result<(), Error> {
     // A pin can outlast its value's id, so only a new one must be known.
     let added = if on { ids.clone() } else { Vec::new() };
-    let entries = engine.with_session(|session| known(session, added).map(|ids| session.project.entries_of(ids)))?;
-    pins::replace(&engine.workspace, &ids, &entries)?;
+    PINS.replace(&engine.workspace, &ids, &entries(engine, added)?, [])?;
     events::announce_pins(engine);
     Ok(())
+}
+
+fn remember_notation(engine: &Engine, mut body: Body<'_>) -> Result<(), Reply> {
+    let ids = body.ids()?.ok_or_else(|| missing("ids"))?;
+    let mut text = |field| body.text(field)?.ok_or_else(|| missing(field));
+    let (notation, shape, source) = (text("notation")?, text("shape")?, text("source")?);
+    body.end()?;
+    NOTATIONS.replace(&engine.workspace, &ids, &entries(engine, ids.clone())?, [&notation, &shape, &source])?;
+    events::announce_notations(engine);
+    Ok(())
+}
+
+fn entries(engine: &Engine, ids: Vec<Id>) -> Result<Vec<Entry>, Error> {
+    engine.with_session(|session| known(session, ids).map(|ids| session.project.entries_of(ids)))
 }
 
 pub(super) fn rows(session: &Session, entries: Vec<Entry>) -> Vec<String> {

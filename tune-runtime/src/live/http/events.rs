@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use tune_project::store::pins;
+use tune_project::store::marks::{NOTATIONS, PINS};
 use tune_source::json::Object;
 
 use super::Reply;
@@ -25,10 +25,17 @@ const HEARTBEAT: Duration = Duration::from_secs(5);
 
 static OPEN: AtomicUsize = AtomicUsize::new(0);
 static PIN_CHANGES: AtomicUsize = AtomicUsize::new(0);
+static NOTATION_CHANGES: AtomicUsize = AtomicUsize::new(0);
 
 /// Has every stream send the pins again.
 pub fn announce_pins(engine: &Engine) {
     PIN_CHANGES.fetch_add(1, SeqCst);
+    engine.with_session(Session::status_changed);
+}
+
+/// Has every stream send the colours' notations again.
+pub fn announce_notations(engine: &Engine) {
+    NOTATION_CHANGES.fetch_add(1, SeqCst);
     engine.with_session(Session::status_changed);
 }
 
@@ -61,10 +68,14 @@ impl Drop for Stream {
 fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
     client.start_stream("text/event-stream")?;
     let mut pin_changes = PIN_CHANGES.load(SeqCst);
+    let mut notation_changes = NOTATION_CHANGES.load(SeqCst);
     let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
     client.send_chunk(&format!(
         "event: snapshot\ndata: {}\n\n",
-        values(snapshot).raw("pins", pins::list(&engine.workspace)).end()
+        values(snapshot)
+            .raw("pins", PINS.list(&engine.workspace))
+            .raw("notations", NOTATIONS.list(&engine.workspace))
+            .end()
     ))?;
     let (mut last_sent, mut last_news) = (Instant::now(), Instant::now());
     loop {
@@ -74,13 +85,18 @@ fn follow(engine: &Engine, subscription: Subscription, snapshot: &Update, client
         }
         let update = engine.with_session(|session| session.update(subscription));
         let mut text = String::new();
+        // Before the values, so that a colour that was just applied is never read in another notation.
+        if notation_changes != NOTATION_CHANGES.load(SeqCst) {
+            notation_changes = NOTATION_CHANGES.load(SeqCst);
+            text += &format!("event: notations\ndata: {}\n\n", NOTATIONS.list(&engine.workspace));
+        }
         if update.has_changes {
             let removed = update.removed.iter().map(|id| format!("\"{id}\""));
             text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
         }
         if pin_changes != PIN_CHANGES.load(SeqCst) {
             pin_changes = PIN_CHANGES.load(SeqCst);
-            text += &format!("event: pins\ndata: {}\n\n", pins::list(&engine.workspace));
+            text += &format!("event: pins\ndata: {}\n\n", PINS.list(&engine.workspace));
         }
         if !update.points.is_empty() {
             text += &format!("event: plot\ndata: {}\n\n", plot::event(&update.points));

@@ -1,0 +1,86 @@
+import type { VNode } from "preact";
+import { AsideChoices } from "../list/Remarks";
+import { applying, force } from "../state/apply";
+import { accept, reset } from "../state/commands";
+import type { Cell } from "../state/values";
+import { readable } from "../text/template";
+import { Button } from "../widgets/Button";
+import { Icon } from "../widgets/Icon";
+
+/** An edit that Apply will not write until the user chooses. */
+export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
+  const value = cell.reported.value;
+  const { name, conflict } = value;
+  if (!conflict) return null;
+  const { file, line } = conflict.place ?? value;
+  return (
+    <article class="card conflict" aria-label={`Conflict in ${name}`}>
+      <Title name={name} place={`${file}:${line}`} />
+      <p class="reason">{conflict.reason}</p>
+      {conflict.place && <code class="target">{conflict.place.code}</code>}
+      <Literals was={conflict.was} now={conflict.now ?? "gone"} tuned={conflict.tuned} />
+      <div class="choices">
+        {conflict.forceable && (
+          <>
+            <Button
+              look="primary"
+              title="Put the tuned value in force on this line, and write nothing yet"
+              onClick={() => accept(cell)}
+            >
+              Go on tuning here
+            </Button>
+            <Button
+              look="filled"
+              aria-disabled={applying.value !== "no"}
+              onClick={() => force(cell)}
+            >
+              Write the tuned value
+            </Button>
+          </>
+        )}
+        <Button look="filled" onClick={() => reset([cell])}>
+          Drop the edit
+        </Button>
+      </div>
+    </article>
+  );
+}
+
+/** An edit that gave way to a literal that the user saved. */
+export function AsideCard({ cell }: { cell: Cell }): VNode | null {
+  const { name, file, line, source, aside } = cell.reported.value;
+  if (!aside) return null;
+  return (
+    <article class="card" aria-label={`Edit of ${name}, set aside`}>
+      <Title name={name} place={`${file}:${line}`} />
+      <p>Set aside, because another value was saved here.</p>
+      <Literals was={aside.was} now={source} tuned={aside.tuned} />
+      <div class="choices">
+        <AsideChoices cell={cell} />
+      </div>
+    </article>
+  );
+}
+
+function Title({ name, place }: Record<"name" | "place", string>): VNode {
+  return (
+    <h3>
+      <Icon name="warning" />
+      <span class="clipped">{name}</span>
+      <span class="clipped place">{place}</span>
+    </h3>
+  );
+}
+
+function Literals({ was, now, tuned }: Record<"was" | "now" | "tuned", string>): VNode {
+  return (
+    <dl>
+      <dt>Was</dt>
+      <dd>{readable(was)}</dd>
+      <dt>Now</dt>
+      <dd>{readable(now)}</dd>
+      <dt>Tuned</dt>
+      <dd>{readable(tuned)}</dd>
+    </dl>
+  );
+}

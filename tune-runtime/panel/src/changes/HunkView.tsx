@@ -1,0 +1,46 @@
+import { Fragment, type VNode } from "preact";
+import type { Hunk } from "../api/types";
+import { isTicked, tick } from "../state/ticks";
+import type { Cell } from "../state/values";
+import { compareLines, diff } from "./diff";
+
+/** The edits on one line, each with its tick, and what Apply makes of that line. */
+export function HunkView({ hunk, cells }: { hunk: Hunk; cells: readonly Cell[] }): VNode {
+  const chosen = cells.filter(isTicked).length;
+  const isPart = (part: Hunk): boolean => part.ids.some((id) => hunk.ids.includes(id));
+  const lines = chosen === cells.length ? [hunk] : diff.value.ticked.filter(isPart);
+  return (
+    <div class="hunk">
+      <div class="ticks">
+        {cells.map((cell) => (
+          <label key={cell.id}>
+            <input
+              type="checkbox"
+              checked={isTicked(cell)}
+              onChange={(event) => tick(cell, event.currentTarget.checked)}
+            />
+            <span class="clipped">{cell.reported.peek().name}</span>
+          </label>
+        ))}
+        <span class="clipped place">
+          {hunk.file}:{hunk.line}
+        </span>
+      </div>
+      {chosen === 0 ? (
+        <code class="unchanged">{hunk.before.trim()}</code>
+      ) : (
+        lines.map(({ line, before, after }) => (
+          <Fragment key={line}>
+            <del>{marked(before, after)}</del>
+            <ins>{marked(after, before)}</ins>
+          </Fragment>
+        ))
+      )}
+    </div>
+  );
+}
+
+function marked(line: string, other: string): VNode {
+  const pieces = compareLines(line, other);
+  return <code>{pieces.map(({ text, differs }) => (differs ? <mark>{text}</mark> : text))}</code>;
+}

@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { Project, SERDE } from "./support/project.js";
+import { scenariosOn } from "./support/suite.js";
+
+const scenario = scenariosOn("story", () => Project.fixture("story", SERDE));
+
+const CATALOG = "assets/en.json";
+const FLEET = "assets/fleet.json";
+const MAIN = "src/main.rs";
+
+scenario("typing goes on through a restart", async ({ panel, page, program }) => {
+  await panel.find("textbox", "voyage").fill("Half");
+  await program.stop();
+  await panel.says("Disconnected");
+  await page.keyboard.type(" a");
+  await program.start();
+  await page.getByText("Disconnected").waitFor({ state: "detached" });
+  await program.reads("voyage", "Mara returns in 3 days");
+  await page.keyboard.type(" line\n");
+  await program.reads("voyage", "Half a line");
+});
+
+scenario("the editor's text outlasts a broken catalog", async (given) => {
+  const { panel, page, program, project } = given;
+  await panel.button("Edit voyage").click();
+  await panel.find("textbox", "voyage").fill("Ahoy, {CAPT");
+  project.write(CATALOG, '{"voyage": ');
+  await panel.says("assets/en.json:1");
+  await page.keyboard.type("AI");
+  await panel.shows("voyage", "Ahoy, {CAPTAI", "textbox");
+  await page.reload();
+  await panel.shows("voyage", "Ahoy, {CAPTAI", "textbox");
+  project.write(CATALOG, project.files[CATALOG]);
+  await page.getByText("assets/en.json:1").first().waitFor({ state: "detached" });
+  await page.keyboard.type("N}\n");
+  await program.reads("voyage", "Ahoy, Mara");
+});
+
+scenario("every field has its text after a reload", async ({ panel, page, program }) => {
+  await panel.button("Presets").click();
+  await panel.find("textbox", "Preset name").fill("storm");
+  await page.keyboard.press("Escape");
+  await panel.find("searchbox", "Search").fill("wind");
+  await panel.number("wind").fill("*=2");
+  await page.reload();
+  await panel.shows("Search", "wind", "searchbox");
+  await panel.shows("wind", "*=2");
+  await program.reads("fleet", (text) => text.startsWith("30 "));
+  await panel.button("Send").click();
+  await program.reads("fleet", (text) => text.startsWith("60 "));
+  await panel.button("Presets").click();
+  await panel.shows("Preset name", "storm", "textbox");
+  await page.reload();
+  await panel.shows("wind", "60.0");
+});
+
+scenario("text stays in sight when its value goes", async ({ panel, page, project }) => {
+  await panel.number("waves[1].size").fill("12");
+  project.write(FLEET, '{"wind": 30, "waves": []}');
+  await panel.says("Your text is kept");
+  await page.reload();
+  await panel.shows("waves[1].size", "12");
+  await panel.button("Discard").click();
+  await panel.row("waves[1].size").waitFor({ state: "detached" });
+  await page.reload();
+  await panel.row("wind").waitFor();
+  assert.equal(await panel.row("waves[1].size").count(), 0);
+});
+
+scenario("the editor follows its string to a new id", async ({ panel, program, project }) => {
+  await panel.button("Edit banner").click();
+  await panel.find("textbox", "banner").fill("Land ho {");
+  await program.stop();
+  project.write(MAIN, project.files[MAIN].replace("let banner =", "let banner: String ="));
+  await program.start();
+  await panel.find("main", "Editor for banner").getByRole("button", { name: "Send" }).click();
+  await program.reads("banner", "Land ho {");
+});
+
+scenario("holding C compares, whichever field was used last", async ({ panel, page, program }) => {
+  const compares = async () => {
+    await page.keyboard.down("c");
+    // A held key repeats.
+    await page.keyboard.down("c");
+    await page.keyboard.down("c");
+    await panel.says("Running with the source's values");
+    await program.reads("fleet", '30 ["2 Sloop", "2 Galleon"]');
+    await page.keyboard.up("c");
+    await program.reads("fleet", '30 ["2 Galleon", "2 Galleon"]');
+  };
+  const ship = panel.find("combobox", "waves[0].ship");
+  await ship.focus();
+  await ship.selectOption("galleon");
+  await compares();
+
+  await panel.type("voyage", "Entered", "textbox");
+  await page.keyboard.press("c");
+  await compares();
+  await panel.shows("voyage", "Entered", "textbox");
+
+  await panel.button("Edit voyage").click();
+  await page.keyboard.type(" c");
+  await compares();
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("c");
+  await compares();
+  await program.reads("voyage", "Entered c");
+  assert.equal(await panel.find("textbox", "voyage").inputValue(), "Entered c");
+});
