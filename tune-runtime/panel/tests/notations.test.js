@@ -33,16 +33,11 @@ scenario("a notation outlasts Apply, a restart and a new id", async (given) => {
   await eventually(() => assert.match(project.read(".tune/notations.json"), /"1.0 0.0 1.0"/));
 
   await panel.page.close();
-  await program.stop();
   const changes = [
-    ["let pixel: u32", "let pixel"],
+    ["color);", "color).to_le();"],
     ["let bytes", "let ink"],
   ];
-  project.write(
-    MAIN,
-    changes.reduce((text, pair) => text.replace(...pair), project.read(MAIN)),
-  );
-  await program.start(0);
+  await program.restartWithNewIds(MAIN, changes, 0);
   const later = await openTab();
   await pick(later, "pixel", "#102030");
   await pick(later, "glass", "#10203040");

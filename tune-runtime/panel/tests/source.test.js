@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { eventually } from "./support/eventually.js";
 import { scenariosOn } from "./support/suite.js";
 
@@ -83,22 +84,23 @@ scenario("each value of a line has a tick, which only the user changes", async (
   await panel.says("1 change");
   await panel.type("camera x", "5");
   await panel.button("1 of 2 ticked").click();
-  await program.stop();
-  project.write(LOOK, project.read(LOOK).replace("let camera =", "let camera: (f32, f32) ="));
-  await program.start();
+  const changed = ["-1.0));", "-1.0)).to_owned();"];
+  await program.call("reset", {});
+  await program.restartWithNewIds(LOOK, [changed]);
   await page.reload();
+  await panel.type("camera x", "5");
+  await panel.type("camera y", "4");
   await panel.says("1 of 2 ticked");
   await panel.button("Apply").click();
   await panel.says("Wrote 1 value");
   await panel.button("0 of 1 ticked").click();
   await panel.button("Apply").click({ force: true });
   await panel.says("Nothing written");
-  const typed = ["let camera =", "let camera: (f32, f32) ="];
-  await project.hasChanged(LOOK, typed, ["2.0, -1.0", "2.0, 4.0"]);
+  await project.hasChanged(LOOK, changed, ["2.0, -1.0", "2.0, 4.0"]);
 
   await ticks.check();
   await panel.button("Apply").click();
-  await project.hasChanged(LOOK, typed, ["2.0, -1.0", "5.0, 4.0"]);
+  await project.hasChanged(LOOK, changed, ["2.0, -1.0", "5.0, 4.0"]);
 });
 
 scenario("a literal saved in the editor shows in the panel", async ({ panel, project }) => {
@@ -140,11 +142,12 @@ scenario("conflicts are shown and settled", async ({ panel, program, project }) 
 
 scenario("a slow Apply says that it is checking, and then how it went", async (given) => {
   const { panel, page, project } = given;
-  const compiler = Promise.withResolvers();
+  const compiler = new EventTarget();
+  const finished = once(compiler, "finish");
   let calls = 0;
   await page.route("**/api/apply", async (route) => {
     calls++;
-    await compiler.promise;
+    await finished;
     const answer = await (await route.fetch()).json();
     const failures = ["src/look.rs is read-only."];
     await route.fulfill({ json: { ...answer, notes: ["Not checked."], failures } });
@@ -153,7 +156,7 @@ scenario("a slow Apply says that it is checking, and then how it went", async (g
   await panel.button("Apply").click();
   await panel.says("Checking that the project still builds");
   await panel.button("Apply").click({ force: true });
-  compiler.resolve();
+  compiler.dispatchEvent(new Event("finish"));
   await panel.says("Wrote 1 value to the source. src/look.rs is read-only. Not checked.");
   await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);
   assert.equal(calls, 1);

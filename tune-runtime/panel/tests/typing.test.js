@@ -67,14 +67,14 @@ scenario("text stays in sight when its value goes", async ({ panel, page, projec
   assert.equal(await panel.row("waves[1].size").count(), 0);
 });
 
-scenario("the editor follows its string to a new id", async ({ panel, program, project }) => {
+scenario("the editor follows its string to a new id", async ({ panel, program }) => {
   await panel.button("Edit banner").click();
   await panel.find("textbox", "banner").fill("Land ho {");
-  await program.stop();
-  project.write(MAIN, project.files[MAIN].replace("let banner =", "let banner: String ="));
-  await program.start();
+  await program.restartWithNewIds(MAIN, [['sea", &tokens)', 'sea", &tokens).to_owned()']]);
   await panel.find("main", "Editor for banner").getByRole("button", { name: "Send" }).click();
-  await program.reads("banner", "Land ho {");
+  await panel.button("Back to the list").click();
+  await panel.marks("banner", "edited");
+  await panel.shows("banner", "Land ho {", "textbox");
 });
 
 scenario("holding C compares, whichever field was used last", async ({ panel, page, program }) => {

@@ -160,6 +160,18 @@ export class Program {
     return answer;
   }
 
+  /** Restarts with these `[from, to]` changes to a file, each of which must give a value a new id. */
+  async restartWithNewIds(path, replacements, port) {
+    const ids = async () => (await this.call("values")).values.map((value) => value.id);
+    const before = await ids();
+    await this.stop();
+    const replace = (text, pair) => text.replace(...pair);
+    this.#project.write(path, replacements.reduce(replace, this.#project.read(path)));
+    await this.start(port);
+    const after = await ids();
+    assert.ok(before.filter((id) => !after.includes(id)).length >= replacements.length);
+  }
+
   async set(name, value) {
     const { values } = await this.call("values");
     await this.call("values", { set: { [values.find((one) => one.name === name).id]: value } });
