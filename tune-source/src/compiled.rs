@@ -4,6 +4,24 @@ use std::path::Path;
 
 use crate::{Anchor, Site};
 
+/// Where a file was compiled.
+#[derive(Clone, Copy, Debug)]
+pub struct Location<'a> {
+    /// The root of the workspace, unless the file's package lies outside it.
+    pub root: Option<&'a Path>,
+    /// The file, with links resolved.
+    pub file: &'a Path,
+}
+
+impl<'a> Location<'a> {
+    /// Reads the root, a NUL and the file. A site's description starts so too.
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut fields = text.split('\0');
+        let root = Some(fields.next()?).filter(|root| !root.is_empty()).map(Path::new);
+        Some(Self { root, file: Path::new(fields.next()?) })
+    }
+}
+
 /// A site as it was compiled.
 #[derive(Clone, Debug)]
 pub struct Compiled<'a> {
@@ -29,10 +47,11 @@ impl<'a> Compiled<'a> {
 
     /// The opposite of [`Compiled::describe`].
     pub fn parse(description: &'a str) -> Option<Self> {
-        let mut fields = description.splitn(6, '\0');
+        let Location { root, file } = Location::parse(description)?;
+        let mut fields = description.splitn(6, '\0').skip(2);
         Some(Self {
-            root: Some(fields.next()?).filter(|root| !root.is_empty()).map(Path::new),
-            file: Path::new(fields.next()?),
+            root,
+            file,
             line: fields.next()?.parse().ok()?,
             column: fields.next()?.parse().ok()?,
             anchor: fields.next()?.parse().ok()?,

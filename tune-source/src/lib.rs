@@ -19,7 +19,7 @@ pub mod rust;
 mod site;
 pub mod slot;
 
-pub use compiled::Compiled;
+pub use compiled::{Compiled, Location};
 pub use document::{Cursor, Document, Format};
 pub use identity::{Anchor, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};

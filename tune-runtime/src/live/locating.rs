@@ -1,34 +1,46 @@
-//! Finds the workspace that this program was built from.
+//! Finds the checkout that this program is run for.
+//!
+//! That need not be the one it was compiled in. Cargo builds nothing again for a project that was
+//! copied with its target folder, nor for a second worktree that shares one.
 
 use std::collections::HashSet;
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs};
 
 use tune_project::Workspace;
-use tune_source::{Compiled, Document, manifest};
+use tune_source::{Compiled, Document, Location, manifest};
 
 /// The workspace of a site, if its source is on this machine.
 pub fn of_site(site: &Compiled<'_>) -> Option<Workspace> {
-    match site.root {
-        Some(root) => {
-            let root = relocated(root, site).unwrap_or_else(|| root.to_owned());
-            root.join("Cargo.toml").is_file().then(|| Workspace::new(&root).ok())?
-        }
-        None => of_outside_file(site.file),
-    }
+    of_file(Location { root: site.root, file: site.file }, |text| {
+        Document::rust(text).is_ok_and(|document| document.locate_compiled(&site.anchor).is_some())
+    })
 }
 
-/// Cargo does not rebuild a project that was moved or copied with its target folder, so the
-/// compiled root may be gone, or be somebody else's checkout.
-fn relocated(compiled_root: &Path, site: &Compiled<'_>) -> Option<PathBuf> {
-    let file = site.file.strip_prefix(compiled_root).ok()?;
-    let has_site = |root: &PathBuf| {
-        let document = std::fs::read_to_string(root.join(file)).ok().and_then(|text| Document::rust(text).ok());
-        document.is_some_and(|document| document.locate_compiled(&site.anchor).is_some())
+/// The workspace of a compiled file. `is_copy` says whether the text of some file is a version of it.
+pub fn of_file(location: Location<'_>, is_copy: impl Fn(String) -> bool) -> Option<Workspace> {
+    let Some(compiled_root) = location.root else { return of_outside_file(location.file) };
+    let root = match location.file.strip_prefix(compiled_root) {
+        Ok(file) => checkout(compiled_root, file, is_copy),
+        Err(_) => compiled_root.to_owned(),
     };
-    let run_from = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from).into_iter().chain(env::current_exe());
-    let elsewhere = run_from.take_while(|path| !path.starts_with(compiled_root));
-    elsewhere.filter_map(|path| manifest::workspace_root(&path).map(Path::to_owned)).find(has_site)
+    root.join("Cargo.toml").is_file().then(|| Workspace::new(&root).ok())?
+}
+
+fn checkout(compiled_root: &Path, file: &Path, is_copy: impl Fn(String) -> bool) -> PathBuf {
+    let build = LastBuild::read();
+    let has_copy = |root: &PathBuf| root == compiled_root || fs::read_to_string(root.join(file)).is_ok_and(&is_copy);
+    let mut built_for = build.roots_of(file);
+    // The list of an `--auto` build names its mirror, which repeats the whole path of the root.
+    let mirrored: PathBuf = compiled_root.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+    if built_for.iter().any(|root| root.ends_with(&mirrored)) {
+        built_for = vec![compiled_root.to_owned()];
+    }
+    if let Some(root) = run_by_cargo_in().filter(|root| built_for.first() == Some(root) || has_copy(root)) {
+        return root;
+    }
+    let chosen = if build.is_in_place { built_for.into_iter().next() } else { around_program().filter(has_copy) };
+    chosen.unwrap_or_else(|| compiled_root.to_owned())
 }
 
 /// The workspace of a call that no macro saw. `file` is as `file!()` gives it.
@@ -39,28 +51,29 @@ pub fn of_caller(file: &Path) -> Option<Workspace> {
     if file.is_absolute() {
         return of_outside_file(&file.canonicalize().ok()?);
     }
-    let sources = compiled_files();
-    let exact = sources
-        .iter()
-        .filter(|source| source.ends_with(file))
-        .filter_map(|source| source.ancestors().nth(file.components().count()));
+    let build = LastBuild::read();
+    let built_for = build.roots_of(file);
+    // Cargo's variables may be those of another program, which started this one.
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let is_our_package = built_for.first().is_some_and(|root| has_package(root, &package));
+    let mut roots: Vec<PathBuf> = run_by_cargo_in().filter(|_| is_our_package).into_iter().collect();
+    if !build.is_in_place {
+        roots.extend(run_by_cargo_in().into_iter().chain(around_program()));
+    }
+    roots.extend(built_for.into_iter().chain(guesses()));
     // Nearly every project has a `src/main.rs`, so a guess must at least depend on us.
-    let uses_us = |root: &PathBuf| {
-        std::fs::read_to_string(root.join("Cargo.lock")).is_ok_and(|lock| lock.contains("\"tune-runtime\""))
-    };
-    let exact: Vec<PathBuf> =
-        exact.map(Path::to_owned).filter(|root| manifest::workspace_root(root) == Some(root)).collect();
-    // A dependency can have a file of the same name, but its lock file lists fewer packages.
-    let lock_size = |root: &PathBuf| root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len());
-    let exact = tune_source::sorted(exact, |left, right| lock_size(right).cmp(&lock_size(left)));
-    let root = exact.into_iter().chain(guesses()).find(|root| root.join(file).is_file() && uses_us(root))?;
-    Workspace::new(&root).ok()
+    let root = roots.iter().find(|root| root.join(file).is_file() && has_package(root, "tune-runtime"))?;
+    Workspace::new(root).ok()
+}
+
+fn has_package(root: &Path, name: &str) -> bool {
+    fs::read_to_string(root.join("Cargo.lock")).is_ok_and(|lock| lock.contains(&format!("name = \"{name}\"")))
 }
 
 /// A path dependency outside the workspace is compiled with no hint of who uses it.
 fn of_outside_file(file: &Path) -> Option<Workspace> {
     let own = manifest::workspace_root(file.parent().filter(|_| file.is_file())?)?;
-    let sources = compiled_files();
+    let sources = LastBuild::read().sources;
     let folders: HashSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
     let mut roots: HashSet<PathBuf> =
         folders.into_iter().filter_map(manifest::workspace_root).map(Path::to_owned).collect();
@@ -74,21 +87,51 @@ fn of_outside_file(file: &Path) -> Option<Workspace> {
     outermost.or_else(|| Workspace::new(own).ok())
 }
 
-/// The local source files of this program, from the list that cargo writes beside it.
-fn compiled_files() -> Vec<PathBuf> {
-    let list =
-        env::current_exe().and_then(|program| std::fs::read_to_string(program.with_extension("d"))).unwrap_or_default();
-    let files = list.lines().next().and_then(|line| line.split_once(": ")).map_or("", |(_, files)| files);
-    files
-        .replace("\\ ", "\0")
-        .split(' ')
-        .filter(|file| !file.is_empty())
-        .map(|file| file.replace('\0', " ").into())
-        .collect()
+/// The list that cargo writes beside a program at every build, even one that compiles nothing.
+struct LastBuild {
+    /// The program's local source files.
+    sources: Vec<PathBuf>,
+    /// Whether the program is where that build put it, and not in a copy of its folder.
+    is_in_place: bool,
+}
+
+impl LastBuild {
+    fn read() -> Self {
+        let program = env::current_exe().unwrap_or_default();
+        let list = fs::read_to_string(program.with_extension("d")).unwrap_or_default();
+        let (target, sources) = list.lines().next().and_then(|line| line.split_once(": ")).unwrap_or_default();
+        let target = Path::new(&target.replace("\\ ", " ")).canonicalize();
+        let sources = sources.replace("\\ ", "\0");
+        Self {
+            sources: sources.split_terminator(' ').map(|file| file.replace('\0', " ").into()).collect(),
+            is_in_place: target.is_ok_and(|target| program.canonicalize().is_ok_and(|program| program == target)),
+        }
+    }
+
+    /// The workspaces that gave it a file of this relative name. The program's own comes first.
+    fn roots_of(&self, file: &Path) -> Vec<PathBuf> {
+        let sources = self.sources.iter().filter(|source| source.ends_with(file));
+        let folders = sources.filter_map(|source| source.ancestors().nth(file.components().count()));
+        let roots = folders.filter(|&folder| manifest::workspace_root(folder) == Some(folder));
+        // A dependency can have a file of the same name, but its lock file lists fewer packages.
+        let lock_size = |root: &PathBuf| root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len());
+        tune_source::sorted(roots.flat_map(Path::canonicalize), |left, right| lock_size(right).cmp(&lock_size(left)))
+    }
 }
 
 fn guesses() -> impl Iterator<Item = PathBuf> {
-    let folders =
-        [env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from), env::current_exe().ok(), env::current_dir().ok()];
-    folders.into_iter().flatten().filter_map(|folder| manifest::workspace_root(&folder).map(Path::to_owned))
+    let around_user = env::current_dir().ok().and_then(|folder| root_around(&folder));
+    [run_by_cargo_in(), around_program(), around_user].into_iter().flatten()
+}
+
+fn run_by_cargo_in() -> Option<PathBuf> {
+    root_around(Path::new(&env::var_os("CARGO_MANIFEST_DIR")?))
+}
+
+fn around_program() -> Option<PathBuf> {
+    root_around(&env::current_exe().ok()?)
+}
+
+fn root_around(path: &Path) -> Option<PathBuf> {
+    manifest::workspace_root(path)?.canonicalize().ok()
 }
