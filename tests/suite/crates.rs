@@ -35,6 +35,7 @@ fn members_and_path_dependencies_are_live_and_written() {
 fn the_dependency_can_be_renamed() {
     let source = program(r#"let speed = tune!(4.5); format!("{speed} {}", knobs::tune!(2))"#);
     let project = Project::new(&source.replace("tune_runtime", "knobs"));
+    project.write(GAME, project.source() + "#[knobs::tunable]\nconst PACE: u8 = 1;\n");
     project.depend_on(&Project::runtime(r#"package = "tune-runtime""#).replacen("tune-runtime", "knobs", 1));
     let mut game = project.start();
     game.set("speed", "6.5");

@@ -84,6 +84,10 @@ const INFERRED: &str = r#"
     describe(tune!(std::time::Duration::from_millis(250)));
     describe(tune!("text").len());
     describe(tune!(Some(3u8)));
+    describe(tune!(Result::<u8, i8>::Ok(3)));
+    describe(tune!(<Result<u8, i8>>::Ok(3)));
+    describe(tune!(|a: u8, b: u8| a + b + 1)(1, 2));
+    describe(tune!(if 1 < 2 { 3 } else { 4 }));
     describe({ let late = tune!(200); let fixed: u8 = late; late });
 "#;
 

@@ -1,58 +1,62 @@
-//! Splits a macro's arguments, and reads its options.
+//! Parses the options of `tune!` and `#[tunable]`, and keeps the tokens of what syn has parsed.
 
-use proc_macro2::{Delimiter, TokenTree};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::parse::ParseStream;
+use syn::{Error, Result, Token};
 use tune_source::Options;
-
-use crate::error::Error;
 
 pub fn is_punct(token: Option<&TokenTree>, character: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == character)
 }
 
-/// Splits at commas, except those between a closure's bars or in `::<A, B>`.
-pub fn split(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<Vec<TokenTree>> {
-    let mut arguments = Vec::new();
-    let mut current: Vec<TokenTree> = Vec::new();
-    let (mut angles, mut in_bars) = (0_usize, false);
-    for token in tokens {
-        if let TokenTree::Punct(punct) = &token {
-            let starts_operand =
-                current.last().is_none_or(|last| matches!(last, TokenTree::Ident(word) if word == "move"));
-            match punct.as_char() {
-                '<' if angles > 0 || starts_operand || is_punct(current.last(), ':') => angles += 1,
-                '>' if !is_punct(current.last(), '-') => angles = angles.saturating_sub(1),
-                '|' if in_bars || starts_operand => in_bars = !in_bars,
-                ',' if angles == 0 && !in_bars => {
-                    arguments.push(std::mem::take(&mut current));
-                    continue;
-                }
-                _ => {}
-            }
-        }
-        current.push(token);
-    }
-    arguments.extend(Some(current).filter(|last| !last.is_empty()));
-    arguments
+/// An error that underlines all of `tokens`.
+pub fn error_over(tokens: &[TokenTree], message: &str) -> Error {
+    Error::new_spanned(tokens.iter().cloned().collect::<TokenStream>(), message)
 }
 
-pub fn options(arguments: &[Vec<TokenTree>]) -> Result<Options, Error> {
+/// Gives the tokens that `parse` takes, as they were written: syn may print its tree otherwise.
+pub fn tokens_of<T>(
+    input: ParseStream<'_>,
+    parse: impl FnOnce(ParseStream<'_>) -> Result<T>,
+) -> Result<Vec<TokenTree>> {
+    let mut cursor = input.cursor();
+    parse(input)?;
+    let mut tokens = Vec::new();
+    while cursor < input.cursor()
+        && let Some((token, next)) = cursor.token_tree()
+    {
+        tokens.push(token);
+        cursor = next;
+    }
+    Ok(tokens)
+}
+
+/// `key, key = value, …`. [`Options::add`] judges each value, as it does for the scanner.
+pub fn options(input: ParseStream<'_>) -> Result<Options> {
     let mut options = Options::default();
-    for argument in arguments {
-        let refuse = |message: &str| Error::over(argument, message);
-        let (key, value) = match &argument[..] {
+    for option in input.parse_terminated(option, Token![,])? {
+        let (key, value) = match &option[..] {
             [TokenTree::Ident(key)] => (key, None),
             [TokenTree::Ident(key), equals, value @ ..] if is_punct(Some(equals), '=') => {
                 (key, Some(text(value.iter().cloned())))
             }
             _ => {
-                return Err(refuse(
-                    "expected an option, such as `range = 0.0..=1.0`; to tune several values, write `tune!((1.0, 2.0))`",
-                ));
+                let message = "expected an option, such as `range = 0.0..=1.0`; to tune several values, write `tune!((1.0, 2.0))`";
+                return Err(error_over(&option, message));
             }
         };
-        options.add(&key.to_string(), value.as_deref()).map_err(|message| refuse(&message))?;
+        options.add(&key.to_string(), value.as_deref()).map_err(|message| error_over(&option, &message))?;
     }
     Ok(options)
+}
+
+/// No valid option holds a comma.
+fn option(input: ParseStream<'_>) -> Result<Vec<TokenTree>> {
+    let mut tokens = Vec::new();
+    while !input.is_empty() && !input.peek(Token![,]) {
+        tokens.push(input.parse()?);
+    }
+    Ok(tokens)
 }
 
 /// The text of tokens, also of those that came through another macro's `$value`.

@@ -1,41 +1,51 @@
 //! `#[tunable] const NAME: T = value;` becomes `const NAME: Tunable<T> = Tunable::new(|| value);`
 
-use proc_macro2::{Spacing, TokenStream, TokenTree};
+use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
 use quote::quote;
+use syn::ext::IdentExt;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Result, Token, Type, Visibility};
 use tune_source::{Options, Wrapper};
 
-use crate::arguments::is_punct;
-use crate::error::Error;
+use crate::arguments::{error_over, is_punct, tokens_of};
 use crate::expand::Expander;
 use crate::valid;
 
 /// A constant's tokens, cut into its parts.
-pub struct Constant<'a> {
+pub struct Constant {
     /// Its attributes, its visibility, `const`, its name and the colon.
-    head: &'a [TokenTree],
-    ty: &'a [TokenTree],
+    head: Vec<TokenTree>,
+    ty: Vec<TokenTree>,
     /// Empty in a trait's declaration.
-    value: &'a [TokenTree],
+    value: Vec<TokenTree>,
 }
 
-impl<'a> Constant<'a> {
-    /// `keyword` is the index of `const`.
-    pub fn parse(item: &'a [TokenTree], keyword: usize) -> Option<Self> {
-        let (head, rest) = item.split_at_checked(keyword + 3).filter(|(head, _)| is_punct(head.last(), ':'))?;
-        let rest = rest.split_last().filter(|(last, _)| is_punct(Some(last), ';'))?.1;
-        let mut depth = 0;
-        let equals = (0..rest.len()).find(|&index| {
-            depth += i32::from(is_punct(rest.get(index), '<'));
-            depth -= i32::from(is_punct(rest.get(index), '>') && !is_punct(rest.get(index.wrapping_sub(1)), '-'));
-            depth == 0 && is_punct(rest.get(index), '=')
-        });
-        let (ty, value) = equals.map_or((rest, &[][..]), |equals| (&rest[..equals], &rest[equals + 1..]));
-        Some(Self { head, ty, value })
+impl Parse for Constant {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let head = tokens_of(input, |input| {
+            input.call(Attribute::parse_outer)?;
+            input.parse::<Visibility>()?;
+            input.parse::<Option<Token![default]>>()?;
+            input.parse::<Token![const]>()?;
+            input.call(Ident::parse_any)?;
+            input.parse::<Token![:]>()
+        })?;
+        let ty = tokens_of(input, Type::parse)?;
+        input.parse::<Option<Token![=]>>()?;
+        // rustc has parsed the item, so the value is all that is left before the semicolon.
+        let mut value: Vec<TokenTree> = input.parse::<TokenStream>()?.into_iter().collect();
+        value.pop();
+        Ok(Self { head, ty, value })
     }
+}
 
-    pub fn expand(&self, options: &Options, is_live: bool) -> Result<TokenStream, Error> {
-        let (runtime, value) = (crate::runtime::path(), self.value);
+impl Constant {
+    pub fn expand(&self, options: &Options, is_live: bool) -> Result<TokenStream> {
+        let (runtime, value) = (crate::runtime::path(), &self.value[..]);
         let mut expander = Expander::new(&runtime, options, Wrapper::Constant, is_live);
+        for part in [&self.head, &self.ty, &self.value] {
+            expander.compare(part);
+        }
         let body = match expander.choice(value) {
             // Only the compiler knows whether the path names a `Choice`, so method resolution decides.
             Some(slot) => quote! {
@@ -45,12 +55,13 @@ impl<'a> Constant<'a> {
             },
             None => expander.expand(value)?,
         };
-        valid::options(options, &expander.literals).map_err(|message| Error::over(value, message))?;
+        valid::options(options, &expander.literals).map_err(|message| error_over(value, message))?;
         let (descriptions, count) = (&expander.shared_slots, expander.shared_slots.len());
         let slots = (count > 0).then(|| {
             quote!(static __TUNE_SLOTS: [#runtime::__private::Slot; #count] = [#(#runtime::__private::Slot::new(#descriptions)),*];)
         });
-        Ok(self.with_body(&quote!(#slots #body)))
+        let notice = expander.pass_outdated(&quote!(())).map(|notice| quote!(#notice;));
+        Ok(self.with_body(&quote!(#slots #notice #body)))
     }
 
     /// The constant with nothing live in it.
@@ -59,7 +70,7 @@ impl<'a> Constant<'a> {
     }
 
     fn with_body(&self, body: &TokenStream) -> TokenStream {
-        let (runtime, head, ty) = (crate::runtime::path(), self.head, self.ty);
+        let (runtime, head, ty) = (crate::runtime::path(), &self.head, &self.ty);
         let value = (!self.value.is_empty()).then(|| quote!(= #runtime::Tunable::new(|| { #body })));
         quote!(#(#head)* #runtime::Tunable<#(#ty)*> #value;)
     }

@@ -1,12 +1,14 @@
 //! Turns the literals in some tokens into live reads. The scanner decides which are values.
 
+use std::rc::Rc;
+
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
+use syn::{Error, Expr};
 use tune_source::rust::{Grammar, is_keyword};
 use tune_source::{Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
-use crate::error::Error;
 use crate::origin::Origin;
 use crate::valid;
 
@@ -20,11 +22,37 @@ pub struct Expander<'a> {
     pub literals: Vec<Literal>,
     /// The descriptions of a constant's sites, whose slots are in one array, `__TUNE_SLOTS`.
     pub shared_slots: Vec<String>,
+    /// A file of these tokens that was saved since rustc read it.
+    outdated: Option<Rc<Origin>>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(runtime: &'a TokenStream, options: &'a Options, wrapper: Wrapper, is_live: bool) -> Self {
-        Self { runtime, options, wrapper, is_live, literals: Vec::new(), shared_slots: Vec::new() }
+        Self { runtime, options, wrapper, is_live, literals: Vec::new(), shared_slots: Vec::new(), outdated: None }
+    }
+
+    /// Checks all of a call's tokens against their files, before any of them is tied to a site.
+    pub fn compare(&mut self, tokens: &[TokenTree]) {
+        for token in tokens {
+            match token {
+                // The span of another macro's `$value` need not be any stretch of text.
+                TokenTree::Group(group) if group.delimiter() == Delimiter::None => {}
+                _ => drop(self.origin(token.span())),
+            }
+        }
+    }
+
+    /// If one of those files is outdated, an expression that gives `value` and tells the program so.
+    pub fn pass_outdated(&self, value: &TokenStream) -> Option<TokenStream> {
+        Some(self.outdated.as_ref()?.pass_outdated(self.runtime, value))
+    }
+
+    fn origin(&mut self, span: Span) -> Option<Rc<Origin>> {
+        let origin = self.is_live.then(|| Origin::of(span.unwrap()))??;
+        if origin.is_outdated() {
+            self.outdated = Some(origin.clone());
+        }
+        Some(origin)
     }
 
     pub fn expand(&mut self, tokens: &[TokenTree]) -> Result<TokenStream, Error> {
@@ -53,15 +81,15 @@ impl<'a> Expander<'a> {
     pub fn choice(&mut self, value: &[TokenTree]) -> Option<TokenStream> {
         let [.., colon, TokenTree::Ident(variant)] = value else { return None };
         let is_path = value.iter().all(|token| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':'));
-        let (span, name) = (variant.span().unwrap(), variant.to_string());
+        let (span, name) = (variant.span(), variant.to_string());
         self.literals.extend(Literal::parse(&name).ok().filter(|_| is_path && is_punct(Some(colon), ':')));
-        let origin = Origin::of(span).filter(|_| self.is_live && !self.literals.is_empty())?;
-        Some(self.slot(origin.describe(origin.site(span, &name)?, &name)))
+        let origin = self.origin(span).filter(|_| !self.literals.is_empty())?;
+        Some(self.slot(origin.describe(origin.site(span.unwrap(), &name)?, &name)))
     }
 
     /// The slot of a string literal that is a template.
     pub fn template(&mut self, token: &TokenTree) -> Option<TokenStream> {
-        let origin = Origin::of(token.span().unwrap())?;
+        let origin = self.origin(token.span())?;
         let site =
             origin.site(token.span().unwrap(), &token.to_string()).filter(|site| site.position != Position::Test)?;
         Some(self.slot(origin.describe(site, &site.literal.as_ref().ok()?.value)))
@@ -71,10 +99,12 @@ impl<'a> Expander<'a> {
         let inside: Vec<TokenTree> = group.stream().into_iter().collect();
         // rustc forgets the invisible brackets around another macro's `$value` once it has been
         // through a procedural macro, so `$value * 2.0` would change its meaning.
-        let is_operation = group.delimiter() == Delimiter::None && has_operator(&inside);
-        let mut expanded =
-            Group::new(if is_operation { Delimiter::Parenthesis } else { group.delimiter() }, self.expand(&inside)?);
-        if !is_operation {
+        let needs_parentheses = group.delimiter() == Delimiter::None && is_operation(group.stream());
+        let mut expanded = Group::new(
+            if needs_parentheses { Delimiter::Parenthesis } else { group.delimiter() },
+            self.expand(&inside)?,
+        );
+        if !needs_parentheses {
             expanded.set_span(group.span());
         }
         Ok(expanded.into())
@@ -101,7 +131,7 @@ impl<'a> Expander<'a> {
 
     fn literal(&mut self, token: &TokenTree, output: &mut Vec<TokenTree>) -> Result<(), Error> {
         let (span, text) = (token.span(), token.to_string());
-        let origin = self.is_live.then(|| Origin::of(span.unwrap())).flatten();
+        let origin = self.origin(span);
         let site = origin.as_ref().and_then(|origin| Some((origin, origin.site(span.unwrap(), &text)?)));
         let Some((origin, site, Ok(literal))) = site.map(|(origin, site)| (origin, site, &site.literal)) else {
             self.literals.extend(Literal::parse(&text));
@@ -162,17 +192,15 @@ fn is_unknown_macro(before: &[TokenTree]) -> bool {
 }
 
 /// Whether tokens are an expression that a stronger operator could split.
-fn has_operator(tokens: &[TokenTree]) -> bool {
-    let is_word = |token: &TokenTree, words: &[&str]| matches!(token, TokenTree::Ident(word) if words.iter().any(|other| word == other));
-    let is_declaration =
-        |token| is_word(token, &["let", "fn", "const", "static", "impl", "struct", "enum", "type", "use", "dyn"]);
-    let count = |character| tokens.iter().filter(|token| is_punct(Some(token), character)).count();
-    let is_comparison =
-        |pair: &[TokenTree]| is_punct(pair.get(1), '=') && "=!<>".chars().any(|first| is_punct(pair.first(), first));
-    !tokens.iter().any(is_declaration)
-        && ("+-*/%^&|".chars().any(|operator| count(operator) > 0)
-            || count('<') != count('>')
-            || is_punct(tokens.first(), '!')
-            || tokens.iter().any(|token| is_word(token, &["as"]))
-            || tokens.windows(2).any(|pair| is_comparison(pair) || pair.iter().all(|token| is_punct(Some(token), '.'))))
+fn is_operation(tokens: TokenStream) -> bool {
+    matches!(
+        syn::parse2(tokens),
+        Ok(Expr::Assign(_)
+            | Expr::Binary(_)
+            | Expr::Cast(_)
+            | Expr::Closure(_)
+            | Expr::Range(_)
+            | Expr::Reference(_)
+            | Expr::Unary(_))
+    )
 }

@@ -2,8 +2,8 @@
 
 mod arguments;
 mod choice;
+mod compiler;
 mod constant;
-mod error;
 mod expand;
 mod origin;
 mod runtime;
@@ -41,5 +41,5 @@ pub fn tunable_off(options: TokenStream, item: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "they would be appended to the runtime's")]
 #[proc_macro_derive(Choice)]
 pub fn derive_choice(item: TokenStream) -> TokenStream {
-    choice::derive(item.into()).unwrap_or_else(error::Error::into_compile_error).into()
+    choice::derive(item.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -12,11 +12,12 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let runtime: TokenStream = input.next().into_iter().collect();
     let literal = input.next().map(unwrapped);
     let options = Options::default();
-    match literal.as_ref().and_then(|literal| Expander::new(&runtime, &options, Wrapper::Text, true).template(literal))
-    {
+    let mut expander = Expander::new(&runtime, &options, Wrapper::Text, true);
+    let expanded = match literal.as_ref().and_then(|literal| expander.template(literal)) {
         Some(slot) => quote!((::core::option::Option::Some(#slot), #literal)),
         None => quote!((::core::option::Option::None, #literal)),
-    }
+    };
+    expander.pass_outdated(&expanded).unwrap_or(expanded)
 }
 
 /// Takes off the invisible brackets around a `$literal`.

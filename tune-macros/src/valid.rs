@@ -1,16 +1,15 @@
 //! Whether options suit the literals that they are about.
 
 use proc_macro2::Span;
+use syn::Error;
 use tune_source::{Kind, Literal, Options, Rules};
-
-use crate::error::Error;
 
 pub fn literal(options: &Options, literal: &Literal, span: Span) -> Result<(), Error> {
     if options.range.is_none() || !literal.kind.is_number() {
         return Ok(());
     }
     let checked = Rules::new(literal.kind, &[], options).check(&literal.value);
-    checked.map(drop).map_err(|reason| Error::new(span, &format!("{reason}; change the value or widen the range")))
+    checked.map(drop).map_err(|reason| Error::new(span, format!("{reason}; change the value or widen the range")))
 }
 
 pub fn options(options: &Options, literals: &[Literal]) -> Result<(), &'static str> {

@@ -115,13 +115,19 @@ impl Tree {
     }
 }
 
-/// Build output, and other people's code.
+/// Build output, other people's code, and other checkouts.
 fn is_foreign(folder: &Path) -> bool {
     folder.ends_with("node_modules")
         || folder.ends_with(".git")
-        || ["CACHEDIR.TAG", ".rustc_info.json", ".cargo-checksum.json", ".cargo-ok"]
-            .iter()
-            .any(|mark| folder.join(mark).exists())
+        || ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| folder.join(mark).exists())
+        || manifest::is_downloaded(folder)
+        || is_worktree(folder)
+}
+
+/// A second checkout of a repository. A submodule has a `.git` file too, which ends in `modules/NAME`.
+fn is_worktree(folder: &Path) -> bool {
+    let link = fs::read_to_string(folder.join(".git")).unwrap_or_default();
+    Path::new(link.trim_end()).parent().is_some_and(|parent| parent.ends_with("worktrees"))
 }
 
 /// Our own crates, when a project depends on them by path.

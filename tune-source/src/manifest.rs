@@ -30,34 +30,30 @@ pub fn workspace_root(folder: &Path) -> Option<&Path> {
 
 /// The folders of the packages that the manifest in `folder` names by `path` or as `members`.
 pub fn linked_packages(folder: &Path, manifest: &str) -> Vec<PathBuf> {
-    let paths = values(manifest, "path").map(|(_, path)| path).chain(list(manifest, "members"));
+    let paths = values(manifest, "path").chain(list(manifest, "members"));
     let folders = paths.map(|path| folder.join(path.replace("\\\\", "/")));
     folders.filter(|folder| folder.join("Cargo.toml").is_file()).collect()
 }
 
-/// The name under which a manifest depends on `package`, if it renames it.
-pub fn renamed_dependency(manifest: &str, package: &str) -> Option<String> {
-    let (number, _) = values(manifest, "package").find(|(_, name)| *name == package)?;
-    let before: Vec<&str> = lines(manifest).take(number + 1).collect();
-    let key = before[number].split(['=', '.']).next()?.trim();
-    let name = match key {
-        "package" => before.iter().rfind(|line| line.starts_with('['))?.split(']').next()?.rsplit('.').next()?,
-        key => key,
-    };
-    Some(name.trim().trim_matches(['"', '\'']).to_owned())
+/// Whether cargo put a package in `folder`: from a registry, from git, or by vendoring it.
+pub fn is_downloaded(folder: &Path) -> bool {
+    let cache = folder.ancestors().nth(2).unwrap_or(folder);
+    // Project templates leave a `.cargo-ok` behind, so that counts only in cargo's own folders.
+    let is_cached = cache.ends_with("registry/src") || cache.ends_with("git/checkouts");
+    (is_cached && folder.join(".cargo-ok").exists()) || folder.join(".cargo-checksum.json").exists()
 }
 
 fn lines(manifest: &str) -> impl Iterator<Item = &str> {
     manifest.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.starts_with('#'))
 }
 
-/// Every `key = "text"`, with the number of its line among those that are not comments.
-fn values<'a>(manifest: &'a str, key: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
-    lines(manifest).enumerate().flat_map(move |(number, line)| {
+/// The text of every `key = "text"`.
+fn values<'a>(manifest: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
+    lines(manifest).flat_map(move |line| {
         line.match_indices(key).filter_map(move |(offset, _)| {
             let starts_key = offset == 0 || line[..offset].ends_with([' ', '\t', '{', ',', '.']);
             let value = line[offset + key.len()..].trim_start().strip_prefix('=').filter(|_| starts_key)?;
-            Some((number, quoted(value.trim_start())?))
+            quoted(value.trim_start())
         })
     })
 }

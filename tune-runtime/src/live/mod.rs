@@ -16,6 +16,7 @@ mod kept;
 mod liveness;
 mod locating;
 mod messages;
+mod outdated;
 mod plot;
 mod session;
 mod slot;
@@ -43,6 +44,7 @@ pub mod expansion {
     pub use super::auto::{host_auto_1, read_for_auto};
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
+    pub use super::outdated::Outdated;
     pub use super::plot::plot;
     pub use super::slot::{Slot, use_tunable_for_constants};
     pub use super::text::render;

@@ -77,6 +77,11 @@ pub fn start_at(site: &Compiled<'_>) -> Option<&'static Engine> {
     engine().or_else(|| locating::of_site(site).map(start_in))
 }
 
+/// Starts for a file that has no sites to be recognised by.
+pub fn start_for_outdated(location: tune_source::Location<'_>) -> Option<&'static Engine> {
+    engine().or_else(|| locating::of_file(location, |_| true).map(start_in))
+}
+
 fn start_in(workspace: Workspace) -> &'static Engine {
     let mut started = None;
     let engine = ENGINE.get_or_init(|| {
