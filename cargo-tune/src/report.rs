@@ -102,6 +102,10 @@ fn literals(conflict: &Conflict) -> String {
 }
 
 fn advice(entry: &Entry, conflict: &Conflict) -> String {
+    let broken = ["its file cannot be scanned", "the literal in the source is not usable"];
+    if broken.iter().any(|start| conflict.reason.starts_with(start)) {
+        return format!("{} is broken; fix it, and the edit is back in force", printable(&entry.target.file));
+    }
     let force = if conflict.forceable { "`cargo tune apply --force` writes it, and " } else { "it is kept until " };
     format!("{force}`cargo tune reset {}` drops it", entry.id)
 }

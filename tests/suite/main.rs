@@ -5,7 +5,9 @@
 
 mod apply;
 mod auto;
+mod checkouts;
 mod command_line;
+mod compiled_text;
 mod constants;
 mod crates;
 mod data;
@@ -20,6 +22,7 @@ mod frames;
 mod going_back;
 mod guards;
 mod hardship;
+mod in_force;
 mod kills;
 mod liveness;
 mod loading;

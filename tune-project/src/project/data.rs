@@ -11,6 +11,18 @@ use super::{Project, SourceFile};
 use crate::Error;
 use crate::store::{Edit, Loaded, Record, Target};
 
+/// Why the program does not read a data file as it is saved.
+#[derive(Debug)]
+pub struct Refusal {
+    /// The error, with its place.
+    pub reason: String,
+    /// The text that the program goes on reading.
+    pub last_good: Arc<str>,
+}
+
+/// Asks the program about a save of the data file at a real path: its text, or why that cannot be read.
+pub type CheckData = fn(real: &Path, saved: Result<&str, &str>) -> Option<Refusal>;
+
 /// Which JSON files are catalogs.
 #[derive(Debug, Default)]
 pub(super) struct Catalogs {

@@ -27,6 +27,7 @@ use tune_source::HashedMap;
 use tune_source::{Id, Type};
 
 pub use apply::{Applied, Hunk, Plan, Selection};
+pub use data::{CheckData, Refusal};
 pub use entry::{Conflict, Entry, State};
 use placing::Placements;
 #[cfg(feature = "commands")]
@@ -49,6 +50,8 @@ pub struct Project {
     pub lists_auto: bool,
     /// How `apply` shares out its files. By default it takes them one by one, on the caller's thread.
     pub spread: Spread,
+    /// A data file that this refuses is listed as the program still reads it. By default none is refused.
+    pub check_data: CheckData,
     auto: Listed,
     workspace: Workspace,
     /// `None` until the first walk.
@@ -90,6 +93,7 @@ impl Project {
             workspace,
             lists_auto: false,
             spread: |count, work| (0..count).for_each(work),
+            check_data: |_, _| None,
             auto: Listed::default(),
             tree: None,
             files: BTreeMap::new(),
@@ -137,6 +141,11 @@ impl Project {
     /// Whether the value with this id has a pending edit.
     pub fn has_edit(&self, id: Id) -> bool {
         self.placements.key_of(id).is_some()
+    }
+
+    /// The value of the pending edit that is at this id, with a number that no later edit has.
+    pub fn edit_version(&self, id: Id) -> Option<(u64, &str)> {
+        Some((self.placements.key_of(id)?, &self.pending_edit(id)?.0.value))
     }
 
     /// What is wrong with the store, if anything.

@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 use tune_source::{Document, Id, Site, json};
 
-use super::Project;
+use super::{Project, Refusal};
 use crate::files::Stamp;
 use crate::store::{Listed, Seen};
 
@@ -26,6 +26,8 @@ pub struct SourceFile {
     pub document: Arc<Document>,
     /// Why it could not be scanned.
     pub problem: Option<String>,
+    /// Why the program refuses the data file as it is saved. The document is then its last good version.
+    pub refusal: Option<String>,
     scanned: bool,
     stamp: Stamp,
 }
@@ -79,10 +81,21 @@ impl SourceFile {
 
     /// The same file with other text, as it will be once that is written.
     pub(super) fn with_text(&self, text: String) -> Result<Self, String> {
+        if let Some(refusal) = &self.refusal {
+            return Err(format!("fix the file first: {refusal}"));
+        }
         let document = Arc::new(self.document.with_text(text)?);
         // No real file has this stamp, so the next look at the file reads it.
         let stamp = Stamp { length: u64::MAX, modified: SystemTime::now() };
-        Ok(Self { name: self.name.clone(), real: self.real.clone(), document, problem: None, scanned: true, stamp })
+        Ok(Self {
+            name: self.name.clone(),
+            real: self.real.clone(),
+            document,
+            problem: None,
+            refusal: None,
+            scanned: true,
+            stamp,
+        })
     }
 }
 
@@ -210,13 +223,18 @@ impl Project {
         let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
         let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
         let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
+        let refused = if is_json { (self.check_data)(&real, text.as_deref().map_err(String::as_str)) } else { None };
+        let (text, refusal) = match refused {
+            Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
+            None => (text, None),
+        };
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
         let document = match (text, old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
-                if old.stamp == stamp {
+                if old.stamp == stamp && old.refusal == refusal {
                     return;
                 }
                 Ok(old.document.clone())
@@ -225,13 +243,16 @@ impl Project {
         };
         let (document, problem) =
             document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
-        self.install(name, Some(Arc::new(SourceFile { name: name.clone(), real, document, problem, scanned, stamp })));
+        let file = SourceFile { name: name.clone(), real, document, problem, refusal, scanned, stamp };
+        self.install(name, Some(Arc::new(file)));
     }
 
     pub(super) fn install(&mut self, name: &Arc<str>, new: Option<Arc<SourceFile>>) {
         let old = self.files.remove(name);
-        let is_same =
-            old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| Arc::ptr_eq(&old.document, &new.document));
+        let is_same = old
+            .as_ref()
+            .zip(new.as_ref())
+            .is_some_and(|(old, new)| Arc::ptr_eq(&old.document, &new.document) && old.refusal == new.refusal);
         if let Some(old) = &old {
             self.names.remove(&old.real);
         }

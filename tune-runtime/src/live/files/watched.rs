@@ -8,6 +8,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, Weak};
 
 use tune_project::files::Stamp;
+use tune_project::project::Refusal;
 use tune_source::{Format, Id};
 
 use super::handle::Reader;
@@ -36,6 +37,8 @@ struct State {
     real: PathBuf,
     /// What the file held at the last look.
     saved: Option<Arc<str>>,
+    /// The latest saved text that every reader accepted. Edits are laid over it.
+    last_good: Option<Arc<str>>,
     /// Of the bytes of a file that is only watched.
     digest: Option<u64>,
     /// The text, with edits, that the readers were last given.
@@ -78,10 +81,26 @@ impl Watched {
         lock(&self.state).problem.as_ref().map(LoadError::to_string)
     }
 
-    /// The first version that will show what is saved now.
     pub fn version(&self) -> u64 {
+        lock(&self.state).version
+    }
+
+    /// Why its readers would not take a save. The session may see one before the reloading thread does.
+    pub(super) fn refusal(&self, saved: Result<&str, &str>) -> Option<Refusal> {
         let state = lock(&self.state);
-        state.version + u64::from(state.problem.is_some())
+        let (readers, last_good) = (state.readers(), state.last_good.clone()?);
+        if readers.is_empty() || saved == Ok(&last_good) {
+            return None;
+        }
+        let is_judged = state.saved.as_deref() == saved.ok();
+        let problem = state.problem.clone();
+        drop(state);
+        let problem = match saved {
+            _ if is_judged => problem?,
+            Ok(text) => self.build(&readers, text).err()?,
+            Err(cause) => LoadError::of(&self.name, cause.to_owned()),
+        };
+        Some(Refusal { reason: problem.to_string(), last_good })
     }
 
     pub fn take_reading(&self) -> Reading {
@@ -146,7 +165,8 @@ impl Watched {
         }
         built.1.iter_mut().for_each(|land| land(state.version));
         if is_alone {
-            state.saved = Some(text);
+            state.saved = Some(text.clone());
+            state.last_good = Some(text);
             self.set_problem(state, None);
         }
         let is_first = state.given.is_none();
@@ -200,13 +220,16 @@ impl Watched {
                 let readers = state.readers();
                 let built = read.and_then(|text| self.build_and_note(state, &readers, &text));
                 self.set_problem(state, built.as_ref().err());
+                if built.is_ok() {
+                    state.last_good = state.saved.clone();
+                }
                 unedited = built.ok();
             }
         }
-        let saved = state.saved.clone().filter(|_| state.problem.is_none())?;
+        let good = state.last_good.clone()?;
         let edited = match Overlay::of(&state.real) {
             // The session looks again once it has found the edits' places in the new text.
-            Some(overlay) if overlay.document.text != *saved => return None,
+            Some(overlay) if overlay.document.text != *good => return None,
             Some(overlay) if state.given.as_deref() == Some(&overlay.text_with(&overlay.edits)) => return None,
             Some(overlay) => {
                 let readers = state.readers();
@@ -214,7 +237,7 @@ impl Watched {
             }
             None => None,
         };
-        let (text, landings) = edited.map_or((saved, unedited), |(text, landings)| (text, Some(landings)));
+        let (text, landings) = edited.map_or((good, unedited), |(text, landings)| (text, Some(landings)));
         if state.given.as_ref() == Some(&text) {
             return None;
         }

@@ -144,7 +144,7 @@ impl Session {
             places.push((id, place.clone()));
         }
         for (real, names) in touched {
-            // While a file is broken its edits have no places, but it must not come back without them.
+            // The edits of a file that cannot be scanned have no places, but it must not come back without them.
             let file = self.project.file_at(&real);
             if let Some(file) = file.filter(|file| file.problem.as_ref().is_none_or(|it| it == json::TOO_MANY_VALUES)) {
                 let overlay = self.overlay(file, &HashMap::new());

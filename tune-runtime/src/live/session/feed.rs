@@ -1,6 +1,7 @@
 //! The values as the HTTP API shows them, and what each open panel has yet to hear.
 
 use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, Thread};
 
@@ -8,8 +9,8 @@ use tune_project::project::{Entry, State};
 use tune_source::json::Object;
 use tune_source::{Format, Id};
 
-use super::Session;
-use crate::live::{files, plot, slot};
+use super::{Session, restored};
+use crate::live::{files, outdated, plot, slot};
 
 struct Row {
     order: (Arc<str>, u32, u32, Id),
@@ -25,6 +26,8 @@ pub struct Feed {
     outdated: HashSet<Id>,
     /// The rows that a read would change.
     awaiting_read: HashSet<Id>,
+    /// As much of [`outdated::files`] as the rows show.
+    outdated_files: Vec<PathBuf>,
     marks_read: u32,
     status: Option<Arc<str>>,
     subscribers: HashMap<Subscription, Subscriber>,
@@ -87,14 +90,41 @@ impl Session {
         if let Some(binding) = binding.filter(|_| entry.note.is_some() && entry.place.is_some()) {
             entry.value.clone_from(&binding.value);
         }
+        let unbuilt = if binding.is_none() { self.why_not_built(&entry) } else { None };
+        if let Some(refusal) = entry.place.as_ref().and_then(|place| place.file.refusal.as_ref()) {
+            entry.note = Some(format!("{refusal}; the old values stay"));
+        } else if entry.note.is_none() {
+            entry.note = unbuilt.map(str::to_owned);
+        }
         let indices = self.bindings.of(entry.id);
         let is_dormant = !indices.is_empty() && indices.iter().all(|&index| self.recency.is_dormant(index));
         let mut object = entry.to_json().text("read", read).flag("captured", captured).flag("dormant", is_dormant);
         if let Some(text) = self.text_of(&entry) {
             object = object.raw("text", text);
         }
-        let is_bypassed = self.inspection.bypassed.contains(&entry.id) && entry.state != State::Source;
-        object.flag("bypassed", is_bypassed).flag("rebuild", binding.is_none() && self.is_new(&entry)).end()
+        let is_bypassed = self.inspection.is_bypassed(entry.id) && entry.state != State::Source;
+        let needs_rebuild = unbuilt.is_some() || (binding.is_none() && self.is_new(&entry));
+        object.flag("bypassed", is_bypassed).flag("rebuild", needs_rebuild).end()
+    }
+
+    /// Why a site that the source has had all along is not live in this build.
+    fn why_not_built(&self, entry: &Entry) -> Option<&'static str> {
+        if self.feed.outdated_files.contains(&entry.place.as_ref()?.file.real) {
+            Some("its file was saved while it was being compiled; build again to tune it")
+        } else if restored::waits_for_auto(entry) {
+            Some("its edit is not in force in this build, and waits for `cargo tune run --auto`")
+        } else {
+            None
+        }
+    }
+
+    /// Marks the rows of the files that the program has found to be compiled from other text.
+    pub(super) fn hear_of_outdated(&mut self) {
+        for real in outdated::files().split_off(self.feed.outdated_files.len()) {
+            let file = self.project.adopt(&real);
+            self.feed.values_changed(file.iter().flat_map(|file| file.places()).map(|place| place.id()));
+            self.feed.outdated_files.push(real);
+        }
     }
 
     /// Starts a stream on this thread. Gives its snapshot.
@@ -139,6 +169,7 @@ impl Session {
     }
 
     fn update_rows(&mut self) {
+        self.hear_of_outdated();
         self.feed.outdated.extend(self.take_rendered());
         let marks_read = slot::marks_read();
         if (std::mem::replace(&mut self.feed.marks_read, marks_read) != marks_read) | files::take_was_read() {

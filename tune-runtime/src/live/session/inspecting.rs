@@ -1,6 +1,6 @@
 //! Comparing with the source, and capturing reads. Neither touches the pending edits.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
 
 use tune_source::Id;
@@ -14,7 +14,8 @@ const COMPARISON_LASTS: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Inspection {
     pub comparing_until: Option<Instant>,
-    pub bypassed: HashSet<Id>,
+    /// The edit that each bypass hides: its number and its value.
+    bypassed: HashMap<Id, (u64, String)>,
     /// The epoch at which the running capture started.
     pub capturing_since: Option<u32>,
     /// The bindings that the last finished capture saw being read.
@@ -25,7 +26,11 @@ pub struct Inspection {
 
 impl Inspection {
     pub fn hides_edit(&self, id: Id) -> bool {
-        self.comparing_until.is_some() || self.bypassed.contains(&id)
+        self.comparing_until.is_some() || self.is_bypassed(id)
+    }
+
+    pub fn is_bypassed(&self, id: Id) -> bool {
+        self.bypassed.contains_key(&id)
     }
 }
 
@@ -50,11 +55,20 @@ impl Session {
 
     pub fn bypass(&mut self, ids: impl IntoIterator<Item = Id>, on: bool) {
         for id in ids {
-            let bypassed = &mut self.inspection.bypassed;
-            if if on { bypassed.insert(id) } else { bypassed.remove(&id) } {
+            let before = match self.project.edit_version(id).filter(|_| on) {
+                Some((number, value)) => self.inspection.bypassed.insert(id, (number, value.to_owned())),
+                None => self.inspection.bypassed.remove(&id),
+            };
+            if before.is_some() != self.inspection.is_bypassed(id) {
                 self.inspection.changed.insert(id);
             }
         }
+    }
+
+    /// A bypass is about one edit, and ends when anybody drops, applies or changes that.
+    pub(super) fn end_outlived_bypasses(&mut self) {
+        let project = &self.project;
+        self.inspection.bypassed.retain(|&id, (number, value)| project.edit_version(id) == Some((*number, value)));
     }
 
     pub fn capture(&mut self, on: bool) {

@@ -6,6 +6,7 @@ mod feed;
 mod inspecting;
 mod publishing;
 mod recency;
+mod restored;
 mod text;
 pub mod thread;
 
@@ -18,7 +19,7 @@ use bindings::Bindings;
 use feed::Feed;
 pub use feed::{Subscription, Update};
 use inspecting::Inspection;
-use tune_project::project::{SourceFile, State};
+use tune_project::project::SourceFile;
 use tune_project::{Error, Project, Workspace};
 use tune_source::Id;
 
@@ -75,18 +76,8 @@ impl Session {
         }
         session.project.refresh();
         let pending = session.project.pending();
-        let restored = pending.iter().filter(|entry| entry.state == State::Edited).count();
-        let plural = |count: usize| if count == 1 { "" } else { "s" };
-        let conflicts = match pending.len() - restored {
-            0 => String::new(),
-            count => format!(", and {count} conflict{} left out (see `cargo tune status`)", plural(count)),
-        };
         if !pending.is_empty() {
-            let message = format!(
-                "restored {restored} pending edit{}{conflicts}; drop with `cargo tune reset`",
-                plural(restored)
-            );
-            session.messages.push(message);
+            session.messages.push(restored::describe(&pending));
         }
         session.report_problems();
         session.publish_changes();
@@ -96,6 +87,8 @@ impl Session {
 
     pub fn scan_once(&mut self) {
         if self.at_start.is_none() {
+            // Not before, since `restore` may run inside a `Deserialize`, which holds its file's lock.
+            self.project.check_data = super::files::refusal;
             self.project.rescan();
             self.project.refresh();
             self.project.refresh_presets();
@@ -176,6 +169,7 @@ impl Session {
 
     /// Does what is due. Gives the time when more will be.
     pub fn tend(&mut self) -> Option<Instant> {
+        self.hear_of_outdated();
         let now = Instant::now();
         let save_at = self.types_saved.map_or(now, |saved| saved + SAVE_TYPES_EVERY);
         if self.has_unsaved_types && save_at <= now {

@@ -46,6 +46,7 @@ impl Session {
         if ids.is_empty() && taken == 0 && batch.view.documents.is_empty() {
             return false;
         }
+        self.end_outlived_bypasses();
         for &id in &ids {
             self.publish_value(id, &mut batch);
         }

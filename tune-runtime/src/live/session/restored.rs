@@ -1,0 +1,33 @@
+//! Which stored edits this build puts in force, and the line that says so at its start.
+
+use tune_project::project::{Entry, State};
+use tune_source::{Position, Wrapper};
+
+use crate::live::auto;
+
+/// Whether an edit is on a literal that only `--auto` makes live, in a build without it.
+pub fn waits_for_auto(entry: &Entry) -> bool {
+    let Some(site) = entry.place.as_ref().map(|place| place.site()) else { return false };
+    // A macro that the scanner does not know may be `tune!` under another name.
+    let may_be_live = site.is_wrapped() || site.wrapper == Some(Wrapper::Macro) || site.position == Position::Macro;
+    entry.state == State::Edited && !may_be_live && !auto::is_on()
+}
+
+pub fn describe(pending: &[Entry]) -> String {
+    let conflicts = pending.iter().filter(|entry| entry.state != State::Edited).count();
+    let waiting = pending.iter().filter(|entry| waits_for_auto(entry)).count();
+    let mut message = format!("restored {}", count(pending.len() - conflicts - waiting, "pending edit"));
+    if conflicts > 0 {
+        message += &format!(", and {} left out (see `cargo tune status`)", count(conflicts, "conflict"));
+    }
+    match waiting {
+        0 => {}
+        1 => message += "; 1 edit to a bare literal waits for `cargo tune run --auto`",
+        _ => message += &format!("; {waiting} edits to bare literals wait for `cargo tune run --auto`"),
+    }
+    message + "; drop with `cargo tune reset`"
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
