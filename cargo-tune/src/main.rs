@@ -5,7 +5,6 @@ mod auto;
 mod commands;
 mod compiler;
 mod conversion;
-mod mirror;
 mod report;
 mod rewriting;
 mod rustc_wrapper;

@@ -5,6 +5,7 @@
 
 mod apply;
 mod auto;
+mod check;
 mod checkouts;
 mod command_line;
 mod compiled_text;

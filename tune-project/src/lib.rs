@@ -1,9 +1,11 @@
 //! What the runtime and `cargo tune` share: a workspace's values, the store of pending edits and
 //! the one `apply`.
 //!
-//! This crate has no threads, globals, sockets or printing. Programs depend on `tune-runtime`
+//! This crate has no globals, sockets or printing, and a thread only while cargo runs. Programs depend on `tune-runtime`
 //! instead; nothing here is a stable interface.
 
+pub mod check;
+pub mod compiling;
 mod error;
 pub mod files;
 pub mod project;

@@ -125,6 +125,10 @@ pub fn reset(name: &str) -> Result<(), Error> {
 
 /// Writes the pending edits into the source, as `cargo tune apply` does.
 ///
+/// If an edit could break the build, as any integer can, this waits for the compiler's verdict. That
+/// takes seconds, so call it on another thread to keep a game moving. Edits that could not be checked
+/// are written, with a [message](crate::on_message).
+///
 /// # Errors
 ///
 /// If a file cannot be written. Its edits stay pending.

@@ -13,7 +13,7 @@ mod report;
 mod words;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -21,12 +21,12 @@ use anyhow::{Context, Result};
 use kit::Kit;
 use plan::Plan;
 pub use report::Report;
+use tune_project::compiling::{self, Mirror};
 use tune_source::patch;
 pub use words::Words;
 
 use crate::commands::cargo::{become_command, with_tuning};
 use crate::conversion::{Reach, blame};
-use crate::mirror::Mirror;
 use crate::shell::{Shell, count};
 use crate::survey::Survey;
 use crate::{Outcome, compiler, workspace};
@@ -67,18 +67,8 @@ pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
 
 /// Makes our folder in `target`, and locks it until the mirror is built.
 fn take_folder(target: &Path, shell: &Shell) -> std::io::Result<(PathBuf, File)> {
-    let folder = target.join("tune");
-    if !folder.exists() {
-        // Cargo marks a target folder only if it makes it. Backups and our own search for source skip what is marked.
-        let marked = if target.exists() { &folder } else { target };
-        fs::create_dir_all(&folder)?;
-        fs::write(marked.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")?;
-    }
-    let lock = File::create(folder.join("lock"))?;
-    if lock.try_lock().is_err() {
-        shell.status("Blocking", "waiting for another `--auto` build");
-        lock.lock()?;
-    }
+    let on_wait = || shell.status("Blocking", "waiting for another `--auto` build");
+    let (folder, lock) = compiling::take_folder(target, "lock", on_wait)?;
     Ok((folder.canonicalize()?, lock))
 }
 
@@ -114,7 +104,8 @@ impl Build<'_> {
                 return self.redirected(self.as_typed());
             }
 
-            let (suspects, mut errors) = (plan.suspects(survey), verdict.rejections(survey, mirror, &patches));
+            let (suspects, mut errors) =
+                (plan.suspects(survey), compiler::rejections(&verdict, survey, mirror, &patches));
             entrance::follow_attributes(survey, &mut errors);
             let look = |reaches| blame(survey, &suspects, &errors, marking::GETTER, reaches);
             // An error right at a change is taken to be ours. If it is not, it will come again.

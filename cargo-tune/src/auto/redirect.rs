@@ -6,9 +6,9 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use tune_project::compiling::Mirror;
 
 use super::kit::Kit;
-use crate::mirror::Mirror;
 use crate::shell::Shell;
 
 const MIRROR: &str = "TUNE_AUTO_MIRROR";

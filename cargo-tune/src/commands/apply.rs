@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
-use tune_project::Project;
 use tune_project::project::{Entry, Selection};
+use tune_project::{Project, check};
 
 use super::strip;
 use crate::arguments::{Filter, Global};
@@ -61,7 +61,7 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
     project.spread = on_threads;
-    let applied = project.apply(selection)?;
+    let applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = format!("{} -> {}", report::short(&entry.target.literal), report::short(literal));
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));
@@ -69,6 +69,7 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
     if applied.written.len() > MOST_SHOWN {
         shell.status("Applied", format_args!("{} more", applied.written.len() - MOST_SHOWN));
     }
+    applied.notes.iter().for_each(|note| shell.warn(note));
     let outcome = show_conflicts(&applied.conflicts, shell);
     if !applied.failures.is_empty() {
         applied.failures.iter().for_each(|failure| shell.error(failure));

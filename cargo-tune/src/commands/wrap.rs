@@ -74,7 +74,7 @@ fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversio
             Ok(verdict) => verdict,
             Err(errors) => bail!("the project must compile before it is wrapped; no file was changed\n\n{errors}"),
         };
-        let errors = verdict.rejections(survey, &trial.mirror, &patches);
+        let errors = crate::compiler::rejections(&verdict, survey, &trial.mirror, &patches);
         let blamed = blame(survey, &conversion.suspects(survey), &errors, "get", Reach::ALL);
         if blamed.is_empty() {
             bail!("the project would not compile with the runtime; no file was changed\n\n{}", verdict.explanation());

@@ -7,14 +7,13 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
+use tune_project::compiling::{Mirror, Verdict};
 use tune_project::project::FileChange;
 
 use super::LOCK_FILE;
-use crate::compiler::{self, Verdict};
-use crate::mirror::Mirror;
 use crate::shell::Shell;
 use crate::survey::Survey;
-use crate::{rustc_wrapper, workspace};
+use crate::{compiler, rustc_wrapper, workspace};
 
 /// Which targets to check. Benchmarks, and sometimes tests, do not compile in every project.
 const TARGETS: [&[&str]; 3] = [&["--all-targets"], &["--bins", "--tests", "--examples"], &[]];

@@ -25,19 +25,21 @@ pub struct Selection {
 #[derive(Debug, Default)]
 pub struct Plan {
     /// In the order of the files and of their text.
-    replacements: Vec<Replacement>,
+    pub(crate) replacements: Vec<Replacement>,
     /// Edits that the source has already.
     done: Vec<Key>,
     /// The edits that it would refuse.
     pub conflicts: Vec<Entry>,
 }
 
-#[derive(Debug)]
-struct Replacement {
+#[derive(Clone, Debug)]
+pub(crate) struct Replacement {
     key: Key,
-    id: Id,
-    place: Place,
-    patch: Patch,
+    pub id: Id,
+    pub place: Place,
+    /// The edit's value, in plain form.
+    pub value: String,
+    pub patch: Patch,
 }
 
 impl Replacement {
@@ -70,6 +72,8 @@ pub struct Applied {
     pub conflicts: Vec<Entry>,
     /// Why some files could not be written. Their edits are kept.
     pub failures: Vec<Error>,
+    /// Sentences about what was written without being tried.
+    pub notes: Vec<String>,
 }
 
 impl Applied {
@@ -147,7 +151,7 @@ impl Project {
             let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(&edit.value).ok());
             let patch =
                 place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
-            plan.replacements.push(Replacement { key, id: placement.id, place, patch });
+            plan.replacements.push(Replacement { key, id: placement.id, place, value: edit.value.clone(), patch });
         }
         plan.replacements =
             sorted(plan.replacements, |Replacement { place: left, .. }, Replacement { place: right, .. }| {
@@ -161,15 +165,28 @@ impl Project {
         plan
     }
 
-    /// Writes edits into the source. If the process is killed, each file is whole, no edit is
-    /// lost, and calling this again finishes the job.
+    /// Writes edits without asking the compiler, which [`crate::check::apply`] does.
     pub fn apply(&mut self, selection: &Selection) -> Result<Applied, Error> {
+        Ok(self.apply_if(selection, &mut |_, _| true)?.unwrap_or_default())
+    }
+
+    /// Writes edits into the source, if `approve` agrees to the plan, which it may shorten.
+    /// If the process is killed, each file is whole, no edit is
+    /// lost, and calling this again finishes the job.
+    pub(crate) fn apply_if(
+        &mut self,
+        selection: &Selection,
+        approve: &mut dyn FnMut(&Self, &mut Plan) -> bool,
+    ) -> Result<Option<Applied>, Error> {
         let lock = self.begin()?;
         if self.tree.is_none() || !self.placements.uncertain.is_empty() {
             self.rescan();
         }
         self.reread_edited();
-        let plan = self.plan(selection);
+        let mut plan = self.plan(selection);
+        if !approve(self, &mut plan) {
+            return Ok(None);
+        }
         // A write can change which entry shows a conflict, but not its key.
         let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
         let mut applied = Applied::default();
@@ -211,7 +228,7 @@ impl Project {
         self.place_touched();
         applied.failures.extend(stored.err());
         applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.by_key.get(key)?.id)));
-        Ok(applied)
+        Ok(Some(applied))
     }
 
     /// What `work` gives for each index below `count`.

@@ -26,6 +26,7 @@ use std::sync::Arc;
 use tune_source::HashedMap;
 use tune_source::{Id, Type};
 
+pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
 pub use data::{CheckData, Refusal};
 pub use entry::{Conflict, Entry, State};

@@ -5,5 +5,6 @@ mod drift;
 mod generated;
 mod identity;
 mod json;
+mod mirror;
 mod sandbox;
 mod store;

@@ -3,19 +3,30 @@
 use std::fmt::Display;
 use std::panic::Location;
 
-use tune_project::Project;
 use tune_project::project::{Entry, Selection, State};
+use tune_project::{Project, check};
 
+use super::messages;
 use super::session::Session;
-use super::startup;
+use super::startup::{self, Engine};
 use crate::table::{Applied, Error, Kind, Value};
+
+impl check::Host for &Engine {
+    fn with_project<T>(&mut self, work: impl FnOnce(&mut Project) -> T) -> T {
+        self.with_session(|session| work(&mut session.project))
+    }
+}
+
+fn engine(caller: &Location<'_>) -> Result<&'static Engine, Error> {
+    startup::start(caller);
+    startup::engine().ok_or_else(Error::not_live)
+}
 
 fn with_session<T>(
     caller: &Location<'_>,
     work: impl FnOnce(&mut Session) -> Result<T, tune_project::Error>,
 ) -> Result<T, Error> {
-    startup::start(caller);
-    startup::engine().ok_or_else(Error::not_live)?.with_session(work).map_err(|error| Error(error.to_string()))
+    engine(caller)?.with_session(work).map_err(|error| Error(error.to_string()))
 }
 
 pub fn values(caller: &Location<'_>) -> Vec<Value> {
@@ -37,7 +48,10 @@ pub fn reset(caller: &Location<'_>, name: &str) -> Result<(), Error> {
 }
 
 pub fn apply(caller: &Location<'_>) -> Result<Applied, Error> {
-    let applied = with_session(caller, |session| session.project.apply(&Selection::default())?.or_failures())?;
+    let refusal = |error: tune_project::Error| Error(error.to_string());
+    let applied = check::apply(&mut engine(caller)?, &Selection::default(), &|_, _| {}).map_err(refusal)?;
+    applied.notes.iter().for_each(|note| messages::say(note));
+    let applied = applied.or_failures().map_err(refusal)?;
     Ok(Applied { written: applied.written.len(), conflicts: applied.conflicts.len() })
 }
 

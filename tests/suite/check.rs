@@ -1,0 +1,145 @@
+//! Apply asks the compiler about the edits that could break the build.
+
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+use tune_tests::{GAME, Game, Project, assert_mentions, program};
+
+const FRAGILE: &str = r#"
+const BASE: u8 = 100;
+const BOSS: u8 = BASE * 2;
+const SLOTS: usize = 2;
+const LEFT: u8 = 110;
+const RIGHT: u8 = 120;
+const BOTH: u8 = LEFT + RIGHT;
+const RATIO: f32 = 0.5;
+const _: () = assert!(RATIO < 1.0);
+const FIRST: isize = 11;
+const LIVES: u32 = 3;
+
+struct Bag { items: [u8; SLOTS] }
+enum Level { Low = FIRST, High = 12 }
+fn spawn(count: usize) -> usize { count }
+
+pub fn show(input: &str) -> String {
+    let bag = Bag { items: [7, 8] };
+    let slot = 1;
+    let picked = bag.items[slot];
+    let spawned = spawn(4);
+    format!("{BOSS} {BOTH} {LIVES} {RATIO} {picked} {spawned}")
+}
+"#;
+
+fn reason<'a>(values: &'a [Value], name: &str) -> &'a str {
+    let value = values.iter().find(|value| value["name"] == name).unwrap();
+    value["conflict"]["reason"].as_str().unwrap_or_else(|| panic!("{value} is no conflict"))
+}
+
+#[test]
+fn what_the_compiler_rejects_is_kept_as_a_conflict_and_the_rest_is_written() {
+    let project = Project::new(FRAGILE);
+    project.depend_on("");
+    project.tune(&["build", "--auto"]).exits(0);
+    let executable = project.build();
+    let built = fs::metadata(&executable).unwrap().modified().unwrap();
+
+    for (name, value) in [("BASE", "150"), ("slot", "2"), ("game.rs:21", "-1"), ("RATIO", "1.5")] {
+        project.tune(&["set", name, "--", value]).exits(0);
+    }
+    let refused = project.tune(&["apply", "--force"]).exits(3).stderr;
+    assert_mentions(&refused, &["the compiler rejects it", "overflow", "(src/game.rs:3:18)", "(src/game.rs:20:18)"]);
+    assert_eq!(project.source(), FRAGILE);
+    assert!(!project.cargo(&["build"]).exits(0).stderr.contains("Compiling"));
+    assert_eq!(fs::metadata(&executable).unwrap().modified().unwrap(), built);
+
+    // `LEFT` and `RIGHT` fail only together.
+    let more = [("SLOTS", "3"), ("FIRST", "12"), ("LEFT", "130"), ("RIGHT", "131"), ("LIVES", "5"), ("BASE", "127")];
+    for (name, value) in more.into_iter().chain([("game.rs:18:29", "9")]) {
+        project.tune(&["set", name, value]).exits(0);
+    }
+    project.tune(&["apply", "--force"]).exits(3);
+    let written = [("= 100", "= 127"), ("= 110", "= 130"), ("u32 = 3", "u32 = 5"), ("[7,", "[9,")];
+    assert_eq!(project.source(), written.iter().fold(FRAGILE.to_owned(), |text, (old, new)| text.replace(old, new)));
+    let values = project.listed();
+    assert_mentions(reason(&values, "SLOTS"), &["mismatched types"]);
+    assert_mentions(reason(&values, "FIRST"), &["more than once"]);
+    assert_mentions(reason(&values, "RIGHT"), &["overflow"]);
+    assert_mentions(reason(&values, "RATIO"), &["RATIO < 1.0"]);
+    project.build();
+
+    project.tune(&["set", "RIGHT", "131"]).exits(0);
+    assert!(project.listed().iter().any(|value| value["name"] == "RIGHT" && value["state"] == "edited"));
+}
+
+const WRAPPED: &str = r#"    if input == "apply" {
+        return format!("{:?}", tune_runtime::table::apply());
+    }
+    let slot = tune!(1);
+    let lives = tune!(3);
+    let speed = tune!(4.5);
+    let picked = if input == "pick" { [1, 2, 3][slot] } else { 0 };
+    format!("{picked} {lives} {speed}")"#;
+
+#[test]
+fn a_program_checks_its_edits_as_a_release_build_would_see_them() {
+    let project = Project::showing(WRAPPED);
+    let mut game = Game::start(project.command("cargo").args(["run", "--quiet"]).env("TUNE", "on"));
+    game.set("slot", "7");
+    let answer = game.api().post("/api/apply", json!({})).expect(200);
+    assert_eq!((&answer["applied"], &answer["notes"]), (&json!(0), &json!([])));
+    assert_mentions(
+        reason(answer["conflicts"].as_array().unwrap(), "slot"),
+        &["index out of bounds", "src/game.rs:10:"],
+    );
+
+    game.set("slot", "8");
+    game.set("lives", "9");
+    assert_eq!(game.ask("apply"), "Ok(Applied { written: 1, conflicts: 1 })");
+    assert_eq!(project.source(), program(&WRAPPED.replace("tune!(3)", "tune!(9)")));
+
+    project.write("src/main.rs", "mod game;\nfn main() { missing() }\n");
+    game.set("speed", "5.5");
+    assert_eq!(game.api().post("/api/apply", json!({})).expect(200)["notes"], json!([]), "a float needs no check");
+    game.set("lives", "10");
+    let answer = game.api().post("/api/apply", json!({})).expect(200);
+    assert_mentions(answer["notes"][0].as_str().unwrap(), &["not checked", "does not compile as it is", "missing"]);
+    assert_mentions(&project.source(), &["tune!(10)", "tune!(5.5)"]);
+}
+
+#[test]
+fn only_what_was_checked_is_written() {
+    let project = Project::showing(WRAPPED);
+    let (waiting, gate) = (project.path("../waiting"), project.path("../gate"));
+    let wait =
+        format!("std::fs::write({waiting:?}, \"\").unwrap(); while std::fs::exists({gate:?}).unwrap() {{ {PAUSE} }}");
+    project.write("build.rs", format!("fn main() {{ {wait} }}"));
+    let mut game = project.start();
+    fs::remove_file(&waiting).unwrap();
+    fs::write(&gate, "").unwrap();
+
+    game.set("slot", "2");
+    let api = game.api();
+    let applying = thread::spawn(move || api.post("/api/apply", json!({})).expect(200));
+    tune_tests::eventually(|| waiting.exists(), true);
+    // Both locks are free while cargo runs.
+    game.set("slot", "7");
+    project.tune(&["set", "lives", "9"]).exits(0);
+    let saved = format!("// Saved meanwhile.\n{}", project.source());
+    project.write(GAME, &saved);
+    fs::remove_file(&gate).unwrap();
+
+    assert_eq!(applying.join().unwrap()["conflicts"][0]["name"], "slot");
+    assert_eq!(project.source(), saved.replace("tune!(3)", "tune!(9)"));
+}
+
+const PAUSE: &str = "std::thread::sleep(std::time::Duration::from_millis(10));";
+
+#[test]
+fn an_edit_of_a_path_dependency_is_checked_with_its_user() {
+    let project = Project::showing("    rules::slot(input).to_string()");
+    let source = "pub fn slot(_: &str) -> u8 { [1, 2][tune_runtime::tune!(1, name = \"slot\")] }\n";
+    project.depend_on(&(Project::runtime("") + &project.library("../rules", "rules", source)));
+    project.build();
+    project.tune(&["set", "slot", "2"]).exits(0);
+    assert_mentions(&project.tune(&["apply"]).exits(3).stderr, &["index out of bounds", "../rules/src/lib.rs:1:"]);
+}

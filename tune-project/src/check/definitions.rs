@@ -1,0 +1,148 @@
+//! A rough map of which constants use which, made from names alone.
+//!
+//! It only guides the compiler: to the edits that need a check, and to those that an error is likely about.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use tune_source::rust::{Token, TokenKind, Tokens};
+
+/// Words with which code that runs at compile time can fail, or can turn any value into an integer.
+const DECIDING: [&str; 11] =
+    ["as", "expect", "if", "len", "match", "panic", "to_bits", "transmute", "unreachable", "unwrap", "while"];
+
+/// Some bytes of one of the files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Region {
+    pub file: usize,
+    pub bytes: Range<usize>,
+}
+
+impl Region {
+    /// Its end counts, since the compiler's place for a new literal shrinks to the start of the old one.
+    pub fn holds(&self, offset: usize) -> bool {
+        (self.bytes.start..=self.bytes.end).contains(&offset)
+    }
+}
+
+/// A constant, static, `const fn`, type or `let`, or some nameless code that runs at compile time.
+struct Definition<'a> {
+    region: Region,
+    words: HashSet<&'a str>,
+    is_local: bool,
+}
+
+#[derive(Default)]
+pub struct Definitions<'a> {
+    all: Vec<Definition<'a>>,
+    by_name: HashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Definitions<'a> {
+    pub fn new(texts: impl Iterator<Item = &'a str>) -> Self {
+        let mut definitions = Self::default();
+        for (file, text) in texts.enumerate() {
+            let tokens = Tokens::new(text).map(|tokens| tokens.all).unwrap_or_default();
+            for index in 0..tokens.len() {
+                definitions.read(file, &tokens, index);
+            }
+        }
+        definitions
+    }
+
+    fn read(&mut self, file: usize, tokens: &[Token<'a>], index: usize) {
+        let word = |index: usize| tokens.get(index).map_or("", |token| token.text);
+        let (name, last) = match word(index) {
+            "const" if word(index + 1) == "{" => ("", tokens[index + 1].partner),
+            "const" if word(index + 1) == "fn" => (word(index + 2), end(tokens, index, true)),
+            "const" if word(index + 1) == "unsafe" => (word(index + 3), end(tokens, index, true)),
+            "enum" => (word(index + 1), end(tokens, index, true)),
+            // A const parameter, or the type of a pointer.
+            "const" if matches!(word(index.wrapping_sub(1)), "<" | "," | "*") => return,
+            "static" | "let" if word(index + 1) == "mut" => (word(index + 2), end(tokens, index, false)),
+            "const" | "static" | "type" | "let" => (word(index + 1), end(tokens, index, false)),
+            // A const argument.
+            "{" if word(index.wrapping_sub(1)) == "<" => ("", tokens[index].partner),
+            // The length of an array.
+            ";" if word(end(tokens, index + 1, false)) == "]" => ("", end(tokens, index + 1, false)),
+            name if name.starts_with("const_assert") => ("", end(tokens, index, false)),
+            _ => return,
+        };
+        let Some(inside @ [first, .., last]) = tokens.get(index..=last) else { return };
+        let mut words = HashSet::new();
+        for pair in inside.windows(2) {
+            let is_float_cast = pair[0].text == "as" && matches!(pair[1].text, "f32" | "f64");
+            if pair[0].kind == TokenKind::Word && !is_float_cast {
+                words.insert(pair[0].text);
+            }
+        }
+        self.by_name.entry(name).or_default().push(self.all.len());
+        let region = Region { file, bytes: first.start..last.end() };
+        self.all.push(Definition { region, words, is_local: first.text == "let" });
+    }
+
+    /// The code at compile time that a cast, a branch or an assertion depends on.
+    pub fn deciding(&self) -> Vec<&Region> {
+        let decides = |word: &&str| DECIDING.contains(word) || word.contains("assert");
+        let mut deciders: HashSet<usize> = (0..self.all.len())
+            .filter(|&index| !self.all[index].is_local && self.all[index].words.iter().any(decides))
+            .collect();
+        // A function decides about the arguments that it is called with.
+        loop {
+            let names: HashSet<&str> = (self.by_name.iter())
+                .filter(|(name, all)| {
+                    name.starts_with(char::is_lowercase) && all.iter().any(|one| deciders.contains(one))
+                })
+                .map(|(name, _)| *name)
+                .collect();
+            let known = deciders.len();
+            let is_caller = |&index: &usize| !self.all[index].is_local && !self.all[index].words.is_disjoint(&names);
+            deciders.extend((0..self.all.len()).filter(is_caller));
+            if deciders.len() == known {
+                return self.with_sources(deciders.into_iter().collect(), None);
+            }
+        }
+    }
+
+    /// The definitions that `code`, which starts `at` some place, gets its values from.
+    pub fn behind(&self, code: &str, at: &Region) -> Vec<&Region> {
+        let words =
+            code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
+        self.with_sources(words.flat_map(|word| self.named(word, Some(at))).collect(), Some(at))
+    }
+
+    fn with_sources(&self, mut waiting: Vec<usize>, at: Option<&Region>) -> Vec<&Region> {
+        let mut reached = HashSet::new();
+        while let Some(index) = waiting.pop() {
+            let Definition { region, words, is_local } = &self.all[index];
+            if reached.insert(index) {
+                let at = at.and(is_local.then_some(region));
+                waiting.extend(words.iter().flat_map(|word| self.named(word, at)));
+            }
+        }
+        reached.into_iter().map(|index| &self.all[index].region).collect()
+    }
+
+    /// Every item of this name, and the last `let` of it before `at`.
+    fn named(&self, name: &str, at: Option<&Region>) -> Vec<usize> {
+        let all = self.by_name.get(name).map_or(&[][..], Vec::as_slice).iter().copied();
+        let is_before =
+            |region: &Region| at.is_some_and(|at| at.file == region.file && region.bytes.end <= at.bytes.start);
+        let local = all.clone().rfind(|&index| self.all[index].is_local && is_before(&self.all[index].region));
+        all.filter(|&index| !self.all[index].is_local).chain(local).collect()
+    }
+}
+
+/// The index of the token that ends what starts at `index`: a `;`, a closing bracket, or the end of its body.
+fn end(tokens: &[Token<'_>], mut index: usize, has_body: bool) -> usize {
+    while let Some(token) = tokens.get(index) {
+        if token.text == ";" || token.kind == TokenKind::Close {
+            break;
+        }
+        if has_body && token.text == "{" {
+            return token.partner;
+        }
+        index = token.partner.max(index) + 1;
+    }
+    index
+}

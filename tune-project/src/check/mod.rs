@@ -1,0 +1,192 @@
+//! Apply as users get it: the compiler first judges the edits that could break the build.
+//!
+//! [`risk`] picks those edits, [`builder`] compiles a mirror with some of them, and [`search`] chooses
+//! which. No lock is held while cargo runs, so a check counts only if nothing changed meanwhile.
+
+mod builder;
+mod definitions;
+mod layout;
+mod risk;
+mod search;
+mod sources;
+
+use std::collections::HashMap;
+
+use builder::Builder;
+use risk::Risk;
+use search::{Fault, Findings, MOST_BUILDS};
+use sources::{Sources, Trial};
+use tune_source::{Format, Id};
+
+use crate::compiling::Progress;
+use crate::project::{Applied, Entry, Plan, Replacement, Selection, State};
+use crate::store::Running;
+use crate::{Error, Project, Workspace};
+
+/// How the reason of a rejected edit starts.
+const REJECTED: &str = "the compiler rejects it: ";
+/// How often a check is begun, if saves and edits keep outdating it.
+const ATTEMPTS: usize = 3;
+
+/// Lends out a project for a moment, under whatever lock guards it.
+pub trait Host {
+    /// Runs `work` on the project.
+    fn with_project<T>(&mut self, work: impl FnOnce(&mut Project) -> T) -> T;
+}
+
+impl Host for Project {
+    fn with_project<T>(&mut self, work: impl FnOnce(&mut Project) -> T) -> T {
+        work(self)
+    }
+}
+
+/// Writes the edits that leave the project compiling. Those that the compiler rejects become conflicts.
+pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>) -> Result<Applied, Error> {
+    for _ in 0..ATTEMPTS {
+        let mut needed = None;
+        let unchecked = host.with_project(|project| {
+            write(project, selection, &mut |project, plan| {
+                needed = Check::needed_for(project, plan);
+                needed.is_none()
+            })
+        });
+        let applied = match needed {
+            None => unchecked?,
+            Some(check) => {
+                let judged = check.run(progress);
+                host.with_project(|project| check.finish(project, selection, judged))?
+            }
+        };
+        if let Some(applied) = applied {
+            return Ok(applied);
+        }
+    }
+    Err(Error::Failed("nothing was written, since the source or the edits kept changing during the check".to_owned()))
+}
+
+/// [`Project::apply_if`], with a word about data that no program has tried.
+fn write(
+    project: &mut Project,
+    selection: &Selection,
+    approve: &mut dyn FnMut(&Project, &mut Plan) -> bool,
+) -> Result<Option<Applied>, Error> {
+    let Some(mut applied) = project.apply_if(selection, approve)? else { return Ok(None) };
+    let is_running = !Running::addresses(&project.workspace().store_folder()).is_empty();
+    // A program tells the type of each value that it has loaded.
+    let targets = applied.written.iter().map(|(entry, _)| &entry.target);
+    let untried = targets.filter(|target| target.format == Format::Data && (!is_running || target.types.is_empty()));
+    let mut files: Vec<_> = untried.map(|target| &target.file).collect();
+    files.dedup();
+    let note = |file| format!("no running program has tried the new values in {file}, so it may not load");
+    applied.notes.extend(files.into_iter().map(note));
+    Ok(Some(applied))
+}
+
+/// The edits of Rust source that `apply` was about to write, and the files as they were then.
+struct Check {
+    workspace: Workspace,
+    replacements: Vec<Replacement>,
+    risky: Vec<bool>,
+    sources: Sources,
+}
+
+impl Check {
+    fn needed_for(project: &Project, plan: &Plan) -> Option<Self> {
+        let in_rust = || plan.replacements.iter().filter(|replacement| is_rust(replacement));
+        let risks: Vec<Risk> = in_rust().map(|replacement| Risk::of(project, replacement)).collect();
+        if risks.iter().all(|&risk| risk == Risk::None) {
+            return None;
+        }
+        let (workspace, replacements) = (project.workspace().clone(), in_rust().cloned().collect::<Vec<_>>());
+        let sources = Sources::read(&workspace, &replacements);
+        let risky = risk::settle(&risks, &replacements, &sources);
+        risky.contains(&true).then_some(Self { workspace, replacements, risky, sources })
+    }
+
+    /// The error says why the compiler could not judge.
+    fn run(&self, progress: Progress<'_>) -> Result<Findings, String> {
+        let run = || {
+            progress("Checking", "that the project compiles with the new values");
+            let root = dunce::simplified(self.workspace.root());
+            let builder = Builder::new(root, &self.sources.edited(&self.replacements), progress)?;
+            let mut trial = Trial::new(&self.sources, &self.replacements);
+            search::search(&self.risky, |edits| {
+                let verdict = builder.build(&trial.texts(edits)?, progress)?;
+                let mut faults: Vec<Fault> =
+                    verdict.errors.iter().map(|error| trial.fault(error, &builder.mirror)).collect();
+                if faults.is_empty() && !verdict.is_success {
+                    let reason = layout::first_error(&verdict.remarks);
+                    faults.push(Fault { reason, place: String::new(), suspects: Vec::new() });
+                }
+                Ok::<_, Error>(faults)
+            })
+        };
+        match run() {
+            Ok(Ok(findings)) => Ok(findings),
+            Ok(Err(fault)) => Err(format!("the project does not compile as it is: {}", fault.describe())),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// Writes what was checked. Gives nothing if the check is out of date.
+    fn finish(
+        &self,
+        project: &mut Project,
+        selection: &Selection,
+        judged: Result<Findings, String>,
+    ) -> Result<Option<Applied>, Error> {
+        let mut notes = Vec::new();
+        let findings = judged.unwrap_or_else(|reason| {
+            notes.push(format!("the edits were not checked by the compiler: {reason}"));
+            Findings { kept: (0..self.replacements.len()).collect(), ..Findings::default() }
+        });
+        let Some(mut applied) = write(project, selection, &mut |_, plan| self.restrict(plan, &findings))? else {
+            return Ok(None);
+        };
+
+        let rejection = |(&edit, fault): (&usize, &Fault)| {
+            let Replacement { id, value, .. } = &self.replacements[edit];
+            (*id, value.clone(), format!("{REJECTED}{}", fault.describe()))
+        };
+        let rejected: Vec<(Id, String, String)> = findings.rejected.iter().map(rejection).collect();
+        if !rejected.is_empty() {
+            applied.failures.extend(project.flag(&rejected).err());
+            let conflicts = applied.conflicts.iter().map(|entry| entry.id);
+            applied.conflicts = project.entries_of(conflicts.chain(rejected.iter().map(|(id, ..)| *id)));
+        }
+        // A forced conflict goes on showing its first reason.
+        for (id, _, reason) in &rejected {
+            let shows_reason =
+                |entry: &Entry| matches!(&entry.state, State::Conflict(shown) if shown.reason == *reason);
+            let hiding = project.entry(*id).filter(|entry| !shows_reason(entry));
+            notes.extend(hiding.map(|entry| format!("{} was not written: {reason}", entry.target.describe())));
+        }
+        let left = self.replacements.len() - findings.kept.len() - rejected.len();
+        if left > 0 {
+            let reason =
+                format!("the check stopped after {MOST_BUILDS} builds, with {left} still pending; apply again");
+            applied.failures.push(Error::Failed(reason));
+        }
+        applied.notes.extend(notes);
+        Ok(Some(applied))
+    }
+
+    /// Leaves in `plan` only the Rust edits that compiled. Tells whether the check still holds.
+    fn restrict(&self, plan: &mut Plan, findings: &Findings) -> bool {
+        let checked: HashMap<Id, usize> =
+            self.replacements.iter().enumerate().map(|(edit, replacement)| (replacement.id, edit)).collect();
+        let mut is_unchanged = vec![false; self.replacements.len()];
+        plan.replacements.retain(|now| {
+            let Some(&edit) = checked.get(&now.id) else { return !is_rust(now) };
+            is_unchanged[edit] = self.replacements[edit].patch == now.patch;
+            is_unchanged[edit] && findings.kept.contains(&edit)
+        });
+        // A harmless edit that has moved on just stays pending.
+        let is_as_checked = is_unchanged.iter().zip(&self.risky).all(|(&is_unchanged, &risky)| is_unchanged || !risky);
+        is_as_checked && self.sources.are_current()
+    }
+}
+
+fn is_rust(replacement: &Replacement) -> bool {
+    replacement.place.file.document.format == Format::Rust
+}

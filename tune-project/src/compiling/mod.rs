@@ -1,0 +1,12 @@
+//! Compiling changed source without changing the user's files. `apply`, `wrap` and `--auto` all do so.
+
+mod diagnostic;
+mod folder;
+mod mirror;
+mod verdict;
+
+pub use diagnostic::{Diagnostic, Span};
+pub(crate) use diagnostic::{items, text};
+pub use folder::take_folder;
+pub use mirror::Mirror;
+pub use verdict::{Progress, Verdict};
