@@ -102,7 +102,10 @@ fn the_panel_previews_and_applies_while_the_program_keeps_its_values() {
         json!({"file": GAME, "line": 5, "before": "    let y = tune!(1.0);", "after": "    let y = tune!(3.0);", "ids": [y]})
     );
 
-    assert_eq!(api.post("/api/apply", json!({"ids": [y]})).expect(200), json!({"applied": 1, "conflicts": []}));
+    assert_eq!(
+        api.post("/api/apply", json!({"ids": [y]})).expect(200),
+        json!({"applied": 1, "conflicts": [], "notes": [], "failures": []})
+    );
     assert_eq!(project.source(), original.replace("y = tune!(1.0)", "y = tune!(3.0)"));
     assert_eq!([&api.value("x")["state"], &api.value("y")["state"]], ["edited", "source"]);
     assert_eq!(game.show(), "2 3");

@@ -13,12 +13,10 @@ const LEFT: u8 = 110;
 const RIGHT: u8 = 120;
 const BOTH: u8 = LEFT + RIGHT;
 const RATIO: f32 = 0.5;
-const _: () = assert!(RATIO < 1.0);
 const FIRST: isize = 11;
 const LIVES: u32 = 3;
 
-struct Bag { items: [u8; SLOTS] }
-enum Level { Low = FIRST, High = 12 }
+struct Bag { items: [u8; 2] }
 fn spawn(count: usize) -> usize { count }
 
 pub fn show(input: &str) -> String {
@@ -26,9 +24,19 @@ pub fn show(input: &str) -> String {
     let slot = 1;
     let picked = bag.items[slot];
     let spawned = spawn(4);
-    format!("{BOSS} {BOTH} {LIVES} {RATIO} {picked} {spawned}")
+    format!("{BOSS} {BOTH} {LIVES} {RATIO} {SLOTS} {FIRST} {picked} {spawned}")
 }
 "#;
+
+/// `--auto` leaves constants that are used so, but the user may write this after tuning them.
+const LATER: &str = "
+const _: () = assert!(RATIO < 1.0);
+struct Row { cells: [u8; SLOTS] }
+enum Level { Low = FIRST, High = 12 }
+fn row() -> Row {
+    Row { cells: [0, 0] }
+}
+";
 
 fn reason<'a>(values: &'a [Value], name: &str) -> &'a str {
     let value = values.iter().find(|value| value["name"] == name).unwrap();
@@ -40,26 +48,28 @@ fn what_the_compiler_rejects_is_kept_as_a_conflict_and_the_rest_is_written() {
     let project = Project::new(FRAGILE);
     project.depend_on("");
     project.tune(&["build", "--auto"]).exits(0);
+    let source = format!("{FRAGILE}{LATER}");
+    project.write(GAME, &source);
     let executable = project.build();
     let built = fs::metadata(&executable).unwrap().modified().unwrap();
 
-    for (name, value) in [("BASE", "150"), ("slot", "2"), ("game.rs:21", "-1"), ("RATIO", "1.5")] {
+    for (name, value) in [("BASE", "150"), ("slot", "2"), ("game.rs:19", "-1"), ("RATIO", "1.5")] {
         project.tune(&["set", name, "--", value]).exits(0);
     }
     let refused = project.tune(&["apply", "--force"]).exits(3).stderr;
-    assert_mentions(&refused, &["the compiler rejects it", "overflow", "(src/game.rs:3:18)", "(src/game.rs:20:18)"]);
-    assert_eq!(project.source(), FRAGILE);
+    assert_mentions(&refused, &["the compiler rejects it", "overflow", "(src/game.rs:3:18)", "(src/game.rs:18:18)"]);
+    assert_eq!(project.source(), source);
     assert!(!project.cargo(&["build"]).exits(0).stderr.contains("Compiling"));
     assert_eq!(fs::metadata(&executable).unwrap().modified().unwrap(), built);
 
     // `LEFT` and `RIGHT` fail only together.
     let more = [("SLOTS", "3"), ("FIRST", "12"), ("LEFT", "130"), ("RIGHT", "131"), ("LIVES", "5"), ("BASE", "127")];
-    for (name, value) in more.into_iter().chain([("game.rs:18:29", "9")]) {
+    for (name, value) in more.into_iter().chain([("game.rs:16:29", "9")]) {
         project.tune(&["set", name, value]).exits(0);
     }
     project.tune(&["apply", "--force"]).exits(3);
     let written = [("= 100", "= 127"), ("= 110", "= 130"), ("u32 = 3", "u32 = 5"), ("[7,", "[9,")];
-    assert_eq!(project.source(), written.iter().fold(FRAGILE.to_owned(), |text, (old, new)| text.replace(old, new)));
+    assert_eq!(project.source(), written.iter().fold(source, |text, (old, new)| text.replace(old, new)));
     let values = project.listed();
     assert_mentions(reason(&values, "SLOTS"), &["mismatched types"]);
     assert_mentions(reason(&values, "FIRST"), &["more than once"]);
@@ -118,17 +128,19 @@ fn only_what_was_checked_is_written() {
     fs::write(&gate, "").unwrap();
 
     game.set("slot", "2");
+    game.set("lives", "9");
     let api = game.api();
     let applying = thread::spawn(move || api.post("/api/apply", json!({})).expect(200));
     tune_tests::eventually(|| waiting.exists(), true);
     // Both locks are free while cargo runs.
     game.set("slot", "7");
-    project.tune(&["set", "lives", "9"]).exits(0);
+    project.tune(&["set", "speed", "9"]).exits(0);
     let saved = format!("// Saved meanwhile.\n{}", project.source());
     project.write(GAME, &saved);
     fs::remove_file(&gate).unwrap();
 
-    assert_eq!(applying.join().unwrap()["conflicts"][0]["name"], "slot");
+    assert_mentions(applying.join().unwrap()["notes"][0].as_str().unwrap(), &["`slot`", "stays pending"]);
+    assert_eq!(game.value("slot")["value"], "7");
     assert_eq!(project.source(), saved.replace("tune!(3)", "tune!(9)"));
 }
 
@@ -142,4 +154,19 @@ fn an_edit_of_a_path_dependency_is_checked_with_its_user() {
     project.build();
     project.tune(&["set", "slot", "2"]).exits(0);
     assert_mentions(&project.tune(&["apply"]).exits(3).stderr, &["index out of bounds", "../rules/src/lib.rs:1:"]);
+}
+
+#[test]
+fn data_that_no_program_has_tried_is_written_with_a_warning() {
+    let project =
+        Project::showing(r#"tune_runtime::Data::<Vec<u8>>::load("lives.json").unwrap().get()[0].to_string()"#);
+    project.write("lives.json", "[3]");
+    let mut game = project.start();
+    project.tune(&["set", "lives.json:1", "4"]).exits(0);
+    game.comes_to_show("4");
+    assert_eq!(game.api().post("/api/apply", json!({})).expect(200)["notes"], json!([]));
+    game.finish();
+    project.tune(&["set", "lives.json:1", "5"]).exits(0);
+    assert_mentions(&project.tune(&["apply"]).exits(0).stderr, &["no running program has tried", "lives.json"]);
+    assert_eq!(project.read("lives.json"), "[5]");
 }

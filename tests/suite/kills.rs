@@ -14,9 +14,12 @@ use tune_tests::{Project, named};
 /// One site in each of several files, so that an apply can be cut off between two of them.
 const SITES: usize = 3;
 
+/// The number is in a string, since the kills would land in the compiler's check of an integer.
 fn module(site: usize, literal: u32) -> String {
     let padding = "// Makes the file take a while to write.\n".repeat(500);
-    format!("pub fn get() -> u32 {{\n    let v{site} = tune_runtime::tune!({literal});\n    v{site}\n}}\n{padding}")
+    format!(
+        "pub fn get() -> u32 {{\n    let v{site} = tune_runtime::tune!(\"{literal}\");\n    v{site}.parse().unwrap()\n}}\n{padding}"
+    )
 }
 
 fn file(site: usize) -> String {

@@ -26,7 +26,7 @@ use crate::{Error, Project, Workspace};
 /// How the reason of a rejected edit starts.
 const REJECTED: &str = "the compiler rejects it: ";
 /// How often a check is begun, if saves and edits keep outdating it.
-const ATTEMPTS: usize = 3;
+const ATTEMPTS: usize = 8;
 
 /// Lends out a project for a moment, under whatever lock guards it.
 pub trait Host {
@@ -42,10 +42,17 @@ impl Host for Project {
 
 /// Writes the edits that leave the project compiling. Those that the compiler rejects become conflicts.
 pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>) -> Result<Applied, Error> {
+    // The values of the Rust edits when the first check began. Later attempts leave out those that move on.
+    let mut asked: Option<HashMap<Id, String>> = None;
+    // It is kept through all attempts, so that two applies do not keep outdating each other.
+    let mut builder = None;
     for _ in 0..ATTEMPTS {
         let mut needed = None;
         let unchecked = host.with_project(|project| {
             write(project, selection, &mut |project, plan| {
+                if let Some(asked) = &asked {
+                    plan.replacements.retain(|now| !is_rust(now) || asked.get(&now.id) == Some(&now.value));
+                }
                 needed = Check::needed_for(project, plan);
                 needed.is_none()
             })
@@ -53,15 +60,26 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
         let applied = match needed {
             None => unchecked?,
             Some(check) => {
-                let judged = check.run(progress);
+                asked.get_or_insert_with(|| check.replacements.iter().map(|one| (one.id, one.value.clone())).collect());
+                let judged = check.run(&mut builder, progress);
                 host.with_project(|project| check.finish(project, selection, judged))?
             }
         };
-        if let Some(applied) = applied {
+        if let Some(mut applied) = applied {
+            if let Some(asked) = asked {
+                applied.notes.extend(host.with_project(|project| notes_on_changed(project, &asked)));
+            }
             return Ok(applied);
         }
     }
     Err(Error::Failed("nothing was written, since the source or the edits kept changing during the check".to_owned()))
+}
+
+fn notes_on_changed(project: &Project, asked: &HashMap<Id, String>) -> Vec<String> {
+    let has_changed =
+        |entry: &Entry| entry.state == State::Edited && asked.get(&entry.id).is_some_and(|old| *old != entry.value);
+    let note = |entry: Entry| format!("{} changed during the check, and stays pending", entry.target.describe());
+    project.pending().into_iter().filter(has_changed).map(note).collect()
 }
 
 /// [`Project::apply_if`], with a word about data that no program has tried.
@@ -104,11 +122,15 @@ impl Check {
     }
 
     /// The error says why the compiler could not judge.
-    fn run(&self, progress: Progress<'_>) -> Result<Findings, String> {
-        let run = || {
+    fn run(&self, builder: &mut Option<Builder>, progress: Progress<'_>) -> Result<Findings, String> {
+        let mut run = || {
             progress("Checking", "that the project compiles with the new values");
             let root = dunce::simplified(self.workspace.root());
-            let builder = Builder::new(root, &self.sources.edited(&self.replacements), progress)?;
+            let builder = match &mut *builder {
+                Some(builder) => builder,
+                // A later attempt has no edit that the first did not have.
+                none => none.insert(Builder::new(root, &self.sources.edited(&self.replacements), progress)?),
+            };
             let mut trial = Trial::new(&self.sources, &self.replacements);
             search::search(&self.risky, |edits| {
                 let verdict = builder.build(&trial.texts(edits)?, progress)?;
