@@ -104,7 +104,7 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    /// The definitions that `code`, which starts `at` some place, gets its values from.
+    /// The definitions that `code`, which stands `at` some place, gets its values from.
     pub fn behind(&self, code: &str, at: &Region) -> Vec<&Region> {
         let words =
             code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());

@@ -138,7 +138,7 @@ impl Check {
                     verdict.errors.iter().map(|error| trial.fault(error, &builder.mirror)).collect();
                 if faults.is_empty() && !verdict.is_success {
                     let reason = layout::first_error(&verdict.remarks);
-                    faults.push(Fault { reason, place: String::new(), suspects: Vec::new() });
+                    faults.push(Fault { reason, ..Fault::default() });
                 }
                 Ok::<_, Error>(faults)
             })

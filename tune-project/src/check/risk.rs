@@ -3,6 +3,7 @@
 use tune_source::{Kind, Position, Type};
 
 use super::REJECTED;
+use super::definitions::Definitions;
 use super::sources::Sources;
 use crate::Project;
 use crate::project::{Entry, Replacement, State};
@@ -37,7 +38,7 @@ impl Risk {
 
 /// For each edit, whether it needs a check.
 pub fn settle(risks: &[Risk], replacements: &[Replacement], sources: &Sources) -> Vec<bool> {
-    let definitions = risks.contains(&Risk::IfDeciding).then(|| sources.definitions()).unwrap_or_default();
+    let definitions = if risks.contains(&Risk::IfDeciding) { sources.definitions() } else { Definitions::default() };
     let deciding = definitions.deciding();
     let is_risky = |(risk, replacement): (&Risk, &Replacement)| match risk {
         Risk::None => false,

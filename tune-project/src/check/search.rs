@@ -9,13 +9,15 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const MOST_BUILDS: usize = 40;
 
 /// An error, and the edits that it is likely about.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Fault {
     pub reason: String,
     /// `file:line:column`, or nothing.
     pub place: String,
-    /// None if it may be about any.
-    pub suspects: Vec<usize>,
+    /// Those in the code that it points at.
+    pub inside: Vec<usize>,
+    /// Those in the constants and variables that the code uses.
+    pub behind: Vec<usize>,
 }
 
 impl Fault {
@@ -86,11 +88,11 @@ impl Search<'_> {
         }
     }
 
-    /// An edit whose error has come again without it may not be the cause, and gets another try.
+    /// An edit whose place has an error even without it may not be the cause, and gets another try.
     fn pardon(&mut self, faults: &[Fault]) {
-        let errors: BTreeSet<String> = faults.iter().map(Fault::describe).collect();
-        self.findings.rejected.retain(|&edit, fault| {
-            let is_pardoned = errors.contains(&fault.describe()) && self.pardoned.insert((edit, fault.describe()));
+        self.findings.rejected.retain(|&edit, old| {
+            let again = faults.iter().find(|new| new.place == old.place);
+            let is_pardoned = again.is_some_and(|new| self.pardoned.insert((edit, new.describe())));
             if is_pardoned {
                 self.put_off.insert(0, vec![edit]);
             }
@@ -132,7 +134,8 @@ impl Search<'_> {
 
     fn suspects(&self, fault: &Fault) -> Vec<usize> {
         let is_open = |&edit: &usize| self.trying.contains(&edit) && !self.pardoned.contains(&(edit, fault.describe()));
-        fault.suspects.iter().copied().filter(is_open).collect()
+        let inside: Vec<usize> = fault.inside.iter().copied().filter(is_open).collect();
+        if inside.is_empty() { fault.behind.iter().copied().filter(is_open).collect() } else { inside }
     }
 }
 
@@ -146,9 +149,9 @@ mod tests {
         let faults_with = |edits: &[usize]| {
             let broken = rules.iter().filter(|(causes, _)| causes.iter().all(|cause| edits.contains(cause)));
             let fault = |(causes, suspects): &(_, Vec<usize>)| Fault {
-                reason: format!("{causes:?}"),
-                place: String::new(),
-                suspects: suspects.clone(),
+                place: format!("{causes:?}"),
+                inside: suspects.clone(),
+                ..Fault::default()
             };
             broken.map(fault).collect::<Vec<_>>()
         };

@@ -94,28 +94,27 @@ impl<'a> Trial<'a> {
         let locate = |span| self.locate(span, mirror);
         let regions: Vec<Region> = error.spans.iter().chain(&error.notes).filter_map(locate).collect();
         let mut reason = error.message.clone();
-        if let Some(span) = error.spans.first().filter(|span| !span.label.is_empty()) {
+        if let Some(span) = error.spans.first().filter(|span| !error.message.contains(&span.label)) {
             reason += &format!(": {}", span.label);
         }
         let Some(main) = regions.first() else {
-            return Fault { reason, place: String::new(), suspects: Vec::new() };
+            return Fault { reason, ..Fault::default() };
         };
         let Source { name, text, .. } = &self.sources.0[main.file];
         let before = text.get(..main.bytes.start).unwrap_or_default();
         let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
         let place = format!("{name}:{}:{column}", before.matches('\n').count() + 1);
 
-        // An error that is all about one literal needs no search.
-        let mut suspects = if main.bytes.is_empty() { self.edits_in(&[main]) } else { Vec::new() };
-        if suspects.is_empty() {
-            let definitions = self.definitions.get_or_init(|| self.sources.definitions());
-            let mut near: Vec<&Region> = regions.iter().collect();
-            for region in &regions {
-                near.extend(definitions.behind(lines_of(&self.sources.0[region.file].text, region), region));
-            }
-            suspects = self.edits_in(&near);
+        let definitions = self.definitions.get_or_init(|| self.sources.definitions());
+        let mut behind = Vec::new();
+        for region in &regions {
+            behind.extend(definitions.behind(lines_of(&self.sources.0[region.file].text, region), region));
         }
-        Fault { reason, place, suspects }
+        let mut inside = self.edits_in(&[main]);
+        if inside.is_empty() {
+            inside = self.edits_in(&Vec::from_iter(&regions));
+        }
+        Fault { reason, place, inside, behind: self.edits_in(&behind) }
     }
 
     fn edits_in(&self, regions: &[&Region]) -> Vec<usize> {
