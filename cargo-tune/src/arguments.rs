@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use regex::Regex;
 
-use crate::commands::{apply, cargo, list, open, preset, reset, set, status, strip, wrap};
+use crate::commands::{accept, apply, cargo, list, open, preset, reset, set, status, strip, wrap};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo")]
@@ -38,6 +38,8 @@ pub enum Command {
     Set(set::Set),
     /// Drop one pending edit, or all
     Reset(reset::Reset),
+    /// Put an edit back in force: a conflict at its likely place, or one that a save set aside
+    Accept(accept::Accept),
     /// Write the pending edits into the source
     Apply(apply::Apply),
     /// Accept, reject or skip the pending edits one by one

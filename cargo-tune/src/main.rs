@@ -50,6 +50,7 @@ fn main() -> ExitCode {
         Command::Diff(filter) => commands::diff::run(&filter, global, &shell),
         Command::Set(set) => commands::set::run(&set, global, &shell),
         Command::Reset(reset) => commands::reset::run(&reset, global, &shell),
+        Command::Accept(accept) => commands::accept::run(&accept, global, &shell),
         Command::Apply(apply) => commands::apply::run(&apply, global, &shell),
         Command::Review(filter) => commands::review::run(&filter, global, &shell),
         Command::Undo => commands::undo::run(global, &shell),

@@ -45,6 +45,7 @@ fn row(entry: &Entry) -> [(String, Style); 4] {
         State::Conflict(conflict) => {
             (format!("{} -> {} (conflict)", short(&conflict.was), short(&conflict.tuned)), BAD)
         }
+        State::Aside(aside) => (format!("{literal} ({} set aside)", short(&aside.tuned)), QUIET),
     };
     let ty = entry.target.types.first().map_or(entry.target.kind.name(), |ty| ty.name());
     [(printable(&entry.full_name()), STRONG), value, (ty.to_owned(), QUIET), (printable(&entry.location()), QUIET)]
@@ -64,6 +65,9 @@ pub fn in_context(entry: &Entry, context_lines: u32) -> String {
             format!("`{name}`: {}", printable(&conflict.reason)),
             short(&conflict.tuned),
         ),
+        State::Aside(aside) => {
+            (Level::INFO.with_name("set aside"), format!("`{name}`: {}", aside.reason), short(&aside.tuned))
+        }
         _ => (Level::INFO.with_name("edit"), format!("`{name}`"), spelled(entry, &entry.value)),
     };
     let mut group = Group::with_title(level.primary_title(title));
@@ -88,7 +92,7 @@ pub fn in_context(entry: &Entry, context_lines: u32) -> String {
             group.element(Origin::path(path).line(entry.target.line as usize).char_column(entry.target.column as usize))
         }
     };
-    if let State::Conflict(conflict) = &entry.state {
+    if let Some(conflict) = entry.state.conflict() {
         group = group
             .element(Level::NOTE.message(literals(conflict)))
             .element(Level::HELP.message(advice(entry, conflict)));
@@ -106,8 +110,13 @@ fn advice(entry: &Entry, conflict: &Conflict) -> String {
     if broken.iter().any(|start| conflict.reason.starts_with(start)) {
         return format!("{} is broken; fix it, and the edit is back in force", printable(&entry.target.file));
     }
-    let force = if conflict.forceable { "`cargo tune apply --force` writes it, and " } else { "it is kept until " };
-    format!("{force}`cargo tune reset {}` drops it", entry.id)
+    let id = entry.id;
+    let reset = format!("`cargo tune reset {id}` drops it");
+    match entry.state {
+        _ if !conflict.forceable => format!("it is kept until {reset}"),
+        State::Aside(_) => format!("`cargo tune accept {id}` brings it back, and {reset}"),
+        _ => format!("`cargo tune accept {id}` goes on tuning here, `cargo tune apply --force` writes it, and {reset}"),
+    }
 }
 
 /// The patch that `apply` would make.

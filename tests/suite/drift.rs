@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use tune_tests::{GAME, Project, assert_mentions, eventually, named, program};
+use tune_tests::{GAME, Game, Project, assert_mentions, eventually, named, program};
 
 use crate::TWINS;
 
@@ -111,4 +111,76 @@ fn an_edit_whose_site_is_gone_or_doubled_waits_for_it() {
     project.write(GAME, &original);
     project.tune(&["apply"]).exits(0);
     assert_eq!(project.source(), original.replace("y = tune!(1.0)", "y = tune!(7.5)"));
+}
+
+#[test]
+fn a_running_program_keeps_each_branch_on_its_own_literal() {
+    let branches = "if level == 1 { tune!(2.0) } else if level == 2 { tune!(3.0) } else { 4.0 }";
+    let project = Project::showing(&format!("format!(\"{{:?}}\", [0, 1, 2].map(|level| {branches}))"));
+    let mut game = project.start();
+    let id = game.api().values()[0]["id"].as_str().unwrap().to_owned();
+    project.tune(&["set", &id, "7.5"]).exits(0);
+    game.comes_to_show("[4.0, 7.5, 3.0]");
+
+    project.edit("if level == 1", "if level == 0 { tune!(2.0) } else if level == 1");
+    eventually(|| game.api().values().len(), 3);
+    assert_eq!(game.show(), "[4.0, 7.5, 3.0]");
+    project.edit(
+        "1 { tune!(2.0) } else if level == 2 { tune!(3.0) }",
+        "2 { tune!(3.0) } else if level == 1 { tune!(2.0) }",
+    );
+    eventually(|| game.api().values()[2]["state"].clone(), "edited");
+    assert_eq!(game.show(), "[4.0, 7.5, 3.0]");
+}
+
+#[test]
+fn a_running_program_follows_a_match_that_was_accepted_or_forced() {
+    let project = Project::showing(TWINS);
+    let mut game = project.start();
+    game.set("x", "2.5");
+    game.set("y", "7.5");
+    project.edit("x = tune!(1.0)", "x = tune!(1.0) * 1.0");
+    project.edit("y = tune!(1.0)", "y = tune!(1.0) / 1.0");
+    let api = game.api();
+    let conflicts = || api.values().into_iter().filter(|value| value["state"] == "conflict").collect::<Vec<_>>();
+    eventually(|| conflicts().len(), 2);
+    assert_eq!(named(&conflicts(), "x")["conflict"]["place"]["code"], "let x = tune!(1.0) * 1.0;");
+
+    let unwritten = project.source();
+    project.tune(&["accept", "x"]).exits(0);
+    assert_eq!(project.source(), unwritten);
+    project.tune(&["set", "x", "3.5"]).exits(0);
+    game.comes_to_show("3.5 7.5");
+    project.tune(&["apply", "--force"]).exits(0);
+    eventually(
+        || game.api().values().iter().map(|value| value["source"].to_string()).collect::<String>(),
+        r#""3.5""7.5""#,
+    );
+    assert_eq!(game.show(), "3.5 7.5");
+}
+
+#[test]
+fn an_older_program_says_that_it_reads_newer_literals() {
+    let project = Project::showing(TWINS);
+    let executable = project.build();
+    project.edit("y = tune!(1.0)", "y = tune!(6.0)");
+    let mut game = project.launch(&executable);
+    assert_eq!(game.first, "1 6");
+    assert_mentions(
+        &game.message("src/game.rs has changed since this program was built"),
+        &["`y` is 6.0, and was 1.0"],
+    );
+}
+
+#[test]
+fn a_string_constant_stays_live_and_listed_after_it_is_written_under_auto() {
+    let project = Project::new("const TITLE: &str = \"Cave\";\npub fn show(_: &str) -> String { TITLE.into() }\n");
+    project.depend_on("");
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    for title in ["Castle", "Keep"] {
+        project.tune(&["set", "TITLE", title]).exits(0);
+        project.tune(&["apply"]).exits(0);
+        eventually(|| game.value("TITLE")["source"].clone(), title);
+        assert_eq!(game.show(), title);
+    }
 }

@@ -95,7 +95,7 @@ fn a_bad_literal_keeps_the_last_good_value_and_is_reported_once() {
 }
 
 #[test]
-fn a_save_supersedes_the_edit_of_that_site_alone() {
+fn a_save_sets_aside_the_edit_of_that_site_alone() {
     let project = Project::showing(TWINS);
     let mut game = project.start();
     game.set("x", "2");
@@ -107,7 +107,14 @@ fn a_save_supersedes_the_edit_of_that_site_alone() {
     }
 
     game.api().post("/api/undo", json!({})).expect(200);
-    assert_eq!(game.show(), "2 3", "the superseded edit is in the history");
+    assert_eq!(game.show(), "2 3", "the save is a step of the history");
+
+    project.edit("y = tune!(6.0)", "y = tune!(7.0)");
+    game.comes_to_show("2 7");
+    eventually(|| game.value("y")["aside"]["tuned"].clone(), "3.0");
+    assert_mentions(&project.tune(&["status"]).exits(0).stdout, &["3.0 set aside", "cargo tune accept"]);
+    project.tune(&["accept", "y"]).exits(0);
+    game.comes_to_show("2 3");
     project.tune(&["apply"]).exits(0);
     assert_mentions(&project.source(), &["x = tune!(2.0)", "y = tune!(3.0)"]);
 }

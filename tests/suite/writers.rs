@@ -26,7 +26,7 @@ fn a_client_and_a_server_see_each_others_edits() {
     server.api().post("/api/apply", json!({})).expect(200);
     steadily(|| [client.show(), server.show()], ["2 4"; 2]);
 
-    // Both programs see this save, and the edit is superseded once.
+    // Both programs see this save, and the edit is set aside once.
     client.set("x", "5");
     server.comes_to_show("5 4");
     project.edit("2.0", "6.0");

@@ -8,6 +8,7 @@ pub mod check;
 pub mod compiling;
 mod error;
 pub mod files;
+mod git;
 pub mod project;
 pub mod store;
 mod workspace;

@@ -1,10 +1,10 @@
 //! A scanned file.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::identity::Index;
 use crate::patch::Patch;
-use crate::{Choices, Kind, Literal, Site, json, rust};
+use crate::{Choices, Digest, Kind, Literal, Site, json, rust};
 
 /// What sort of file a document is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,6 +57,7 @@ pub struct Document {
     pub is_whole: bool,
     pub(crate) index: Index,
     pub(crate) line_starts: Vec<usize>,
+    digest: OnceLock<Digest>,
 }
 
 impl Document {
@@ -97,7 +98,12 @@ impl Document {
     ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
         let Scan { sites, enums, index, is_whole } = scanner(&text, &line_starts)?;
-        Ok(Self { text, format, sites, enums, is_whole, index, line_starts })
+        Ok(Self { text, format, sites, enums, is_whole, index, line_starts, digest: OnceLock::new() })
+    }
+
+    /// What names this version of the file.
+    pub fn digest(&self) -> Digest {
+        *self.digest.get_or_init(|| Digest::of(&self.text))
     }
 
     /// How a site is spelled.
@@ -117,6 +123,11 @@ impl Document {
             None => (site.line, site.column + sign.len() as u32),
         };
         [(site.line, site.column), number].contains(&(line, column)).then_some(site)
+    }
+
+    /// The index of the site that starts at a byte.
+    pub fn site_starting_at(&self, offset: usize) -> Option<usize> {
+        self.sites.binary_search_by_key(&offset, |site| site.span.start).ok()
     }
 
     /// The bytes of a line, counted from 1, without its line end.

@@ -4,6 +4,7 @@
 //! compiles it once for both the macros and the program. Programs depend on `tune-runtime` instead;
 //! nothing here is a stable interface.
 
+mod alignment;
 mod compiled;
 mod document;
 mod identity;
@@ -19,9 +20,10 @@ pub mod rust;
 mod site;
 pub mod slot;
 
+pub use alignment::Alignment;
 pub use compiled::{Compiled, Location};
 pub use document::{Cursor, Document, Format};
-pub use identity::{Anchor, Found, HashedMap, Id};
+pub use identity::{Anchor, Digest, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};

@@ -1,5 +1,6 @@
 //! One module a command.
 
+pub mod accept;
 pub mod apply;
 pub mod cargo;
 pub mod diff;

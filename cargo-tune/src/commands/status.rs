@@ -27,18 +27,18 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
         return Ok(Outcome::Done);
     }
     report::table(&pending)?;
-    let conflicts: Vec<_> = pending.iter().filter(|entry| entry.state != State::Edited).collect();
-    for entry in &conflicts {
+    for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
         writeln!(anstream::stdout(), "\n{}", report::in_context(entry, 0))?;
     }
-    match (pending.len(), conflicts.len()) {
-        (0, _) => shell.status("Clean", "no pending edits"),
-        (edits, 0) => {
-            shell.status("Pending", format_args!("{}; `cargo tune apply` writes to the source", count(edits, "edit")))
-        }
-        (edits, conflicts) => {
-            shell.status("Pending", format_args!("{}, {conflicts} in conflict", count(edits, "edit")))
-        }
+    let conflicts = pending.iter().filter(|entry| matches!(entry.state, State::Conflict(_))).count();
+    let aside = pending.iter().filter(|entry| matches!(entry.state, State::Aside(_))).count();
+    let edits = count(pending.len(), "edit");
+    match (conflicts, aside) {
+        _ if pending.is_empty() => shell.status("Clean", "no pending edits"),
+        (0, 0) => shell.status("Pending", format_args!("{edits}; `cargo tune apply` writes to the source")),
+        (_, 0) => shell.status("Pending", format_args!("{edits}, {conflicts} in conflict")),
+        (0, _) => shell.status("Pending", format_args!("{edits}, {aside} set aside")),
+        _ => shell.status("Pending", format_args!("{edits}, {conflicts} in conflict and {aside} set aside")),
     }
     Ok(Outcome::Done)
 }

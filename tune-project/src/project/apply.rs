@@ -138,6 +138,7 @@ impl Project {
                     plan.done.push(key);
                     continue;
                 }
+                Standing::Aside => continue,
                 Standing::Ready => true,
                 Standing::Overtaken | Standing::Unsure(_) => selection.force,
                 Standing::Stuck(_) => false,
@@ -148,9 +149,9 @@ impl Project {
             };
             let edit = &self.journal.ledger.edits[&key];
             // The type may have been learned since the edit, and decides how few digits will do.
-            let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(&edit.value).ok());
-            let patch =
-                place.file.document.patch(place.site(), edit.target.kind, value.as_ref().unwrap_or(&edit.value));
+            let tuned = placement.value(edit);
+            let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(tuned).ok());
+            let patch = place.file.document.patch(place.site(), edit.target.kind, value.as_deref().unwrap_or(tuned));
             plan.replacements.push(Replacement { key, id: placement.id, place, value: edit.value.clone(), patch });
         }
         plan.replacements =
@@ -216,7 +217,7 @@ impl Project {
                 applied.written.extend(self.entry(*id).map(|entry| (entry, patch.text.trim_start().to_owned())));
             }
             let finished: Vec<usize> = replacements.iter().map(|replacement| replacement.place.index).collect();
-            self.follow_write(rewrite, &finished, &mut record);
+            self.follow_write(&lock, rewrite, &finished, &mut record);
             true
         });
         let written = listed(&prepared);

@@ -2,11 +2,12 @@
 
 use tune_source::{Found, Id};
 
-use super::Project;
-use super::placing::Standing;
+use super::placing::{Placement, Standing};
 use super::sources::Look;
+use super::targets::spot_of;
+use super::{Project, State};
 use crate::Error;
-use crate::store::{Change, Edit, History, Lock, Record, Step, Target};
+use crate::store::{Bridge, Change, Crossing, Edit, History, Lock, Record, Step, Target, micros};
 
 /// A transaction being put together.
 #[derive(Default)]
@@ -50,6 +51,35 @@ impl Project {
         }
         let count = draft.changes.len();
         self.commit_step(&lock, draft, None).map(|()| count)
+    }
+
+    /// Puts edits in force at the places that they point to, and writes nothing: a conflict at its
+    /// likely site, or an edit that was set aside. Gives how many were not in force.
+    pub fn accept(&mut self, ids: &[Id]) -> Result<usize, Error> {
+        let lock = self.begin()?;
+        self.reread_edited();
+        let mut draft = Draft::default();
+        let mut claimed = std::collections::HashSet::new();
+        for &id in ids {
+            let entry = self.entry(id).ok_or_else(|| unknown(id))?;
+            let (State::Conflict(conflict) | State::Aside(conflict)) = &entry.state else { continue };
+            let Some((key, (edit, placement))) = self.placements.key_of(id).zip(self.pending_edit(id)) else {
+                continue;
+            };
+            let refuse = |reason: &str| Error::Refused(format!("{}: {reason}", entry.target.describe()));
+            let place = placement.place.as_ref().filter(|_| conflict.forceable);
+            let place = place.ok_or_else(|| refuse(&format!("it has no place to go: {}", conflict.reason)))?;
+            if !claimed.insert(place.id()) || self.placements.key_of(place.id()).is_some_and(|other| other != key) {
+                return Err(refuse("another edit belongs to its site"));
+            }
+            let mut target = self.target(place).map_err(|reason| refuse(&reason))?;
+            if target.types.is_empty() && target.format.allows(target.kind, edit.target.kind) {
+                (target.kind, target.types) = (edit.target.kind, edit.target.types.clone());
+            }
+            let value = target.rules().check(placement.value(edit)).map_err(|reason| refuse(&reason))?;
+            self.draft(&mut draft, id, target, value);
+        }
+        self.commit_step(&lock, draft, None).map(|()| claimed.len())
     }
 
     /// Takes back the last gesture, if there is one.
@@ -123,8 +153,12 @@ impl Project {
     /// Makes `value` the one in force at entry `id`: as an edit, unless the source says so already.
     pub(super) fn draft(&mut self, draft: &mut Draft, id: Id, target: Target, value: String) {
         let key = self.placements.key_of(id);
-        let old = key.and_then(|key| self.journal.ledger.edits.get(&key));
-        let before = old.map_or(&target.source, |edit| &edit.value).clone();
+        let old = self.pending_edit(id);
+        let before = old.map_or(&*target.source, |(edit, placement)| placement.value(edit)).to_owned();
+        // Tuning on at a likely site accepts it.
+        let is_there = |placement: &Placement| placement.place.as_ref().and_then(spot_of) == target.spot;
+        let bridge = old.filter(|(_, placement)| !placement.is_certain && is_there(placement));
+        draft.record.bridges.extend(bridge.and_then(|(edit, placement)| accepted(edit, placement)));
         let rules = target.rules();
         if !rules.same(&before, &value) {
             draft.changes.push(Change::new(target.clone(), before, value.clone()));
@@ -138,7 +172,8 @@ impl Project {
 
     pub(super) fn draft_reset(&mut self, draft: &mut Draft, id: Id) {
         let Some((edit, placement)) = self.pending_edit(id) else { return };
-        let is_placed = matches!(placement.standing, Standing::Ready | Standing::Done | Standing::Overtaken);
+        let is_placed =
+            matches!(placement.standing, Standing::Ready | Standing::Done | Standing::Overtaken | Standing::Aside);
         let now = placement.place.as_ref().filter(|_| is_placed).and_then(|place| self.target(place).ok());
         let target = now.unwrap_or_else(|| edit.target.clone());
         let source = target.source.clone();
@@ -160,9 +195,28 @@ impl Project {
 
     pub(super) fn commit(&mut self, lock: &Lock, record: Record) -> Result<(), Error> {
         self.journal.commit(lock, record)?;
+        if self.journal.texts.has_grown {
+            let mut needed = self.journal.ledger.texts();
+            needed.extend(self.preset_texts());
+            self.journal.texts.sweep(lock, &needed);
+        }
         self.place_touched();
         Ok(())
     }
+}
+
+/// What tells the history and running programs that an edit's likely site is the one that was tuned.
+pub(super) fn accepted(edit: &Edit, placement: &Placement) -> Option<Bridge> {
+    let place =
+        placement.place.as_ref().filter(|place| !placement.is_certain && place.file.name == edit.target.file)?;
+    let (from, to) = (edit.target.spot.clone()?, spot_of(place)?);
+    Some(Bridge {
+        file: place.file.name.clone(),
+        time: micros(std::time::SystemTime::now()),
+        crossing: Crossing::Accepted { from: from.offset, to: to.offset },
+        from: from.text,
+        to: to.text,
+    })
 }
 
 fn unknown(id: Id) -> Error {

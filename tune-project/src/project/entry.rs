@@ -1,5 +1,7 @@
 //! A value as it is listed.
 
+use std::sync::Arc;
+
 use tune_source::json::Object;
 use tune_source::{Document, Format, Id, Kind, Position, Site};
 
@@ -33,6 +35,8 @@ pub enum State {
     Edited,
     /// It has one, which `apply` would refuse.
     Conflict(Conflict),
+    /// It has one, which a saved literal has replaced. `apply` passes over it.
+    Aside(Conflict),
 }
 
 /// An edit that `apply` refuses.
@@ -46,8 +50,21 @@ pub struct Conflict {
     pub now: Option<String>,
     /// The tuned value, spelled as the old literal was.
     pub tuned: String,
-    /// Whether `--force` would write it.
+    /// Whether it has a place to go: `accept` would put it in force there, and `--force` write it.
     pub forceable: bool,
+    /// The line that it would be written to.
+    pub line: Option<Line>,
+}
+
+/// A line of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The file, relative to the workspace.
+    pub file: Arc<str>,
+    /// Its number, from 1.
+    pub number: u32,
+    /// Its text, trimmed.
+    pub code: String,
 }
 
 impl Project {
@@ -96,22 +113,35 @@ impl Project {
         }
         let (reason, forceable) = match &placement.standing {
             Standing::Done => return Some(entry),
-            Standing::Ready => return Some(Entry { value: edit.value.clone(), state: State::Edited, ..entry }),
+            Standing::Ready => {
+                return Some(Entry { value: placement.value(edit).to_owned(), state: State::Edited, ..entry });
+            }
+            Standing::Aside => ("a saved literal replaced it", placement.place.is_some()),
             Standing::Overtaken => ("the literal changed in the source after it was tuned", true),
             Standing::Unsure(reason) => (reason.as_str(), true),
             Standing::Stuck(reason) => (reason.as_str(), false),
         };
-        // The compiled site is the one that was tuned, whatever became of its source.
-        if entry.place.is_none() && self.retained.contains_key(&id) && entry.target.rules().check(&edit.value).is_ok() {
-            entry.value.clone_from(&edit.value);
-        }
-        entry.state = State::Conflict(Conflict {
+        let line = |place: &Place| Line {
+            file: place.file.name.clone(),
+            number: place.site().line,
+            code: place.file.document.code(place.site()).to_owned(),
+        };
+        let conflict = Conflict {
             reason: reason.to_owned(),
             was: edit.target.literal.clone(),
             now: placement.place.as_ref().map(|place| place.spelling().to_owned()),
             tuned: edit.target.format.spell(edit.target.kind, &edit.target.literal, &edit.value),
             forceable,
-        });
+            line: placement.place.as_ref().map(line),
+        };
+        if placement.standing == Standing::Aside {
+            return Some(Entry { state: State::Aside(conflict), ..entry });
+        }
+        // The compiled site is the one that was tuned, whatever became of its source.
+        if entry.place.is_none() && self.retained.contains_key(&id) && entry.target.rules().check(&edit.value).is_ok() {
+            entry.value.clone_from(&edit.value);
+        }
+        entry.state = State::Conflict(conflict);
         Some(entry)
     }
 
@@ -189,13 +219,20 @@ impl Entry {
             object = object.texts("choices", self.target.options.choices.iter().map(String::as_str));
         }
         if let State::Conflict(conflict) = &self.state {
+            let place = |line: &Line| {
+                Object::default().text("file", &line.file).raw("line", line.number).text("code", &line.code).end()
+            };
             let conflict = Object::default()
                 .text("reason", &conflict.reason)
                 .text("was", &conflict.was)
                 .nullable("now", conflict.now.as_deref())
                 .text("tuned", &conflict.tuned)
-                .raw("forceable", conflict.forceable);
+                .raw("forceable", conflict.forceable)
+                .raw("place", conflict.line.as_ref().map_or("null".to_owned(), place));
             object = object.raw("conflict", conflict.end());
+        }
+        if let State::Aside(aside) = &self.state {
+            object = object.raw("aside", Object::default().text("was", &aside.was).text("tuned", &aside.tuned).end());
         }
         object
     }
@@ -218,10 +255,18 @@ fn tier(document: &Document, site: &Site) -> Option<&'static str> {
 }
 
 impl State {
+    /// What keeps its edit out of force, if anything does.
+    pub fn conflict(&self) -> Option<&Conflict> {
+        match self {
+            Self::Conflict(conflict) | Self::Aside(conflict) => Some(conflict),
+            Self::Source | Self::Edited => None,
+        }
+    }
+
     /// Its name in the HTTP API.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Source => "source",
+            Self::Source | Self::Aside(_) => "source",
             Self::Edited => "edited",
             Self::Conflict(_) => "conflict",
         }

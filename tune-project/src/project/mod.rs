@@ -7,6 +7,7 @@ mod choices;
 mod data;
 mod editing;
 mod entry;
+mod locating;
 mod naming;
 mod placing;
 mod presets;
@@ -29,7 +30,7 @@ use tune_source::{Id, Type};
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
 pub use data::{CheckData, Refusal};
-pub use entry::{Conflict, Entry, State};
+pub use entry::{Conflict, Entry, Line, State};
 use placing::Placements;
 #[cfg(feature = "commands")]
 pub use rewriting::FileChange;
@@ -66,6 +67,7 @@ pub struct Project {
     bodies: HashedMap<u32>,
     journal: Journal,
     placements: Placements,
+    alignments: locating::Alignments,
     seen: Seen,
     /// The types of the sites that this process has read. They outrank what the source declares.
     learned: HashMap<Id, Vec<Type>>,
@@ -102,6 +104,7 @@ impl Project {
             places: HashedMap::default(),
             bodies: HashedMap::default(),
             placements: Placements::default(),
+            alignments: locating::Alignments::default(),
             seen: Seen::default(),
             learned: HashMap::new(),
             retained: HashMap::new(),

@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tune_source::{Found, Id};
+use tune_source::{Format, Found, Id, json};
 
+use super::locating::place_in;
 use super::sources::Look;
 use super::{Place, Project};
-use crate::store::{Edit, Key, Target};
+use crate::store::{Aside, Edit, Key};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Standing {
@@ -16,6 +17,8 @@ pub(super) enum Standing {
     Done,
     /// Its site is certain, and holds neither the old value nor the tuned one.
     Overtaken,
+    /// A saved literal has replaced it. `apply` passes over it.
+    Aside,
     /// Only `--force` writes it.
     Unsure(String),
     /// It cannot be written.
@@ -29,6 +32,19 @@ pub(super) struct Placement {
     pub place: Option<Place>,
     pub is_certain: bool,
     pub standing: Standing,
+    /// The edit's value together with the variants of its key that were saved since.
+    pub merged: Option<String>,
+}
+
+impl Placement {
+    fn new(id: Id, place: Option<Place>, is_certain: bool, standing: Standing) -> Self {
+        Self { id, place, is_certain, standing, merged: None }
+    }
+
+    /// The value that `edit` gives its site.
+    pub fn value<'a>(&'a self, edit: &'a Edit) -> &'a str {
+        self.merged.as_deref().unwrap_or(&edit.value)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -64,6 +80,10 @@ pub(super) fn precedence(left: (&Key, &Placement), right: (&Key, &Placement)) ->
 impl Project {
     /// Places the edits that changed, or all of them if the source did.
     pub fn place_touched(&mut self) {
+        for name in std::mem::take(&mut self.journal.bridged) {
+            self.changed_files.extend(self.files.get(&name).map(|file| file.real.clone()));
+            self.placements.invalidate();
+        }
         let mut keys: HashSet<Key> = self.journal.touched.drain(..).collect();
         let edits = keys.iter().filter_map(|key| self.journal.ledger.edits.get(key));
         edits.for_each(|edit| self.catalogs.expect(&edit.target));
@@ -150,37 +170,26 @@ impl Project {
         }
     }
 
-    /// Looks for a site in its own file, and in the others if its item has left.
-    pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
-        let at = |file: &std::sync::Arc<super::SourceFile>, found| match found {
-            Found::Certain(index) | Found::Likely(index) => (found, Some(Place { file: file.clone(), index })),
-            Found::Ambiguous | Found::Gone => (found, None),
-        };
-        let own = self.files.get(&target.file);
-        if let Some(file) = own {
-            let found = file.document.locate(&target.anchor);
-            if found != Found::Gone || file.problem.is_some() {
-                return at(file, found);
-            }
-        }
-        // While the item is still there, or may be, what another file has is a copy.
-        let has_left = own.is_none_or(|file| file.document.is_whole && !file.document.has_item(&target.anchor));
-        let others = self.files.values().filter(|file| has_left && target.movable && file.name != target.file);
-        let mut hits =
-            others.map(|file| at(file, file.document.locate_moved(&target.anchor))).filter(|hit| hit.0 != Found::Gone);
-        match (hits.next(), hits.next()) {
-            (Some(only), None) => only,
-            (Some(_), Some(_)) => (Found::Ambiguous, None),
-            (None, _) => (Found::Gone, None),
-        }
+    /// Where an edit belongs. In a version of the file that it has been in before, that is known.
+    fn locate_edit(&self, edit: &Edit) -> (Found, Option<Place>) {
+        let known = self.files.get(&edit.target.file).and_then(|file| {
+            let spot = edit.trail.iter().find(|spot| spot.text.digest() == file.document.digest())?;
+            Some(place_in(file, Found::Certain(file.document.site_starting_at(spot.offset)?)))
+        });
+        known.unwrap_or_else(|| self.locate(&edit.target))
     }
 
     fn judge(&self, key: Key, edit: &Edit) -> Placement {
         if let Some(place) = self.written_by_interrupted_apply(key, edit) {
-            return Placement { id: place.id(), place: Some(place), is_certain: true, standing: Standing::Done };
+            return Placement::new(place.id(), Some(place), true, Standing::Done);
         }
-        let (found, place) = self.locate(&edit.target);
+        let (found, place) = self.locate_edit(edit);
         let is_certain = matches!(found, Found::Certain(_));
+        let may_be_back =
+            |place: &Place| edit.aside == Some(Aside::UntilBack) && place.spelling() == edit.target.literal;
+        if edit.aside.is_some() && !is_certain && !place.as_ref().is_some_and(may_be_back) {
+            return Placement::new(edit.target.id(), None, false, Standing::Aside);
+        }
         let Some(place) = place else {
             let reason = match self.files.get(&edit.target.file) {
                 _ if found == Found::Ambiguous => "several sites look like the one that was tuned".to_owned(),
@@ -190,13 +199,17 @@ impl Project {
                     |problem| format!("its file cannot be scanned: {problem}"),
                 ),
             };
-            return Placement { id: edit.target.id(), place: None, is_certain, standing: Standing::Stuck(reason) };
+            return Placement::new(edit.target.id(), None, false, Standing::Stuck(reason));
         };
         // While a program still runs the old site, the edit stays on that site's entry.
         let id =
             Some(edit.target.id()).filter(|id| !is_certain && self.retained.contains_key(id)).unwrap_or(place.id());
-        let standing = self.standing(edit, &place, is_certain);
-        Placement { id, place: Some(place), is_certain, standing }
+        let merged = merged_variants(edit, &place).filter(|_| is_certain);
+        let standing = self.standing(merged.as_ref().unwrap_or(edit), &place, is_certain);
+        let is_out = edit.aside.is_some() && matches!(standing, Standing::Overtaken | Standing::Stuck(_));
+        let is_typed_over = edit.aside == Some(Aside::Typed) && standing != Standing::Done;
+        let standing = if is_out || is_typed_over { Standing::Aside } else { standing };
+        Placement { id, place: Some(place), is_certain, standing, merged: merged.map(|edit| edit.value) }
     }
 
     fn standing(&self, edit: &Edit, place: &Place, is_certain: bool) -> Standing {
@@ -237,4 +250,16 @@ impl Project {
         let is_there = place.site().anchor == written.anchor && place.spelling() == written.literal;
         (is_there && written.rules().same(&written.source, &edit.value)).then(|| place.clone())
     }
+}
+
+/// An edit of a catalog's key, as if it had been made after other variants of that key were saved.
+fn merged_variants(edit: &Edit, place: &Place) -> Option<Edit> {
+    let saved = &place.site().literal.as_ref().ok()?.value;
+    if edit.target.format != Format::Catalog || edit.target.literal.is_empty() || *saved == edit.target.source {
+        return None;
+    }
+    let mut merged = edit.clone();
+    merged.value = json::variants::merge(&edit.target.source, &edit.value, saved)?;
+    merged.target.source.clone_from(saved);
+    Some(merged)
 }

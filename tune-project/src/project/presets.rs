@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
-use tune_source::Found;
 use tune_source::json::{Value, parse};
+use tune_source::{Digest, Found};
 
 use super::editing::Draft;
-use super::placing::Standing;
+use super::placing::{Placement, Standing};
 use super::{Entry, Project, State};
 use crate::Error;
 use crate::files::{self, Stamp};
@@ -53,9 +53,17 @@ impl Project {
         tune_source::sorted(presets, |left, right| left.0.cmp(right.0)).into_iter()
     }
 
+    /// The versions of files that presets were saved against.
+    pub(super) fn preset_texts(&mut self) -> Vec<Digest> {
+        self.refresh_presets();
+        let edits = self.presets.values().flat_map(|(_, edits)| edits).flatten();
+        edits.filter_map(|edit| Some(edit.target.spot.as_ref()?.text.digest())).collect()
+    }
+
     /// The preset that loading would change nothing about.
     pub fn current_preset(&self) -> Option<&str> {
-        let pending = self.journal.ledger.edits.len();
+        let is_in_play = |placement: &&Placement| !matches!(placement.standing, Standing::Done | Standing::Aside);
+        let pending = self.placements.by_key.values().filter(is_in_play).count();
         let is_current = |edits: &Vec<Edit>| {
             let entry = |edit: &Edit| match self.locate(&edit.target) {
                 (Found::Certain(_), Some(place)) => {
@@ -72,18 +80,21 @@ impl Project {
     /// Saves the pending edits under a name. Gives how many there are.
     pub fn save_preset(&mut self, name: &str) -> Result<usize, Error> {
         let path = self.preset_path(name)?;
-        let _lock = self.begin()?;
+        let lock = self.begin()?;
         let edits = self.pending().into_iter().filter_map(|entry| {
-            let (edit, placement) = self.pending_edit(entry.id)?;
+            let (edit, placement) = self.pending_edit(entry.id).filter(|(_, it)| it.standing != Standing::Aside)?;
             let now = placement
                 .place
                 .as_ref()
                 .filter(|_| placement.standing == Standing::Ready)
                 .and_then(|place| self.target(place).ok());
-            Some(Edit::new(now.unwrap_or_else(|| edit.target.clone()), edit.value.clone()))
+            Some(Edit::new(now.unwrap_or_else(|| edit.target.clone()), placement.value(edit).to_owned()))
         });
+        let mut edits: Vec<Edit> = edits.collect();
+        let spots = edits.iter_mut().filter_map(|edit| edit.target.spot.as_mut());
+        self.journal.texts.keep(&lock, spots.map(|spot| &mut spot.text))?;
         // One value a line keeps diffs and merges simple.
-        let lines: Vec<String> = edits.map(|edit| format!("\n    {}", json::write_edit(&edit).end())).collect();
+        let lines: Vec<String> = edits.iter().map(|edit| format!("\n    {}", json::write_edit(edit).end())).collect();
         let text = format!("{{\n  \"format\": {FORMAT},\n  \"values\": [{}\n  ]\n}}\n", lines.join(","));
         fs::create_dir_all(self.presets_folder())
             .and_then(|()| files::write(&path, &text))
@@ -119,7 +130,7 @@ impl Project {
             self.draft_reset(&mut draft, id);
         }
         self.commit_step(&lock, draft, None)?;
-        Ok(self.pending().into_iter().filter(|entry| entry.state != State::Edited).collect())
+        Ok(self.pending().into_iter().filter(|entry| matches!(entry.state, State::Conflict(_))).collect())
     }
 
     /// Deletes a preset's file.

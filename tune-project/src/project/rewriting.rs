@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
 
-use super::Project;
 use super::placing::Standing;
 use super::sources::Look;
+use super::targets::spot_of;
+use super::{Place, Project};
 use crate::store::{Edit, Key, Lock, Record, Target};
 use crate::{Error, files};
 
@@ -93,7 +94,8 @@ impl Project {
             let index = file.document.sites.partition_point(|site| site.span.end < *offset);
             let site = file.document.sites.get(index).filter(|site| site.span.end == *offset)?;
             let (anchor, wrapped) = (site.anchor.clone(), site.is_wrapped());
-            let target = Target { file: name.clone(), anchor, wrapped, line: site.line, ..edit.target.clone() };
+            let spot = spot_of(&Place { file: file.clone(), index });
+            let target = Target { file: name.clone(), anchor, spot, wrapped, line: site.line, ..edit.target.clone() };
             let mut edit = Edit { target, ..edit.clone() };
             // Between `-tune!(2)` and `-2` the sign joins the literal, or leaves it.
             let spelling = file.document.spelling(site);

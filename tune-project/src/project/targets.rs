@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tune_source::{Format, Id, Kind, Options, Position, Type};
 
 use super::{Place, Project};
-use crate::store::Target;
+use crate::store::{Spot, Target, Text, micros};
 
 impl Project {
     /// Whether a site is listed: it is wrapped, `--auto` made it live, or a program has read it through some other macro.
@@ -62,6 +62,7 @@ impl Project {
             file: place.file.name.clone(),
             format: place.file.document.format,
             anchor: site.anchor.clone(),
+            spot: spot_of(place),
             name: site.name.clone(),
             scope: site.scope.clone(),
             line: site.line,
@@ -75,4 +76,11 @@ impl Project {
             movable: false,
         }
     }
+}
+
+pub(super) fn spot_of(place: &Place) -> Option<Spot> {
+    let (site, document) = (place.site(), &place.file.document);
+    let has_path = document.format != Format::Rust && site.anchor.is_named();
+    let time = micros(place.file.modified());
+    (!has_path).then(|| Spot { text: Text::Scanned(document.clone()), offset: site.span.start, time })
 }

@@ -71,7 +71,7 @@ impl Project {
                     pending.put.push((written.key, edit));
                 }
                 self.journal.commit(&lock, pending)?;
-                self.write(&rewrite).map(|()| self.follow_write(&rewrite, &[], &mut record))
+                self.write(&rewrite).map(|()| self.follow_write(&lock, &rewrite, &[], &mut record))
             };
             let outcome = restore();
             let all = literals.into_iter().map(|(_, _, written)| written);

@@ -4,11 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
-use tune_source::{Format, Found};
+use tune_source::{Format, Id};
 
+use super::editing::accepted;
 use super::placing::Standing;
+use super::targets::spot_of;
 use super::{Place, Project, SourceFile};
-use crate::store::{Edit, Record, Target};
+use crate::store::{Bridge, Crossing, Edit, Listed, Lock, Record, Target, Text, micros};
 use crate::{Error, files};
 
 /// A file before and after some of its literals are replaced.
@@ -35,6 +37,15 @@ impl Rewrite {
             return Err(refuse("the new literals would change the code around them; fix its syntax first"));
         }
         Ok(rewrite)
+    }
+
+    /// The items in which literals change.
+    fn changed_items(&self) -> Vec<u64> {
+        let (old, new) = (&self.before.document, &self.after.document);
+        let changed = old.sites.iter().zip(&new.sites).filter(|(was, is)| old.spelling(was) != new.spelling(is));
+        let mut items: Vec<u64> = changed.map(|(site, _)| site.anchor.item()).collect();
+        items.dedup();
+        items
     }
 
     /// Sites keep their indices, except that a catalog's missing keys change order as they are filled in.
@@ -72,34 +83,68 @@ impl Project {
 
     /// Takes in a file that was written, and adds to `record` what keeps its edits on their sites.
     /// `finished` are the indices, in order, of the sites whose edits end with this write.
-    pub(super) fn follow_write(&mut self, rewrite: &Rewrite, finished: &[usize], record: &mut Record) {
+    pub(super) fn follow_write(&mut self, lock: &Lock, rewrite: &Rewrite, finished: &[usize], record: &mut Record) {
         let file = &rewrite.before;
         for place in file.places().filter(|place| finished.binary_search(&place.index).is_err()) {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
             let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
-            let anchor = rewrite.after.document.sites[rewrite.index_after(place.index)].anchor.clone();
-            let target = match self.target_after(rewrite, place.index) {
-                Ok(new) if placement.standing == Standing::Ready && new.types.is_empty() => {
-                    Target { types: old.target.types.clone(), ..new }
+            let after = Place { file: rewrite.after.clone(), index: rewrite.index_after(place.index) };
+            let edit = match self.target_after(rewrite, place.index) {
+                Ok(mut target) if placement.standing == Standing::Ready => {
+                    if target.types.is_empty() {
+                        target.types.clone_from(&old.target.types);
+                    }
+                    Edit { target, value: placement.value(old).to_owned(), aside: None, ..old.clone() }
                 }
-                Ok(new) if placement.standing == Standing::Ready => new,
-                _ if placement.is_certain => Target { anchor, file: file.name.clone(), ..old.target.clone() },
+                _ if placement.is_certain => {
+                    let (anchor, spot) = (after.site().anchor.clone(), spot_of(&after));
+                    Edit {
+                        target: Target { anchor, spot, file: file.name.clone(), ..old.target.clone() },
+                        ..old.clone()
+                    }
+                }
                 _ => continue,
             };
-            record.put.push((key, Edit { target, ..old.clone() }));
+            record.put.push((key, edit));
         }
-        // Twins are told apart by their values, so this write could make a wrong one look certain.
-        for (key, edit) in
-            self.placements.uncertain.iter().filter_map(|key| Some((key, self.journal.ledger.edits.get(key)?)))
-        {
-            if edit.target.file == file.name
-                && edit.doubt.is_none()
-                && file.document.locate(&edit.target.anchor) != Found::Gone
+        let items = rewrite.changed_items();
+        for key in &self.placements.uncertain {
+            let (edit, placement) = (&self.journal.ledger.edits[key], &self.placements.by_key[key]);
+            let is_forced =
+                |place: &Place| place.file.name == file.name && finished.binary_search(&place.index).is_ok();
+            let is_near = file.document.format != Format::Rust || items.contains(&edit.target.anchor.item());
+            if placement.place.as_ref().is_some_and(is_forced) {
+                record.bridges.extend(accepted(edit, placement));
+            } else if edit.target.file == file.name && is_near && edit.doubt.is_none() && !edit.target.anchor.is_named()
             {
+                // Twins are told apart by their values, so this write could make a wrong one look certain.
                 let doubt = Some("a site that looks like it was written while this one could not be placed".to_owned());
                 record.put.push((*key, Edit { doubt, ..edit.clone() }));
             }
         }
+        if file.document.format != Format::Catalog {
+            record.bridges.push(Bridge {
+                file: file.name.clone(),
+                time: micros(rewrite.after.modified()),
+                from: Text::Scanned(file.document.clone()),
+                to: Text::Scanned(rewrite.after.document.clone()),
+                crossing: Crossing::Write { items },
+            });
+        }
+        self.relist(lock, rewrite);
         self.install(&file.name, Some(rewrite.after.clone()));
+    }
+
+    /// A bare string is part of its site's id, so writing one changes the ids that `--auto` has listed.
+    fn relist(&mut self, lock: &Lock, rewrite: &Rewrite) {
+        let Some(listed) = self.auto.0.get_mut(&*rewrite.before.name) else { return };
+        let ids = rewrite.before.places().zip(rewrite.after.places()).map(|(old, new)| (old.id(), new.id()));
+        let new_ids: Vec<Id> =
+            ids.filter(|(old, new)| old != new && listed.contains(old)).map(|(_, new)| new).collect();
+        if !new_ids.is_empty() {
+            listed.extend(&new_ids);
+            // It is only a cache, which the next build makes again.
+            let _ = Listed::add(lock, &self.workspace.store_folder(), &rewrite.before.name, &new_ids);
+        }
     }
 }

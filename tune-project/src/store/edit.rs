@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use tune_source::{Anchor, Format, Id, Kind, Options, Rules, Type};
 
+use super::Spot;
+
 /// A site as it was when it was last seen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
@@ -11,8 +13,10 @@ pub struct Target {
     pub file: Arc<str>,
     /// What sort of file that is.
     pub format: Format,
-    /// What it is recognised by.
+    /// What it is recognised by where the text of its spot is not to be had.
     pub anchor: Anchor,
+    /// The text that it stood in. A JSON value with a path of its own needs none.
+    pub spot: Option<Spot>,
     /// Its name.
     pub name: Arc<str>,
     /// The items around it.
@@ -63,10 +67,24 @@ pub struct Edit {
     pub value: String,
     /// Why only `--force` may write it, however well its site matches.
     pub doubt: Option<String>,
+    /// Set when a running program saw its literal change.
+    pub aside: Option<Aside>,
+    /// Where it was in earlier versions of its file, which a switch of branches may bring back.
+    /// Their texts are not kept.
+    pub trail: Vec<Spot>,
+}
+
+/// How long an edit is set aside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aside {
+    /// Until the user brings it back, since the new literal was typed.
+    Typed,
+    /// Until the old literal is back, since the new one may be another branch's.
+    UntilBack,
 }
 
 impl Edit {
     pub(crate) fn new(target: Target, value: String) -> Self {
-        Self { target, value, doubt: None }
+        Self { target, value, doubt: None, aside: None, trail: Vec::new() }
     }
 }

@@ -4,15 +4,19 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use tune_source::json::Node;
 
 use super::ledger::Ledger;
-use super::{Key, Lock, Record, json};
+use super::{Key, Lock, Record, Texts, json, micros};
 use crate::{Error, files};
 
-const FORMAT: u64 = 1;
+/// Format 2 adds fields to format 1, which is read as it is.
+const FORMAT: u64 = 2;
+/// The last line while no edit is pending, which lets a program start without reading the history.
+const NOTHING_PENDING: &str = "{\"pending\":0}\n";
 /// How much the file may grow, beyond doubling, before it is written afresh.
 const SLACK_BYTES: u64 = 1024 * 1024;
 
@@ -30,10 +34,16 @@ pub(crate) struct Journal {
     folder: PathBuf,
     path: PathBuf,
     pub ledger: Ledger,
+    pub texts: Texts,
+    /// The files that got a bridge since this was last emptied.
+    pub bridged: Vec<Arc<str>>,
     /// The edits that changed since this was last emptied.
     pub touched: Vec<Key>,
     /// The file's first line, which is different each time the file is written afresh.
     header: Vec<u8>,
+    /// Whether the file must be written afresh before it is added to: it has an older format, or an
+    /// editor took away its last line end.
+    is_outdated: bool,
     /// How far the file has been read.
     offset: u64,
     lines: usize,
@@ -46,6 +56,9 @@ impl Journal {
     pub fn new(folder: PathBuf) -> Self {
         Self {
             path: folder.join("edits.jsonl"),
+            texts: Texts::new(folder.join("texts")),
+            bridged: Vec::new(),
+            is_outdated: false,
             folder,
             ledger: Ledger::default(),
             touched: Vec::new(),
@@ -86,13 +99,14 @@ impl Journal {
         }
     }
 
-    /// Whether no edit is pending, found without reading the history: the file ends with a blank
-    /// line then. `false` proves nothing.
+    /// Whether no edit is pending, found without reading the history. `false` proves nothing.
     pub fn is_known_empty(&self) -> bool {
-        let mut end = [0; 2];
-        let read = File::open(&self.path)
-            .and_then(|mut file| file.seek(SeekFrom::End(-2)).and_then(|_| file.read_exact(&mut end)));
-        read.is_ok() && end == *b"\n\n"
+        let mut end = [0; NOTHING_PENDING.len()];
+        let read = File::open(&self.path).and_then(|mut file| {
+            file.seek(SeekFrom::End(-(end.len() as i64)))?;
+            file.read_exact(&mut end)
+        });
+        read.is_ok() && end == NOTHING_PENDING.as_bytes()
     }
 
     /// Reads what other writers have added. Needs no lock, and writes nothing.
@@ -120,8 +134,9 @@ impl Journal {
         let mut file = File::open(&self.path)?;
         let length = file.metadata()?.len();
         let mut header = Vec::new();
-        BufReader::with_capacity(128, (&file).take(4096)).read_until(b'\n', &mut header)?;
-        if header != self.header || length < self.offset || header.is_empty() {
+        let mut start = BufReader::with_capacity(128, (&file).take(4096));
+        while header.trim_ascii().is_empty() && start.read_until(b'\n', &mut header)? > 0 {}
+        if header != self.header || length < self.offset || header.is_empty() || !self.is_at_line_end(&file)? {
             self.restart(header);
         }
         if length == self.offset || matches!(self.trouble, Some(Trouble::Newer(_))) {
@@ -131,14 +146,20 @@ impl Journal {
         file.seek(SeekFrom::Start(self.offset))?;
         file.read_to_end(&mut rest)?;
         for line in rest.split_inclusive(|&byte| byte == b'\n') {
+            let is_empty = line.trim_ascii().is_empty() || line.trim_ascii() == NOTHING_PENDING.trim().as_bytes();
+            let record = json::read_record(line);
+            // No part of a record parses, so one that does is whole, with or without its line end.
             if !line.ends_with(b"\n") {
-                return Ok(false);
+                if record.is_none() && !is_empty {
+                    return Ok(false);
+                }
+                self.is_outdated = true;
             }
             self.offset += line.len() as u64;
             self.lines += 1;
-            match json::read_record(line) {
+            match record {
                 Some(record) => self.play(record),
-                None if line.trim_ascii().is_empty() => {}
+                None if is_empty => {}
                 None => {
                     self.trouble.get_or_insert(Trouble::Damaged(self.lines));
                     self.touched.extend(self.ledger.edits.keys());
@@ -150,36 +171,47 @@ impl Journal {
         Ok(true)
     }
 
+    /// Whether what was read still ends a line. An editor that adds a blank one moves all after it.
+    fn is_at_line_end(&self, mut file: &File) -> io::Result<bool> {
+        let mut last = [0];
+        file.seek(SeekFrom::Start(self.offset.saturating_sub(1)))?;
+        file.read_exact(&mut last)?;
+        Ok(last == *b"\n" || self.offset == file.metadata()?.len())
+    }
+
     /// Forgets everything, to read a different file from the line after `header`.
     fn restart(&mut self, header: Vec<u8>) {
         self.touched.extend(std::mem::take(&mut self.ledger).edits.into_keys());
         let json = json::parse(&header).unwrap_or(Node::NULL);
         self.trouble = match json["format"].as_u64() {
-            _ if header.is_empty() => None,
-            Some(FORMAT) if header.ends_with(b"\n") => None,
+            _ if header.trim_ascii().is_empty() => None,
+            Some(1..=FORMAT) => None,
             Some(format) if format > FORMAT => Some(Trouble::Newer(format)),
             _ => Some(Trouble::Damaged(1)),
         };
+        self.is_outdated = json["format"].as_u64() != Some(FORMAT) || !header.ends_with(b"\n");
         self.fresh_bytes = json["bytes"].as_u64().unwrap_or(0);
         (self.offset, self.lines, self.header) = (header.len() as u64, 1, header);
     }
 
     fn play(&mut self, record: Record) {
         self.touched.extend(record.put.iter().map(|(key, _)| key).chain(&record.drop));
+        self.bridged.extend(record.bridges.iter().map(|bridge| bridge.file.clone()));
         self.ledger.play(record);
     }
 
     /// Stores a record. If this fails, the store is as it was.
-    pub fn commit(&mut self, _: &Lock, record: Record) -> Result<(), Error> {
+    pub fn commit(&mut self, lock: &Lock, mut record: Record) -> Result<(), Error> {
         if record.is_empty() {
             return Ok(());
         }
         if self.trouble.is_some() {
             set_aside(&self.path).map_err(Error::io("keep a copy of", &self.path))?;
         }
-        if self.trouble.is_some() || self.header.is_empty() {
+        if self.trouble.is_some() || self.header.is_empty() || self.is_outdated {
             self.write_afresh().map_err(Error::io("write", &self.path))?;
         }
+        self.texts.keep(lock, record.texts())?;
         let mut line = json::write_record(&record);
         let edits = &self.ledger.edits;
         let drops_all = edits.len() <= record.drop.len() && {
@@ -187,7 +219,7 @@ impl Journal {
             edits.keys().all(|key| dropped.contains(key))
         };
         if drops_all && record.put.is_empty() {
-            line += "\n";
+            line += NOTHING_PENDING;
             self.lines += 1;
         }
         self.append(&line).map_err(Error::io("write", &self.path))?;
@@ -209,12 +241,13 @@ impl Journal {
 
     fn write_afresh(&mut self) -> io::Result<()> {
         let mut lines: Vec<String> = self.ledger.records().map(|record| json::write_record(&record)).collect();
-        lines.extend((self.ledger.edits.is_empty() && !lines.is_empty()).then(|| "\n".to_owned()));
+        lines.extend((self.ledger.edits.is_empty() && !lines.is_empty()).then(|| NOTHING_PENDING.to_owned()));
         let body = lines.concat();
         let header = format!("{{\"format\":{FORMAT},\"started\":{},\"bytes\":{}}}\n", now(), body.len());
         files::write(&self.path, &format!("{header}{body}"))?;
         (self.fresh_bytes, self.offset) = (body.len() as u64, (header.len() + body.len()) as u64);
         (self.header, self.lines, self.trouble) = (header.into_bytes(), lines.len() + 1, None);
+        self.is_outdated = false;
         Ok(())
     }
 }
@@ -224,7 +257,6 @@ fn set_aside(path: &Path) -> io::Result<()> {
     fs::copy(path, names.find(|name| !name.exists()).unwrap_or_default()).map(drop)
 }
 
-/// Microseconds, which JSON readers of every kind hold exactly.
 fn now() -> u64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64)
+    micros(SystemTime::now())
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tune_source::json::{self, Member, Node, Object};
 use tune_source::{Format, Kind, Options, Range, Type};
 
-use super::{Change, Edit, History, Record, Step, Target, Writes, Written};
+use super::{Aside, Bridge, Change, Crossing, Edit, History, Record, Spot, Step, Target, Text, Writes, Written};
 
 /// Zero bytes are what a power cut leaves, and are never written.
 pub(super) fn parse(bytes: &[u8]) -> Option<Node<'_>> {
@@ -35,6 +35,7 @@ pub(crate) fn write_target(object: Object, target: &Target) -> Object {
         .flag("wrapped", target.wrapped)
         .flag("movable", target.movable)
         .raw("anchor", format_args!("\"{}\"", target.anchor))
+        .optional("spot", target.spot.as_ref().map(Spot::to_string).as_deref())
 }
 
 fn named(target: &Target) -> Object {
@@ -49,6 +50,7 @@ pub(crate) fn read_target(json: &Node<'_>) -> Option<Target> {
         file: file.into(),
         format: if json::is_json(file) { of_json } else { Format::Rust },
         anchor: json["anchor"].as_str()?.parse().ok()?,
+        spot: json["spot"].as_str().and_then(|spot| spot.parse().ok()),
         name: json["name"].as_str()?.into(),
         scope: json["scope"].as_str()?.into(),
         line: json["line"].as_u64()?.try_into().ok()?,
@@ -65,11 +67,44 @@ pub(crate) fn read_target(json: &Node<'_>) -> Option<Target> {
 
 /// An edit, with its name and value first so that a person can read it.
 pub(crate) fn write_edit(edit: &Edit) -> Object {
-    write_target(named(&edit.target).text("value", &edit.value), &edit.target).optional("doubt", edit.doubt.as_deref())
+    let aside = edit.aside.map(|aside| if aside == Aside::Typed { "typed" } else { "until back" });
+    let trail = edit.trail.iter().map(Spot::to_string).collect::<Vec<_>>().join(" ");
+    write_target(named(&edit.target).text("value", &edit.value), &edit.target)
+        .optional("doubt", edit.doubt.as_deref())
+        .optional("aside", aside)
+        .optional("trail", Some(&*trail).filter(|trail| !trail.is_empty()))
 }
 
 pub(crate) fn read_edit(json: &Node<'_>) -> Option<Edit> {
-    Some(Edit { target: read_target(json)?, value: text(json, "value")?, doubt: text(json, "doubt") })
+    Some(Edit {
+        target: read_target(json)?,
+        value: text(json, "value")?,
+        doubt: text(json, "doubt"),
+        aside: json["aside"].as_str().map(|aside| if aside == "typed" { Aside::Typed } else { Aside::UntilBack }),
+        trail: json["trail"].as_str().unwrap_or_default().split(' ').flat_map(str::parse).collect(),
+    })
+}
+
+fn write_bridge(bridge: &Bridge) -> String {
+    let object = Object::default()
+        .text("file", &bridge.file)
+        .raw("time", bridge.time)
+        .text("from", &bridge.from.digest().to_string())
+        .text("to", &bridge.to.digest().to_string());
+    match &bridge.crossing {
+        Crossing::Write { items } => object.list("items", items.iter().map(u64::to_string)).end(),
+        Crossing::Accepted { from, to } => object.list("accepted", [from, to].map(usize::to_string)).end(),
+    }
+}
+
+fn read_bridge(json: &Node<'_>) -> Option<Bridge> {
+    let crossing = match each(&json["accepted"], |offset| offset.as_u64()?.try_into().ok()).as_deref() {
+        Some(&[from, to]) => Crossing::Accepted { from, to },
+        _ => Crossing::Write { items: each(&json["items"], |item| item.as_u64())? },
+    };
+    let stored = |field| json[field].as_str()?.parse().ok().map(Text::Stored);
+    let (file, time) = (json["file"].as_str()?.into(), json["time"].as_u64()?);
+    Some(Bridge { file, time, from: stored("from")?, to: stored("to")?, crossing })
 }
 
 /// The field that makes [`read_edit`] fail.
@@ -113,6 +148,9 @@ pub(super) fn write_record(record: &Record) -> String {
         Some(Writes::Amend(write)) => object.list("amend", write.iter().map(written)),
         None => object,
     };
+    if !record.bridges.is_empty() {
+        object = object.list("bridges", record.bridges.iter().map(write_bridge));
+    }
     object.end() + "\n"
 }
 
@@ -137,6 +175,7 @@ pub(super) fn read_record(line: &[u8]) -> Option<Record> {
             "redid" => record.history = Some(History::Redid),
             "write" => record.writes = Some(Writes::Begin(each(value, written)?)),
             "amend" => record.writes = Some(Writes::Amend(each(value, written)?)),
+            "bridges" => record.bridges = each(value, read_bridge)?,
             _ => return None,
         }
     }

@@ -1,10 +1,10 @@
 //! What the journal's records add up to.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
-use tune_source::{HashedMap, Id};
+use tune_source::{Digest, HashedMap, Id};
 
-use super::{Edit, Target};
+use super::{Bridge, Edit, Target, Text};
 
 /// Names an edit in the store. A later edit has a greater key.
 pub(crate) type Key = u64;
@@ -13,6 +13,7 @@ const MAX_STEPS: usize = 200;
 /// The history is also cut to about this size, so that the store stays small.
 const MAX_HISTORY_BYTES: usize = 4 * 1024 * 1024;
 const MAX_WRITES: usize = 20;
+const MAX_BRIDGES_OF_A_FILE: usize = 20;
 
 /// One transaction.
 #[derive(Debug, Default)]
@@ -21,11 +22,26 @@ pub(crate) struct Record {
     pub drop: Vec<Key>,
     pub history: Option<History>,
     pub writes: Option<Writes>,
+    pub bridges: Vec<Bridge>,
 }
 
 impl Record {
     pub fn is_empty(&self) -> bool {
-        self.put.is_empty() && self.drop.is_empty() && self.history.is_none() && self.writes.is_none()
+        let has_edits = !self.put.is_empty() || !self.drop.is_empty();
+        !has_edits && self.history.is_none() && self.writes.is_none() && self.bridges.is_empty()
+    }
+
+    /// The versions of files that it needs.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut Text> {
+        let mut targets: Vec<&mut Target> = self.put.iter_mut().map(|(_, edit)| &mut edit.target).collect();
+        if let Some(History::Did(step)) = &mut self.history {
+            targets.extend(step.changes.iter_mut().map(|change| &mut change.target));
+        }
+        if let Some(Writes::Begin(write) | Writes::Amend(write)) = &mut self.writes {
+            targets.extend(write.iter_mut().map(|written| &mut written.target));
+        }
+        let of_targets = targets.into_iter().filter_map(|target| Some(&mut target.spot.as_mut()?.text));
+        of_targets.chain(self.bridges.iter_mut().flat_map(|bridge| [&mut bridge.from, &mut bridge.to]))
     }
 }
 
@@ -103,6 +119,8 @@ pub(crate) struct Ledger {
     pub past: VecDeque<Step>,
     pub future: Vec<Step>,
     pub writes: Vec<Vec<Written>>,
+    /// The oldest first.
+    pub bridges: Vec<Bridge>,
     /// The size of `past` and `future` together.
     history_bytes: usize,
 }
@@ -129,6 +147,25 @@ impl Ledger {
             self.writes.extend(Some(write).filter(|write| !write.is_empty()));
             self.writes.drain(..self.writes.len().saturating_sub(MAX_WRITES));
         }
+        record.bridges.into_iter().for_each(|bridge| self.add_bridge(bridge));
+    }
+
+    fn add_bridge(&mut self, bridge: Bridge) {
+        let of_file: Vec<usize> = (0..self.bridges.len()).filter(|&it| self.bridges[it].file == bridge.file).collect();
+        if of_file.len() >= MAX_BRIDGES_OF_A_FILE {
+            self.bridges.remove(of_file[0]);
+        }
+        self.bridges.push(bridge);
+    }
+
+    /// The versions of files that it needs.
+    pub fn texts(&self) -> HashSet<Digest> {
+        let edits = self.edits.values().map(|edit| &edit.target);
+        let changes = self.past.iter().chain(&self.future).flat_map(|step| &step.changes).map(|change| &change.target);
+        let written = self.writes.iter().flatten().map(|written| &written.target);
+        let of_targets = edits.chain(changes).chain(written).filter_map(|target| Some(&target.spot.as_ref()?.text));
+        let of_bridges = self.bridges.iter().flat_map(|bridge| [&bridge.from, &bridge.to]);
+        of_targets.chain(of_bridges).map(Text::digest).collect()
     }
 
     fn did(&mut self, Step { gesture, changes }: Step) {
@@ -177,8 +214,9 @@ impl Ledger {
         let undone = self.future.iter().map(move |_| history(History::Undid));
         let writes =
             self.writes.iter().map(|write| Record { writes: Some(Writes::Begin(write.clone())), ..Record::default() });
+        let bridges = self.bridges.iter().map(|bridge| Record { bridges: vec![bridge.clone()], ..Record::default() });
         // The edits come last, since damage puts in doubt only what stands before it.
-        writes.chain(steps).chain(undone).chain(edits)
+        bridges.chain(writes).chain(steps).chain(undone).chain(edits)
     }
 }
 

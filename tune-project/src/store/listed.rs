@@ -27,6 +27,13 @@ impl Listed {
         cache::save(lock, &folder.join(NAME), &self.0, write)
     }
 
+    /// Adds ids to a file's list in the store at `folder`.
+    pub(crate) fn add(lock: &Lock, folder: &Path, file: &str, ids: &[Id]) -> Result<(), Error> {
+        let mut listed = Self::load(folder);
+        listed.0.entry(file.to_owned()).or_default().extend(ids);
+        listed.save(lock, folder)
+    }
+
     pub(crate) fn contains(&self, file: &str, id: Id) -> bool {
         self.0.get(file).is_some_and(|ids| ids.contains(&id))
     }

@@ -14,8 +14,10 @@ mod loaded;
 pub mod marks;
 mod running;
 mod seen;
+mod spot;
+mod texts;
 
-pub use edit::{Edit, Target};
+pub use edit::{Aside, Edit, Target};
 pub use folder::Lock;
 pub(crate) use journal::Journal;
 pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
@@ -23,3 +25,6 @@ pub use listed::Listed;
 pub use loaded::Loaded;
 pub use running::Running;
 pub(crate) use seen::{Seen, Sighting};
+pub(crate) use spot::{Bridge, Crossing, micros};
+pub use spot::{Spot, Text};
+pub(crate) use texts::Texts;

@@ -61,6 +61,16 @@ impl Anchor {
         Id(Hash::of(file).and(Hash(key.unwrap_or(self.scope))).short())
     }
 
+    /// Whether [`Document::locate_named`](crate::Document::locate_named) has something to go by.
+    pub fn is_named(&self) -> bool {
+        self.key(Key::Name).is_some()
+    }
+
+    /// Stands for the items around the site.
+    pub fn item(&self) -> u64 {
+        self.scope
+    }
+
     /// What [`Document::locate_moved`](crate::Document::locate_moved) goes by.
     pub fn moved_key(&self) -> Option<u64> {
         self.key(Key::Moved)

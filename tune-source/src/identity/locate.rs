@@ -1,8 +1,11 @@
-//! The rules that decide which site an anchor means.
+//! Finds a site by its anchor alone, where the text that it stood in is not known.
+//!
+//! Keys cannot see that a look-alike has taken a site's place, so they are believed only if the
+//! code around the site is word for word the same, or nothing in its item looks like it.
 
 use super::anchor::REACH;
 use super::{Anchor, Key};
-use crate::{Document, Format};
+use crate::{Document, Format, Site};
 
 /// Where an anchor's site is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,17 +20,31 @@ pub enum Found {
     Gone,
 }
 
+impl Found {
+    /// The index of the site, if it is certain.
+    pub fn certain(self) -> Option<usize> {
+        if let Self::Certain(site) = self { Some(site) } else { None }
+    }
+}
+
 impl Document {
+    /// Finds a site by its `name` option, or in JSON by a path that has no unnamed element.
+    pub fn locate_named(&self, anchor: &Anchor) -> Option<usize> {
+        self.index.only(anchor, Key::Name)
+    }
+
     /// Finds the literal that was tuned.
     pub fn locate(&self, anchor: &Anchor) -> Found {
         let only = |key| self.index.only(anchor, key);
-        if let Some(site) = only(Key::Name) {
+        if let Some(site) = self.locate_named(anchor) {
             return Found::Certain(site);
         }
         if let Some(site) = only(Key::Place).or_else(|| only(Key::Statement)).or_else(|| only(Key::Record)) {
             // The old body under another name: the items may have traded names.
             let rival = only(Key::Renamed).is_some_and(|other| other != site);
-            return if rival { Found::Likely(site) } else { Found::Certain(site) };
+            let is_confirmed =
+                only(Key::Exact) == Some(site) || !self.has_namesake(site, only(Key::Moved) == Some(site));
+            return if rival || !is_confirmed { Found::Likely(site) } else { Found::Certain(site) };
         }
         if let Some(found) = self.locate_among_twins(anchor) {
             return found;
@@ -63,13 +80,29 @@ impl Document {
 
     /// Finds the literal that a compiled site would hold after a rebuild.
     ///
-    /// This differs from [`Document::locate`] among twins, where order decides what the code does
-    /// even if the values were shuffled.
+    /// This differs from [`Document::locate`] in an item where only values changed. There order
+    /// decides what the code does, even if the values were shuffled.
     pub fn locate_compiled(&self, anchor: &Anchor) -> Option<usize> {
-        self.index.only(anchor, Key::Run).or_else(|| match self.locate(anchor) {
-            Found::Certain(site) => Some(site),
-            _ => None,
-        })
+        let in_turn = self.index.only(anchor, Key::Run).filter(|&site| {
+            let now = &self.sites[site].anchor;
+            now.key(Key::Moved) == anchor.key(Key::Moved) || now.nearby == anchor.nearby
+        });
+        in_turn.or_else(|| self.locate(anchor).certain())
+    }
+
+    /// Whether the site's item has another literal of its name. The members of one vector or colour
+    /// are not look-alikes while the item `has_same_shape`.
+    fn has_namesake(&self, site: usize, has_same_shape: bool) -> bool {
+        let own = &self.sites[site];
+        let in_item = |other: &&Site| other.anchor.scope == own.anchor.scope;
+        let before = self.sites[..site].iter().rev().take_while(in_item);
+        let after = self.sites[site + 1..].iter().take_while(in_item);
+        let first_of_row = |site: &Site| site.row.as_ref().map(|row| row.first);
+        let is_fellow = |other: &Site| {
+            (has_same_shape && other.line == own.line)
+                || (own.row.is_some() && first_of_row(other) == first_of_row(own))
+        };
+        before.chain(after).any(|other| other.name == own.name && !is_fellow(other))
     }
 
     /// Twins differ only in their values and their order, and either may have been changed.
@@ -77,14 +110,15 @@ impl Document {
         let by_value = self.index.only(anchor, Key::Exact);
         if let Some(by_order) = self.index.only(anchor, Key::Run) {
             let (before, after) = (anchor.nearby, self.sites[by_order].anchor.nearby);
-            let retyped = before.iter().zip(&after).filter(|(before, after)| before != after).count();
+            let changed = || before.iter().zip(&after).filter(|(old, new)| old != new);
+            let is_only_retyped = !changed().any(|(old, _)| changed().any(|(_, new)| new == old));
             // In a long array, its element may have traded places with one that is out of reach.
             let is_long = self.format == Format::Data && (before[0] != 0 || before[2 * REACH] != 0);
             let may_be_another = is_long && before[REACH] != after[REACH];
             let is_shuffle = crate::sorted(before, Ord::cmp) == crate::sorted(after, Ord::cmp);
             return Some(match by_value {
                 Some(site) if site == by_order || is_shuffle => Found::Certain(site),
-                None if retyped <= 1 && !may_be_another => Found::Certain(by_order),
+                None if is_only_retyped && !may_be_another => Found::Certain(by_order),
                 _ => Found::Likely(by_order),
             });
         }

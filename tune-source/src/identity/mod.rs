@@ -5,13 +5,16 @@
 //! only if exactly one site has it there too, so a look-alike on either side stops the match.
 
 mod anchor;
+mod digest;
 mod hash;
 mod index;
 mod locate;
 mod table;
+pub(crate) mod tree;
 
 pub(crate) use anchor::Key;
 pub use anchor::{Anchor, Id};
+pub use digest::Digest;
 pub use hash::HashedMap;
 pub(crate) use hash::{Hash, RangeHashes};
 pub(crate) use index::{Index, Surroundings};

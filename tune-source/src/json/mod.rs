@@ -11,6 +11,8 @@ mod object;
 mod parse;
 pub(crate) mod sites;
 pub(crate) mod spelling;
+pub(crate) mod tree;
+pub mod variants;
 
 use std::borrow::Cow;
 use std::fmt::Write;

@@ -42,21 +42,21 @@ impl Trail {
     }
 
     fn element(self, element: &Node<'_>) -> Self {
-        // "Wave 2" may be another wave once they have been rearranged and numbered again.
-        let is_name = |Member { key, node, .. }: &&Member<'_>| {
-            NAMING_KEYS.contains(&&**key)
-                && matches!(&node.value, Value::String(name) if !name.contains(char::is_numeric))
-        };
-        let name = match &element.value {
-            Value::Object(members) => members.iter().find(is_name),
-            _ => None,
-        };
         Self {
             place: self.place.number(0),
             exact: self.exact.and(digest(element)),
-            named: self.named.zip(name).map(|(named, name)| named.and(digest(&name.node))),
+            named: self.named.zip(element_name(element)).map(|(named, name)| named.and(digest(name))),
         }
     }
+}
+
+/// The value that says which element of an array this is.
+pub(super) fn element_name<'a>(element: &'a Node<'a>) -> Option<&'a Node<'a>> {
+    // "Wave 2" may be another wave once they have been rearranged and numbered again.
+    let is_name = |Member { key, node, .. }: &&Member<'_>| {
+        NAMING_KEYS.contains(&&**key) && node.as_str().is_some_and(|name| !name.contains(char::is_numeric))
+    };
+    element.as_object()?.iter().find(is_name).map(|member| &member.node)
 }
 
 pub(crate) fn of_data(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
@@ -108,7 +108,7 @@ pub(super) fn literal(kind: Kind, value: String) -> Literal {
 }
 
 /// A hash of a value that a formatter does not change, even one that sorts keys.
-fn digest(node: &Node<'_>) -> Hash {
+pub(super) fn digest(node: &Node<'_>) -> Hash {
     match &node.value {
         Value::Null => Hash(0),
         Value::Bool(on) => Hash(1).number(usize::from(*on)),

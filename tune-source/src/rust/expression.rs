@@ -302,7 +302,7 @@ impl Walk<'_> {
             return;
         };
         let literal = mark.tokens.end - 1;
-        let is_alone = range.into_iter().all(|index| index == literal || self.outline.roles[index] == Role::Ignored);
+        let is_alone = range.into_iter().all(|index| index == literal || !self.outline.roles[index].counts());
         if is_alone {
             mark.declared = ty.filter(|ty| matches!(ty.kind(), Kind::Int | Kind::Float));
         }

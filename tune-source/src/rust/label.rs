@@ -55,7 +55,7 @@ pub(super) fn leading_call(tokens: &Tokens<'_>, range: Range<usize>) -> Option<R
 /// What a literal is compared or combined with, as in `distance < 5.0`. The operator is part of the
 /// label, which keeps it apart from the constant or binding of that name.
 pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) -> Option<Range<usize>> {
-    let mut before = (0..literal).rev().take(16).filter(|&index| roles[index] != Role::Ignored);
+    let mut before = (0..literal).rev().take(16).filter(|&index| roles[index].counts());
     let operator = before.next()?;
     let is_at_least = tokens.text(operator) == "=" && tokens.before(operator) == ">";
     if !is_at_least && !matches!(tokens.text(operator), "<" | ">" | "<=" | "==" | "!=" | "*" | "/" | "+" | "-" | "%") {

@@ -12,9 +12,11 @@ mod lexer;
 mod macros;
 mod outline;
 mod promotion;
+mod renames;
 mod surroundings;
 mod text;
 mod tokens;
+mod tree;
 mod walk;
 mod wrappers;
 
@@ -23,6 +25,7 @@ use std::sync::Arc;
 pub use lexer::{Token, TokenKind, block_comment_length};
 pub use macros::Grammar;
 pub use tokens::{Tokens, is_keyword};
+pub(crate) use tree::trees;
 pub use wrappers::Wrappers;
 
 use crate::document::{Cursor, Scan};

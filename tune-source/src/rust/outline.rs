@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::clauses::List;
 use crate::identity::Hash;
 use crate::{Choices, Options, Position, Type, Wrapper};
 
@@ -12,10 +13,19 @@ pub(super) enum Role {
     Plain,
     /// Part of a wrapper, an attribute or a sign, or something that rustfmt may add or remove.
     Ignored,
+    /// A parenthesis, a comma or a semicolon. It gives structure, and no anchor counts it.
+    Separator,
     /// A value: it counts, but what it says does not.
     Masked,
     /// A bracket whose inside has clauses of its own.
     Nested,
+}
+
+impl Role {
+    /// Whether anchors and labels count it.
+    pub fn counts(self) -> bool {
+        !matches!(self, Self::Ignored | Self::Separator)
+    }
 }
 
 /// An item that can hold values. The first stands for the file.
@@ -87,6 +97,8 @@ pub(super) struct Outline {
     pub roles: Vec<Role>,
     pub scopes: Vec<Scope>,
     pub clauses: Vec<Clause>,
+    /// The first token of each list of clauses, and what they are.
+    pub lists: Vec<(usize, List)>,
     pub wrappings: Vec<Wrapping>,
     pub marks: Vec<Mark>,
     pub enums: Vec<Choices>,

@@ -82,7 +82,7 @@ fn token_hashes(tokens: &Tokens<'_>, outline: &Outline) -> (Vec<Hash>, Vec<Hash>
     let mut exact = Vec::with_capacity(tokens.all.len());
     for (token, role) in tokens.all.iter().zip(&outline.roles) {
         let hash = match role {
-            Role::Ignored => Hash::default(),
+            Role::Ignored | Role::Separator => Hash::default(),
             _ if token.text.len() > 3 && token.text.contains('\r') => Hash::of(&token.text.replace("\r\n", "\n")),
             _ => Hash::of(token.text),
         };

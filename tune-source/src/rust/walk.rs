@@ -49,7 +49,7 @@ pub(super) struct Walk<'a> {
 
 pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
     let role =
-        |text: &str| if matches!(text.as_bytes(), [b'(' | b')' | b',' | b';']) { Role::Ignored } else { Role::Plain };
+        |text: &str| if matches!(text.as_bytes(), [b'(' | b')' | b',' | b';']) { Role::Separator } else { Role::Plain };
     let whole = 0..tokens.all.len();
     let file =
         Scope { hash: Hash::default(), own: Hash::default(), path: Arc::from(""), body: whole.clone(), sites: 0 };
@@ -76,6 +76,7 @@ impl Walk<'_> {
     /// Walks the clauses in `range`. `open` is their bracket, unless they are an item's body.
     pub fn list(&mut self, range: Range<usize>, list: List, open: Option<usize>, outer: &Context) {
         let clauses = self.tokens.clauses(range.clone(), list);
+        self.outline.lists.push((range.start, list));
         let first = self.outline.clauses.len();
         let indices = first..first + clauses.len();
         for (index, tokens) in indices.clone().zip(&clauses) {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tune_project::Project;
 use tune_project::project::{Place, SourceFile};
 use tune_project::store::Target;
-use tune_source::{Found, Id, Position};
+use tune_source::{Digest, Found, Id, Position, Site};
 
 use crate::live::first_read::Arrival;
 
@@ -17,6 +17,8 @@ pub struct Binding {
     pub id: Option<Id>,
     /// Whether the source shows it now.
     is_attached: bool,
+    /// Where it was when the program started, or was first found.
+    first: Option<Place>,
     /// Where it was last seen in a whole file, with a usable literal.
     last_good: Option<Place>,
     /// The value that it was last given, and its bits.
@@ -41,25 +43,63 @@ impl Binding {
         self.last_good.as_ref().map_or(self.arrival.compiled.file, |place| &place.file.real)
     }
 
-    fn find(&self, project: &mut Project, at_start: &[Arc<SourceFile>]) -> Option<Place> {
+    /// Finds its site by what the program was compiled with, in the text that is closest to that.
+    fn find_first(&self, project: &mut Project, at_start: &[Arc<SourceFile>]) -> Option<Place> {
         let compiled = &self.arrival.compiled;
-        let last = self.last_good.as_ref().map(|place| (&*place.file.real, &place.site().anchor));
-        let in_own_file = last.into_iter().chain([(compiled.file, &compiled.anchor)]).find_map(|(real, anchor)| {
-            let file = project.adopt(real)?;
-            Some(Place { index: file.document.locate_compiled(anchor)?, file })
-        });
-        in_own_file.or_else(|| {
-            let last = self.last_good.as_ref()?;
-            let mut others = at_start.iter().filter(|file| file.real != compiled.file);
+        let now = project.adopt(compiled.file)?;
+        let then = at_start.binary_search_by(|file| file.name.cmp(&now.name)).ok().map(|index| at_start[index].clone());
+        let mut versions = then.into_iter().chain([now]);
+        versions.find_map(|file| Some(Place { index: file.document.locate_compiled(&compiled.anchor)?, file }))
+    }
+
+    fn find(&self, project: &mut Project, turns: &mut Turns, at_start: &[Arc<SourceFile>]) -> Option<Place> {
+        let first = self.first.as_ref()?;
+        let last = self.last_good.as_ref().unwrap_or(first);
+        turns.follow(last, project).or_else(|| turns.follow(first, project)).or_else(|| {
+            // Its item may have moved to another file, or the user may have said where it is.
+            let mut others = at_start.iter().filter(|file| file.real != self.arrival.compiled.file);
             let movable = others.all(|file| file.document.locate_moved(&last.site().anchor) == Found::Gone);
             let (found, place) = project.locate(&Target { movable, ..project.unmovable_target(last).ok()? });
-            place.filter(|_| matches!(found, Found::Certain(_)))
+            place.filter(|_| found.certain().is_some())
         })
+    }
+
+    /// What to say if the source had another literal than the program when that started.
+    fn describe_newer_literal(&self) -> Option<String> {
+        let (place, compiled) = (self.first.as_ref()?, self.arrival.compiled.value);
+        let (site, rules) = (place.site(), self.arrival.rules(place.site()));
+        let saved = rules.check_literal(site.literal.as_ref().ok()?).ok().filter(|it| !rules.same(it, compiled))?;
+        Some(format!(
+            "{} has changed since this program was built, and its literals are read as they are now: \
+             `{}` is {saved:.40}, and was {compiled:.40}",
+            place.file.name, site.name
+        ))
     }
 
     fn accepts(&self, place: &Place) -> bool {
         let (site, rules) = (place.site(), self.arrival.rules(place.site()));
         place.file.document.is_whole && site.literal.as_ref().is_ok_and(|literal| rules.check_literal(literal).is_ok())
+    }
+}
+
+/// For earlier versions of files, where each site is now.
+#[derive(Default)]
+struct Turns(HashMap<(Digest, Digest), Vec<Option<usize>>>);
+
+impl Turns {
+    fn follow(&mut self, place: &Place, project: &mut Project) -> Option<Place> {
+        let file = project.adopt(&place.file.real)?;
+        let (old, new) = (&place.file.document, &file.document);
+        if Arc::ptr_eq(old, new) {
+            return Some(Place { file, index: place.index });
+        }
+        let sites = self.0.entry((old.digest(), new.digest())).or_insert_with(|| {
+            let is_auto =
+                |site: &Site| project.lists_auto && matches!(site.position, Position::Free | Position::Constant);
+            let is_live = |index: usize| old.sites[index].is_wrapped() || is_auto(&old.sites[index]);
+            project.alignment(old, new).map(|alignment| alignment.for_program(is_live)).unwrap_or_default()
+        });
+        Some(Place { index: (*sites.get(place.index)?)?, file })
     }
 }
 
@@ -70,6 +110,8 @@ pub struct Bindings {
     by_id: HashMap<Id, Vec<usize>>,
     by_file: HashMap<PathBuf, HashSet<usize>>,
     detached: HashSet<usize>,
+    /// The files that were said to be newer than the program.
+    newer_files: HashSet<&'static Path>,
 }
 
 impl Bindings {
@@ -87,7 +129,7 @@ impl Bindings {
 
     pub fn add(&mut self, arrival: Arrival) -> usize {
         let (value, bits) = (arrival.compiled.value.to_owned(), arrival.slot.value());
-        self.all.push(Binding { arrival, id: None, is_attached: true, last_good: None, value, bits });
+        self.all.push(Binding { arrival, id: None, is_attached: true, first: None, last_good: None, value, bits });
         self.all.len() - 1
     }
 
@@ -98,7 +140,7 @@ impl Bindings {
     }
 
     /// Looks for these bindings' sites again, and tells the project. Gives the ids concerned, and
-    /// a message for each file that has just lost sites.
+    /// a message for each file that has just lost sites or turns out to be newer than the program.
     pub fn follow(
         &mut self,
         indices: HashSet<usize>,
@@ -107,6 +149,7 @@ impl Bindings {
     ) -> (HashSet<Id>, Vec<String>) {
         let mut ids = HashSet::new();
         let mut lost: HashMap<String, Vec<String>> = HashMap::new();
+        let (mut messages, mut turns) = (Vec::new(), Turns::default());
         for index in indices {
             let binding = &mut self.all[index];
             self.by_file.get_mut(binding.file()).map(|indices| indices.remove(&index));
@@ -114,7 +157,12 @@ impl Bindings {
                 self.by_id.entry(id).or_default().retain(|&other| other != index);
                 ids.insert(id);
             }
-            let place = binding.find(project, at_start);
+            if binding.first.is_none() {
+                binding.first = binding.find_first(project, at_start);
+                let file = binding.arrival.compiled.file;
+                messages.extend(binding.describe_newer_literal().filter(|_| self.newer_files.insert(file)));
+            }
+            let place = binding.find(project, &mut turns, at_start);
             let was_attached = std::mem::replace(&mut binding.is_attached, place.is_some());
             if let Some(place) = place.as_ref().filter(|place| binding.accepts(place)) {
                 binding.last_good = Some(place.clone());
@@ -143,7 +191,8 @@ impl Bindings {
             self.tell(project, id);
         }
         project.place_touched();
-        (ids, lost.into_iter().map(|(file, names)| describe_loss(&file, &names)).collect())
+        messages.extend(lost.into_iter().map(|(file, names)| describe_loss(&file, &names)));
+        (ids, messages)
     }
 
     fn tell(&mut self, project: &mut Project, id: Id) {

@@ -19,7 +19,8 @@ impl Session {
         }
         // A store that cannot be written is reported at the next edit, and nothing is lost meanwhile.
         for target in self.project.settle().unwrap_or_default() {
-            self.messages.push(format!("{}: the saved literal replaces its pending edit", target.describe()));
+            let advice = "the panel or `cargo tune accept` brings it back";
+            self.messages.push(format!("{}: the saved literal sets its edit aside; {advice}", target.describe()));
         }
         self.publish_changes();
     }
@@ -36,10 +37,10 @@ impl Session {
         affected.extend(arrivals.into_iter().map(|arrival| self.bindings.add(arrival)));
         let mut ids = std::mem::take(&mut self.inspection.changed);
         if !affected.is_empty() {
-            let (followed, lost) =
+            let (followed, messages) =
                 self.bindings.follow(affected, &mut self.project, self.at_start.as_deref().unwrap_or(&[]));
             ids.extend(followed);
-            self.messages.extend(lost);
+            self.messages.extend(messages);
             self.has_unsaved_types = true;
         }
         ids.extend(self.project.take_changed().into_iter().chain(heard));

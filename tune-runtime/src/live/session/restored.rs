@@ -14,11 +14,15 @@ pub fn waits_for_auto(entry: &Entry) -> bool {
 }
 
 pub fn describe(pending: &[Entry]) -> String {
-    let conflicts = pending.iter().filter(|entry| entry.state != State::Edited).count();
+    let conflicts = pending.iter().filter(|entry| matches!(entry.state, State::Conflict(_))).count();
+    let aside = pending.iter().filter(|entry| matches!(entry.state, State::Aside(_))).count();
     let waiting = pending.iter().filter(|entry| waits_for_auto(entry)).count();
-    let mut message = format!("restored {}", count(pending.len() - conflicts - waiting, "pending edit"));
+    let mut message = format!("restored {}", count(pending.len() - conflicts - aside - waiting, "pending edit"));
     if conflicts > 0 {
         message += &format!(", and {} left out (see `cargo tune status`)", count(conflicts, "conflict"));
+    }
+    if aside > 0 {
+        message += &format!("; {} set aside by a saved literal (see `cargo tune status`)", count(aside, "edit"));
     }
     match waiting {
         0 => {}

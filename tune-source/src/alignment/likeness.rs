@@ -1,0 +1,91 @@
+//! How alike two nodes are.
+
+use std::collections::HashMap;
+
+use crate::identity::tree::{Node, Tree};
+
+/// What two nodes have in common, in words.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Likeness {
+    shared: usize,
+    smaller: usize,
+    total: usize,
+}
+
+impl Likeness {
+    /// How many words must be deleted or added to make one of the other.
+    pub fn distance(self) -> usize {
+        self.total - 2 * self.shared
+    }
+
+    /// Whether words were only added, or only deleted.
+    pub fn is_nested(self) -> bool {
+        self.shared == self.smaller
+    }
+
+    /// Whether one could have been edited into the other.
+    pub fn is_related(self) -> bool {
+        2 * self.shared >= self.smaller.max(1)
+    }
+
+    /// Whether one could be a slightly changed copy of the other.
+    pub fn is_close(self) -> bool {
+        10 * self.shared >= 3 * self.total
+    }
+}
+
+/// Compares nodes of an old tree with those of a new one.
+pub(super) struct Comparer<'a> {
+    old: Bags<'a>,
+    new: Bags<'a>,
+}
+
+impl<'a> Comparer<'a> {
+    pub fn new(old: &'a Tree, new: &'a Tree) -> Self {
+        Self { old: Bags { tree: old, sorted: HashMap::new() }, new: Bags { tree: new, sorted: HashMap::new() } }
+    }
+
+    pub fn compare(&mut self, old: &Node, new: &Node) -> Likeness {
+        // In a row of a table, a value counts only in its own column.
+        let shared = if old.shape == new.shape {
+            old.words.len() - self.retyped(old, new).count()
+        } else {
+            count_shared(self.old.of(old), self.new.of(new))
+        };
+        Likeness { shared, smaller: old.words.len().min(new.words.len()), total: old.words.len() + new.words.len() }
+    }
+
+    /// The values of `old` that differ in `new`, which has the same shape.
+    pub fn retyped(&self, old: &Node, new: &Node) -> impl Iterator<Item = usize> + use<'a> {
+        let (old_tree, new_tree) = (self.old.tree, self.new.tree);
+        let pairs = old.values.clone().zip(new.values.clone());
+        pairs.filter(move |&(old, new)| old_tree.value_hash(old) != new_tree.value_hash(new)).map(|(old, _)| old)
+    }
+}
+
+/// The words of a tree's nodes, in an order that does not depend on the text's.
+struct Bags<'a> {
+    tree: &'a Tree,
+    sorted: HashMap<std::ops::Range<usize>, Vec<u64>>,
+}
+
+impl Bags<'_> {
+    fn of(&mut self, node: &Node) -> &[u64] {
+        self.sorted.entry(node.words.clone()).or_insert_with(|| {
+            let mut words: Vec<u64> = self.tree.words[node.words.clone()].iter().map(|word| word.hash.0).collect();
+            words.sort_unstable();
+            words
+        })
+    }
+}
+
+fn count_shared(left: &[u64], right: &[u64]) -> usize {
+    let (mut shared, mut at_left, mut at_right) = (0, 0, 0);
+    while at_left < left.len() && at_right < right.len() {
+        let (left, right) = (left[at_left], right[at_right]);
+        shared += usize::from(left == right);
+        at_left += usize::from(left <= right);
+        at_right += usize::from(right <= left);
+    }
+    shared
+}

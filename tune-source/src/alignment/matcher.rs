@@ -1,0 +1,227 @@
+//! Walks two trees from their roots, and then looks for what moved to another branch.
+
+use std::ops::Range;
+
+use super::likeness::Comparer;
+use super::siblings::{Fate, Siblings, Trust};
+use crate::identity::tree::{Node, Rank, Sort, Tree};
+use crate::identity::{Hash, HashedMap};
+use crate::{Document, Found};
+
+/// With fewer words than this, a statement could stand anywhere.
+const TELLING_WORDS: usize = 3;
+/// How many words on each side of a literal count as its line.
+const LINE_REACH: usize = 32;
+
+/// One version of a file.
+#[derive(Clone, Copy)]
+pub(super) struct Version<'a> {
+    pub document: &'a Document,
+    pub tree: &'a Tree,
+}
+
+/// Code in which only values changed.
+#[derive(Debug)]
+pub(super) struct Retyped {
+    /// Its old sites, and the first of the new ones.
+    pub sites: Range<usize>,
+    pub new_start: usize,
+    /// The old sites whose values changed.
+    pub changed: Vec<usize>,
+}
+
+pub(super) struct Matcher<'a> {
+    old: Version<'a>,
+    new: Version<'a>,
+    old_statements: Unique<'a>,
+    new_statements: Unique<'a>,
+    guesses: Vec<(&'a Node, &'a Node)>,
+    /// For each old site.
+    found: Vec<Found>,
+    /// For each new site, whether an old one is sure to be it.
+    is_taken: Vec<bool>,
+    /// Outer code comes before what it holds.
+    retyped: Vec<Retyped>,
+}
+
+impl<'a> Matcher<'a> {
+    /// Where each old site is now, and the code in which only values changed.
+    pub fn run(old: Version<'a>, new: Version<'a>) -> (Vec<Found>, Vec<Retyped>) {
+        let mut matcher = Self {
+            old,
+            new,
+            old_statements: Unique::by(old.tree, statement_in_item),
+            new_statements: Unique::by(new.tree, statement_in_item),
+            guesses: Vec::new(),
+            found: vec![Found::Gone; old.document.sites.len()],
+            is_taken: vec![false; new.document.sites.len()],
+            retyped: Vec::new(),
+        };
+        if let Some((old_root, new_root)) = old.tree.nodes.last().zip(new.tree.nodes.last()) {
+            matcher.pair(old_root, new_root, Trust::Sure);
+        }
+        matcher.pair_moved(|node| (node.rank == Rank::Item).then_some(node.owner), Trust::IfSameLine);
+        matcher.pair_moved(statement_in_item, Trust::Sure);
+        matcher.pair_moved(|node| is_telling(node).then(|| node.owner.and(node.exact)), Trust::IfSameLine);
+        while let Some((old, new)) = matcher.guesses.pop() {
+            matcher.pair(old, new, Trust::Doubted);
+        }
+        // Such as a statement that was taken out into a function of its own.
+        matcher.pair_moved(
+            |node| (node.rank == Rank::Statement && is_telling(node)).then_some(node.exact),
+            Trust::Doubted,
+        );
+        for found in &mut matcher.found {
+            if matches!(*found, Found::Likely(site) if matcher.is_taken[site]) {
+                *found = Found::Gone;
+            }
+        }
+        (matcher.found, matcher.retyped)
+    }
+
+    fn pair(&mut self, old: &'a Node, new: &'a Node, mut trust: Trust) {
+        if old.values.is_empty() || new.values.is_empty() {
+            return;
+        }
+        if old.exact == new.exact || (old.sort == Sort::Value && new.sort == Sort::Value) {
+            if trust == Trust::IfSameLine && (old.rank == Rank::Item || statement_in_item(old).is_some()) {
+                trust = Trust::Sure;
+            }
+            return old.values.clone().zip(new.values.clone()).for_each(|(old, new)| self.conclude(old, new, trust));
+        }
+        if self.still_stands(old, new) {
+            trust = Trust::Doubted;
+        }
+        if old.shape == new.shape && trust != Trust::Doubted {
+            self.note_retyped(old, new);
+            if old.rank == Rank::Item {
+                trust = Trust::Sure;
+            }
+        }
+        if old.sort != new.sort || (old.sort == Sort::Phrase && old.head != new.head) {
+            trust = trust.min(Trust::IfSameLine);
+        }
+        if old.sort == Sort::Phrase && old.children.len() == new.children.len() {
+            for (&old, &new) in old.children.iter().zip(&new.children) {
+                self.pair(&self.old.tree.nodes[old], &self.new.tree.nodes[new], trust);
+            }
+        } else {
+            self.pair_children(old, new, trust);
+        }
+    }
+
+    fn pair_children(&mut self, old: &'a Node, new: &'a Node, trust: Trust) {
+        let (old_tree, new_tree) = (self.old.tree, self.new.tree);
+        let fates = Siblings::pair((old_tree, old), (new_tree, new));
+        // A lone literal is known only by what is around it, and `1.0` may be anybody's.
+        let kept = fates.iter().filter(|fate| matches!(fate, Fate::Became(..))).count();
+        let is_rewritten = match old.rank {
+            Rank::Part => kept < old.children.len().min(new.children.len()),
+            _ => old.shape != new.shape,
+        };
+        for (&child, fate) in old.children.iter().zip(fates) {
+            let child = &old_tree.nodes[child];
+            let trust = if is_rewritten && child.is_lone_value() { trust.min(Trust::IfSameLine) } else { trust };
+            match fate {
+                Fate::Became(index, own) => self.pair(child, &new_tree.nodes[new.children[index]], trust.min(own)),
+                Fate::Guessed(index) => self.guesses.push((child, &new_tree.nodes[new.children[index]])),
+                Fate::Ambiguous => {
+                    child.values.clone().for_each(|value| self.record(old_tree.values[value].site, Found::Ambiguous));
+                }
+                Fate::Gone => {}
+            }
+        }
+    }
+
+    /// Whether the statement `old` stands word for word elsewhere in its item, so that `new` may be a copy.
+    fn still_stands(&self, old: &Node, new: &Node) -> bool {
+        let Some(key) = statement_in_item(old).filter(|&key| self.old_statements.get(key).is_some()) else {
+            return false;
+        };
+        self.new_statements.get(key).is_some_and(|same| !new.words.contains(&same.words.start))
+    }
+
+    /// Pairs the nodes that were not found in their own branch, if `key` is theirs alone in both trees.
+    fn pair_moved(&mut self, key: fn(&Node) -> Option<Hash>, trust: Trust) {
+        let (old_tree, new_tree) = (self.old.tree, self.new.tree);
+        if !self.found.contains(&Found::Gone) {
+            return;
+        }
+        let (old_keys, new_keys) = (Unique::by(old_tree, key), Unique::by(new_tree, key));
+        for old in old_tree.nodes.iter().rev() {
+            let Some(new) = key(old).filter(|&key| old_keys.get(key).is_some()).and_then(|key| new_keys.get(key))
+            else {
+                continue;
+            };
+            let is_lost = old_tree.values[old.values.clone()].iter().all(|it| self.found[it.site] == Found::Gone);
+            if is_lost && !new_tree.values[new.values.clone()].iter().any(|it| self.is_taken[it.site]) {
+                self.pair(old, new, trust);
+            }
+        }
+    }
+
+    fn note_retyped(&mut self, old: &Node, new: &Node) {
+        let (old_tree, new_tree) = (self.old.tree, self.new.tree);
+        let start = old_tree.values[old.values.start].site;
+        let changed = Comparer::new(old_tree, new_tree).retyped(old, new).map(|value| old_tree.values[value].site);
+        self.retyped.push(Retyped {
+            sites: start..start + old.values.len(),
+            new_start: new_tree.values[new.values.start].site,
+            changed: changed.collect(),
+        });
+    }
+
+    fn conclude(&mut self, old: usize, new: usize, trust: Trust) {
+        let (old_site, new_site) = (self.old.tree.values[old].site, self.new.tree.values[new].site);
+        let is_sure = trust == Trust::Sure || (trust == Trust::IfSameLine && self.old.line(old).eq(self.new.line(new)));
+        let is_free = !self.is_taken[new_site];
+        self.record(old_site, if is_sure && is_free { Found::Certain(new_site) } else { Found::Likely(new_site) });
+    }
+
+    /// The first finding is the best.
+    fn record(&mut self, site: usize, found: Found) {
+        if self.found[site] == Found::Gone {
+            self.found[site] = found;
+            if let Found::Certain(new_site) = found {
+                self.is_taken[new_site] = true;
+            }
+        }
+    }
+}
+
+impl Version<'_> {
+    /// The words on a value's line.
+    fn line(&self, value: usize) -> impl Iterator<Item = Hash> {
+        let value = self.tree.values[value];
+        let line = self.document.line_span(self.document.sites[value.site].line);
+        let near = value.word.saturating_sub(LINE_REACH)..self.tree.words.len().min(value.word + LINE_REACH);
+        self.tree.words[near].iter().filter(move |word| line.contains(&word.offset)).map(|word| word.hash)
+    }
+}
+
+fn is_telling(node: &Node) -> bool {
+    !node.values.is_empty() && node.words.len() >= TELLING_WORDS && node.words.len() > node.values.len()
+}
+
+fn statement_in_item(node: &Node) -> Option<Hash> {
+    (node.rank == Rank::Statement && is_telling(node)).then(|| node.owner.and(node.exact))
+}
+
+/// The nodes of a tree whose key no other has.
+struct Unique<'a>(HashedMap<Option<&'a Node>>);
+
+impl<'a> Unique<'a> {
+    fn by(tree: &'a Tree, key: fn(&Node) -> Option<Hash>) -> Self {
+        let mut nodes = HashedMap::default();
+        for node in &tree.nodes {
+            if let Some(key) = key(node) {
+                nodes.entry(key.0).and_modify(|only| *only = None).or_insert(Some(node));
+            }
+        }
+        Self(nodes)
+    }
+
+    fn get(&self, key: Hash) -> Option<&'a Node> {
+        self.0.get(&key.0).copied().flatten()
+    }
+}
