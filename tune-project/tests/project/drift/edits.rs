@@ -1,144 +1,219 @@
 //! What people do to a file while they tune.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use super::program::{File, Function, Generator, Statement};
+use fastrand::Rng;
 
-/// Makes one random edit, and says what it was. Adds to `touched` the sites whose own statement
-/// or enclosing item it changed, moved or copied.
-pub fn edit(files: &mut [File], generator: &mut Generator, touched: &mut HashSet<usize>) -> &'static str {
-    let which = generator.rng.usize(..files.len());
-    let file = &mut files[which];
-    if file.functions.is_empty() || generator.rng.u32(..6) == 0 {
-        file.layout = generator.rng.u64(1..);
-        return "reformat";
+use super::fairness::{Fairness, require};
+use super::syntax::{List, Sort};
+use super::typing::{Typist, is_name};
+use super::version::Piece::{Kept, Typed};
+use super::version::{Identity, Token, Version};
+
+pub struct Editor<'a> {
+    pub random: Rng,
+    pub typist: Typist,
+    pub fairness: Fairness<'a>,
+    pub now: Version,
+}
+
+/// One operation, for the report.
+pub struct Step {
+    pub action: &'static str,
+    pub sort: Sort,
+    pub place: String,
+}
+
+impl Editor<'_> {
+    /// Makes one operation, mostly at or beside one of the `tuned` literals. `None` if no fair one turns up.
+    pub fn edit(&mut self, tuned: &[Identity]) -> Option<Step> {
+        (0..30).find_map(|_| self.attempt(tuned))
     }
-    let at = generator.rng.usize(..file.functions.len());
-    if generator.rng.u32(..4) > 0 {
-        return edit_block(&mut file.functions[at].body, generator, touched);
+
+    fn attempt(&mut self, tuned: &[Identity]) -> Option<Step> {
+        let (list, index) = self.aim(tuned)?;
+        let node = &list.nodes[index];
+        let earlier = self.fairness.clone();
+        let (action, next) = match self.random.u32(..100) {
+            0..30 => ("paste and change", self.paste_changed(&list, index)),
+            30..38 => ("paste exactly", self.paste_exactly(&list, index)),
+            38..45 => ("retype", self.change(node, |version, token| version.number(token).is_some())),
+            45..52 => ("change a word", self.change(node, |version, token| version.number(token).is_none())),
+            52..58 => ("rename", self.rename(node)),
+            58..70 => ("delete", self.delete(&list, index)),
+            70..78 => ("swap", self.swap(&list, index)),
+            78..86 => ("move", self.shift(&list, index)),
+            86..94 => ("wrap in a block", self.wrap(&list, index)),
+            94..97 => ("comment", self.comment(node)),
+            97 => ("re-indent", self.lay_out(|gap| gap.replace("    ", "\t"))),
+            _ => ("CRLF", self.lay_out(|gap| gap.replace("\r\n", "\n").replace('\n', "\r\n"))),
+        };
+        let Some(next) = next.filter(|next| next.text != self.now.text && self.fairness.allows(next)) else {
+            self.fairness = earlier;
+            return None;
+        };
+        let place = self.now.describe(&self.now.tokens_in(node)[0]);
+        self.now = next;
+        Some(Step { action, sort: list.sort, place })
     }
-    match generator.rng.u32(..6) {
-        0 => {
-            generator.rng.shuffle(&mut file.functions);
-            "reorder functions"
+
+    /// A list at any depth, and one of its nodes.
+    fn aim(&mut self, tuned: &[Identity]) -> Option<(List, usize)> {
+        if self.random.u32(..10) == 0 {
+            let list = self.random.choice(&self.now.lists)?;
+            return Some((list.clone(), self.random.usize(..list.nodes.len())));
         }
-        1 => {
-            touch_all(&file.functions[at].body, touched);
-            file.functions[at].name = generator.new_name();
-            "rename function"
-        }
-        2 => {
-            touch_all(&file.functions.remove(at).body, touched);
-            "delete function"
-        }
-        3 => {
-            let body = file.functions[at].body.iter().map(|statement| generator.copy(statement)).collect();
-            let copy = Function { name: generator.new_name(), body, ..file.functions[at] };
-            file.functions.insert(generator.rng.usize(..=file.functions.len()), copy);
-            "copy function"
-        }
-        4 => {
-            file.functions.iter().for_each(|function| touch_all(&function.body, touched));
-            file.name = format!("src/{}.rs", generator.new_name());
-            "rename file"
-        }
-        _ => {
-            let Function { owner, name, .. } = file.functions[at].clone();
-            if files[1 - which].functions.iter().any(|other| (other.owner, &other.name) == (owner, &name)) {
-                return "nothing";
-            }
-            let function = files[which].functions.remove(at);
-            touch_all(&function.body, touched);
-            files[1 - which].functions.push(function);
-            "move function to another file"
-        }
+        let offset = self.now.find(*self.random.choice(tuned)?)?.span.start;
+        let around = self.now.lists.iter().filter(|list| list.span().contains(&offset));
+        // Every literal is in items and statements, which would crowd the other sorts out.
+        let weight = |list: &List| match list.sort {
+            Sort::Items | Sort::Members => 1,
+            Sort::Statements => 2,
+            _ => 4,
+        };
+        let weighted: Vec<_> = around.flat_map(|list| std::iter::repeat_n(list, weight(list))).collect();
+        let list = self.random.choice(weighted)?;
+        let own = list.nodes.iter().position(|node| offset < node.end)?;
+        let index = match self.random.u32(..8) {
+            0 => own.saturating_sub(1),
+            1 => (own + 1).min(list.nodes.len() - 1),
+            _ => own,
+        };
+        Some((list.clone(), index))
+    }
+
+    fn paste_changed(&mut self, list: &List, index: usize) -> Option<Version> {
+        self.fairness.paste(&self.now, list, index)?;
+        let node = &list.nodes[index];
+        let tokens = self.now.tokens_in(node);
+        // The copy of an item usually gets a name of its own, and that of a `cfg` another condition.
+        let is_named = matches!(list.sort, Sort::Items | Sort::Members) || self.now.words(node).contains(&"cfg");
+        let token = if is_named && self.random.u32(..4) > 0 {
+            tokens.iter().find(|token| is_name(&self.now, token))?
+        } else {
+            let is_word =
+                |token: &&Token| self.now.spelling(token).starts_with(|c: char| c.is_alphanumeric() || c == '"');
+            self.random.choice(tokens.iter().filter(is_word).collect::<Vec<_>>())?
+        };
+        let word = self.typist.change(&self.now, token)?;
+        let text = &self.now.text;
+        let copy = format!("{}{word}{}", &text[node.start..token.span.start], &text[token.span.end..node.end]);
+        let anywhere = self.random.usize(..=list.nodes.len());
+        let gap = self.random.choice([index, index + 1, anywhere])?;
+        self.insert(list, gap, &copy)
+    }
+
+    fn paste_exactly(&mut self, list: &List, index: usize) -> Option<Version> {
+        self.fairness.paste(&self.now, list, index)?;
+        let gap = self.random.usize(..=list.nodes.len());
+        let next = self.insert(list, gap, &self.now.text[list.nodes[index].clone()])?;
+        let pasted = list.span().start..list.span().end + next.text.len() - self.now.text.len();
+        self.fairness.paste_exactly((&self.now, list), (index, gap), (&next, &pasted))?;
+        Some(next)
+    }
+
+    /// Puts `copy` before node `gap`, laid out as the list is.
+    fn insert(&self, list: &List, gap: usize, copy: &str) -> Option<Version> {
+        let space = match line_break_before(&self.now, &list.nodes[gap.min(list.nodes.len() - 1)]) {
+            Some(line_break) if list.sort != Sort::Branches => line_break,
+            None if list.sort == Sort::Links => String::new(),
+            _ => " ".to_owned(),
+        };
+        let (offset, typed) = match list.nodes.get(gap) {
+            Some(next) => (next.start, format!("{copy}{}{space}", list.separator)),
+            None => (list.span().end, format!("{}{space}{copy}", list.separator)),
+        };
+        self.now.replace([(offset..offset, Typed(typed))])
+    }
+
+    fn change(&mut self, node: &Range<usize>, is_wanted: fn(&Version, &Token) -> bool) -> Option<Version> {
+        let mut tokens: Vec<_> = self.now.tokens_in(node).iter().filter(|token| is_wanted(&self.now, token)).collect();
+        self.random.shuffle(&mut tokens);
+        let (token, word) = tokens.iter().find_map(|token| Some((token, self.typist.change(&self.now, token)?)))?;
+        self.now.replace([(token.span.clone(), Typed(word))])
+    }
+
+    /// Renames one of the last constants, bindings or functions up to the end of `node`, with its uses.
+    fn rename(&mut self, node: &Range<usize>) -> Option<Version> {
+        let now = &self.now;
+        let declares =
+            |pair: &&[Token]| ["const", "let", "mut", "fn"].contains(&now.spelling(&pair[0])) && is_name(now, &pair[1]);
+        let declarations: Vec<_> = now.tokens_in(&(0..node.end)).windows(2).rev().filter(declares).take(2).collect();
+        let old = now.spelling(&self.random.choice(declarations)?[1]);
+        let new = self.typist.name(old);
+        let uses = now.tokens.iter().filter(|token| now.spelling(token) == old);
+        now.replace(uses.map(|token| (token.span.clone(), Typed(new.clone()))))
+    }
+
+    fn delete(&mut self, list: &List, index: usize) -> Option<Version> {
+        self.fairness.delete(&self.now, list, index)?;
+        let node = &list.nodes[index];
+        let span = match list.nodes.get(index + 1) {
+            Some(next) => node.start..next.start,
+            None if index > 0 => list.nodes[index - 1].end..node.end,
+            None => node.clone(),
+        };
+        self.now.replace([(span, Typed(String::new()))])
+    }
+
+    fn swap(&mut self, list: &List, index: usize) -> Option<Version> {
+        let other = self.sibling(list, index)?;
+        self.fairness.reorder(&self.now, list, &[index, other], index.min(other)..index.max(other) + 1)?;
+        let mut nodes = list.nodes.clone();
+        nodes.swap(index, other);
+        self.now.replace(list.nodes.iter().cloned().zip(nodes.into_iter().map(Kept)))
+    }
+
+    fn shift(&mut self, list: &List, index: usize) -> Option<Version> {
+        let other = self.sibling(list, index)?;
+        self.fairness.reorder(&self.now, list, &[index], index.min(other)..index.max(other) + 1)?;
+        let mut nodes = list.nodes.clone();
+        let moved = nodes.remove(index);
+        nodes.insert(other, moved);
+        self.now.replace(list.nodes.iter().cloned().zip(nodes.into_iter().map(Kept)))
+    }
+
+    fn sibling(&mut self, list: &List, index: usize) -> Option<usize> {
+        let others: Vec<_> = (0..list.nodes.len()).filter(|&other| other != index).collect();
+        self.random.choice(others)
+    }
+
+    fn wrap(&mut self, list: &List, index: usize) -> Option<Version> {
+        require(list.sort == Sort::Statements)?;
+        let last = self.random.usize(index..list.nodes.len().min(index + 3));
+        let (start, end) = (list.nodes[index].start, list.nodes[last].end);
+        let space = line_break_before(&self.now, &list.nodes[index])?;
+        let name = self.typist.name("ready");
+        let head = self.random.choice([format!("if {name} "), format!("for _ in {name} "), String::new()])?;
+        self.now.replace([(start..start, Typed(format!("{head}{{{space}"))), (end..end, Typed(format!("{space}}}")))])
+    }
+
+    /// Keeps a copy of the node's first line above it, as a comment.
+    fn comment(&self, node: &Range<usize>) -> Option<Version> {
+        let space = line_break_before(&self.now, node)?;
+        let line = self.now.text[self.now.line_at(node.start)].trim();
+        self.now.replace([(node.start..node.start, Typed(format!("// {line}{space}")))])
+    }
+
+    /// Rewrites what stands between the tokens.
+    fn lay_out(&self, rewrite: fn(&str) -> String) -> Option<Version> {
+        let gaps = self.now.tokens.windows(2).map(|pair| pair[0].span.end..pair[1].span.start);
+        self.now.replace(gaps.map(|gap| (gap.clone(), Typed(rewrite(&self.now.text[gap])))))
     }
 }
 
-fn edit_block(block: &mut Vec<Statement>, generator: &mut Generator, touched: &mut HashSet<usize>) -> &'static str {
-    let gap = generator.rng.usize(..=block.len());
-    if block.is_empty() || generator.rng.u32(..5) == 0 {
-        let name = generator.new_name();
-        block.insert(gap, generator.statement(&name, 2));
-        return "add statement";
-    }
-    let at = generator.rng.usize(..block.len());
-    if !block[at].block.is_empty() && generator.rng.bool() {
-        return edit_block(&mut block[at].block, generator, touched);
-    }
-    let choice = generator.rng.u32(..10);
-    if !matches!(choice, 0..=2) {
-        touch_all(&block[at..=at], touched);
-    }
-    let plain = |template: &str| Statement {
-        template: template.to_owned(),
-        sites: Vec::new(),
-        block: Vec::new(),
-        commented_out: false,
-    };
-    match choice {
-        0 => {
-            let statement = block.remove(at);
-            block.insert(gap.min(block.len()), statement);
-            "move statement"
-        }
-        1 => {
-            let broken =
-                ["let = ;", "call ( a , ;", "if ready {", "} }", "let label = \"open ;", "let x = 3 +", "foo ] ;"];
-            block.insert(gap, plain(generator.pick(&broken)));
-            "syntax error"
-        }
-        2 => {
-            let old = Statement { commented_out: true, ..generator.copy(&block[at]) };
-            block.insert(gap, old);
-            "keep a copy as a comment"
-        }
-        3 => {
-            block.remove(at);
-            "delete statement"
-        }
-        4 => {
-            block[at].commented_out = true;
-            "comment out"
-        }
-        5 => {
-            let copy = generator.copy(&block[at]);
-            block.insert(gap, copy);
-            "duplicate statement"
-        }
-        6 => {
-            let inner = block.remove(at);
-            block
-                .insert(at, Statement { block: vec![inner], ..plain(&format!("if {} {{ @ }}", generator.new_name())) });
-            "put in a block"
-        }
-        7 => {
-            let is_name = |word: &&str| {
-                word.starts_with(char::is_lowercase) && !["let", "self", "if", "for", "println"].contains(word)
-            };
-            let name = block[at].template.split(' ').find(is_name).unwrap_or("?").to_owned();
-            block[at].template =
-                block[at].template.replacen(&format!("{name} "), &format!("{} ", generator.new_name()), 1);
-            "rename"
-        }
-        _ if block[at].sites.is_empty() => "nothing",
-        _ => {
-            let index = generator.rng.usize(..block[at].sites.len());
-            let site = &mut block[at].sites[index];
-            if choice == 8 {
-                site.wrapped = false;
-                "unwrap"
-            } else {
-                site.value = generator.pick(&["2.0", "0.25"]);
-                "retype literal"
-            }
-        }
-    }
+/// Makes two statements that differ only in their `cfg` out of the innermost one around `offset`.
+pub fn split_by_platform(version: &Version, offset: usize) -> Option<Version> {
+    let statements = version.lists.iter().filter(|list| list.sort == Sort::Statements).flat_map(|list| &list.nodes);
+    let node = statements.filter(|node| node.contains(&offset)).min_by_key(|node| node.len())?;
+    let space = line_break_before(version, node)?;
+    let (before, code, after) = (&version.text[..node.start], &version.text[node.clone()], &version.text[node.end..]);
+    Version::first(format!("{before}#[cfg(unix)]{space}{code}{space}#[cfg(windows)]{space}{code}{after}"))
 }
 
-fn touch_all(block: &[Statement], touched: &mut HashSet<usize>) {
-    for statement in block {
-        touched.extend(statement.sites.iter().map(|site| site.number));
-        touch_all(&statement.block, touched);
-    }
+/// The line end and the indentation before a node, if it begins its line.
+fn line_break_before(version: &Version, node: &Range<usize>) -> Option<String> {
+    let indentation = &version.text[version.line_at(node.start).start..node.start];
+    let line_end = if version.text.contains("\r\n") { "\r\n" } else { "\n" };
+    indentation.trim().is_empty().then(|| format!("{line_end}{indentation}"))
 }
