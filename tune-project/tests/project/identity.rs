@@ -61,6 +61,51 @@ fn neighbours_may_change() {
 }
 
 #[test]
+fn a_pasted_look_alike_does_not_take_the_edit() {
+    let (red, green) =
+        (r#".with(Lamp { power: tune!(«1.0»), tint: "red" })"#, r#".with(Lamp { power: tune!(1.0), tint: "green" })"#);
+    let pairs = [
+        (format!("room(){red}"), format!("room(){green}{red}")),
+        (
+            "if n == 1 { tune!(«2.0») } else { 3.0 }".into(),
+            "if n == 0 { tune!(2.0) } else if n == 1 { tune!(«2.0») } else { 3.0 }".into(),
+        ),
+        ("(Mass(tune!(«1.0»)), Drag(tune!(1.0)))".into(), "(Drag(tune!(1.0)), Mass(tune!(«1.0»)))".into()),
+        (
+            "mix(a * tune!(«1.0»), b * tune!(1.0))".into(),
+            "mix(c * tune!(1.0), a * tune!(«1.0»), b * tune!(1.0))".into(),
+        ),
+        (
+            "#[cfg(unix)] let v = tune!(«1.0»); #[cfg(windows)] let v = tune!(1.0);".into(),
+            "#[cfg(windows)] let v = tune!(1.0); #[cfg(unix)] let v = tune!(«1.0»);".into(),
+        ),
+    ];
+    for (before, after) in pairs {
+        let (before, after) = (format!("fn f() {{ {before} }}"), format!("fn f() {{ {after} }}"));
+        follows(&before, &after);
+
+        // With no stored text, as for a teammate's preset, the edit may be refused but not misplaced.
+        if !before.contains("cfg") {
+            let sandbox = tuned(&before, &[]);
+            std::fs::remove_dir_all(sandbox.path(".tune/texts")).unwrap();
+            sandbox.write("src/a.rs", &unmark(&after, None));
+            let is_written = !sandbox.apply().written.is_empty();
+            assert_eq!(sandbox.read("src/a.rs"), unmark(&after, is_written.then_some("7.5")));
+        }
+    }
+}
+
+#[test]
+fn a_rename_is_followed() {
+    let constant = "#[tunable] const PULL: f32 = «1.0»; #[tunable] const DRAG: f32 = 1.0; fn f() { v += PULL.get(); }";
+    follows(constant, &constant.replace("PULL", "GRAVITY"));
+    follows(constant, &constant.replace("PULL", "GRAVITY").replace("DRAG", "AIR"));
+    let uses = "const PULL: f32 = 9.8; fn f() { let y = PULL * tune!(«1.0»); g(y); }";
+    follows(uses, &uses.replace("PULL", "GRAVITY"));
+    follows(uses, &uses.replace('y', "height"));
+}
+
+#[test]
 fn twins_are_told_apart_by_order_value_or_neighbours() {
     follows("fn f() { v += tune!(1.0); v += tune!(«1.0»); }", "fn f() { v += tune!(1.0); a(); v += tune!(«1.0»); }");
     follows(
@@ -76,13 +121,13 @@ fn twins_are_told_apart_by_order_value_or_neighbours() {
 fn twins_that_cannot_be_told_apart_are_refused() {
     refuses("fn f() { v += tune!(«1.0»); }", "fn f() { v += tune!(1.0); v += tune!(1.0); }");
     refuses("fn f() { v += tune!(«1.0»); v += tune!(1.0); }", "fn f() { v += tune!(1.0); }");
-    refuses("fn f() { [tune!(1.0), tune!(«1.0»), tune!(2.0)] }", "fn f() { [tune!(2.0), tune!(«1.0»), tune!(1.0)] }");
+    refuses("fn f() { [tune!(1.0), tune!(«1.0»), tune!(2.0)] }", "fn f() { [tune!(2.0), tune!(1.0), tune!(«1.0»)] }");
 }
 
 #[test]
 fn a_changed_statement_needs_force() {
     refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«1.0») * 2.0; }");
-    refuses("fn f() { a(); let y = tune!(«1.0»); b(); }", "fn f() { a(); let height = tune!(«1.0»); b(); }");
+    refuses("fn f() { a(); let y = tune!(«1.0»); b(y); }", "fn f() { a(); let height = tune!(«1.0»); b(y); }");
     refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«6.0»); }");
     refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = «1.0»; }");
 }
@@ -90,7 +135,7 @@ fn a_changed_statement_needs_force() {
 #[test]
 fn a_look_alike_elsewhere_is_not_the_site() {
     refuses("fn a() -> f32 { tune!(«1.0») } fn b() -> f32 { tune!(1.0) }", "fn b() -> f32 { tune!(1.0) }");
-    refuses("fn f() { let a = V { x: tune!(«1.0») }; }", "fn f() { let b = V { x: tune!(1.0) }; c(); }");
+    refuses("fn f() { let a = V { x: tune!(«1.0») }; c(a); }", "fn f() { let b = V { x: tune!(«1.0») }; d(); }");
     refuses(
         "#[cfg(unix)] fn a() { v = tune!(«1.0»); } #[cfg(windows)] fn a() { v = tune!(1.0); }",
         "#[cfg(windows)] fn a() { v = tune!(1.0); }",

@@ -7,4 +7,5 @@ mod identity;
 mod json;
 mod mirror;
 mod sandbox;
+mod saves;
 mod store;

@@ -31,22 +31,6 @@ fn a_gesture_is_one_step_and_history_outlives_the_process() {
 }
 
 #[test]
-fn a_superseded_or_dropped_edit_stays_in_the_history() {
-    let sandbox = game();
-    sandbox.set("speed", "9");
-    let mut running = sandbox.open();
-    sandbox.write("src/game.rs", &GAME.replace("4.0", "2.25"));
-    running.rescan();
-    assert_eq!(running.settle().unwrap().len(), 1);
-    assert_eq!(sandbox.pending(), [""; 0]);
-    running.step_back().unwrap();
-    assert_eq!(sandbox.pending(), ["speed=9.0"]);
-    running.reset(None).unwrap();
-    running.step_back().unwrap();
-    assert_eq!(sandbox.pending(), ["speed=9.0"]);
-}
-
-#[test]
 fn a_second_save_with_the_same_size_and_time_is_seen() {
     let sandbox = game();
     let file = || fs::File::options().write(true).open(sandbox.path("src/game.rs")).unwrap();
@@ -151,7 +135,10 @@ fn presets_switch_and_survive_source_edits() {
     sandbox.open().save_preset("hard mode").unwrap();
     sandbox.set("speed", "2");
     sandbox.apply();
-    sandbox.write("src/game.rs", &format!("// moved\n{}", sandbox.read("src/game.rs").replace("lives", "hearts")));
+    sandbox.write(
+        "src/game.rs",
+        &format!("// moved\n{}", sandbox.read("src/game.rs").replace("let lives", "let _ = 0; let hearts")),
+    );
     sandbox.set("title", "Other");
 
     let mut project = sandbox.open();

@@ -42,6 +42,8 @@ pub(super) struct Siblings<'a> {
     old: Vec<&'a Node>,
     new: Vec<&'a Node>,
     comparer: Comparer<'a>,
+    /// For each exact hash, how many more old nodes have it than new ones.
+    lost: HashedMap<isize>,
     fates: Vec<Fate>,
     /// For each new node, the old one that became it.
     origins: Vec<Option<usize>>,
@@ -58,10 +60,12 @@ impl<'a> Siblings<'a> {
             old: children(old),
             new: children(new),
             comparer: Comparer::new(old.0, new.0),
+            lost: HashedMap::default(),
             fates: vec![Fate::Gone; old.1.children.len()],
             origins: vec![None; new.1.children.len()],
         };
         let whole = (0..siblings.old.len(), 0..siblings.new.len());
+        siblings.lost = siblings.surplus(&whole);
         siblings.pair_gap(&whole, 0);
         siblings.doubt_traded_names(old.0, new.0);
         siblings.mark_twins();
@@ -72,6 +76,14 @@ impl<'a> Siblings<'a> {
     fn link(&mut self, old: usize, new: usize, trust: Trust) {
         self.fates[old] = Fate::Became(new, trust);
         self.origins[new] = Some(old);
+    }
+
+    /// For each exact hash in a gap, how many more old nodes have it than new ones.
+    fn surplus(&self, (old, new): &Gap) -> HashedMap<isize> {
+        let mut surplus: HashedMap<isize> = HashedMap::default();
+        self.old[old.clone()].iter().for_each(|node| *surplus.entry(node.exact.0).or_default() += 1);
+        self.new[new.clone()].iter().for_each(|node| *surplus.entry(node.exact.0).or_default() -= 1);
+        surplus
     }
 
     /// Pairs what is unchanged or keeps its name, and then looks between those.
@@ -88,21 +100,16 @@ impl<'a> Siblings<'a> {
     }
 
     /// If only values differ, and retyping them is as simple a history as any, pairs the nodes in turn.
-    fn pair_retyped(&mut self, (old, new): &Gap) -> bool {
+    fn pair_retyped(&mut self, gap @ (old, new): &Gap) -> bool {
         let pairs = || old.clone().zip(new.clone());
         if old.len() != new.len() || pairs().any(|(old, new)| self.old[old].shape != self.new[new].shape) {
             return false;
         }
         let changed: Vec<_> = pairs().filter(|&(old, new)| self.old[old].exact != self.new[new].exact).collect();
-        let mut surplus: HashedMap<isize> = HashedMap::default();
-        let mut retyped = 0;
-        for &(old, new) in &changed {
-            retyped += self.comparer.retyped(self.old[old], self.new[new]).count();
-            *surplus.entry(self.old[old].exact.0).or_default() += 1;
-            *surplus.entry(self.new[new].exact.0).or_default() -= 1;
-        }
+        let retyped: usize =
+            changed.iter().map(|&(old, new)| self.comparer.retyped(self.old[old], self.new[new]).count()).sum();
         // The other history moves nodes, and deletes or adds those that are left over.
-        let added_or_deleted: usize = surplus.values().map(|count| count.unsigned_abs()).sum();
+        let added_or_deleted: usize = self.surplus(gap).values().map(|count| count.unsigned_abs()).sum();
         let could_have_moved = added_or_deleted < 2 * changed.len();
         if could_have_moved && retyped > added_or_deleted {
             return false;
@@ -114,23 +121,24 @@ impl<'a> Siblings<'a> {
         for (old, new) in pairs() {
             if doubted.contains(&old) {
                 self.link(old, new, Trust::Doubted);
-            } else if !self.is_more_like_a_neighbour(old, new) {
+            } else if self.old[old].exact == self.new[new].exact || self.was_retyped(old, new) {
                 self.link(old, new, Trust::Sure);
             }
         }
         true
     }
 
-    /// Whether `new` may be a changed copy of a node near `old`, rather than `old` retyped.
-    fn is_more_like_a_neighbour(&mut self, old: usize, new: usize) -> bool {
+    /// Whether `new` is `old` with other values, rather than a changed copy of a node near it.
+    fn was_retyped(&self, old: usize, new: usize) -> bool {
         let (own, new) = (self.old[old], self.new[new]);
-        if own.exact == new.exact || (own.name.is_some() && own.name == new.name) {
+        if self.lost[&own.exact.0] <= 0 {
+            // It still stands, word for word, in another place.
             return false;
         }
         let retyped = self.comparer.retyped(own, new).count();
         let near = &self.old[old.saturating_sub(REACH)..self.old.len().min(old + REACH + 1)];
         let is_nearer = |other: &&Node| other.shape == new.shape && self.comparer.retyped(other, new).count() < retyped;
-        retyped > 1 && near.iter().any(is_nearer)
+        retyped == 1 || (own.name.is_some() && own.name == new.name) || !near.iter().any(is_nearer)
     }
 
     /// Pairs the nodes whose key no other node of the gap has, before or after. Gives their number.
@@ -148,10 +156,8 @@ impl<'a> Siblings<'a> {
     }
 
     /// Pairs exact copies by their turn, if their number and their order are the same.
-    fn pair_twins_in_turn(&mut self, (old, new): &Gap) -> bool {
-        let mut surplus: HashedMap<isize> = HashedMap::default();
-        self.old[old.clone()].iter().for_each(|node| *surplus.entry(node.exact.0).or_default() += 1);
-        self.new[new.clone()].iter().for_each(|node| *surplus.entry(node.exact.0).or_default() -= 1);
+    fn pair_twins_in_turn(&mut self, gap @ (old, new): &Gap) -> bool {
+        let surplus = self.surplus(gap);
         let old = old.clone().filter(|&index| surplus[&self.old[index].exact.0] == 0);
         let new = new.clone().filter(|&index| surplus[&self.new[index].exact.0] == 0);
         let pairs: Vec<(usize, usize)> = old.zip(new).collect();

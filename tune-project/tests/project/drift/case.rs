@@ -163,10 +163,9 @@ fn judge(literal: Identity, value: f64, written: &[(Token, f64)], pending: &[Ent
 }
 
 fn tuned_value(entry: &Entry) -> Option<f64> {
-    if entry.state == State::Edited {
-        return magnitude(&entry.value);
+    match &entry.state {
+        State::Source => None,
+        State::Edited => magnitude(&entry.value),
+        State::Conflict(conflict) | State::Aside(conflict) => magnitude(&conflict.tuned),
     }
-    // Any state that holds a `Conflict` will do.
-    let state = format!("{:?}", entry.state);
-    magnitude(state.split_once("tuned: \"")?.1.split_once('"')?.0)
 }
