@@ -29,10 +29,12 @@ pub struct Origin {
 
 /// A file's size and time.
 type Version = (u64, SystemTime);
+/// The scan of a file, with the version that was scanned if that matters.
+type Scanned = (Option<Version>, Option<Rc<Origin>>);
 
 thread_local! {
     /// A file is scanned once for all its sites.
-    static SCANNED: RefCell<HashMap<PathBuf, (Option<Version>, Option<Rc<Origin>>)>> = RefCell::default();
+    static SCANNED: RefCell<HashMap<PathBuf, Scanned>> = RefCell::default();
 }
 
 impl Origin {
