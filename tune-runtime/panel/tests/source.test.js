@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { audit } from "./support/audit.js";
 import { eventually } from "./support/eventually.js";
 import { scenariosOn } from "./support/suite.js";
 
@@ -70,13 +71,12 @@ scenario("the diff is in view, and some of it can be written", async ({ panel, p
 
 scenario("each value of a line has a tick, which only the user changes", async (given) => {
   const { panel, page, program, project } = given;
-  const ticks = page.getByRole("checkbox");
   const writes = (line) =>
     eventually(async () => assert.deepEqual(await page.locator("ins").allTextContents(), [line]));
   await panel.type("camera x", "3");
   await panel.type("camera y", "4");
   await writes("let camera = tune!(vec2(3.0, 4.0));");
-  await ticks.first().uncheck();
+  await panel.find("checkbox", "camera[0]").uncheck();
   await writes("let camera = tune!(vec2(2.0, 4.0));");
 
   // Through the source's value, a closed diff, a restart with another id, and a reload.
@@ -98,7 +98,7 @@ scenario("each value of a line has a tick, which only the user changes", async (
   await panel.says("Nothing written");
   await project.hasChanged(LOOK, changed, ["2.0, -1.0", "2.0, 4.0"]);
 
-  await ticks.check();
+  await panel.find("checkbox", "camera[0]").check();
   await panel.button("Apply").click();
   await project.hasChanged(LOOK, changed, ["2.0, -1.0", "5.0, 4.0"]);
 });
@@ -140,8 +140,49 @@ scenario("conflicts are shown and settled", async ({ panel, program, project }) 
   await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(6.0)"], ["tune!(3)", "tune!(4)"]);
 });
 
+scenario("a conflict shows its line, and tuning goes on there", async (given) => {
+  const { panel, program, project } = given;
+  await program.set("speed", "6");
+  await program.stop();
+  project.write(MAIN, project.read(MAIN).replace("tune!(4.0)", "tune!(5.0)"));
+  await program.start();
+  const card = panel.find("article", "Conflict in speed");
+  await card.getByText("let speed: f32 = tune!(5.0);").waitFor();
+  await card.getByRole("button", { name: "Go on tuning here" }).click();
+  await panel.marks("speed", "edited");
+  await program.reads("speed", "6.0");
+  await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(5.0)"]);
+});
+
+scenario("an edit that a save set aside is brought back or dropped", async (given) => {
+  const { panel, page, program, project } = given;
+  await program.set("speed", "6");
+  await program.set("lives", "9");
+  await program.set("drag", "0.5");
+  const saved = [
+    ["tune!(4.0)", "tune!(5.0)"],
+    ["tune!(3)", "tune!(4)"],
+  ];
+  project.write(
+    MAIN,
+    saved.reduce((text, pair) => text.replace(...pair), project.read(MAIN)),
+  );
+  await panel.row("speed").getByText("Set aside: 6.0").waitFor();
+  const card = panel.find("article", "Edit of lives, set aside");
+  assert.deepEqual(await card.getByRole("definition").allTextContents(), ["3", "4", "9"]);
+  await audit(page);
+
+  await panel.button("Apply").click();
+  await project.hasChanged(MAIN, ...saved, ["0.25", "0.5"]);
+  await panel.row("speed").getByRole("button", { name: "Bring back" }).click();
+  await program.reads("speed", "6.0");
+  await card.getByRole("button", { name: "Drop" }).click();
+  await panel.says("1 change");
+  await program.reads("lives", "4");
+});
+
 scenario("a slow Apply says that it is checking, and then how it went", async (given) => {
-  const { panel, page, project } = given;
+  const { panel, page, program, project } = given;
   const compiler = new EventTarget();
   const finished = once(compiler, "finish");
   let calls = 0;
@@ -156,6 +197,8 @@ scenario("a slow Apply says that it is checking, and then how it went", async (g
   await panel.button("Apply").click();
   await panel.says("Checking that the project still builds");
   await panel.button("Apply").click({ force: true });
+  await panel.type("speed", "6");
+  await program.reads("speed", "6.0");
   compiler.dispatchEvent(new Event("finish"));
   await panel.says("Wrote 1 value to the source. src/look.rs is read-only. Not checked.");
   await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);

@@ -37,6 +37,23 @@ scenario("a bad save is explained until the next good one", async ({ panel, proj
   await panel.shows("wind", "5.0");
 });
 
+scenario("a broken file's rows show what the program reads", async (given) => {
+  const { panel, page, program, project } = given;
+  await panel.type("wind", "45");
+  await program.reads("fleet", '45 ["2 Sloop", "2 Galleon"]');
+  project.write(FLEET, project.files[FLEET].replace("2 },", "9 ,"));
+  await panel.row("wind").locator(".remark").waitFor();
+  await panel.shows("wind", "45.0");
+  await panel.shows("waves[0].size", "2");
+  await panel.marks("wind", "edited");
+  assert.equal(await page.getByRole("article").count(), 0);
+
+  project.write(FLEET, project.files[FLEET]);
+  await panel.row("wind").locator(".remark").waitFor({ state: "detached" });
+  await apply(panel);
+  await project.hasChanged(FLEET, ["30", "45"]);
+});
+
 scenario(
   "a rendered line gets a variant in the file",
   async ({ panel, page, program, project }) => {

@@ -143,6 +143,22 @@ scenario("comparing and bypassing leave the edits pending", async ({ panel, page
   await panel.says("2 changes");
 });
 
+scenario("a bypass ends with its edit", async ({ panel, program }) => {
+  await panel.type("speed", "6");
+  await program.reads("speed", "6.0");
+  await program.call("presets/save", { name: "fast" });
+  await panel.row("speed").hover();
+  await panel.button("Bypass speed").click();
+  await program.reads("speed", "4.0");
+  await panel.button("Reset speed").click();
+  await panel.marks("speed", "source");
+  await panel.button("Presets").click();
+  await panel.button("fast").click();
+  await program.reads("speed", "6.0");
+  await panel.marks("speed", "edited");
+  assert.equal(await panel.row("speed").getAttribute("data-bypassed"), "false");
+});
+
 scenario("comparing lasts for as long as the key is held", async ({ panel, page, program }) => {
   await panel.type("speed", "6");
   await program.reads("speed", "6.0");

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { AsideChoices } from "../list/Remarks";
 import { applying, force } from "../state/apply";
 import { accept, reset } from "../state/commands";
+import { ownName } from "../state/rows";
 import type { Cell } from "../state/values";
 import { readable } from "../text/template";
 import { Button } from "../widgets/Button";
@@ -10,7 +11,8 @@ import { Icon } from "../widgets/Icon";
 /** An edit that Apply will not write until the user chooses. */
 export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
   const value = cell.reported.value;
-  const { name, conflict } = value;
+  const { conflict } = value;
+  const name = ownName(value);
   if (!conflict) return null;
   const { file, line } = conflict.place ?? value;
   return (
@@ -48,7 +50,8 @@ export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
 
 /** An edit that gave way to a literal that the user saved. */
 export function AsideCard({ cell }: { cell: Cell }): VNode | null {
-  const { name, file, line, source, aside } = cell.reported.value;
+  const { file, line, source, aside } = cell.reported.value;
+  const name = ownName(cell.reported.value);
   if (!aside) return null;
   return (
     <article class="card" aria-label={`Edit of ${name}, set aside`}>

@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import type { Hunk } from "../api/types";
+import { ownName } from "../state/rows";
 import { isTicked, tick } from "../state/ticks";
 import type { Cell } from "../state/values";
 import { compareLines, diff } from "./diff";
@@ -19,7 +20,7 @@ export function HunkView({ hunk, cells }: { hunk: Hunk; cells: readonly Cell[] }
               checked={isTicked(cell)}
               onChange={(event) => tick(cell, event.currentTarget.checked)}
             />
-            <span class="clipped">{cell.reported.peek().name}</span>
+            <span class="clipped">{ownName(cell.reported.peek())}</span>
           </label>
         ))}
         <span class="clipped place">

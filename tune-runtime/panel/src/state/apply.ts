@@ -31,17 +31,26 @@ async function apply(chosen: ReadonlySet<Cell>, force?: true): Promise<void> {
   );
   dismiss();
   applying.value = "writing";
-  const timer = setTimeout(() => (applying.value = "checking"), INSTANT_MS);
   try {
-    // The compiler may take minutes, so there is no time limit.
-    const answer = await afterEdits(() => call<Applied>("apply", { ids, force }, null));
+    const answer = await send({ ids, force });
     report(answer, answer.conflicts.length + passedOver.length);
   } catch (error) {
     announce(reasonOf(error), "failed");
   } finally {
-    clearTimeout(timer);
     applying.value = "no";
   }
+}
+
+/** Later edits wait for a quick Apply, but not for the compiler: tuning goes on while it checks. */
+async function send(body: object): Promise<Applied> {
+  const { answer } = await afterEdits(async () => {
+    // The compiler may take minutes, so there is no time limit.
+    const answer = call<Applied>("apply", body, null);
+    const delay = new Promise((resolve) => setTimeout(resolve, INSTANT_MS, "slow"));
+    if ((await Promise.race([answer, delay])) === "slow") applying.value = "checking";
+    return { answer };
+  });
+  return answer;
 }
 
 function report({ applied, notes = [], failures = [] }: Applied, conflicts: number): void {

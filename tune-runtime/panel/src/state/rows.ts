@@ -46,3 +46,9 @@ export function matches(row: Row, words: string[]): boolean {
   const text = [row.name, file, scope, group, doc, code, ...parts].join("\n").toLowerCase();
   return words.every((word) => text.includes(word));
 }
+
+/** A value's name, with its field or index if it is one of a row's several. */
+export function ownName({ name, row }: Value): string {
+  if (!row) return name;
+  return /^\d/.test(row.part) ? `${row.name}[${row.part}]` : `${row.name}.${row.part}`;
+}

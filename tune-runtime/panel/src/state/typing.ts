@@ -55,7 +55,8 @@ function successorOf(gone: Cell): Cell | undefined {
   const alike = cells.peek().filter((cell) => {
     const value = cell.reported.peek();
     const fields = ["file", "scope", "name", "source"] as const;
-    return !cell.gone.peek() && fields.every((field) => value[field] === old[field]);
+    if (cell.gone.peek() || value.row?.part !== old.row?.part) return false;
+    return fields.every((field) => value[field] === old[field]);
   });
   return alike.length === 1 && !alike[0]?.typed.peek() ? alike[0] : undefined;
 }
@@ -80,8 +81,10 @@ function followGoneValues(): void {
 
 let isRestored = false;
 connection.subscribe((state) => {
-  if (state !== "live" || isRestored) return;
+  if (state !== "live") return;
+  if (!isRestored) restoreKept();
   isRestored = true;
-  restoreKept();
+  // The reason why text was not sent has passed.
+  for (const cell of cells.peek()) if (cell.typed.peek()?.waiting) cell.error.value = null;
 });
 cells.subscribe(followGoneValues);
