@@ -42,7 +42,7 @@ scenario("a broken file's rows show what the program reads", async (given) => {
   await panel.type("wind", "45");
   await program.reads("fleet", '45 ["2 Sloop", "2 Galleon"]');
   project.write(FLEET, project.files[FLEET].replace("2 },", "9 ,"));
-  await panel.row("wind").locator(".remark").waitFor();
+  await panel.row("wind").getByText("Its file does not load").waitFor();
   await panel.shows("wind", "45.0");
   await panel.shows("waves[0].size", "2");
   await panel.marks("wind", "edited");

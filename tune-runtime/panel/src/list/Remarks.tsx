@@ -5,6 +5,7 @@ import { readTyped, toPlain } from "../numbers/format";
 import { accept, reset } from "../state/commands";
 import { beginGesture } from "../state/edits";
 import { changesOpen } from "../state/preferences";
+import { status } from "../state/session";
 import { deliver, discardTyped } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { sendText } from "../text/send";
@@ -45,9 +46,15 @@ export function Remarks({ cell }: { cell: Cell }): VNode {
           <AsideChoices cell={cell} />
         </Note>
       )}
-      {note && !conflict && <Note text={note} />}
+      {note && !conflict && <Note text={shortened(note)} />}
     </>
   );
+}
+
+/** Every row of a broken file has the note that the banner shows already. */
+function shortened(note: string): string {
+  const isInBanner = status.value.problems.some((problem) => problem.includes(note));
+  return isInBanner ? "Its file does not load." : note;
 }
 
 export function AsideChoices({ cell }: { cell: Cell }): VNode {

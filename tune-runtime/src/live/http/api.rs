@@ -44,6 +44,11 @@ pub fn post(engine: &Engine, path: &str, body: &[u8]) -> Result<Reply, Reply> {
             body.end()?;
             diff(engine, &Selection { ids, ..Selection::default() })
         }
+        "/api/accept" => {
+            let ids = body.ids()?.ok_or_else(|| missing("ids"))?;
+            body.end()?;
+            engine.with_session(|session| session.project.accept(&ids)).map(|_| answer)?
+        }
         "/api/reset" => {
             let ids = body.ids()?;
             body.end()?;
