@@ -18,6 +18,7 @@ export class Project {
   /** `files` maps paths to their text. `dependencies` are further lines of the manifest. */
   constructor(name, files, dependencies = "") {
     this.name = name;
+    this.target = target;
     this.executable = join(target, "debug", name);
     this.folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "tune-panel-")));
     this.files = {
@@ -91,6 +92,7 @@ export class AutoProject extends Project {
     const tune = ["run", "--quiet", "--package=cargo-tune", "--", "build", "--auto", "--quiet"];
     const where = ["--manifest-path", join(this.folder, "Cargo.toml"), "--target-dir", shared];
     execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
+    this.target = shared;
     this.executable = join(shared, "tune/auto/debug", this.name);
     this.files[".tune/auto.json"] = this.read(".tune/auto.json");
   }
@@ -108,9 +110,10 @@ export class Program {
 
   /** Starts on any free port, and later on that same port again unless `port` names another. */
   async start(port = this.url?.port ?? 0) {
-    const { folder, executable } = this.#project;
+    const { folder, executable, target } = this.#project;
     const TUNE_ADDR = `127.0.0.1:${port}`;
-    const env = { ...process.env, TUNE: "on", TUNE_ADDR };
+    // Apply's check would otherwise compile every dependency afresh.
+    const env = { ...process.env, TUNE: "on", TUNE_ADDR, CARGO_TARGET_DIR: target };
     this.#printed.clear();
     this.#child = spawn(executable, { cwd: folder, env });
     createInterface(this.#child.stdout).on("line", (line) => {
