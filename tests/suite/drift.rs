@@ -139,12 +139,12 @@ fn a_running_program_follows_a_match_that_was_accepted_or_forced() {
     let mut game = project.start();
     game.set("x", "2.5");
     game.set("y", "7.5");
-    project.edit("x = tune!(1.0)", "x = tune!(1.0) * 1.0");
-    project.edit("y = tune!(1.0)", "y = tune!(1.0) / 1.0");
+    project.edit("x = tune!(1.0)", "x = tune!(1.0) * 2.0");
+    project.edit("y = tune!(1.0)", "y = tune!(1.0) / 2.0");
     let api = game.api();
     let conflicts = || api.values().into_iter().filter(|value| value["state"] == "conflict").collect::<Vec<_>>();
     eventually(|| conflicts().len(), 2);
-    assert_eq!(named(&conflicts(), "x")["conflict"]["place"]["code"], "let x = tune!(1.0) * 1.0;");
+    assert_eq!(named(&conflicts(), "x")["conflict"]["place"]["code"], "let x = tune!(1.0) * 2.0;");
 
     let unwritten = project.source();
     project.tune(&["accept", "x"]).exits(0);

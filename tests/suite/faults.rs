@@ -48,7 +48,7 @@ fn a_full_disk_leaves_the_source_whole_and_the_next_apply_finishes() {
     project.tune(&["set", "speed", "5"]).exits(0);
 
     let printed = Outcome::of(short_of_space(&project, cli()).args(["tune", "apply"])).exits(101);
-    assert_mentions(&printed.stderr, &[GAME]);
+    assert_mentions(&printed.stderr, &["cannot write", "File too large"]);
     assert_eq!(project.source(), original);
     assert_eq!(project.path("src").read_dir().unwrap().count(), 2, "a draft was left behind");
 
@@ -80,9 +80,9 @@ fn a_damaged_or_newer_store_is_reported_and_preserved() {
     let executable = project.build();
     project.tune(&["set", "speed", "5"]).exits(0);
     let sound = project.read(STORE);
-    assert!(sound.starts_with(r#"{"format":1"#), "{sound}");
+    assert!(sound.starts_with(r#"{"format":2"#), "{sound}");
 
-    let newer = sound.replacen(r#"{"format":1"#, r#"{"format":999"#, 1).into_bytes();
+    let newer = sound.replacen(r#"{"format":2"#, r#"{"format":999"#, 1).into_bytes();
     let garbled = sound.replacen('\n', "\n<<<<<<< HEAD\n", 1).into_bytes();
     for (store, word) in [(newer, "newer"), (garbled, "damaged"), (b"\xFF\x00\xFE\n".to_vec(), "damaged")] {
         project.write(STORE, &store);

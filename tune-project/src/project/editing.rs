@@ -163,10 +163,10 @@ impl Project {
         if !rules.same(&before, &value) {
             draft.changes.push(Change::new(target.clone(), before, value.clone()));
         }
-        if rules.same(&value, &target.source) {
-            draft.record.drop.extend(key);
-        } else {
-            draft.record.put.push((key.unwrap_or_else(|| self.journal.new_key()), Edit::new(target, value)));
+        draft.record.drop.extend(key);
+        if !rules.same(&value, &target.source) {
+            // A new key tells programs to end a bypass, even if the value is the same.
+            draft.record.put.push((self.journal.new_key(), Edit::new(target, value)));
         }
     }
 

@@ -100,7 +100,7 @@ fn only_changed_values(old: &Document, new: &Document) -> Option<Vec<usize>> {
 fn match_trees(old: &Document, new: &Document) -> Option<(Vec<Found>, Vec<Retyped>)> {
     let (old_tree, new_tree) = match old.format {
         Format::Rust => rust::trees((&old.text, &old.sites), (&new.text, &new.sites))?,
-        Format::Data => (json::tree::tree(&old.text)?, json::tree::tree(&new.text)?),
+        Format::Data => (json::tree::tree(&old.text, &old.sites)?, json::tree::tree(&new.text, &new.sites)?),
         Format::Catalog => return None,
     };
     let (mut found, retyped) =

@@ -2,41 +2,44 @@
 
 use super::sites::{digest, element_name};
 use super::{Node, Value};
+use crate::Site;
 use crate::identity::Hash;
 use crate::identity::tree::{Builder, Rank, Sort, Tree};
 
-pub(crate) fn tree(text: &str) -> Option<Tree> {
+pub(crate) fn tree(text: &str, sites: &[Site]) -> Option<Tree> {
     let mut tree = Builder::default();
     tree.open(Sort::List, Rank::Part);
-    add(&super::parse(text).ok()?, &mut tree, &mut 0);
+    add(&super::parse(text).ok()?, sites, &mut tree);
     tree.close();
     Some(tree.finish())
 }
 
-/// `sites` counts the values so far, as the scanner numbers them.
-fn add(node: &Node<'_>, tree: &mut Builder, sites: &mut usize) {
+fn add(node: &Node<'_>, sites: &[Site], tree: &mut Builder) {
     match &node.value {
         Value::Null => tree.word(Hash::of("null"), node.span.start),
         Value::Array(items) => {
             tree.open(Sort::List, Rank::Part);
-            items.iter().for_each(|item| add(item, tree, sites));
+            items.iter().for_each(|item| add(item, sites, tree));
             tree.close();
         }
         Value::Object(members) => {
             tree.open(Sort::List, Rank::Clause);
             tree.current().name = element_name(node).map(digest);
+            // The order of keys means nothing, and formatters change it.
+            let mut members: Vec<_> = members.iter().collect();
+            members.sort_by_key(|member| &member.key);
             for member in members {
                 tree.open(Sort::Phrase, Rank::Clause);
                 tree.word(Hash::of(&member.key), member.start);
                 tree.end_name();
-                add(&member.node, tree, sites);
+                add(&member.node, sites, tree);
                 tree.close();
             }
             tree.close();
         }
         Value::Bool(_) | Value::Number(_) | Value::String(_) => {
-            tree.value(*sites, digest(node).number(1), node.span.start, true);
-            *sites += 1;
+            let site = sites.partition_point(|site| site.span.start < node.span.start);
+            tree.value(site, digest(node).number(1), node.span.start, true);
         }
     }
 }
