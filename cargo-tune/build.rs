@@ -10,10 +10,10 @@ const PACKED: [&str; 13] = [
     "Cargo.toml",
     "tune-macros/Cargo.toml",
     "tune-macros/src",
-    "tune-project/Cargo.toml",
-    "tune-project/src",
+    "tune-host/Cargo.toml",
+    "tune-host/src",
     // The manifest names this target, and cargo insists on finding it.
-    "tune-project/tests/project/main.rs",
+    "tune-host/tests/project/main.rs",
     "tune-runtime/Cargo.toml",
     "tune-runtime/build.rs",
     "tune-runtime/panel/dist",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use tune_project::Workspace;
+use tune_host::Workspace;
 use tune_tests::{Outcome, Project, checkout};
 
 use crate::large;
@@ -22,7 +22,7 @@ fn optimised_cli() -> PathBuf {
 
 /// Makes one value in ten pending.
 fn tune(project: &Project, value: usize) {
-    let mut model = tune_project::Project::open(Workspace::new(&project.root()).unwrap());
+    let mut model = tune_host::Project::open(Workspace::new(&project.root()).unwrap());
     let edits: Vec<_> = model.entries().iter().step_by(10).map(|entry| (entry.id, format!("{value}.25"))).collect();
     model.set(&edits, None).unwrap();
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::process::Command;
 
 use anyhow::Result;
-use tune_project::compiling::{Diagnostic, Mirror, Span, Verdict};
+use tune_host::compiling::{Diagnostic, Mirror, Span, Verdict};
 use tune_source::patch::Patch;
 
 use crate::shell::Shell;

@@ -81,7 +81,7 @@ fn exit_code(outcome: anyhow::Result<Outcome>, shell: &Shell) -> ExitCode {
         Err(error) => {
             shell.error(format_args!("{error:#}"));
             match error.downcast_ref() {
-                Some(tune_project::Error::Refused(_) | tune_project::Error::Unknown(_)) => USAGE,
+                Some(tune_host::Error::Refused(_) | tune_host::Error::Unknown(_)) => USAGE,
                 _ => FAILURE,
             }
         }

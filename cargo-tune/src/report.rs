@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
-use tune_project::project::{Conflict, Entry, Plan, State};
+use tune_host::project::{Conflict, Entry, Plan, State};
 use tune_source::Kind;
 use tune_source::json::Object;
 use tune_source::printable;

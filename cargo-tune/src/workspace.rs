@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
-use tune_project::project::{Entry, Selection};
-use tune_project::{Error, Project, Workspace};
+use tune_host::project::{Entry, Selection};
+use tune_host::{Error, Project, Workspace};
 use tune_source::manifest;
 
 use crate::arguments::{Filter, Global};

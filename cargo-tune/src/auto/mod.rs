@@ -21,7 +21,7 @@ use anyhow::{Context, Result};
 use kit::Kit;
 use plan::Plan;
 pub use report::Report;
-use tune_project::compiling::{self, Mirror};
+use tune_host::compiling::{self, Mirror};
 use tune_source::patch;
 pub use words::Words;
 
@@ -32,7 +32,7 @@ use crate::survey::Survey;
 use crate::{Outcome, compiler, workspace};
 
 /// The runtime cannot tune itself.
-const TOOLKIT: [&str; 4] = ["tune-macros", "tune-project", "tune-runtime", "tune-source"];
+const TOOLKIT: [&str; 4] = ["tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
 struct Build<'a> {
     subcommand: &'a str,

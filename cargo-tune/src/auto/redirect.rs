@@ -6,7 +6,7 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use tune_project::compiling::Mirror;
+use tune_host::compiling::Mirror;
 
 use super::kit::Kit;
 use crate::shell::Shell;

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tune_project::store::{Listed, Lock};
-use tune_project::{Workspace, files};
+use tune_host::store::{Listed, Lock};
+use tune_host::{Workspace, files};
 
 use super::plan::Plan;
 use crate::compiler::Rejection;

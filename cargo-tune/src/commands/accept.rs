@@ -1,7 +1,7 @@
 //! `cargo tune accept`
 
 use anyhow::Result;
-use tune_project::Project;
+use tune_host::Project;
 
 use crate::arguments::{Filter, Global};
 use crate::shell::{Shell, count};

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Result, bail};
-use tune_project::project::{Entry, Selection};
-use tune_project::{Project, check};
+use tune_host::project::{Entry, Selection};
+use tune_host::{Project, check};
 
 use super::strip;
 use crate::arguments::{Filter, Global};

@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use anyhow::Result;
-use tune_project::store::Running;
+use tune_host::store::Running;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::shell::Shell;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
-use tune_project::store::Running;
+use tune_host::store::Running;
 
 use crate::arguments::Global;
 use crate::shell::Shell;

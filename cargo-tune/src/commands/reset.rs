@@ -1,7 +1,7 @@
 //! `cargo tune reset`
 
 use anyhow::Result;
-use tune_project::{Error, Project};
+use tune_host::{Error, Project};
 
 use crate::Outcome;
 use crate::arguments::{Filter, Global};

@@ -3,8 +3,8 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Result, bail};
-use tune_project::Error;
-use tune_project::project::{Entry, Selection, State};
+use tune_host::Error;
+use tune_host::project::{Entry, Selection, State};
 
 use crate::arguments::{Filter, Global};
 use crate::shell::{STRONG, Shell, count};

@@ -1,7 +1,7 @@
 //! `cargo tune set`
 
 use anyhow::Result;
-use tune_project::Project;
+use tune_host::Project;
 
 use crate::arguments::Global;
 use crate::shell::Shell;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use tune_project::project::State;
+use tune_host::project::State;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::shell::{Shell, count};

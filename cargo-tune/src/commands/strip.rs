@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tune_project::Project;
+use tune_host::Project;
 use tune_source::printable;
 
 use crate::Outcome;

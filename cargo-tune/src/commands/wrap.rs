@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tune_project::project::FileChange;
+use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::arguments::Global;

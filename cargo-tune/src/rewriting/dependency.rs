@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
-use tune_project::project::FileChange;
+use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::survey::{Survey, runtime_dependencies};
@@ -86,7 +86,7 @@ fn requirement(survey: &Survey, package: &Package) -> String {
     let Some(path) = path else { return quoted(version.trim_start_matches('^')) };
     // A path inside the workspace stays right in other people's checkouts.
     let folder = package.manifest_path.parent().filter(|_| path.starts_with(survey.workspace.root()));
-    let relative = folder.and_then(|folder| tune_project::Workspace::new(folder.as_std_path()).ok());
+    let relative = folder.and_then(|folder| tune_host::Workspace::new(folder.as_std_path()).ok());
     let path = relative.map_or_else(|| path.display().to_string(), |folder| folder.name_of(&path));
     format!("{{ path = {} }}", quoted(&path))
 }

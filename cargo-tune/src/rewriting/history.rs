@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use similar::{DiffTag, TextDiff};
-use tune_project::project::FileChange;
-use tune_project::{Project, files};
+use tune_host::project::FileChange;
+use tune_host::{Project, files};
 use tune_source::patch::{self, Patch};
 
 const FORMAT: u32 = 1;

@@ -10,8 +10,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 pub use history::{Undo, lock_before_wrap, undo};
 pub use trial::Trial;
-use tune_project::Project;
-use tune_project::project::FileChange;
+use tune_host::Project;
+use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::survey::Survey;

@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
-use tune_project::compiling::{Mirror, Verdict};
-use tune_project::project::FileChange;
+use tune_host::compiling::{Mirror, Verdict};
+use tune_host::project::FileChange;
 
 use super::LOCK_FILE;
 use crate::shell::Shell;

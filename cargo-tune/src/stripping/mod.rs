@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Result, anyhow};
-use tune_project::project::FileChange;
+use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 use tune_source::rust::{TokenKind, Tokens, Wrappers};
 

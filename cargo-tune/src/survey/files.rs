@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Metadata;
-use tune_project::Workspace;
+use tune_host::Workspace;
 use tune_source::Document;
 use tune_source::rust::Tokens;
 

@@ -17,7 +17,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use needs::IN_QUOTING_MACRO;
 pub use outline::{Constant, Import, Item, Mention, Outline};
-use tune_project::{Error, Workspace};
+use tune_host::{Error, Workspace};
 use tune_source::Document;
 
 use crate::workspace;

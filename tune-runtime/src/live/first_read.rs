@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tune_project::files::Stamp;
+use tune_host::files::Stamp;
 use tune_source::{Compiled, Document, Rules, Site, Type};
 
 use super::board::{View, board};

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use tune_project::Workspace;
+use tune_host::Workspace;
 use tune_source::{Compiled, Document, Location, manifest};
 
 /// The workspace of a site, if its source is on this machine.

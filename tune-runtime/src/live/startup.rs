@@ -6,8 +6,8 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::SystemTime;
 
-use tune_project::Workspace;
-use tune_project::files::Stamp;
+use tune_host::Workspace;
+use tune_host::files::Stamp;
 use tune_source::Compiled;
 
 use super::http::Listener;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::panic::Location;
 
-use tune_project::project::{Entry, Selection, State};
-use tune_project::{Project, check};
+use tune_host::project::{Entry, Selection, State};
+use tune_host::{Project, check};
 
 use super::messages;
 use super::session::Session;
@@ -24,7 +24,7 @@ fn engine(caller: &Location<'_>) -> Result<&'static Engine, Error> {
 
 fn with_session<T>(
     caller: &Location<'_>,
-    work: impl FnOnce(&mut Session) -> Result<T, tune_project::Error>,
+    work: impl FnOnce(&mut Session) -> Result<T, tune_host::Error>,
 ) -> Result<T, Error> {
     engine(caller)?.with_session(work).map_err(|error| Error(error.to_string()))
 }
@@ -48,14 +48,14 @@ pub fn reset(caller: &Location<'_>, name: &str) -> Result<(), Error> {
 }
 
 pub fn apply(caller: &Location<'_>) -> Result<Applied, Error> {
-    let refusal = |error: tune_project::Error| Error(error.to_string());
+    let refusal = |error: tune_host::Error| Error(error.to_string());
     let applied = check::apply(&mut engine(caller)?, &Selection::default(), &|_, _| {}).map_err(refusal)?;
     applied.notes.iter().for_each(|note| messages::say(note));
     let applied = applied.or_failures().map_err(refusal)?;
     Ok(Applied { written: applied.written.len(), conflicts: applied.conflicts.len() })
 }
 
-fn find(project: &Project, name: &str) -> Result<Entry, tune_project::Error> {
+fn find(project: &Project, name: &str) -> Result<Entry, tune_host::Error> {
     name.parse().ok().and_then(|id| project.entry(id)).map_or_else(|| Project::find(name, project.entries()), Ok)
 }
 

@@ -1,4 +1,4 @@
-//! Random input for property tests. Those of `tune-project` use it too.
+//! Random input for property tests. Those of `tune-host` use it too.
 
 use fastrand::Rng;
 use serde_json::Value;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, PoisonError, RwLock};
 
-use tune_project::store::Loaded;
+use tune_host::store::Loaded;
 use tune_source::Format;
 use tune_source::json::{Fault, Node};
 

@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 pub use handle::Handle;
 pub use overlay::{Edit, Overlay, has_edits, set_overlays};
 pub use reloads::{Reload, Reloads};
-use tune_project::project::Refusal;
+use tune_host::project::Refusal;
 use tune_source::{Format, manifest};
 pub use watched::{Reading, Watched};
 

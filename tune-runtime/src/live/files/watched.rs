@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, Weak};
 
-use tune_project::files::Stamp;
-use tune_project::project::Refusal;
+use tune_host::files::Stamp;
+use tune_host::project::Refusal;
 use tune_source::{Format, Id};
 
 use super::handle::Reader;

@@ -1,8 +1,8 @@
 //! The calls that have one answer.
 
-use tune_project::Error;
-use tune_project::project::{Entry, Selection};
-use tune_project::store::marks::{NOTATIONS, PINS};
+use tune_host::Error;
+use tune_host::project::{Entry, Selection};
+use tune_host::store::marks::{NOTATIONS, PINS};
 use tune_source::Id;
 use tune_source::json::Object;
 

@@ -1,7 +1,7 @@
 //! `POST /api/apply`
 
-use tune_project::check;
-use tune_project::project::Selection;
+use tune_host::check;
+use tune_host::project::Selection;
 use tune_source::json::Object;
 
 use super::Reply;

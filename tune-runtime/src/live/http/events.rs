@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use tune_project::store::marks::{NOTATIONS, PINS};
+use tune_host::store::marks::{NOTATIONS, PINS};
 use tune_source::json::Object;
 
 use super::Reply;

@@ -3,8 +3,8 @@
 use std::fs;
 use std::net::{SocketAddr, TcpListener};
 
-use tune_project::Workspace;
-use tune_project::store::Lock;
+use tune_host::Workspace;
+use tune_host::store::Lock;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8863";
 const PORTS_TO_TRY: u16 = 100;
@@ -68,7 +68,7 @@ fn token(workspace: &Workspace) -> Result<String, String> {
         return Ok(token);
     };
     Ok(stored().unwrap_or_else(|| {
-        let _ = tune_project::files::write_secret(&path, &token);
+        let _ = tune_host::files::write_secret(&path, &token);
         token
     }))
 }

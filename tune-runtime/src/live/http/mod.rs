@@ -29,12 +29,12 @@ impl Reply {
     }
 }
 
-impl From<tune_project::Error> for Reply {
-    fn from(error: tune_project::Error) -> Self {
+impl From<tune_host::Error> for Reply {
+    fn from(error: tune_host::Error) -> Self {
         match error {
-            tune_project::Error::Refused(message) => Self::error(400, message),
-            tune_project::Error::Unknown(message) => Self::error(404, message),
-            tune_project::Error::Failed(message) => Self::error(500, message),
+            tune_host::Error::Refused(message) => Self::error(400, message),
+            tune_host::Error::Unknown(message) => Self::error(404, message),
+            tune_host::Error::Failed(message) => Self::error(500, message),
         }
     }
 }

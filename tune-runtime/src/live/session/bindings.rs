@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tune_project::Project;
-use tune_project::project::{Place, SourceFile};
-use tune_project::store::Target;
+use tune_host::Project;
+use tune_host::project::{Place, SourceFile};
+use tune_host::store::Target;
 use tune_source::{Digest, Found, Id, Position, Site};
 
 use crate::live::first_read::Arrival;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 
-use tune_project::Error;
-use tune_project::project::{Place, SourceFile};
-use tune_project::store::Loaded;
+use tune_host::Error;
+use tune_host::project::{Place, SourceFile};
+use tune_host::store::Loaded;
 use tune_source::{Format, Id, Type, json};
 
 use super::Session;
@@ -111,7 +111,7 @@ impl Session {
     fn flag(&mut self, mut refused: Vec<(Id, String, String)>) {
         for (id, _, reason) in &mut refused {
             *reason = format!("the program refuses it: {reason}");
-            let said = |entry: tune_project::project::Entry| {
+            let said = |entry: tune_host::project::Entry| {
                 format!("`{}` at {}: its edit is not used: {reason}", entry.target.name, entry.location())
             };
             self.messages.extend(self.project.entry(*id).map(said));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, Thread};
 
-use tune_project::project::{Entry, State};
+use tune_host::project::{Entry, State};
 use tune_source::json::Object;
 use tune_source::{Format, Id};
 

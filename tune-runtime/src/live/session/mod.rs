@@ -19,8 +19,8 @@ use bindings::Bindings;
 use feed::Feed;
 pub use feed::{Subscription, Update};
 use inspecting::Inspection;
-use tune_project::project::SourceFile;
-use tune_project::{Error, Project, Workspace};
+use tune_host::project::SourceFile;
+use tune_host::{Error, Project, Workspace};
 use tune_source::Id;
 
 use super::board::board;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tune_project::project::{Entry, State};
+use tune_host::project::{Entry, State};
 use tune_source::Id;
 
 use super::Session;

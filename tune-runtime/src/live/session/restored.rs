@@ -1,6 +1,6 @@
 //! Which stored edits this build puts in force, and the line that says so at its start.
 
-use tune_project::project::{Entry, State};
+use tune_host::project::{Entry, State};
 use tune_source::{Position, Wrapper};
 
 use crate::live::auto;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use tune_project::project::Entry;
+use tune_host::project::Entry;
 use tune_source::json::{Object, quoted};
 use tune_source::{Format, Id, Wrapper};
 

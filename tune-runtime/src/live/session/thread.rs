@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use tune_project::store::{Lock, Running};
+use tune_host::store::{Lock, Running};
 
 use crate::live::startup::Engine;
 use crate::live::watching::{Folders, Wake, gather};

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use tune_project::Project;
-use tune_project::project::{Entry, State};
-use tune_project::store::Listed;
+use tune_host::Project;
+use tune_host::project::{Entry, State};
+use tune_host::store::Listed;
 use tune_source::Kind;
 
 use super::corpus::{Sample, is_tunable};

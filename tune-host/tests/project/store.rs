@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use tune_project::Project;
-use tune_project::project::{Selection, State};
+use tune_host::Project;
+use tune_host::project::{Selection, State};
 
 use crate::sandbox::Sandbox;
 

@@ -1,6 +1,6 @@
 //! One case for each rule of site identity. `«»` marks the tuned literal, before and after.
 
-use tune_project::project::{Selection, State};
+use tune_host::project::{Selection, State};
 
 use crate::sandbox::Sandbox;
 
@@ -15,7 +15,7 @@ fn tuned(before: &str, others: &[(&str, &str)]) -> Sandbox {
     let sandbox = Sandbox::new(others);
     sandbox.write("src/a.rs", &unmark(before, None));
     let mut project = sandbox.open();
-    let is_marked = |place: tune_project::project::Place| {
+    let is_marked = |place: tune_host::project::Place| {
         &*place.file.name == "src/a.rs" && Some(place.site().span.start) == before.find('«')
     };
     let entry = project.entries().into_iter().find(|entry| is_marked(entry.place.clone().unwrap())).unwrap();

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use tune_project::compiling::Mirror;
+use tune_host::compiling::Mirror;
 
 #[test]
 fn nothing_is_written_through_a_link() {

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use tune_project::Project;
-use tune_project::project::{Selection, State};
-use tune_project::store::Loaded;
+use tune_host::Project;
+use tune_host::project::{Selection, State};
+use tune_host::store::Loaded;
 use tune_source::Format;
 
 use crate::sandbox::Sandbox;

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tune_project::Project;
-use tune_project::project::State;
-use tune_project::store::Loaded;
+use tune_host::Project;
+use tune_host::project::State;
+use tune_host::store::Loaded;
 use tune_source::{Format, json};
 
 use crate::generated::{cases, reread, save, text};

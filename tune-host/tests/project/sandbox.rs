@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::PathBuf;
 
-use tune_project::project::{Applied, Selection};
-use tune_project::{Project, Workspace};
+use tune_host::project::{Applied, Selection};
+use tune_host::{Project, Workspace};
 
 pub struct Sandbox(tempfile::TempDir);
 
