@@ -2,7 +2,18 @@
 
 use std::path::Path;
 
-use crate::{Anchor, Site};
+use crate::identity::Hash;
+use crate::{Anchor, Position, Site};
+
+/// What a host and a program both call a site, so that a value can be sent before the site is read.
+///
+/// The host works it out from today's text. It is the compiled one while the site's item has changed
+/// only in live values.
+pub fn build_key(root: Option<&Path>, file: &Path, site: &Site) -> u64 {
+    // The checkout may have been copied or moved since the build.
+    let name = root.and_then(|root| file.strip_prefix(root).ok()).unwrap_or(file);
+    name.iter().fold(Hash(site.turn), |hash, part| hash.and(Hash::of(&part.to_string_lossy()))).0
+}
 
 /// Where a file was compiled.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +40,8 @@ pub struct Compiled<'a> {
     pub root: Option<&'a Path>,
     /// Its file, with links resolved.
     pub file: &'a Path,
+    /// Its [`build_key`].
+    pub key: u64,
     /// Its line.
     pub line: u32,
     /// Its column.
@@ -40,19 +53,23 @@ pub struct Compiled<'a> {
 }
 
 impl<'a> Compiled<'a> {
-    /// `location` is the root, a NUL and the file.
+    /// `location` is the root, a NUL and the file. The agent reads the first four fields and the last.
     pub fn describe(location: &str, site: &Site, value: &str) -> String {
-        format!("{location}\0{}\0{}\0{}\0{value}", site.line, site.column, site.anchor)
+        let key = Location::parse(location).map_or(0, |Location { root, file }| build_key(root, file, site));
+        let is_bare = site.wrapper.is_none() && site.position == Position::Free;
+        let sort = if is_bare { "bare" } else { "" };
+        format!("{location}\0{key:x}\0{sort}\0{}\0{}\0{}\0{value}", site.line, site.column, site.anchor)
     }
 
     /// The opposite of [`Compiled::describe`].
     pub fn parse(description: &'a str) -> Option<Self> {
         let Location { root, file } = Location::parse(description)?;
-        let mut fields = description.splitn(6, '\0').skip(2);
+        let mut fields = description.splitn(8, '\0').skip(2);
         Some(Self {
             root,
             file,
-            line: fields.next()?.parse().ok()?,
+            key: u64::from_str_radix(fields.next()?, 16).ok()?,
+            line: fields.nth(1)?.parse().ok()?,
             column: fields.next()?.parse().ok()?,
             anchor: fields.next()?.parse().ok()?,
             value: fields.next()?,

@@ -21,7 +21,7 @@ mod site;
 pub mod slot;
 
 pub use alignment::Alignment;
-pub use compiled::{Compiled, Location};
+pub use compiled::{Compiled, Location, build_key};
 pub use document::{Cursor, Document, Format};
 pub use identity::{Anchor, Digest, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};

@@ -43,6 +43,8 @@ pub struct Site {
     pub binds_tightly: bool,
     /// What it is recognised by after the file has changed.
     pub anchor: Anchor,
+    /// The same in two versions of a file if only live values of its item differ. See [`crate::build_key`].
+    pub(crate) turn: u64,
 }
 
 impl Site {

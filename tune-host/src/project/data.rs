@@ -12,16 +12,13 @@ use crate::Error;
 use crate::store::{Edit, Loaded, Record, Target};
 
 /// Why the program does not read a data file as it is saved.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     /// The error, with its place.
     pub reason: String,
     /// The text that the program goes on reading.
     pub last_good: Arc<str>,
 }
-
-/// Asks the program about a save of the data file at a real path: its text, or why that cannot be read.
-pub type CheckData = fn(real: &Path, saved: Result<&str, &str>) -> Option<Refusal>;
 
 /// Which JSON files are catalogs.
 #[derive(Debug, Default)]
@@ -72,6 +69,17 @@ impl Project {
         self.load(&name, Look::Text, true);
         self.place_touched();
         self.file_at(real).cloned()
+    }
+
+    /// Goes on showing a data file's last good text while a program refuses the saved one, or stops.
+    pub fn set_refusal(&mut self, real: &Path, refusal: Option<Refusal>) {
+        if self.refusals.get(real) != refusal.as_ref() {
+            match refusal {
+                Some(refusal) => self.refusals.insert(real.to_owned(), refusal),
+                None => self.refusals.remove(real),
+            };
+            self.reload([real]);
+        }
     }
 
     /// Takes edits out of force, each given with its value and the reason. They stay as conflicts

@@ -29,7 +29,7 @@ use tune_source::{Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
-pub use data::{CheckData, Refusal};
+pub use data::Refusal;
 pub use entry::{Conflict, Entry, Line, State};
 use placing::Placements;
 #[cfg(feature = "commands")]
@@ -52,8 +52,8 @@ pub struct Project {
     pub lists_auto: bool,
     /// How `apply` shares out its files. By default it takes them one by one, on the caller's thread.
     pub spread: Spread,
-    /// A data file that this refuses is listed as the program still reads it. By default none is refused.
-    pub check_data: CheckData,
+    /// The data files that a program does not read as they are saved, by their real paths.
+    refusals: HashMap<PathBuf, Refusal>,
     auto: Listed,
     workspace: Workspace,
     /// `None` until the first walk.
@@ -96,7 +96,7 @@ impl Project {
             workspace,
             lists_auto: false,
             spread: |count, work| (0..count).for_each(work),
-            check_data: |_, _| None,
+            refusals: HashMap::new(),
             auto: Listed::default(),
             tree: None,
             files: BTreeMap::new(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use tune_source::{Document, Id, Site, json};
+use tune_source::{Document, Format, Id, Site, json};
 
 use super::{Project, Refusal};
 use crate::files::Stamp;
@@ -131,6 +131,20 @@ impl Project {
         self.place_touched();
     }
 
+    /// Starts or stops listing the bare literals of the last `--auto` build.
+    pub fn list_auto(&mut self, on: bool) {
+        if !on && !self.lists_auto {
+            return;
+        }
+        self.lists_auto = on;
+        let listed = if on { Listed::load(&self.workspace.store_folder()) } else { Listed::default() };
+        let old = std::mem::replace(&mut self.auto, listed);
+        self.changed.extend(old.0.values().chain(self.auto.0.values()).flatten());
+        if self.tree.is_some() {
+            self.rescan();
+        }
+    }
+
     /// Reads again the files whose stamps changed. Quick, but finds no new file.
     pub fn poll(&mut self) {
         for name in self.files.keys().cloned().collect::<Vec<_>>() {
@@ -223,7 +237,7 @@ impl Project {
         let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
         let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
         let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
-        let refused = if is_json { (self.check_data)(&real, text.as_deref().map_err(String::as_str)) } else { None };
+        let refused = self.refusals.get(&real).cloned().or_else(|| half_typed(old.as_deref()?, text.as_deref().ok()?));
         let (text, refusal) = match refused {
             Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
             None => (text, None),
@@ -295,4 +309,13 @@ impl Project {
             *self.bodies.entry(key).or_default() += 1;
         }
     }
+}
+
+/// A data file that stops parsing keeps its rows and its edits' places until the next good save.
+fn half_typed(old: &SourceFile, text: &str) -> Option<Refusal> {
+    if old.document.format == Format::Rust || old.document.text == text {
+        return None;
+    }
+    let reason = format!("{}: {}", old.name, json::parse(text).err()?.describe(text));
+    Some(Refusal { reason, last_good: old.document.text.as_str().into() })
 }

@@ -51,7 +51,7 @@ impl Rewrite {
     /// Sites keep their indices, except that a catalog's missing keys change order as they are filled in.
     fn index_after(&self, index: usize) -> usize {
         let (old, new) = (&self.before.document, &self.after.document);
-        let moved = (old.format == Format::Catalog).then(|| new.locate_compiled(&old.sites[index].anchor));
+        let moved = (old.format == Format::Catalog).then(|| new.locate_named(&old.sites[index].anchor));
         moved.flatten().unwrap_or(index)
     }
 }

@@ -158,6 +158,7 @@ pub(super) fn finish(marks: Vec<Mark>, text: &str, line_starts: &[usize]) -> Sca
             choice_of: None,
             binds_tightly: false,
             anchor,
+            turn: 0,
         }
     });
     Scan { sites: sites.collect(), enums: Vec::new(), index, is_whole: true }

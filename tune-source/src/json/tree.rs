@@ -8,9 +8,8 @@ use crate::identity::tree::{Builder, Rank, Sort, Tree};
 
 pub(crate) fn tree(text: &str, sites: &[Site]) -> Option<Tree> {
     let mut tree = Builder::default();
-    tree.open(Sort::List, Rank::Part);
-    add(&super::parse(text).ok()?, sites, &mut tree);
-    tree.close();
+    let root = super::parse(text).ok().filter(|root| root.value != Value::Null)?;
+    add(&root, sites, &mut tree);
     Some(tree.finish())
 }
 

@@ -268,6 +268,7 @@ impl Walk<'_> {
             declared: None,
             attributes: context.attributes.clone(),
             is_unsafe: context.is_unsafe,
+            conditions: context.conditions,
         });
     }
 

@@ -41,9 +41,10 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let name = |label: &Option<_>| {
         Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::text(&tokens, label)))
     };
+    let turns = surroundings::turns(&tokens, &outline, &shapes);
     let no_options = Arc::new(Options::default());
     let mut cursor = Cursor::new(text, line_starts);
-    let sites = outline.marks.iter().zip(anchors).map(|(mark, anchor)| {
+    let sites = outline.marks.iter().zip(anchors).zip(turns).map(|((mark, anchor), turn)| {
         let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
         let (line, column) = cursor.advance(span.start);
         let literal = if span.end == text.len() && !tokens.is_whole {
@@ -90,6 +91,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             row,
             binds_tightly: tokens.text(mark.tokens.end) == ".",
             anchor,
+            turn,
         }
     });
     Ok(Scan { sites: sites.collect(), enums: outline.enums, index, is_whole: tokens.is_whole })

@@ -90,6 +90,8 @@ pub(super) struct Mark {
     /// The attributes of the statement or constant that a comment above would be about.
     pub attributes: Range<usize>,
     pub is_unsafe: bool,
+    /// The `cfg` attributes around it.
+    pub conditions: Hash,
 }
 
 #[derive(Debug, Default)]

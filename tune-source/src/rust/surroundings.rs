@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::outline::{Outline, Role};
-use super::{Tokens, label};
+use super::outline::{Mark, Outline, Role};
+use super::{TokenKind, Tokens, label};
+use crate::Position;
 use crate::identity::{Hash, RangeHashes, Surroundings};
 
 /// A body with fewer tokens than this, such as a lone literal, could be anybody's.
@@ -73,6 +74,27 @@ pub(super) fn of_marks(tokens: &Tokens<'_>, outline: &Outline) -> (Vec<Surroundi
         }
     });
     (surroundings.collect(), shapes)
+}
+
+/// For each mark, a hash of its turn in its item, and of all in that item that a running program cannot change.
+pub(super) fn turns(tokens: &Tokens<'_>, outline: &Outline, shapes: &RangeHashes) -> Vec<u64> {
+    let mut bare_values = vec![Hash::default(); outline.scopes.len()];
+    let mut has_strings = vec![false; outline.scopes.len()];
+    for mark in &outline.marks {
+        if mark.wrapping.is_none() {
+            bare_values[mark.scope] = bare_values[mark.scope].and(Hash::of(tokens.source_of(mark.tokens.clone())));
+        }
+        has_strings[mark.scope] |= mark.position == Position::Constant && tokens.is(mark.tokens.start, TokenKind::Text);
+    }
+    let turn = |mark: &Mark| {
+        let scope = &outline.scopes[mark.scope];
+        // A constant's strings are part of its shape, although `--auto` makes them live.
+        let shape = if has_strings[mark.scope] { Hash::default().number(scope.sites) } else { shapes.of(&scope.body) };
+        // Beside a wrapper, a bare value may be all that tells two branches apart.
+        let fixed = if mark.wrapping.is_some() { bare_values[mark.scope] } else { Hash::default() };
+        scope.hash.and(shape).and(fixed).and(mark.conditions).number(mark.in_scope).0
+    };
+    outline.marks.iter().map(turn).collect()
 }
 
 /// Each token's hash with values masked, and with them. Zero means that it does not count.

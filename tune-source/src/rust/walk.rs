@@ -27,6 +27,7 @@ pub(super) struct Context {
     pub field: Option<usize>,
     pub attributes: Range<usize>,
     pub is_unsafe: bool,
+    pub conditions: Hash,
 }
 
 impl Context {
@@ -67,6 +68,7 @@ pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
         field: None,
         attributes: 0..0,
         is_unsafe: false,
+        conditions: Hash::default(),
     };
     walk.list(whole, List::Statements, None, &context);
     walk.outline
@@ -142,6 +144,7 @@ impl Walk<'_> {
             attributes.derives_choice |= inside.clone().any(|index| tokens.text(index) == "Choice");
             if tokens.text(inside.start) == "cfg" && tokens.before(open) == "#" {
                 attributes.conditions = attributes.conditions.and(self.hash_header(inside));
+                context.conditions = context.conditions.and(attributes.conditions);
             }
         }
         attributes

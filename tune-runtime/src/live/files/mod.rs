@@ -21,7 +21,6 @@ use std::sync::{Arc, Mutex};
 pub use handle::Handle;
 pub use overlay::{Edit, Overlay, has_edits, set_overlays};
 pub use reloads::{Reload, Reloads};
-use tune_host::project::Refusal;
 use tune_source::{Format, manifest};
 pub use watched::{Reading, Watched};
 
@@ -36,11 +35,6 @@ static WAS_READ: AtomicBool = AtomicBool::new(false);
 
 pub fn all() -> Vec<Arc<Watched>> {
     lock(&FILES).clone()
-}
-
-/// Why the program would not take a save of the file at `real`.
-pub fn refusal(real: &Path, saved: Result<&str, &str>) -> Option<Refusal> {
-    all().iter().filter(|file| file.real() == real).find_map(|file| file.refusal(saved))
 }
 
 pub fn take_news() -> Vec<Arc<Watched>> {

@@ -85,22 +85,10 @@ impl Watched {
         lock(&self.state).version
     }
 
-    /// Why its readers would not take a save. The session may see one before the reloading thread does.
-    pub(super) fn refusal(&self, saved: Result<&str, &str>) -> Option<Refusal> {
+    /// Why its readers do not take the file as it is saved.
+    pub fn refusal(&self) -> Option<Refusal> {
         let state = lock(&self.state);
-        let (readers, last_good) = (state.readers(), state.last_good.clone()?);
-        if readers.is_empty() || saved == Ok(&last_good) {
-            return None;
-        }
-        let is_judged = state.saved.as_deref() == saved.ok();
-        let problem = state.problem.clone();
-        drop(state);
-        let problem = match saved {
-            _ if is_judged => problem?,
-            Ok(text) => self.build(&readers, text).err()?,
-            Err(cause) => LoadError::of(&self.name, cause.to_owned()),
-        };
-        Some(Refusal { reason: problem.to_string(), last_good })
+        Some(Refusal { reason: state.problem.as_ref()?.to_string(), last_good: state.last_good.clone()? })
     }
 
     pub fn take_reading(&self) -> Reading {

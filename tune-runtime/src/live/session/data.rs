@@ -52,6 +52,7 @@ impl Session {
         }
         for watched in news {
             let (real, Reading { notes, refused }) = (watched.real(), watched.take_reading());
+            self.project.set_refusal(&real, watched.refusal());
             let missing = recent().missing_from(&watched);
             let file = watched.format.and_then(|format| self.project.adopt_data(&real, format, &missing));
             let open = self.data.open.entry(real).or_default();

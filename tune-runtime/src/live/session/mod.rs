@@ -87,8 +87,6 @@ impl Session {
 
     pub fn scan_once(&mut self) {
         if self.at_start.is_none() {
-            // Not before, since `restore` may run inside a `Deserialize`, which holds its file's lock.
-            self.project.check_data = super::files::refusal;
             self.project.rescan();
             self.project.refresh();
             self.project.refresh_presets();
