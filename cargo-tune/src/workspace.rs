@@ -63,7 +63,7 @@ pub fn open(global: &Global, shell: &Shell) -> Result<Project> {
     let (workspace, likely) = std::thread::scope(|scope| {
         let answer = scope.spawn(|| locate(global));
         let here = std::env::current_dir().ok().filter(|_| global.manifest_path.is_none());
-        let likely = here.and_then(|here| Workspace::new(manifest::workspace_root(&here)?).ok()).map(Project::open);
+        let likely = here.and_then(|here| Workspace::new(&manifest::workspace_root(&here)?).ok()).map(Project::open);
         (answer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), likely)
     });
     let workspace = workspace?;

@@ -15,4 +15,5 @@ mod workspace;
 
 pub use error::Error;
 pub use project::Project;
+pub use tune_source::manifest::workspace_root;
 pub use workspace::Workspace;

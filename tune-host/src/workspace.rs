@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use tune_source::manifest;
+use tune_source::manifest::{self, Manifest};
 
 use crate::Error;
 
@@ -71,19 +71,22 @@ impl Workspace {
         let mut tree = Tree { packages: vec![self.root.clone()], ..Tree::default() };
         let mut files = Vec::new();
         let mut visited = HashSet::new();
-        let mut waiting = vec![self.root.clone()];
-        while let Some(folder) = waiting.pop() {
+        let root = Manifest::read(&self.root);
+        let mut waiting = vec![(self.root.clone(), Manifest::read(&self.root))];
+        while let Some((folder, manifest)) = waiting.pop() {
             if !visited.insert(folder.clone()) {
                 continue;
             }
-            let manifest = manifest::read(&folder);
-            for package in manifest::linked_packages(&folder, &manifest).iter().flat_map(|path| path.canonicalize()) {
-                if !tree.packages.contains(&package) && !is_toolkit(&package) {
+            let is_dependency = manifest.as_ref().is_some_and(|manifest| !self.has_member(manifest));
+            let linked = manifest.iter().flat_map(|manifest| self.linked_folders(manifest, is_dependency));
+            for package in linked.flat_map(|folder| folder.canonicalize()) {
+                if !tree.packages.contains(&package)
+                    && let Some(manifest) = Manifest::read(&package).filter(|manifest| !is_toolkit(manifest))
+                {
                     tree.packages.push(package.clone());
-                    waiting.push(package);
+                    waiting.push((package, Some(manifest)));
                 }
             }
-            let is_outside_package = !manifest.is_empty() && !folder.starts_with(&self.root);
             for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
                 let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
                 let name = entry.file_name();
@@ -91,19 +94,49 @@ impl Workspace {
                     continue;
                 }
                 // A dependency's tests and examples are not part of any program here.
-                let is_unused =
-                    is_outside_package && ["tests", "examples", "benches"].iter().any(|&unused| name == unused);
-                if kind.is_dir() && !is_unused && !is_foreign(&path) && !manifest::is_workspace(&manifest::read(&path))
-                {
-                    waiting.push(path);
+                let is_unused = is_dependency && ["tests", "examples", "benches"].iter().any(|&unused| name == unused);
+                if kind.is_dir() && !is_unused && !is_foreign(&path) {
+                    let inner = Manifest::read(&path);
+                    let is_excluded = root.as_ref().is_some_and(|root| root.excludes(&path));
+                    if inner.as_ref().is_none_or(|inner| !inner.is_workspace && !is_excluded) {
+                        waiting.push((path, inner));
+                    }
                 } else if !kind.is_dir() && path.extension().is_some_and(|extension| extension == "rs") {
                     files.push((!kind.is_symlink(), path));
                 }
             }
             tree.folders.push(folder);
         }
-        tree.files = tune_source::sorted(files, Ord::cmp).into_iter().map(|(_, path)| path).collect();
+        files.sort();
+        tree.files = files.into_iter().map(|(_, path)| path).collect();
         tree
+    }
+
+    fn has_member(&self, package: &Manifest) -> bool {
+        package.folder.starts_with(&self.root) || package.root().is_some_and(|root| root.folder == self.root)
+    }
+
+    /// The folders that a manifest brings into the build.
+    fn linked_folders(&self, manifest: &Manifest, is_dependency: bool) -> Vec<PathBuf> {
+        let mut dependencies = manifest.dependencies();
+        dependencies.retain(|dependency| !(is_dependency && dependency.is_dev));
+        let mut folders = Vec::new();
+        // Cargo heeds members and patches only at the root.
+        if manifest.folder == self.root {
+            dependencies.extend_from_slice(&manifest.patches);
+            for member in &manifest.members {
+                folders.extend(self.matches(member).filter(|folder| !manifest.excludes(folder)));
+            }
+        }
+        folders.extend(dependencies.into_iter().filter_map(|dependency| dependency.folder));
+        folders
+    }
+
+    /// The paths that a glob pattern of the root manifest stands for.
+    fn matches(&self, pattern: &str) -> impl Iterator<Item = PathBuf> + use<> {
+        let root = glob::Pattern::escape(&dunce::simplified(&self.root).to_string_lossy());
+        let found = glob::glob(&Path::new(&root).join(pattern).to_string_lossy());
+        found.into_iter().flatten().flatten().flat_map(|path| path.canonicalize())
     }
 }
 
@@ -131,6 +164,6 @@ fn is_worktree(folder: &Path) -> bool {
 }
 
 /// Our own crates, when a project depends on them by path.
-fn is_toolkit(package: &Path) -> bool {
-    manifest::read(package).lines().any(|line| line == r#"name = "tune-runtime""#)
+fn is_toolkit(package: &Manifest) -> bool {
+    package.name.as_deref() == Some("tune-runtime")
 }

@@ -6,12 +6,9 @@ use std::path::{Path, PathBuf};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use toml::de::{DeTable, DeValue};
-use tune_source::manifest;
+use tune_source::manifest::Manifest;
 
 const PACKAGE: &str = "tune-runtime";
-const DEPENDENCY_TABLES: [&str; 5] =
-    ["dependencies", "dev-dependencies", "build-dependencies", "dev_dependencies", "build_dependencies"];
 
 thread_local! {
     static NAMES: RefCell<HashMap<PathBuf, String>> = RefCell::default();
@@ -27,45 +24,8 @@ pub fn path() -> TokenStream {
 
 /// The name under which the package in a folder depends on the runtime.
 fn name_in(package: &Path) -> Option<String> {
-    let text = manifest::read(package);
-    let own = parse(&text)?;
-    let targets = members(&own, "target").map(|(_, target)| target);
-    let sections: Vec<&DeValue<'_>> = std::iter::once(&own).chain(targets).collect();
-    let mut dependencies =
-        DEPENDENCY_TABLES.iter().flat_map(|table| sections.iter().flat_map(|section| members(section, table)));
-
-    let root_text = root_manifest(package, &own).unwrap_or_default();
-    let root = parse(&root_text)?;
-    let (name, _) = dependencies.find(|&(name, dependency)| {
-        let renamed = match dependency.get("workspace") {
-            Some(_) => text_at(&root, &["workspace", "dependencies", name, "package"]),
-            None => text_at(dependency, &["package"]),
-        };
-        renamed.unwrap_or(name) == PACKAGE
-    })?;
-    Some(name.to_owned())
-}
-
-/// The text of the manifest that a package inherits from.
-fn root_manifest(package: &Path, own: &DeValue<'_>) -> Option<String> {
-    let is_root = |text: &String| parse(text).is_some_and(|manifest| manifest.get("workspace").is_some());
-    match text_at(own, &["package", "workspace"]) {
-        Some(root) => Some(manifest::read(&package.join(root))),
-        None => package.ancestors().map(manifest::read).find(is_root),
-    }
-}
-
-fn parse(text: &str) -> Option<DeValue<'_>> {
-    Some(DeValue::Table(DeTable::parse(text).ok()?.into_inner()))
-}
-
-fn members<'a>(value: &'a DeValue<'a>, key: &str) -> impl Iterator<Item = (&'a str, &'a DeValue<'a>)> + use<'a> {
-    let table = value.get(key).and_then(|table| table.get_ref().as_table());
-    table.into_iter().flatten().map(|(name, member)| (&**name.get_ref(), member.get_ref()))
-}
-
-fn text_at<'a>(value: &'a DeValue<'a>, keys: &[&str]) -> Option<&'a str> {
-    keys.iter().try_fold(value, |value, &key| Some(value.get(key)?.get_ref()))?.as_str()
+    let dependencies = Manifest::read(package)?.dependencies();
+    Some(dependencies.into_iter().find(|dependency| dependency.package == PACKAGE)?.name)
 }
 
 #[cfg(test)]

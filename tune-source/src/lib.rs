@@ -1,7 +1,7 @@
 //! Values in the text of a file: literals, the scanners, site identity and patches.
 //!
-//! The macros, the runtime and `cargo tune` all use it. It has no features, so that a user's build
-//! compiles it once for both the macros and the program. Programs depend on `tune-runtime` instead;
+//! The macros, the runtime and `cargo tune` all use it. The macros and the host ask for the same
+//! features, so that a user's build compiles it once for both. Programs depend on `tune-runtime` instead;
 //! nothing here is a stable interface.
 
 mod alignment;
@@ -10,6 +10,7 @@ mod document;
 mod identity;
 pub mod json;
 mod literal;
+#[cfg(feature = "manifest")]
 pub mod manifest;
 mod nearest;
 mod options;

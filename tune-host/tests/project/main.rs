@@ -9,3 +9,4 @@ mod mirror;
 mod sandbox;
 mod saves;
 mod store;
+mod workspace;

@@ -75,8 +75,7 @@ fn of_outside_file(file: &Path) -> Option<Workspace> {
     let own = manifest::workspace_root(file.parent().filter(|_| file.is_file())?)?;
     let sources = LastBuild::read().sources;
     let folders: HashSet<&Path> = sources.iter().filter_map(|source| source.parent()).collect();
-    let mut roots: HashSet<PathBuf> =
-        folders.into_iter().filter_map(manifest::workspace_root).map(Path::to_owned).collect();
+    let mut roots: HashSet<PathBuf> = folders.into_iter().filter_map(manifest::workspace_root).collect();
     if roots.is_empty() {
         roots.extend(guesses());
     }
@@ -84,7 +83,7 @@ fn of_outside_file(file: &Path) -> Option<Workspace> {
     let users = workspaces.map(|workspace| (workspace.walk(), workspace)).filter(|(tree, _)| tree.owns(file));
     // The program's workspace reaches everything that any of its dependencies does.
     let outermost = users.max_by_key(|(tree, _)| tree.packages.len()).map(|(_, workspace)| workspace);
-    outermost.or_else(|| Workspace::new(own).ok())
+    outermost.or_else(|| Workspace::new(&own).ok())
 }
 
 /// The list that cargo writes beside a program at every build, even one that compiles nothing.
@@ -112,7 +111,7 @@ impl LastBuild {
     fn roots_of(&self, file: &Path) -> Vec<PathBuf> {
         let sources = self.sources.iter().filter(|source| source.ends_with(file));
         let folders = sources.filter_map(|source| source.ancestors().nth(file.components().count()));
-        let roots = folders.filter(|&folder| manifest::workspace_root(folder) == Some(folder));
+        let roots = folders.filter(|&folder| manifest::workspace_root(folder).as_deref() == Some(folder));
         // A dependency can have a file of the same name, but its lock file lists fewer packages.
         let lock_size = |root: &PathBuf| root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len());
         tune_source::sorted(roots.flat_map(Path::canonicalize), |left, right| lock_size(right).cmp(&lock_size(left)))

@@ -8,8 +8,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use error::LoadError;
+use tune_source::Type;
 use tune_source::json::{self, Fault, Node};
-use tune_source::{Type, manifest};
 
 /// What a type said about a file while it read it. Each entry starts with a byte of the file.
 #[derive(Debug, Default)]
@@ -55,10 +55,12 @@ pub fn read(name: &Path, path: &Path) -> Result<String, LoadError> {
 /// The folders in which a relative path is looked for, in order. `more` come last.
 pub fn folders(more: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    let workspace = package.as_deref().and_then(manifest::workspace_root).map(Path::to_owned);
+    // Cargo keeps a lock file at the workspace's root. One that is nearer may be left from earlier days.
+    let above = package.iter().flat_map(|package| package.ancestors());
+    let workspaces: Vec<PathBuf> = above.filter(|it| it.join("Cargo.lock").is_file()).map(Path::to_owned).collect();
     let program = env::current_exe().ok().and_then(|program| program.parent().map(Path::to_owned));
     let mut folders = Vec::new();
-    for folder in [package, workspace, program, env::current_dir().ok()].into_iter().flatten().chain(more) {
+    for folder in package.into_iter().chain(workspaces).chain(program).chain(env::current_dir().ok()).chain(more) {
         if !folders.contains(&folder) {
             folders.push(folder);
         }

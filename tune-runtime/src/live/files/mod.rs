@@ -21,7 +21,7 @@ use std::sync::{Arc, Mutex};
 pub use handle::Handle;
 pub use overlay::{Edit, Overlay, has_edits, set_overlays};
 pub use reloads::{Reload, Reloads};
-use tune_source::{Format, manifest};
+use tune_source::Format;
 pub use watched::{Reading, Watched};
 
 use super::{lock, startup};
@@ -76,7 +76,7 @@ fn folders(caller: &Location<'_>) -> Vec<PathBuf> {
     startup::start(caller);
     let root = startup::engine().map(|engine| engine.workspace.root());
     let source = root.map(|root| root.join(caller.file()));
-    let package = source.as_ref().and_then(|source| source.ancestors().find(|it| !manifest::read(it).is_empty()));
+    let package = source.as_ref().and_then(|source| source.ancestors().find(|it| it.join("Cargo.toml").is_file()));
     loading::folders(package.into_iter().chain(root).map(Path::to_owned))
 }
 
