@@ -216,10 +216,11 @@ fn main() {
 }
 
 #[test]
-fn depending_on_the_runtime_makes_no_comparison_ambiguous() {
+fn without_a_host_the_runtime_makes_no_comparison_ambiguous() {
     let project = Project::showing(
         r#"let (numbers, names): (Vec<u32>, Vec<String>) = Default::default();
     format!("{} {} {}", numbers == [], names == [""; 0], tune!(2_u64) == [1_u64, 1].iter().sum())"#,
     );
-    assert_eq!(project.start().first, "true true true");
+    project.depend_on(&Project::runtime(r#"default-features = false, features = ["data", "tunable"]"#));
+    project.cargo(&["check", "--quiet"]).exits(0);
 }

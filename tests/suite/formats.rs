@@ -1,17 +1,28 @@
 //! What a released version stored still opens whole. Never make these fixtures again: a test that
 //! fails here means that users' edits need a migration.
 
+use std::fs;
+
 use serde_json::json;
 use tune_tests::{GAME, Project, assert_mentions, checkout};
 
-#[test]
-fn edits_history_writes_and_presets_of_format_1_open_whole() {
+/// A project with a fixture's files, whose `store` becomes `.tune`.
+fn restored(fixture: &str) -> Project {
     let project = Project::new("");
     project.depend_on(&(Project::runtime("") + "serde_json = \"1\"\n"));
-    for file in [GAME, "assets/en.json", "assets/waves.json", "tune-presets/heavy.json", "store/edits.jsonl"] {
-        let bytes = std::fs::read(checkout().join("tests/fixtures/format-1").join(file)).unwrap();
-        project.write(file.replace("store", ".tune"), bytes);
+    for folder in ["src", "assets", "tune-presets", "store", "store/texts"] {
+        let entries = fs::read_dir(checkout().join("tests/fixtures").join(fixture).join(folder));
+        for entry in entries.into_iter().flatten().flatten().filter(|entry| entry.path().is_file()) {
+            let name = format!("{}/{}", folder.replace("store", ".tune"), entry.file_name().display());
+            project.write(name, fs::read(entry.path()).unwrap());
+        }
     }
+    project
+}
+
+#[test]
+fn edits_history_writes_and_presets_of_format_1_open_whole() {
+    let project = restored("format-1");
     let mut game = project.start();
     assert_eq!(game.first, "20 16 5 [1, 7, 1] Hard Night 2 9 Argh");
 
@@ -25,4 +36,50 @@ fn edits_history_writes_and_presets_of_format_1_open_whole() {
 
     project.tune(&["preset", "load", "heavy"]).exits(0);
     game.comes_to_show("20 16 4 [1, 7, 1] Easy Day 2 2 Ow");
+}
+
+#[test]
+fn edits_history_writes_and_presets_of_format_2_open_whole() {
+    let project = restored("format-2");
+    let mut game = project.start();
+    assert_eq!(game.first, "20 16 7 [1, 1, 1] Hard Day 2 9 Argh");
+    assert_eq!(game.api().value("speed")["id"], "88db6cb2dbda");
+
+    // The edit that a typed literal set aside.
+    project.tune(&["accept", "88db6cb2dbda"]).exits(0);
+    game.comes_to_show("20 16 8 [1, 1, 1] Hard Day 2 9 Argh");
+
+    for _ in 0..8 {
+        game.api().post("/api/undo", json!({})).expect(200);
+    }
+    assert_eq!(game.show(), "9.8 3 5 [1, 1, 1] Easy Day 2 2 Ow");
+
+    // An anchor gives up on a renamed constant, so this needs the stored text.
+    drop(game);
+    project.write(GAME, project.source().replace("GRAVITY", "PULL").replace("tune!(7.0)", "tune!(6.0)"));
+    project.tune(&["undo"]).exits(0);
+    project.tune(&["preset", "load", "heavy"]).exits(0);
+    assert_eq!(project.start().first, "20 16 5 [1, 1, 1] Hard Day 2 2 Ow");
+}
+
+#[test]
+fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
+    let manual = fs::read_to_string(checkout().join("docs/formats.md")).unwrap();
+    let shown = manual.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    let project = restored("format-1");
+    fs::remove_file(project.root().join(".tune/edits.jsonl")).unwrap();
+    let edited = shown.replace("\"20.0\"", "/* heavier */ 30.5").replace("}\n  ]", "},\r\n  ]");
+    for (preset, value) in [(shown.to_owned(), "20.0"), (format!("\u{feff}{edited}"), "30.5")] {
+        project.write("tune-presets/shown.json", preset);
+        project.tune(&["preset", "load", "shown"]).exits(0);
+        assert_mentions(&project.tune(&["diff"]).exits(0).stdout, &[&format!("+const GRAVITY: f32 = {value};")]);
+    }
+    for (good, bad, message) in [
+        ("\"line\":4", "\"line\":\"4\"", "`values[0].line`: invalid type"),
+        ("\"20.0\"", "[20]", "`values[0].value`: invalid type"),
+        ("\"value\"", "\"valeu\"", "`values[0]`: missing field `value`"),
+    ] {
+        project.write("tune-presets/shown.json", shown.replace(good, bad));
+        assert_mentions(&project.tune(&["preset", "load", "shown"]).exits(2).stderr, &["shown.json", message]);
+    }
 }

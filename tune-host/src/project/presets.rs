@@ -1,10 +1,10 @@
 //! Named sets of values, in `tune-presets/NAME.json`. They are meant to be committed.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 
-use tune_source::json::{Value, parse};
+use tune_source::json::{self, Node, Value};
 use tune_source::{Digest, Found};
 
 use super::editing::Draft;
@@ -12,13 +12,13 @@ use super::placing::{Placement, Standing};
 use super::{Entry, Project, State};
 use crate::Error;
 use crate::files::{self, Stamp};
-use crate::store::{Edit, json};
+use crate::store::{Edit, Row, to_json};
 
 const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
 /// The presets as they were last read, by name.
-pub(super) type Cache = HashMap<String, (Stamp, Result<Vec<Edit>, Error>)>;
+pub(super) type Cache = BTreeMap<String, (Stamp, Result<Vec<Edit>, Error>)>;
 
 impl Project {
     /// Where presets are kept.
@@ -49,8 +49,7 @@ impl Project {
     }
 
     fn presets_in_order(&self) -> impl Iterator<Item = (&str, &Result<Vec<Edit>, Error>)> {
-        let presets = self.presets.iter().map(|(name, (_, edits))| (name.as_str(), edits));
-        tune_source::sorted(presets, |left, right| left.0.cmp(right.0)).into_iter()
+        self.presets.iter().map(|(name, (_, edits))| (name.as_str(), edits))
     }
 
     /// The versions of files that presets were saved against.
@@ -94,7 +93,7 @@ impl Project {
         let spots = edits.iter_mut().filter_map(|edit| edit.target.spot.as_mut());
         self.journal.texts.keep(&lock, spots.map(|spot| &mut spot.text))?;
         // One value a line keeps diffs and merges simple.
-        let lines: Vec<String> = edits.iter().map(|edit| format!("\n    {}", json::write_edit(edit).end())).collect();
+        let lines: Vec<String> = edits.iter().map(|edit| format!("\n    {}", to_json(&Row::of_edit(edit)))).collect();
         let text = format!("{{\n  \"format\": {FORMAT},\n  \"values\": [{}\n  ]\n}}\n", lines.join(","));
         fs::create_dir_all(self.presets_folder())
             .and_then(|()| files::write(&path, &text))
@@ -177,23 +176,37 @@ fn read(path: &std::path::Path, stamp: Stamp) -> Result<Vec<Edit>, String> {
         return Err("it is larger than 64 MiB".to_owned());
     }
     let text = fs::read_to_string(path).map_err(|cause| cause.to_string())?;
-    let json = parse(&text).map_err(|fault| fault.describe(&text))?;
-    match json["format"].as_u64() {
+    let preset = json::parse(&text).map_err(|fault| fault.describe(&text))?;
+    match preset["format"].as_u64() {
         Some(FORMAT) => {}
         Some(format) if format > FORMAT => return Err(format!("it is from a newer version of tune (format {format})")),
         _ => return Err(format!("it lacks `\"format\": {FORMAT}`")),
     }
-    let values = json["values"].as_array().ok_or("it lacks a list of `values`")?;
-    let edits = values.iter().cloned().enumerate().map(|(index, mut json)| {
-        // Somebody who edits the file by hand may well leave out the quotes.
-        if let Value::Object(members) = &mut json.value
-            && let Some(bare) = members.iter_mut().rfind(|member| member.key == "value").map(|member| &mut member.node)
-            && matches!(bare.value, Value::Number(_) | Value::Bool(_))
-        {
-            bare.value = Value::String(text[bare.span.clone()].into());
-        }
-        json::read_edit(&json)
-            .ok_or_else(|| format!("`values[{index}].{}` is missing or not valid", json::bad_field(&json)))
-    });
-    edits.collect()
+    let values = preset["values"].as_array().ok_or("it lacks a list of `values`")?;
+    values.iter().enumerate().map(|(index, node)| read_edit(&text, index, node)).collect()
+}
+
+fn read_edit(text: &str, index: usize, node: &Node<'_>) -> Result<Edit, String> {
+    let mut fields = to_serde(node);
+    // Somebody who edits the file by hand may well leave out the quotes.
+    if matches!(node["value"].value, Value::Number(_) | Value::Bool(_)) {
+        fields["value"] = text[node["value"].span.clone()].into();
+    }
+    let row: Row = serde_path_to_error::deserialize(fields).map_err(|error| {
+        let field = error.path().iter().next().map(|field| format!(".{field}")).unwrap_or_default();
+        format!("`values[{index}]{field}`: {}", error.inner())
+    })?;
+    row.into_edit().ok_or_else(|| format!("`values[{index}]`: missing field `value`"))
+}
+
+/// serde_json's own parser would refuse comments and trailing commas, and round a bare number.
+fn to_serde(node: &Node<'_>) -> serde_json::Value {
+    match &node.value {
+        Value::Null => serde_json::Value::Null,
+        Value::Bool(on) => (*on).into(),
+        Value::Number(spelling) => spelling.parse().unwrap_or_default(),
+        Value::String(text) => (**text).into(),
+        Value::Array(items) => items.iter().map(to_serde).collect(),
+        Value::Object(members) => members.iter().map(|member| (&*member.key, to_serde(&member.node))).collect(),
+    }
 }

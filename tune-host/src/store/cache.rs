@@ -4,23 +4,35 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use tune_source::json::{Node, Object};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::{Lock, json};
+use super::{Lock, line};
 use crate::{Error, files};
 
 const FORMAT: u64 = 1;
 
-pub(super) fn load<T>(path: &Path, read: fn(&Node<'_>) -> T) -> HashMap<String, T> {
-    let bytes = std::fs::read(path).unwrap_or_default();
-    let json = json::parse(&bytes).filter(|json| json["format"].as_u64() == Some(FORMAT)).unwrap_or(Node::NULL);
-    let files = json["files"].as_object().unwrap_or_default();
-    files.iter().map(|file| (file.key.to_string(), read(&file.node))).collect()
+#[derive(Serialize, Deserialize)]
+struct Cache<T> {
+    format: u64,
+    files: HashMap<String, T>,
 }
 
-/// `write` gives JSON text.
-pub(super) fn save<T>(_: &Lock, path: &Path, files: &HashMap<String, T>, write: fn(&T) -> String) -> Result<(), Error> {
-    let files = files.iter().fold(Object::default(), |object, (file, value)| object.raw(file, write(value)));
-    let text = Object::default().raw("format", FORMAT).raw("files", files.end()).end();
-    files::write(path, &text).map_err(Error::io("write", path))
+/// `read` turns the stored form of a file's entry into the one in memory.
+pub(super) fn load<Stored: DeserializeOwned, T>(path: &Path, read: fn(Stored) -> T) -> HashMap<String, T> {
+    let bytes = std::fs::read(path).unwrap_or_default();
+    let cache = line::parse::<Cache<Stored>>(&bytes).filter(|cache| cache.format == FORMAT);
+    let files = cache.map(|cache| cache.files).unwrap_or_default();
+    files.into_iter().map(|(file, stored)| (file, read(stored))).collect()
+}
+
+/// `write` is the opposite of [`load`]'s `read`.
+pub(super) fn save<'a, T, Stored: Serialize>(
+    _: &Lock,
+    path: &Path,
+    files: &'a HashMap<String, T>,
+    write: fn(&'a T) -> Stored,
+) -> Result<(), Error> {
+    let files = files.iter().map(|(file, value)| (file.clone(), write(value))).collect();
+    files::write(path, &line::to_json(&Cache { format: FORMAT, files })).map_err(Error::io("write", path))
 }

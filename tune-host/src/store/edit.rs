@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tune_source::{Anchor, Format, Id, Kind, Options, Rules, Type};
 
 use super::Spot;
@@ -75,11 +76,13 @@ pub struct Edit {
 }
 
 /// How long an edit is set aside.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Aside {
     /// Until the user brings it back, since the new literal was typed.
+    #[serde(rename = "typed")]
     Typed,
     /// Until the old literal is back, since the new one may be another branch's.
+    #[serde(rename = "until back")]
     UntilBack,
 }
 

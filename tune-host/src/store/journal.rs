@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_source::json::Node;
-
 use super::ledger::Ledger;
-use super::{Key, Lock, Record, Texts, json, micros};
+use super::line::{self, Header, read_record, write_record};
+use super::{Key, Lock, Record, Texts, micros};
 use crate::{Error, files};
 
 /// Format 2 adds fields to format 1, which is read as it is.
@@ -147,7 +146,7 @@ impl Journal {
         file.read_to_end(&mut rest)?;
         for line in rest.split_inclusive(|&byte| byte == b'\n') {
             let is_empty = line.trim_ascii().is_empty() || line.trim_ascii() == NOTHING_PENDING.trim().as_bytes();
-            let record = json::read_record(line);
+            let record = read_record(line);
             // No part of a record parses, so one that does is whole, with or without its line end.
             if !line.ends_with(b"\n") {
                 if record.is_none() && !is_empty {
@@ -182,15 +181,15 @@ impl Journal {
     /// Forgets everything, to read a different file from the line after `header`.
     fn restart(&mut self, header: Vec<u8>) {
         self.touched.extend(std::mem::take(&mut self.ledger).edits.into_keys());
-        let json = json::parse(&header).unwrap_or(Node::NULL);
-        self.trouble = match json["format"].as_u64() {
+        let Header { format, bytes } = line::parse(&header).unwrap_or_default();
+        self.trouble = match format {
             _ if header.trim_ascii().is_empty() => None,
-            Some(1..=FORMAT) => None,
-            Some(format) if format > FORMAT => Some(Trouble::Newer(format)),
-            _ => Some(Trouble::Damaged(1)),
+            0 => Some(Trouble::Damaged(1)),
+            1..=FORMAT => None,
+            _ => Some(Trouble::Newer(format)),
         };
-        self.is_outdated = json["format"].as_u64() != Some(FORMAT) || !header.ends_with(b"\n");
-        self.fresh_bytes = json["bytes"].as_u64().unwrap_or(0);
+        self.is_outdated = format != FORMAT || !header.ends_with(b"\n");
+        self.fresh_bytes = bytes;
         (self.offset, self.lines, self.header) = (header.len() as u64, 1, header);
     }
 
@@ -212,7 +211,7 @@ impl Journal {
             self.write_afresh().map_err(Error::io("write", &self.path))?;
         }
         self.texts.keep(lock, record.texts())?;
-        let mut line = json::write_record(&record);
+        let mut line = write_record(&record);
         let edits = &self.ledger.edits;
         let drops_all = edits.len() <= record.drop.len() && {
             let dropped: HashSet<Key> = record.drop.iter().copied().collect();
@@ -240,7 +239,7 @@ impl Journal {
     }
 
     fn write_afresh(&mut self) -> io::Result<()> {
-        let mut lines: Vec<String> = self.ledger.records().map(|record| json::write_record(&record)).collect();
+        let mut lines: Vec<String> = self.ledger.records().map(|record| write_record(&record)).collect();
         lines.extend((self.ledger.edits.is_empty() && !lines.is_empty()).then(|| NOTHING_PENDING.to_owned()));
         let body = lines.concat();
         let header = format!("{{\"format\":{FORMAT},\"started\":{},\"bytes\":{}}}\n", now(), body.len());

@@ -106,8 +106,9 @@ pub(crate) struct Written {
 
 impl Written {
     /// The order in which a write is stored.
-    pub fn by_key(all: Vec<Self>) -> Vec<Self> {
-        tune_source::sorted(all, |left, right| left.key.cmp(&right.key))
+    pub fn by_key(mut all: Vec<Self>) -> Vec<Self> {
+        all.sort_by_key(|written| written.key);
+        all
     }
 }
 
@@ -194,7 +195,8 @@ impl Ledger {
         }
         if !others.is_empty() {
             others.append(&mut step.changes);
-            step.changes = tune_source::sorted(others, |left, right| left.id.cmp(&right.id));
+            others.sort_by_key(|change| change.id);
+            step.changes = others;
         }
         if !step.changes.is_empty() {
             self.past.push_back(step);
@@ -207,8 +209,10 @@ impl Ledger {
     /// The fewest records that add up to this ledger.
     pub fn records(&self) -> impl Iterator<Item = Record> {
         let history = |history| Record { history: Some(history), ..Record::default() };
-        let keys = tune_source::sorted(self.edits.keys().copied(), Ord::cmp).into_iter();
-        let edits = keys.map(|key| Record { put: vec![(key, self.edits[&key].clone())], ..Record::default() });
+        let mut keys: Vec<Key> = self.edits.keys().copied().collect();
+        keys.sort_unstable();
+        let edits =
+            keys.into_iter().map(|key| Record { put: vec![(key, self.edits[&key].clone())], ..Record::default() });
         let steps =
             self.past.iter().chain(self.future.iter().rev()).map(move |step| history(History::Did(step.clone())));
         let undone = self.future.iter().map(move |_| history(History::Undid));

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use tune_source::Id;
 
+use super::spelled::Spelled;
 use super::{Lock, cache};
 use crate::Error;
 
@@ -16,15 +17,12 @@ pub struct Listed(pub HashMap<String, HashSet<Id>>);
 
 impl Listed {
     pub(crate) fn load(folder: &Path) -> Self {
-        Self(cache::load(&folder.join(NAME), |ids| {
-            ids.as_str().unwrap_or_default().split(' ').flat_map(str::parse).collect()
-        }))
+        Self(cache::load(&folder.join(NAME), |ids: String| HashSet::read(&ids).unwrap_or_default()))
     }
 
     /// Replaces the list in the store at `folder`.
     pub fn save(&self, lock: &Lock, folder: &Path) -> Result<(), Error> {
-        let write = |ids: &HashSet<Id>| format!("\"{}\"", ids.iter().map(Id::to_string).collect::<Vec<_>>().join(" "));
-        cache::save(lock, &folder.join(NAME), &self.0, write)
+        cache::save(lock, &folder.join(NAME), &self.0, Spelled::spell)
     }
 
     /// Adds ids to a file's list in the store at `folder`.

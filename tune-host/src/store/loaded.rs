@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 
 use tune_source::Format;
-use tune_source::json::Node;
 
 use super::{Lock, cache};
 use crate::{Error, Workspace};
@@ -16,7 +15,7 @@ pub struct Loaded(pub(crate) HashMap<String, Format>);
 
 impl Loaded {
     pub(crate) fn read(workspace: &Workspace) -> Self {
-        let format = |json: &Node<'_>| if json.as_str() == Some("catalog") { Format::Catalog } else { Format::Data };
+        let format = |word: String| if word == "catalog" { Format::Catalog } else { Format::Data };
         Self(cache::load(&workspace.store_folder().join(NAME), format))
     }
 
@@ -36,7 +35,7 @@ impl Loaded {
         let Self(mut files) = Self::read(workspace);
         files.retain(|name, _| workspace.path_of(name).is_file());
         files.extend(news);
-        let word = |format: &Format| if *format == Format::Catalog { r#""catalog""# } else { r#""data""# }.to_owned();
+        let word = |format: &Format| if *format == Format::Catalog { "catalog" } else { "data" };
         cache::save(&lock, &workspace.store_folder().join(NAME), &files, word)
     }
 }

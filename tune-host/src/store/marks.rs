@@ -1,12 +1,13 @@
 //! The files of `.tune/` in which the panel marks values. They are kept with the project, since a
 //! browser's storage belongs to one port.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
 use tune_source::Id;
-use tune_source::json::{Node, Object};
 
-use super::{Lock, json};
+use super::{Lock, line};
 use crate::project::Entry;
 use crate::{Error, Workspace, files};
 
@@ -27,13 +28,13 @@ pub struct Marks<const DETAILS: usize> {
     details: [&'static str; DETAILS],
 }
 
-/// The text of each field, starting with the id.
-type Mark = Vec<String>;
+/// The text of each field.
+type Mark = BTreeMap<&'static str, String>;
 
 impl<const DETAILS: usize> Marks<DETAILS> {
     /// The marks as a JSON array, oldest first, as the HTTP API shows them.
     pub fn list(&self, workspace: &Workspace) -> String {
-        self.array(&self.read(&self.path(workspace)).unwrap_or_default())
+        line::to_json(&self.read(&self.path(workspace)).unwrap_or_default())
     }
 
     /// Drops the marks with these ids, and then marks `entries`.
@@ -47,24 +48,19 @@ impl<const DETAILS: usize> Marks<DETAILS> {
         let _lock = Lock::take(&workspace.store_folder())?;
         let path = self.path(workspace);
         let mut marks = self.read(&path)?;
-        marks.retain(|mark| mark[0].parse().is_ok_and(|id| !ids.contains(&id)));
+        marks.retain(|mark| mark["id"].parse().is_ok_and(|id| !ids.contains(&id)));
         for Entry { id, target, .. } in entries {
             let place = [&*id.to_string(), &target.file, &target.scope, &target.name].map(str::to_owned);
-            marks.push(place.into_iter().chain(details.map(str::to_owned)).collect());
+            let texts = place.into_iter().chain(details.map(str::to_owned));
+            marks.push(self.fields().zip(texts).collect());
         }
-        let kept = self.array(&marks[marks.len().saturating_sub(MAX_MARKS)..]);
-        let text = Object::default().raw("format", FORMAT).raw(self.name, kept).end();
+        let kept = &marks[marks.len().saturating_sub(MAX_MARKS)..];
+        let text = json!({ "format": FORMAT, self.name: kept }).to_string();
         files::write(&path, &text).map_err(Error::io("write", &path))
     }
 
     fn fields(&self) -> impl Iterator<Item = &'static str> {
         PLACE.into_iter().chain(self.details)
-    }
-
-    fn array(&self, marks: &[Mark]) -> String {
-        let object =
-            |mark: &Mark| self.fields().zip(mark).fold(Object::default(), |all, (key, text)| all.text(key, text)).end();
-        format!("[{}]", marks.iter().map(object).collect::<Vec<_>>().join(","))
     }
 
     fn path(&self, workspace: &Workspace) -> PathBuf {
@@ -77,11 +73,12 @@ impl<const DETAILS: usize> Marks<DETAILS> {
             Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => Vec::new(),
             bytes => bytes.map_err(Error::io("read", path))?,
         };
-        let stored = json::parse(&bytes).unwrap_or(Node::NULL);
+        let stored: Value = line::parse(&bytes).unwrap_or_default();
         if stored["format"].as_u64().is_some_and(|format| format > FORMAT) {
             return Err(Error::Failed(format!("{} is from a newer version of tune", path.display())));
         }
-        let if_whole = |mark: &Node<'_>| self.fields().map(|field| mark[field].as_str().map(str::to_owned)).collect();
-        Ok(stored[self.name].as_array().unwrap_or_default().iter().filter_map(if_whole).collect())
+        let if_whole =
+            |mark: &Value| self.fields().map(|field| Some((field, mark[field].as_str()?.to_owned()))).collect();
+        Ok(stored[self.name].as_array().into_iter().flatten().filter_map(if_whole).collect())
     }
 }

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use tune_source::json::{Member, Node, Object};
+use serde::{Deserialize, Serialize};
 use tune_source::{Id, Type};
 
-use super::json::{read_types, write_types};
-use super::{Lock, cache};
+use super::{Lock, cache, spelled};
 use crate::Error;
 
 const NAME: &str = "seen.json";
@@ -16,40 +15,25 @@ const NAME: &str = "seen.json";
 #[derive(Debug, Default)]
 pub(crate) struct Seen(pub HashMap<String, HashMap<Id, Sighting>>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Sighting {
+    #[serde(with = "spelled")]
     pub types: Vec<Type>,
     /// If it names a variant of an enum, all of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub variants: Vec<String>,
 }
 
 impl Seen {
     pub fn load(folder: &Path) -> Self {
-        Self(cache::load(&folder.join(NAME), |sites| {
-            let site = |Member { key: id, node: json, .. }: &Member<'_>| {
-                let variants =
-                    json["variants"].as_array().unwrap_or_default().iter().filter_map(Node::as_str).map(str::to_owned);
-                Some((
-                    id.parse().ok()?,
-                    Sighting { types: read_types(json["types"].as_str()?)?, variants: variants.collect() },
-                ))
-            };
-            sites.as_object().unwrap_or_default().iter().filter_map(site).collect()
+        Self(cache::load(&folder.join(NAME), |sites: HashMap<String, Sighting>| {
+            sites.into_iter().filter_map(|(id, sighting)| Some((id.parse().ok()?, sighting))).collect()
         }))
     }
 
     pub fn save(&self, lock: &Lock, folder: &Path) -> Result<(), Error> {
         cache::save(lock, &folder.join(NAME), &self.0, |sites| {
-            let add = |object: Object, (id, Sighting { types, variants }): (&Id, &Sighting)| {
-                let site = Object::default().text("types", &write_types(types));
-                let site = if variants.is_empty() {
-                    site
-                } else {
-                    site.texts("variants", variants.iter().map(String::as_str))
-                };
-                object.raw(&id.to_string(), site.end())
-            };
-            sites.iter().fold(Object::default(), add).end()
+            sites.iter().map(|(id, sighting)| (id.to_string(), sighting)).collect::<HashMap<_, _>>()
         })
     }
 
