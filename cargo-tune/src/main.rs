@@ -5,36 +5,84 @@ mod auto;
 mod commands;
 mod compiler;
 mod conversion;
+mod launch;
+mod outcome;
 mod report;
 mod rewriting;
 mod rustc_wrapper;
 mod shell;
 mod stripping;
 mod survey;
+mod words;
 mod workspace;
 
 use std::process::ExitCode;
 
-use arguments::{Cargo, Command};
-use clap::Parser;
+use arguments::{Filter, Global};
+use clap::{Args, Parser, Subcommand};
+use commands::{accept, apply, cargo, list, open, preset, reset, set, status, strip, wrap};
+use outcome::{FAILURE, Outcome, USAGE};
 use shell::Shell;
 
-/// How a command ended, short of failing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
-    Done,
-    /// Some edits were refused, and the rest were applied.
-    Conflicts,
-    /// The status of a program that was run.
-    Status(u8),
+#[derive(Parser)]
+#[command(bin_name = "cargo")]
+enum Cargo {
+    /// Change a running program's constants, and write them back into the source
+    #[command(version, after_help = EXIT_STATUS)]
+    Tune(Arguments),
 }
 
-const USAGE: u8 = 2;
-const FAILURE: u8 = 101;
+const EXIT_STATUS: &str =
+    "Exit status: 0 done, 1 `--check` found something, 2 usage, 3 conflicts remain (the rest was applied), 101 failure";
+
+#[derive(Args)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List every value
+    List(list::List),
+    /// Show the pending edits and their conflicts
+    Status(status::Status),
+    /// Show the patch that `apply` would make
+    Diff(Filter),
+    /// Edit a value; running programs follow
+    Set(set::Set),
+    /// Drop one pending edit, or all
+    Reset(reset::Reset),
+    /// Put an edit back in force: a conflict at its likely place, or one that a save set aside
+    Accept(accept::Accept),
+    /// Write the pending edits into the source
+    Apply(apply::Apply),
+    /// Accept, reject or skip the pending edits one by one
+    Review(Filter),
+    /// Take back the last apply, wrap or strip, and keep what was typed since
+    Undo,
+    /// Make constants tunable, and change their uses to suit
+    Wrap(wrap::Wrap),
+    /// Remove every wrapper, and keep the pending edits
+    Strip(strip::Strip),
+    /// Save and load named sets of values
+    #[command(subcommand)]
+    Preset(preset::Preset),
+    /// Open the running program's panel
+    Open(open::Open),
+    /// `cargo run`, with tuning on in any profile
+    Run(cargo::Passed),
+    /// `cargo build`, with tuning on in any profile
+    Build(cargo::Passed),
+    /// `cargo test`, with the pending edits in force
+    Test(cargo::Passed),
+}
 
 fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if let Some(outcome) = rustc_wrapper::run(&words) {
+    if let Some(outcome) = rustc_wrapper::run(&words, auto::redirect::apply) {
         return exit_code(outcome, &Shell::default());
     }
     // Cargo passes the subcommand's name, and a direct call need not.

@@ -1,28 +1,85 @@
-//! This program as cargo's `RUSTC_WORKSPACE_WRAPPER`.
+//! This program as cargo's wrapper of rustc for the workspace's members.
 
 use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
 use std::process::Command;
+use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
-use crate::Outcome;
-use crate::commands::cargo::become_command;
+use crate::outcome::Outcome;
+use crate::workspace;
 
 /// Set for a cargo that calls us in place of rustc.
 const MARK: &str = "TUNE_WRAPS_RUSTC";
+/// The user's own wrapper, which we call in turn.
+const INNER: &str = "TUNE_INNER_WRAPPER";
+const MIRROR: &str = "TUNE_AUTO_MIRROR";
+/// Windows takes no command line of over 32 KiB.
+const LONGEST_ARGUMENTS: usize = 24 * 1024;
 
-pub fn install(cargo: &mut Command) -> Result<()> {
-    let program = std::env::current_exe().context("cannot find the cargo-tune program")?;
-    cargo.env("RUSTC_WORKSPACE_WRAPPER", program).env(MARK, "1");
+/// Changes a call of rustc and its arguments, so that it compiles the mirror in a folder.
+type Redirect = fn(&mut Command, &mut Vec<OsString>, &Path) -> Result<()>;
+
+/// The wrapper is named in an argument, so a build that the program starts does not inherit it.
+pub fn install(cargo: &mut Command, mirror: Option<&Path>) -> Result<()> {
+    let program = env::current_exe().context("cannot find the cargo-tune program")?;
+    cargo.arg(workspace::setting("build.rustc-workspace-wrapper", &program)).env(MARK, "1");
+    let inner = cargo_config2::Config::load()?.build.rustc_workspace_wrapper.filter(|inner| *inner != program);
+    cargo.env(INNER, inner.unwrap_or_default()).env(MIRROR, mirror.unwrap_or(Path::new("")));
+    // This variable would outrank the argument. Its other name does not, and still reaches the program's builds.
+    if let Some(own) = env::var_os("RUSTC_WORKSPACE_WRAPPER") {
+        cargo.env_remove("RUSTC_WORKSPACE_WRAPPER").env("CARGO_BUILD_RUSTC_WORKSPACE_WRAPPER", own);
+    }
     Ok(())
 }
 
 /// Runs rustc, if that is what `words`, the command line, asks for.
-pub fn run(words: &[OsString]) -> Option<Result<Outcome>> {
+pub fn run(words: &[OsString], redirect: Redirect) -> Option<Result<Outcome>> {
     let [_, rustc, arguments @ ..] = words else { return None };
     // A program that cargo runs inherits the mark, and may call `cargo tune` itself.
-    let is_compiler = std::path::Path::new(rustc).file_name()?.to_string_lossy().contains("rustc");
-    std::env::var_os(MARK).filter(|_| is_compiler)?;
-    let mut command = Command::new(rustc);
-    Some(crate::auto::redirect::apply(&mut command, arguments.to_vec()).and_then(|()| become_command(command)))
+    let is_compiler = Path::new(rustc).file_name()?.to_string_lossy().contains("rustc");
+    (is_compiler && variable(MARK).is_some()).then(|| compile(rustc, arguments, redirect))
+}
+
+fn compile(rustc: &OsString, words: &[OsString], redirect: Redirect) -> Result<Outcome> {
+    let inner = variable(INNER);
+    let mut command = Command::new(inner.as_ref().unwrap_or(rustc));
+    command.args(inner.is_some().then_some(rustc));
+    let mut arguments = expand(words)?;
+    if let Some(mirror) = variable(MIRROR) {
+        redirect(&mut command, &mut arguments, Path::new(&mirror))?;
+    }
+    let mut list = None;
+    if arguments.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_ARGUMENTS {
+        let file = list.insert(tempfile::NamedTempFile::new().context("cannot make a temporary file")?);
+        file.write_all(arguments.join("\n".as_ref()).as_encoded_bytes())?;
+        arguments = vec![format!("@{}", file.path().display()).into()];
+    }
+    let program = command.get_program().display().to_string();
+    let status = command.args(arguments).status().with_context(|| format!("cannot run {program}"))?;
+    match status.code().and_then(|code| code.try_into().ok()) {
+        Some(code) => Ok(Outcome::Status(code)),
+        None => bail!("{program} ended with {status}"),
+    }
+}
+
+/// Cargo moves a long command line into a file, and passes `@file`.
+fn expand(words: &[OsString]) -> Result<Vec<OsString>> {
+    let mut arguments = Vec::new();
+    for word in words {
+        match word.to_str().and_then(|word| word.strip_prefix('@')) {
+            Some(file) => {
+                let text = fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?;
+                arguments.extend(text.lines().map(OsString::from));
+            }
+            None => arguments.push(word.clone()),
+        }
+    }
+    Ok(arguments)
+}
+
+fn variable(name: &str) -> Option<OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
 }

@@ -18,6 +18,11 @@ pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
 }
 
+/// The argument that sets one of cargo's settings to a path.
+pub fn setting(key: &str, path: &Path) -> String {
+    format!("--config={key}={}", toml_edit::Value::from(dunce::simplified(path).display().to_string()))
+}
+
 pub fn locate(global: &Global) -> Result<Workspace> {
     let mut command = cargo();
     command.args(["locate-project", "--workspace", "--message-format", "plain"]);
@@ -34,10 +39,14 @@ pub fn locate(global: &Global) -> Result<Workspace> {
 
 /// The workspace's members, without their dependencies.
 pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata> {
-    let mut command = MetadataCommand::new();
+    metadata_with(MetadataCommand::new(), manifest_path)
+}
+
+/// The same, from a `command` that has settings of its own.
+pub fn metadata_with(mut command: MetadataCommand, manifest_path: Option<&Path>) -> Result<Metadata> {
     if let Some(path) = manifest_path {
         // Cargo spells every path as this one is spelled, and the workspace has its links resolved.
-        command.manifest_path(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        command.manifest_path(dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
     }
     command.no_deps().exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => cargo_error(&stderr),

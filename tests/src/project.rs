@@ -190,7 +190,9 @@ impl Project {
     fn remove_artifacts(&self) {
         let mirrored = self.folder.strip_prefix("/").unwrap();
         let _ = fs::remove_dir_all(shared_target().join("tune/source").join(mirrored));
-        for profile in ["debug", "release", "tune/auto/debug", "tune/auto/release"] {
+        for profile in
+            ["debug", "release", "tune/auto/debug", "tune/auto/release", "tune/live/release", "tune/live-build/release"]
+        {
             for kind in ["", "deps", "build", ".fingerprint", "incremental"] {
                 let entries = fs::read_dir(shared_target().join(profile).join(kind));
                 for entry in entries.into_iter().flatten().flatten() {

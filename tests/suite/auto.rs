@@ -1,6 +1,7 @@
 //! `cargo tune run --auto`, on projects that know nothing of tune.
 
 mod optimised;
+mod sharing;
 mod unchanged;
 
 use tune_tests::{GAME, Game, Project, assert_mentions, named};

@@ -79,6 +79,7 @@ fn a_release_build_is_live_on_request() {
     assert_eq!(game.show(), "9 5");
     game.finish();
     assert_eq!(project.read("Cargo.toml"), manifest);
+    assert_eq!(project.launch(&project.build_release()).first, "4 3");
 
     project.depend_on(&(Project::runtime(r#"features = ["live-in-release"]"#) + unoptimised));
     assert_eq!(project.launch(&project.build_release()).first, "9 5");

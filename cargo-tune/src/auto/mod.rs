@@ -10,11 +10,9 @@ mod marking;
 mod plan;
 pub mod redirect;
 mod report;
-mod words;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -23,13 +21,13 @@ use plan::Plan;
 pub use report::Report;
 use tune_host::compiling::{self, Mirror};
 use tune_source::patch;
-pub use words::Words;
 
-use crate::commands::cargo::{become_command, with_tuning};
-use crate::conversion::{Reach, blame};
+use crate::compiler::{self, Rejection};
+use crate::conversion::{self, Attempt, Builder, Ending, Refused, Subject};
+use crate::launch::{self, Folders};
 use crate::shell::{Shell, count};
 use crate::survey::Survey;
-use crate::{Outcome, compiler, workspace};
+use crate::words::Words;
 
 /// The runtime cannot tune itself.
 const TOOLKIT: [&str; 4] = ["tune-macros", "tune-host", "tune-runtime", "tune-source"];
@@ -37,39 +35,52 @@ const TOOLKIT: [&str; 4] = ["tune-macros", "tune-host", "tune-runtime", "tune-so
 struct Build<'a> {
     subcommand: &'a str,
     words: &'a Words,
-    survey: Survey,
-    /// Ours, inside the project's target folder.
-    folder: PathBuf,
+    survey: &'a Survey,
+    chosen: Vec<bool>,
+    folders: Folders,
     mirror: Mirror,
     kit: Kit,
-    shell: Shell,
+    report: Report,
+    shell: &'a Shell,
 }
 
-pub fn run(subcommand: &str, words: &Words) -> Result<Outcome> {
-    let shell = Shell::with_quiet(words.is_quiet);
+/// Builds until the compiler is content. Gives the command that the user is to see the output of.
+pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> {
     // In a small project, waiting for this would be a twentieth of a rebuild.
     let version = std::thread::spawn(kit::compiler_version);
-    let survey = Survey::new(words.manifest_path.as_deref())?;
+    let survey = &Survey::new(launch::metadata(words)?)?;
     let mut chosen = survey.choose(&words.paths, &[])?;
     for (file, chosen) in chosen.iter_mut().enumerate() {
         *chosen &= !TOOLKIT.contains(&survey.package(file).name.as_str());
     }
-    let target = words.target_folder.as_deref().unwrap_or(survey.metadata.target_directory.as_std_path());
-    let (folder, lock) =
-        take_folder(target, &shell).with_context(|| format!("cannot write to {}", target.display()))?;
-    let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let kit = Kit::prepare(&folder, &version, words.is_offline, &shell)?;
-    let build = Build { subcommand, words, survey, mirror: Mirror { base: folder.join("source") }, folder, kit, shell };
-    let command = build.settle(&chosen)?;
-    drop(lock);
-    become_command(command)
-}
-
-/// Makes our folder in `target`, and locks it until the mirror is built.
-fn take_folder(target: &Path, shell: &Shell) -> std::io::Result<(PathBuf, File)> {
+    let target = survey.metadata.target_directory.as_std_path();
     let on_wait = || shell.status("Blocking", "waiting for another `--auto` build");
-    let (folder, lock) = compiling::take_folder(target, "lock", on_wait)?;
-    Ok((folder.canonicalize()?, lock))
+    let (folder, _lock) = compiling::take_folder(target, "lock", on_wait)
+        .with_context(|| format!("cannot write to {}", target.display()))?;
+    let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    let kit = Kit::prepare(&folder, &version, words.is_offline, shell)?;
+    let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join("source") });
+    let mut report = Report::load(&survey.workspace).unwrap_or_default();
+    let refused = report.recall(survey);
+    let mut build = Build { subcommand, words, survey, chosen, folders, mirror, kit, report, shell };
+
+    let mut command = build.folders.cargo(subcommand, &words.options);
+    match conversion::settle(&mut build, survey, refused, shell)? {
+        Ending::Built(plan, verdict) => {
+            let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
+            let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
+            shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
+            build.folders.announce(subcommand, words, shell)?;
+            redirect::install(&mut command, survey, words, &build.mirror, &build.kit)?;
+        }
+        // It fails again, this time in cargo's own words.
+        Ending::Broken => {}
+        Ending::Unexplained(errors) => {
+            shell.warn(format_args!("`--auto` cannot build this project, so it is built as it is\n\n{errors}"));
+        }
+    }
+    command.args(&words.rest);
+    Ok(command)
 }
 
 /// For each file, whether it is part of a crate that has one of these root files.
@@ -80,84 +91,44 @@ fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
     survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect()
 }
 
-impl Build<'_> {
-    /// Builds until the compiler is content. Gives the command that the user is to see the output of.
-    fn settle(&self, chosen: &[bool]) -> Result<Command> {
-        let Self { survey, mirror, shell, .. } = self;
-        let mut report = Report::load(&survey.workspace).unwrap_or_default();
-        let mut rejected = report.recall(survey);
-        let mut compiles_as_it_is = false;
-        loop {
-            let plan = Plan::new(survey, chosen, &rejected);
-            let patches = marking::patches(survey, &plan, &self.kit.hash());
-            let mut texts = BTreeMap::new();
-            for (file, patches) in survey.files.iter().zip(&patches) {
-                let text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
-                texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
-            }
-            mirror.update(survey.workspace.root(), &texts)?;
-            let verdict = compiler::run(self.redirected(self.compile_only())?, shell)?;
-            if verdict.is_success {
-                let summary = report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
-                let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
-                shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
-                return self.redirected(self.as_typed());
-            }
+impl Builder for Build<'_> {
+    type Plan = Plan;
+    const GETTER: &'static str = marking::GETTER;
 
-            let (suspects, mut errors) =
-                (plan.suspects(survey), compiler::rejections(&verdict, survey, mirror, &patches));
-            entrance::follow_attributes(survey, &mut errors);
-            let look = |reaches| blame(survey, &suspects, &errors, marking::GETTER, reaches);
-            // An error right at a change is taken to be ours. If it is not, it will come again.
-            let mut blamed = look(Reach::NEAR);
-            if blamed.is_empty() && !compiles_as_it_is {
-                shell.status("Comparing", "with the unchanged source");
-                compiles_as_it_is = compiler::run(self.compile_only(), shell)?.is_success;
-                if !compiles_as_it_is {
-                    // It fails again, this time in cargo's own words.
-                    return Ok(self.as_typed());
-                }
-            }
-            if blamed.is_empty() {
-                blamed = look(Reach::ALL);
-            }
-            if blamed.is_empty() {
-                shell.warn(format_args!(
-                    "`--auto` cannot build this project, so it is built as it is\n\n{}",
-                    verdict.explanation()
-                ));
-                return Ok(self.as_typed());
-            }
-            shell.status(
-                "Retrying",
-                format_args!("without {} that the compiler rejected", count(blamed.len(), "value")),
-            );
-            for (subject, error) in blamed {
-                report.reject(survey, subject, error);
-                rejected.insert(subject, error.reason(survey));
-            }
+    fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
+        let survey = self.survey;
+        let plan = Plan::new(survey, &self.chosen, refused);
+        let patches = marking::patches(survey, &plan, &self.kit.hash());
+        let mut texts = BTreeMap::new();
+        for (file, patches) in survey.files.iter().zip(&patches) {
+            let text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
+            texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
         }
+        self.mirror.update(survey.workspace.root(), &texts)?;
+        let mut cargo = self.compile_only();
+        redirect::install(&mut cargo, survey, self.words, &self.mirror, &self.kit)?;
+        let verdict = compiler::run(cargo, self.shell)?;
+        let mut errors = compiler::rejections(&verdict, survey, &self.mirror, &patches);
+        entrance::follow_attributes(survey, &mut errors);
+        Ok(Attempt { suspects: plan.suspects(survey), plan, verdict, errors })
     }
 
-    fn cargo(&self, subcommand: &str) -> Command {
-        let mut cargo = workspace::cargo();
-        with_tuning(cargo.arg(subcommand).arg("--target-dir").arg(self.folder.join("auto")));
-        // A build folder that the user has set would be shared with ordinary builds.
-        cargo.env("CARGO_BUILD_BUILD_DIR", self.folder.join("auto"));
-        cargo
+    fn compiles_unchanged(&mut self) -> Result<bool> {
+        self.shell.status("Comparing", "with the unchanged source");
+        Ok(compiler::run(self.compile_only(), self.shell)?.is_success)
     }
 
-    fn as_typed(&self) -> Command {
-        let mut cargo = self.cargo(self.subcommand);
-        cargo.args(&self.words.all);
-        cargo
+    fn give_up(&mut self, subject: Subject, error: &Rejection) {
+        self.report.reject(self.survey, subject, error);
     }
+}
 
-    /// Builds what [`Build::as_typed`] would, and runs nothing.
+impl Build<'_> {
+    /// Builds what the user's command would, and runs nothing.
     fn compile_only(&self) -> Command {
         let is_test = self.subcommand == "test";
-        let mut cargo = self.cargo(if is_test { "test" } else { "build" });
-        cargo.arg(if is_test { "--no-run" } else { "--keep-going" }).args(&self.words.build);
+        let mut cargo = self.folders.cargo(if is_test { "test" } else { "build" }, &self.words.build);
+        cargo.arg(if is_test { "--no-run" } else { "--keep-going" });
         if self.subcommand == "run" && !self.words.names_program {
             let metadata = &self.survey.metadata;
             let mut packages = metadata.workspace_default_packages();
@@ -172,10 +143,5 @@ impl Build<'_> {
             }
         }
         cargo
-    }
-
-    fn redirected(&self, mut cargo: Command) -> Result<Command> {
-        redirect::install(&mut cargo, self.survey.workspace.root(), &self.mirror, &self.kit)?;
-        Ok(cargo)
     }
 }

@@ -1,48 +1,70 @@
 //! Changes one call of rustc so that it compiles the mirror, with the kit at hand.
 
 use std::ffi::OsString;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use cargo_metadata::{CrateType, Target};
 use tune_host::compiling::Mirror;
 
 use super::kit::Kit;
+use crate::rustc_wrapper;
 use crate::shell::Shell;
+use crate::survey::Survey;
+use crate::words::Words;
 
-const MIRROR: &str = "TUNE_AUTO_MIRROR";
 /// The shim's `follow_root!` reads it.
 const ROOT: &str = "TUNE_AUTO_ROOT";
 const KIT: &str = "TUNE_AUTO_KIT";
+/// No real profile has so many codegen units, and Apply's check uses fewer.
+const LEAST_MARK: u64 = 100_000;
 
-/// Tells the wrapper that `cargo` will start where things are.
-pub fn install(cargo: &mut Command, root: &Path, mirror: &Mirror, kit: &Kit) -> Result<()> {
-    crate::rustc_wrapper::install(cargo.env(ROOT, root).env(MIRROR, &mirror.base).env(KIT, &kit.folder))
-}
+/// Makes `cargo` compile the workspace's members from the mirror.
+pub fn install(cargo: &mut Command, survey: &Survey, words: &Words, mirror: &Mirror, kit: &Kit) -> Result<()> {
+    let root = survey.workspace.root();
+    rustc_wrapper::install(cargo.env(ROOT, root).env(KIT, &kit.folder), Some(&mirror.base))?;
 
-/// Keeps an `--auto` command that started this one from redirecting its builds too.
-pub fn forget(cargo: &mut Command) {
-    cargo.env_remove(MIRROR);
-}
-
-/// Gives `rustc` its `arguments`, changed if they compile a crate that is mirrored.
-pub fn apply(rustc: &mut Command, mut arguments: Vec<OsString>) -> Result<()> {
-    if let Some((base, folder)) = env::var_os(MIRROR).zip(env::var_os(KIT)) {
-        redirect(rustc, &mut arguments, &Mirror { base: base.into() }, &Kit { folder: folder.into() })?;
+    // A wrapper changes only the hash in a file's name. Cargo would take the ordinary build of a target that has
+    // none for ours, unless the profile differs too. That also parts the checkouts that share a build folder.
+    let mut hasher = DefaultHasher::new();
+    root.hash(&mut hasher);
+    let mark = LEAST_MARK + hasher.finish() % 1_000_000;
+    let profile = words.profile.as_deref().unwrap_or("dev");
+    for package in &survey.metadata.packages {
+        if words.is_dev() || package.targets.iter().any(has_no_hash) {
+            cargo.arg(format!("--config=profile.{profile}.package.\"{}\".codegen-units={mark}", package.name));
+        }
     }
-    rustc.args(arguments);
     Ok(())
 }
 
-fn redirect(rustc: &mut Command, arguments: &mut Vec<OsString>, mirror: &Mirror, kit: &Kit) -> Result<()> {
+fn has_no_hash(target: &Target) -> bool {
+    let is_shared = |kind: &CrateType| matches!(kind, CrateType::CDyLib | CrateType::DyLib);
+    target.crate_types.iter().any(is_shared) || (cfg!(windows) && target.crate_types.contains(&CrateType::Bin))
+}
+
+fn is_mark(argument: &OsString) -> bool {
+    let units = argument.to_str().and_then(|argument| argument.strip_prefix("codegen-units="));
+    units.and_then(|units| units.parse::<u64>().ok()).is_some_and(|units| units >= LEAST_MARK)
+}
+
+/// Changes the `arguments` of `rustc` if they compile a crate that is mirrored in `base`.
+pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) -> Result<()> {
+    let mirror = Mirror { base: base.to_owned() };
+    let kit = Kit { folder: env::var_os(KIT).context("the kit's folder is not set")?.into() };
+    if let Some(index) = arguments.windows(2).position(|pair| pair[0] == "-C" && is_mark(&pair[1])) {
+        arguments.drain(index..index + 2);
+    }
     // Cargo runs rustc at the workspace's root.
-    let root = env::current_dir()?.canonicalize()?;
+    let root = dunce::canonicalize(env::current_dir()?)?;
     let Some(position) = arguments.iter().position(|word| word.as_encoded_bytes().ends_with(b".rs")) else {
         return Ok(());
     };
     let source = mirror.path_of(&root.join(&arguments[position]));
-    if !source.canonicalize().is_ok_and(|real| real.starts_with(&mirror.base)) {
+    if !dunce::canonicalize(&source).is_ok_and(|real| real.starts_with(&mirror.base)) {
         return Ok(());
     }
     let values = |option: &'static str| {

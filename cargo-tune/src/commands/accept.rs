@@ -4,9 +4,10 @@ use anyhow::Result;
 use tune_host::Project;
 
 use crate::arguments::{Filter, Global};
+use crate::outcome::Outcome;
+use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
-use crate::{Outcome, report};
 
 #[derive(clap::Args)]
 pub struct Accept {

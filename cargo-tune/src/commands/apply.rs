@@ -9,9 +9,10 @@ use tune_host::{Project, check};
 
 use super::strip;
 use crate::arguments::{Filter, Global};
+use crate::outcome::{FAILURE, Outcome};
+use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
-use crate::{FAILURE, Outcome, report};
 
 /// Past this many lines, the conflicts and the summary would be all that is left on screen anyway.
 const MOST_SHOWN: usize = 50;

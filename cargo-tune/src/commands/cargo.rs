@@ -1,11 +1,14 @@
 //! `cargo tune run`, `build` and `test`
 
 use std::ffi::OsString;
-use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::{Outcome, auto, workspace};
+use crate::auto;
+use crate::launch::{self, Folders};
+use crate::outcome::Outcome;
+use crate::shell::Shell;
+use crate::words::Words;
 
 // Only for `--help`, and so that clap accepts the words: `run` reads them itself.
 #[derive(clap::Args)]
@@ -25,31 +28,21 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
     if let Some(position) = words.iter().position(|word| word == subcommand) {
         words.remove(position);
     }
-    let parsed = auto::Words::new(subcommand, &words);
-    if parsed.is_auto {
-        return auto::run(subcommand, &parsed);
-    }
-    let mut command = workspace::cargo();
-    with_tuning(command.arg(subcommand).args(words));
-    become_command(command)
-}
-
-pub fn with_tuning(cargo: &mut Command) {
-    cargo.env("TUNE_LIVE_IN_RELEASE", "1");
-    if std::env::var_os("TUNE").is_none() {
-        cargo.env("TUNE", "on");
-    }
-}
-
-/// Signals and the terminal then reach the program as they do under cargo.
-#[cfg(unix)]
-pub fn become_command(mut command: Command) -> Result<Outcome> {
-    Err(std::os::unix::process::CommandExt::exec(&mut command))
-        .with_context(|| format!("cannot run {}", command.get_program().display()))
-}
-
-#[cfg(not(unix))]
-pub fn become_command(mut command: Command) -> Result<Outcome> {
-    let status = command.status().with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::FAILURE)))
+    let parsed = Words::new(subcommand, &words);
+    let shell = Shell::with_quiet(parsed.is_quiet);
+    let command = if parsed.is_auto {
+        auto::build(subcommand, &parsed, &shell)?
+    } else if parsed.is_dev() {
+        // The ordinary build is live already.
+        let mut cargo = launch::cargo(subcommand);
+        cargo.args(words);
+        cargo
+    } else {
+        let folders = Folders::new(&launch::metadata(&parsed)?, &parsed);
+        folders.announce(subcommand, &parsed, &shell)?;
+        let mut cargo = folders.cargo(subcommand, &parsed.options);
+        cargo.args(&parsed.rest);
+        cargo
+    };
+    launch::execute(command)
 }

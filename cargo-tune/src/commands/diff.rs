@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use crate::arguments::{Filter, Global};
+use crate::outcome::Outcome;
+use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
-use crate::{Outcome, report};
 
 pub fn run(filter: &Filter, global: &Global, shell: &Shell) -> Result<Outcome> {
     let project = workspace::open(global, shell)?;

@@ -1,16 +1,16 @@
 //! `cargo tune list`
 
-use std::io::{Read, Write};
-use std::net::TcpStream;
+use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
 use tune_host::store::Running;
 
 use crate::arguments::{Filter, Global, MessageFormat};
+use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
-use crate::{Outcome, auto, report};
+use crate::{auto, report};
 
 #[derive(clap::Args)]
 pub struct List {
@@ -62,13 +62,10 @@ fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
 fn fetch_values(address: &str) -> Option<String> {
     let (host, token) = address.strip_prefix("http://")?.split_once("/#")?;
     let socket = host.parse().ok().filter(|socket: &std::net::SocketAddr| socket.ip().is_loopback())?;
-    let mut stream = TcpStream::connect_timeout(&socket, Duration::from_secs(1)).ok()?;
-    stream.set_read_timeout(Some(Duration::from_secs(2))).ok()?;
-    let request = format!(
-        "GET /api/values HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {token}\r\nConnection: close\r\n\r\n"
-    );
-    let mut reply = String::new();
-    stream.write_all(request.as_bytes()).and_then(|()| stream.read_to_string(&mut reply)).ok()?;
-    let (_, body) = reply.strip_prefix("HTTP/1.1 200")?.split_once("\r\n\r\n")?;
-    body.ends_with("]}").then(|| body.to_owned())
+    let config =
+        ureq::Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(Duration::from_secs(3)));
+    let request = config.build().new_agent().get(format!("http://{socket}/api/values"));
+    let mut response = request.header("Authorization", format!("Bearer {token}")).call().ok()?;
+    // A large project's list is longer than ureq's usual limit.
+    response.body_mut().with_config().read_to_string().ok()
 }

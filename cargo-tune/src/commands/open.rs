@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use tune_host::store::Running;
 
 use crate::arguments::Global;
+use crate::outcome::Outcome;
 use crate::shell::Shell;
-use crate::{Outcome, workspace};
+use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct Open {

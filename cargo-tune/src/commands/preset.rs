@@ -5,8 +5,9 @@ use std::io::Write;
 use anyhow::Result;
 
 use crate::arguments::Global;
+use crate::outcome::Outcome;
 use crate::shell::{Shell, count};
-use crate::{Outcome, workspace};
+use crate::workspace;
 
 #[derive(clap::Subcommand)]
 pub enum Preset {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use tune_host::{Error, Project};
 
-use crate::Outcome;
 use crate::arguments::{Filter, Global};
+use crate::outcome::Outcome;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
 

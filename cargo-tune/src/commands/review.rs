@@ -7,9 +7,10 @@ use tune_host::Error;
 use tune_host::project::{Entry, Selection, State};
 
 use crate::arguments::{Filter, Global};
+use crate::outcome::Outcome;
+use crate::report;
 use crate::shell::{STRONG, Shell, count};
 use crate::workspace::{self, Choice};
-use crate::{Outcome, report};
 
 enum Answer {
     Accept,

@@ -6,9 +6,10 @@ use anyhow::Result;
 use tune_host::project::State;
 
 use crate::arguments::{Filter, Global, MessageFormat};
+use crate::outcome::Outcome;
+use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
-use crate::{Outcome, report};
 
 #[derive(clap::Args)]
 pub struct Status {

@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 use tune_host::Project;
 use tune_source::printable;
 
-use crate::Outcome;
 use crate::arguments::Global;
+use crate::outcome::Outcome;
 use crate::rewriting::{self, Trial};
 use crate::shell::{Shell, count};
 use crate::stripping::Stripping;
 use crate::survey::Survey;
+use crate::workspace;
 
 #[derive(clap::Args, Default)]
 pub struct Strip {
@@ -36,7 +37,7 @@ pub fn run(strip: &Strip, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// `follows_apply` makes one `undo` take back this and the last write.
 pub fn strip_after(strip: &Strip, follows_apply: bool, global: &Global, shell: &Shell) -> Result<Outcome> {
-    let survey = Survey::new(global.manifest_path.as_deref())?;
+    let survey = Survey::new(workspace::metadata(global.manifest_path.as_deref())?)?;
     let stripping = Stripping::new(&survey, &survey.choose(&strip.paths, &global.package)?)?;
     if strip.check {
         for place in &stripping.wrappers {

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use crate::arguments::Global;
+use crate::outcome::{FAILURE, Outcome};
 use crate::rewriting::{self, Undo};
 use crate::shell::{Shell, count};
-use crate::{FAILURE, Outcome, report, workspace};
+use crate::{report, workspace};
 
 pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;

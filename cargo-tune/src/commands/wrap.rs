@@ -1,18 +1,22 @@
 //! `cargo tune wrap`
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
+use tune_host::compiling::Verdict;
 use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::arguments::Global;
-use crate::conversion::{Conversion, Reach, Subject, blame};
+use crate::conversion::{self, Attempt, Builder, Conversion, Ending, Refused, Subject};
+use crate::outcome::Outcome;
 use crate::rewriting::{self, Trial, dependency};
 use crate::shell::{Shell, count};
 use crate::survey::{self, Survey};
-use crate::{Outcome, workspace};
+use crate::{compiler, workspace};
+
+const MUST_COMPILE: &str = "the project must compile before it is wrapped; no file was changed";
 
 #[derive(clap::Args)]
 pub struct Wrap {
@@ -25,7 +29,7 @@ pub struct Wrap {
 }
 
 pub fn run(wrap: &Wrap, global: &Global, shell: &Shell) -> Result<Outcome> {
-    let survey = Survey::new(global.manifest_path.as_deref())?;
+    let survey = Survey::new(workspace::metadata(global.manifest_path.as_deref())?)?;
     let chosen = survey.choose(&wrap.paths, &global.package)?;
     let (conversion, changes) = convert(&survey, &chosen, shell)?;
     for (&id, reason) in &conversion.left {
@@ -50,13 +54,36 @@ pub fn run(wrap: &Wrap, global: &Global, shell: &Shell) -> Result<Outcome> {
 /// Converts all that it can, then gives up constants until the compiler is content.
 fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversion, Vec<FileChange>)> {
     let exported = |&id| (Subject::Constant(id), "it is part of a published library's API".to_owned());
-    let mut refused: HashMap<Subject, String> = survey.exported.iter().map(exported).collect();
-    let mut trial = Trial::new(survey, shell)?;
-    loop {
-        let conversion = Conversion::new(survey, chosen, &refused);
-        if conversion.constants.is_empty() {
-            return Ok((conversion, Vec::new()));
+    let refused = survey.exported.iter().map(exported).collect();
+    let mut wrapping = Wrapping { survey, chosen, shell, trial: Trial::new(survey, shell)? };
+    match conversion::settle(&mut wrapping, survey, refused, shell)? {
+        Ending::Built((conversion, mut changes), _) => {
+            if !changes.is_empty() {
+                changes.extend(wrapping.trial.lock_change());
+            }
+            Ok((conversion, changes))
         }
+        Ending::Broken => bail!(MUST_COMPILE),
+        Ending::Unexplained(errors) => {
+            bail!("the project would not compile with the runtime; no file was changed\n\n{errors}")
+        }
+    }
+}
+
+struct Wrapping<'a> {
+    survey: &'a Survey,
+    chosen: &'a [bool],
+    shell: &'a Shell,
+    trial: Trial<'a>,
+}
+
+impl Builder for Wrapping<'_> {
+    type Plan = (Conversion, Vec<FileChange>);
+    const GETTER: &'static str = "get";
+
+    fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>> {
+        let survey = self.survey;
+        let conversion = Conversion::new(survey, self.chosen, refused);
         let patches = patches(survey, &conversion);
         let mut changes = rewriting::changes(survey, &patches);
         let packages: BTreeSet<usize> = conversion.constants.iter().map(|id| survey.files[id.file].package).collect();
@@ -65,21 +92,19 @@ fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversio
                 changes.push(dependency::add(survey, package)?);
             }
         }
-        shell.status("Trying", format_args!("{} on a copy", count(conversion.constants.len(), "constant")));
-        let verdict = match trial.judge(&changes)? {
-            Ok(verdict) if verdict.is_success => {
-                changes.extend(trial.lock_change());
-                return Ok((conversion, changes));
-            }
-            Ok(verdict) => verdict,
-            Err(errors) => bail!("the project must compile before it is wrapped; no file was changed\n\n{errors}"),
+        let verdict = if changes.is_empty() {
+            Verdict { is_success: true, ..Verdict::default() }
+        } else {
+            self.shell.status("Trying", format_args!("{} on a copy", count(conversion.constants.len(), "constant")));
+            self.trial.judge(&changes)?.map_err(|errors| anyhow!("{MUST_COMPILE}\n\n{errors}"))?
         };
-        let errors = crate::compiler::rejections(&verdict, survey, &trial.mirror, &patches);
-        let blamed = blame(survey, &conversion.suspects(survey), &errors, "get", Reach::ALL);
-        if blamed.is_empty() {
-            bail!("the project would not compile with the runtime; no file was changed\n\n{}", verdict.explanation());
-        }
-        refused.extend(blamed.into_iter().map(|(subject, error)| (subject, error.reason(survey))));
+        let errors = compiler::rejections(&verdict, survey, &self.trial.mirror, &patches);
+        Ok(Attempt { suspects: conversion.suspects(survey), plan: (conversion, changes), verdict, errors })
+    }
+
+    /// The trial finds that out at its first failure.
+    fn compiles_unchanged(&mut self) -> Result<bool> {
+        Ok(self.trial.is_known_to_compile())
     }
 }
 

@@ -3,9 +3,18 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::Subject;
 use crate::compiler::Rejection;
-use crate::survey::Survey;
+use crate::survey::{ConstantId, Survey};
+
+/// Something that is changed, and that can be left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Subject {
+    Constant(ConstantId),
+    /// One of the survey's uses, which turned out to mean something else.
+    Use(usize),
+    /// A file, and one of its sites.
+    Literal(usize, usize),
+}
 
 /// A change, at its place in the original text.
 pub struct Suspect {

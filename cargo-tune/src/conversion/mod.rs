@@ -2,26 +2,18 @@
 
 mod blame;
 mod doc_tests;
+mod retry;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-pub use blame::{Reach, Suspect, blame};
+pub use blame::{Subject, Suspect};
+pub use retry::{Attempt, Builder, Ending, Refused, settle};
 use tune_source::{Position, Site};
 
 use crate::survey::{ConstantId, Survey, Use};
 
 /// Every read of a live constant builds its whole value.
 const MAX_LITERALS: usize = 32;
-
-/// Something that is changed, and that can be left as it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Subject {
-    Constant(ConstantId),
-    /// One of the survey's uses, which turned out to mean something else.
-    Use(usize),
-    /// A file, and one of its sites.
-    Literal(usize, usize),
-}
 
 #[derive(Default)]
 pub struct Conversion {
@@ -34,7 +26,7 @@ pub struct Conversion {
 
 impl Conversion {
     /// Converts the constants of the `chosen` files, and those elsewhere that must follow them.
-    pub fn new(survey: &Survey, chosen: &[bool], refused: &HashMap<Subject, String>) -> Self {
+    pub fn new(survey: &Survey, chosen: &[bool], refused: &Refused) -> Self {
         let is_real = |&index: &usize| !refused.contains_key(&Subject::Use(index));
         let uses: Vec<usize> = (0..survey.uses.len()).filter(is_real).collect();
         let mut uses_of: HashMap<ConstantId, Vec<&Use>> = HashMap::new();
@@ -89,7 +81,7 @@ impl Conversion {
         Self { constants, uses, left }
     }
 
-    /// The places that this changes, for [`blame`].
+    /// The places that this changes.
     pub fn suspects(&self, survey: &Survey) -> Vec<Suspect> {
         let constants = self.constants.iter().map(|&id| Suspect {
             file: id.file,

@@ -1,27 +1,35 @@
 //! Adds the runtime to a manifest, and takes exactly those bytes out again.
+//!
+//! The parser's spans become patches. Printing its document would change line ends and the order of dotted keys.
 
+use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::Package;
+use toml_edit::{Document, Item, Table, Value};
 use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::survey::{Survey, runtime_dependencies};
 
+const RUNTIME: &str = "tune-runtime";
 /// Ends each line that `wrap` adds, so that `strip` removes no dependency of the user's own.
 const MARK: &str = " # added by `cargo tune wrap`";
 
 pub fn add(survey: &Survey, package: &Package) -> Result<FileChange> {
     let mut change = unchanged(survey, package)?;
-    let text = &change.before;
+    let text = change.before.as_str();
+    let manifest = Document::parse(text).with_context(|| format!("cannot read {}", change.name))?;
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let line = format!("tune-runtime = {}{MARK}", requirement(survey, package));
-    let header = lines(text).find(|(_, line)| line.split('#').next().is_some_and(|it| it.trim() == "[dependencies]"));
+    let line = format!("{RUNTIME} = {}{MARK}", requirement(survey, package));
     // Each new line brings the line end before it, which also suits a file that lacks the last one.
-    let (offset, text) = match header {
-        Some((start, header)) => (start + header.len(), format!("{end}{line}")),
-        None => (text.trim_end_matches(['\r', '\n']).len(), format!("{end}{end}[dependencies]{MARK}{end}{line}")),
+    let (offset, text) = match (manifest.get("dependencies"), header(&manifest)) {
+        (_, Some(header)) => (header.end, format!("{end}{line}")),
+        (Some(item), None) if item.as_table().is_none_or(Table::is_dotted) => {
+            bail!("{} has no `[dependencies]` header to add `{RUNTIME}` under; add it yourself", change.name)
+        }
+        _ => (text.trim_end_matches(['\r', '\n']).len(), format!("{end}{end}[dependencies]{MARK}{end}{line}")),
     };
     change.patches.push(Patch { span: offset..offset, text });
     Ok(change)
@@ -30,27 +38,33 @@ pub fn add(survey: &Survey, package: &Package) -> Result<FileChange> {
 /// `None` unless `wrap` added the dependency.
 pub fn remove(survey: &Survey, package: &Package) -> Result<Option<FileChange>> {
     let mut change = unchanged(survey, package)?;
-    let text = &change.before;
+    let text = change.before.as_str();
+    let manifest = Document::parse(text).with_context(|| format!("cannot read {}", change.name))?;
+    let Some(table) = manifest.get("dependencies").and_then(Item::as_table) else { return Ok(None) };
+    let entry = table.get_key_value(RUNTIME).and_then(|(key, value)| key.span().zip(value.span()));
+    let Some((key, value)) = entry.filter(|(_, value)| text[value.end..].starts_with(MARK)) else { return Ok(None) };
     let line_end_before = |offset: usize| {
-        text[..offset].strip_suffix('\n').map_or(offset, |rest| rest.strip_suffix('\r').unwrap_or(rest).len())
+        let above = text[..offset].trim_end_matches([' ', '\t']);
+        above.strip_suffix('\n').map_or(offset, |rest| rest.strip_suffix('\r').unwrap_or(rest).len())
     };
-    let marked: Vec<(usize, &str)> = lines(text).filter(|(_, line)| line.ends_with(MARK)).collect();
-    let Some(&(start, line)) = marked.iter().find(|(_, line)| line.starts_with("tune-runtime")) else {
-        return Ok(None);
-    };
-    let mut span = line_end_before(start)..start + line.len();
-    if let Some(&(header, line)) = marked.iter().find(|(_, line)| line.starts_with('[')) {
-        let rest = text[span.end..].trim_start();
-        if header + line.len() == span.start && (rest.is_empty() || rest.starts_with('[')) {
-            span.start = line_end_before(line_end_before(header));
+    let mut span = line_end_before(key.start)..value.end + MARK.len();
+    if let Some(header) = header(&manifest).filter(|header| text[header.clone()].ends_with(MARK)) {
+        if header.end == span.start && table.iter().filter(|(_, item)| item.is_value()).count() == 1 {
+            span.start = line_end_before(line_end_before(header.start));
         } else {
             // The table holds more by now, so only its mark goes.
-            let end = header + line.len();
-            change.patches.push(Patch { span: end - MARK.len()..end, text: String::new() });
+            change.patches.push(Patch { span: header.end - MARK.len()..header.end, text: String::new() });
         }
     }
     change.patches.push(Patch { span, text: String::new() });
     Ok(Some(change))
+}
+
+/// From the `[` of `[dependencies]` to the end of its line.
+fn header(manifest: &Document<&str>) -> Option<Range<usize>> {
+    let table = manifest.get("dependencies")?.as_table().filter(|table| !table.is_implicit() && !table.is_dotted())?;
+    let start = table.span()?.start;
+    Some(start..start + manifest.raw()[start..].lines().next()?.len())
 }
 
 fn unchanged(survey: &Survey, package: &Package) -> Result<FileChange> {
@@ -59,14 +73,9 @@ fn unchanged(survey: &Survey, package: &Package) -> Result<FileChange> {
     Ok(FileChange { name: survey.workspace.name_of(path).into(), before, patches: Vec::new() })
 }
 
-/// Each line's offset, and its text without the line end.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.lines().map(|line| (line.as_ptr().addr() - text.as_ptr().addr(), line))
-}
-
 /// The runtime that the workspace uses already, or else the one that belongs with this program.
 fn requirement(survey: &Survey, package: &Package) -> String {
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
+    let quoted = |text: &str| Value::from(text).to_string();
     let (path, source, version) = match survey.metadata.packages.iter().flat_map(runtime_dependencies).next() {
         Some(used) => (
             used.path.clone().map(Into::into),
@@ -94,6 +103,7 @@ fn requirement(survey: &Survey, package: &Package) -> String {
 /// Where `cargo install` took this program from, such as `git+https://…#commit`.
 fn installed_source() -> Option<String> {
     let list = std::fs::read_to_string(std::env::current_exe().ok()?.parent()?.with_file_name(".crates.toml")).ok()?;
-    let entry = list.lines().find_map(|line| line.strip_prefix("\"cargo-tune "))?;
-    Some(entry.split_once('(')?.1.split_once(")\"")?.0.to_owned())
+    let list = Document::parse(list).ok()?;
+    let (entry, _) = list.get("v1")?.as_table()?.iter().find(|(entry, _)| entry.starts_with("cargo-tune "))?;
+    Some(entry.split_once('(')?.1.strip_suffix(')')?.to_owned())
 }

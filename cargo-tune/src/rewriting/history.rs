@@ -10,6 +10,8 @@ use tune_host::project::FileChange;
 use tune_host::{Project, files};
 use tune_source::patch::{self, Patch};
 
+use super::lock_file::{LOCK_FILE, lock_change, update_lock_file};
+
 const FORMAT: u32 = 1;
 const MAX_REWRITES: usize = 8;
 
@@ -83,27 +85,27 @@ pub fn undo(project: &mut Project) -> Result<Option<Undo>> {
             read => read.with_context(|| format!("cannot read {}", written.name))?,
         };
         let patches = match written.patches_for(&now) {
-            Err(_) if written.name == super::LOCK_FILE => continue,
+            Err(_) if written.name == LOCK_FILE => continue,
             patches => patches.with_context(|| format!("cannot undo `{command}`, so nothing was changed"))?,
         };
         changes.push(FileChange { name: written.name.into(), before: now, patches });
     }
     changes.retain(|change| !change.patches.is_empty());
-    super::hold_off_interrupts()?;
+    hold_off_interrupts()?;
     project.rewrite(&lock, &changes).context("no file was changed")?;
     pop(project)?;
     drop(lock);
-    super::update_lock_file(project.workspace().root(), &changes);
+    update_lock_file(project.workspace().root(), &changes);
     Ok(Some(Undo { command, files: changes.len(), includes_apply: joined }))
 }
 
 /// Puts back the versions that `wrap` had to update, if the lock file is still as it left it.
 pub fn lock_before_wrap(project: &Project) -> Option<FileChange> {
-    let now = std::fs::read_to_string(project.workspace().path_of(super::LOCK_FILE)).ok()?;
+    let now = std::fs::read_to_string(project.workspace().path_of(LOCK_FILE)).ok()?;
     let wraps = load(project).ok()?.into_iter().filter(|rewrite| rewrite.command == "wrap");
-    let written = wraps.flat_map(|rewrite| rewrite.files).rfind(|it| it.name == super::LOCK_FILE && it.text == now)?;
+    let written = wraps.flat_map(|rewrite| rewrite.files).rfind(|it| it.name == LOCK_FILE && it.text == now)?;
     let before = patch::apply(&now, &written.patches_for(&now).ok()?)?;
-    super::lock_change(now, before)
+    lock_change(now, before)
 }
 
 impl Written {
@@ -169,4 +171,9 @@ fn load(project: &Project) -> Result<Vec<Rewrite>> {
 fn save(project: &Project, rewrites: Vec<Rewrite>) -> Result<()> {
     let (path, text) = (path(project), serde_json::to_string(&History { format: FORMAT, rewrites })?);
     files::write(&path, &text).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The writes take a moment, and only all of them together compile.
+pub fn hold_off_interrupts() -> Result<()> {
+    ctrlc::set_handler(|| {}).context("cannot hold off Ctrl-C")
 }

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use tune_host::compiling::{Mirror, Verdict};
 use tune_host::project::FileChange;
 
-use super::LOCK_FILE;
+use super::lock_file::{LOCK_FILE, lock_change};
 use crate::shell::Shell;
 use crate::survey::Survey;
 use crate::{compiler, rustc_wrapper, workspace};
@@ -33,7 +33,7 @@ impl<'a> Trial<'a> {
         Ok(Self {
             survey,
             shell,
-            mirror: Mirror { base: folder.path().canonicalize()? },
+            mirror: Mirror { base: dunce::canonicalize(folder.path())? },
             targets: None,
             _folder: folder,
         })
@@ -63,6 +63,10 @@ impl<'a> Trial<'a> {
         Ok(Err(explanation))
     }
 
+    pub fn is_known_to_compile(&self) -> bool {
+        self.targets.is_some()
+    }
+
     fn check(&self, changes: &[FileChange], targets: usize) -> Result<Verdict> {
         let Survey { workspace, metadata, files, .. } = self.survey;
         let root = workspace.root();
@@ -87,8 +91,7 @@ impl<'a> Trial<'a> {
         cargo.args(TARGETS[targets]);
         // The dependencies' artifacts are shared with ordinary checks. A wrapper keeps the members' apart.
         cargo.arg("--target-dir").arg(&metadata.target_directory);
-        rustc_wrapper::install(&mut cargo)?;
-        crate::auto::redirect::forget(&mut cargo);
+        rustc_wrapper::install(&mut cargo, None)?;
         compiler::run(cargo, self.shell)
     }
 
@@ -118,7 +121,7 @@ impl<'a> Trial<'a> {
     /// What the last check did to the lock file, if the workspace has one.
     pub fn lock_change(&self) -> Option<FileChange> {
         let path = self.survey.workspace.path_of(LOCK_FILE);
-        super::lock_change(fs::read_to_string(&path).ok()?, fs::read_to_string(self.mirror.path_of(&path)).ok()?)
+        lock_change(fs::read_to_string(&path).ok()?, fs::read_to_string(self.mirror.path_of(&path)).ok()?)
     }
 
     /// Runs at the real root, where the project's cargo settings and toolchain are found.
@@ -128,7 +131,7 @@ impl<'a> Trial<'a> {
             .args(arguments)
             .arg("--manifest-path")
             .arg(self.mirror.path_of(&root.join("Cargo.toml")))
-            .current_dir(root);
+            .current_dir(dunce::simplified(root));
         cargo
     }
 }

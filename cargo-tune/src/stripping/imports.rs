@@ -6,7 +6,7 @@ use std::ops::Range;
 use tune_source::patch::Patch;
 use tune_source::rust::Tokens;
 
-use super::{removal, with_space_after};
+use super::removal::{removal, with_space_after};
 use crate::survey::{Import, Outline};
 
 pub struct File<'a> {

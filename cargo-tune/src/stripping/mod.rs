@@ -2,11 +2,12 @@
 
 mod imports;
 mod macro_call;
+mod removal;
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use anyhow::{Result, anyhow};
+use removal::{removal, with_space_after};
 use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 use tune_source::rust::{TokenKind, Tokens, Wrappers};
@@ -114,14 +115,4 @@ fn wrappers(tokens: &Tokens<'_>, staying: &[usize], patches: &mut Vec<Patch>) ->
         }
     }
     found
-}
-
-fn removal(span: Range<usize>) -> Patch {
-    Patch { span, text: String::new() }
-}
-
-/// The bytes of some tokens, and the white space after them.
-fn with_space_after(tokens: &Tokens<'_>, range: Range<usize>) -> Range<usize> {
-    let rest = &tokens.source[tokens.all[range.end - 1].end()..];
-    tokens.all[range.start].start..tokens.source.len() - rest.trim_start().len()
 }

@@ -8,7 +8,8 @@ use tune_host::Workspace;
 use tune_source::Document;
 use tune_source::rust::Tokens;
 
-use super::{File, INCLUDED, Node, walk};
+use super::file::{File, INCLUDED, Node};
+use super::walk;
 
 struct Reader<'a> {
     workspace: &'a Workspace,

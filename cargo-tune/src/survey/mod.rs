@@ -3,6 +3,7 @@
 //! `wrap`, `strip` and `--auto` all start here. It reads tokens and expands no macro, so it can be
 //! wrong, and the compiler checks whatever is built on it.
 
+mod file;
 mod files;
 mod imports;
 mod needs;
@@ -15,10 +16,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
+pub use file::{ConstantId, File, Use};
 pub use needs::IN_QUOTING_MACRO;
 pub use outline::{Constant, Import, Item, Mention, Outline};
 use tune_host::{Error, Workspace};
-use tune_source::Document;
 
 use crate::workspace;
 
@@ -32,54 +33,8 @@ pub struct Survey {
     pub exported: HashSet<ConstantId>,
 }
 
-/// A file that some crate compiles.
-pub struct File {
-    /// The path by which the compiler reaches it.
-    pub path: PathBuf,
-    /// The other paths by which it does, through links.
-    aliases: Vec<PathBuf>,
-    /// Relative to the workspace.
-    pub name: String,
-    pub document: Document,
-    pub outline: Outline,
-    pub package: usize,
-    /// The root files of the crates that it is part of.
-    pub roots: Vec<usize>,
-    /// Whether it is part of a program, and not only of tests, build scripts or macros.
-    pub is_in_program: bool,
-    /// The scopes that declare it, each with the position of the `mod` item there, or [`INCLUDED`].
-    parents: Vec<(Node, usize)>,
-}
-
-impl File {
-    /// Where a mirror must hold its text.
-    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.path].into_iter().chain(&self.aliases)
-    }
-}
-
-/// Stands for the `mod` item of a file that `include!` brings in.
-const INCLUDED: usize = usize::MAX;
-
-/// A file, and one of its scopes.
-type Node = (usize, usize);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ConstantId {
-    pub file: usize,
-    pub index: usize,
-}
-
-pub struct Use {
-    pub file: usize,
-    pub mention: usize,
-    /// Several where a `cfg` chooses, or where the name is ambiguous to us.
-    pub constants: Vec<ConstantId>,
-}
-
 impl Survey {
-    pub fn new(manifest_path: Option<&Path>) -> Result<Self> {
-        let metadata = workspace::metadata(manifest_path)?;
+    pub fn new(metadata: Metadata) -> Result<Self> {
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
         let mut files = files::read(&workspace, &metadata);
         mark_macro_arguments(&mut files);

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use cargo_metadata::{Metadata, Package};
 
-use super::{ConstantId, File, INCLUDED, Mention, Node, Use};
+use super::file::{ConstantId, File, INCLUDED, Node, Use};
+use super::outline::{Constant, Mention, Scope};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Meaning {
@@ -99,11 +100,11 @@ impl<'a> Resolver<'a> {
         globs
     }
 
-    fn scope(&self, (file, scope): Node) -> &'a super::outline::Scope {
+    fn scope(&self, (file, scope): Node) -> &'a Scope {
         &self.files[file].outline.scopes[scope]
     }
 
-    fn constant(&self, id: ConstantId) -> &'a super::Constant {
+    fn constant(&self, id: ConstantId) -> &'a Constant {
         &self.files[id.file].outline.constants[id.index]
     }
 

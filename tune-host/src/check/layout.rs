@@ -9,7 +9,7 @@ use std::{env, fs};
 use tune_source::json::{self, Node};
 
 use crate::Error;
-use crate::compiling::{items, text};
+use crate::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS, items, text};
 use crate::files::Stamp;
 
 pub struct Layout {
@@ -82,12 +82,12 @@ impl Layout {
         arguments
     }
 
-    /// The ordinary or `--auto` build, of any profile, that has the newest product.
+    /// The ordinary or live build, of any profile, that has the newest product.
     pub fn last_build(&self) -> Build {
-        let auto = self.target_folder.join("tune").join("auto");
+        let [auto, live] = [AUTO_PRODUCTS, LIVE_PRODUCTS].map(|ours| self.target_folder.join(ours));
         let mut last = Build { folder: self.build_folder.clone(), profile: "dev".to_owned() };
         let mut newest = None;
-        for (target, folder) in [(&self.target_folder, &self.build_folder), (&auto, &auto)] {
+        for target in [&self.target_folder, &auto, &live] {
             for entry in fs::read_dir(target).into_iter().flatten().flatten() {
                 let products = self.packages.iter().flat_map(|package| &package.products);
                 let stamps = products.filter_map(|product| Stamp::of(&entry.path().join(product)));
@@ -95,7 +95,9 @@ impl Layout {
                 if built > newest {
                     let name = entry.file_name().display().to_string();
                     let profile = if name == "debug" { "dev".to_owned() } else { name };
-                    (newest, last) = (built, Build { folder: folder.clone(), profile });
+                    let is_shared = profile == "dev" || *target == self.target_folder;
+                    let folder = if is_shared { self.build_folder.clone() } else { self.build_folder.join(LIVE_BUILD) };
+                    (newest, last) = (built, Build { folder, profile });
                 }
             }
         }
@@ -141,15 +143,11 @@ pub fn cargo(folder: &Path) -> Command {
         "TUNE_",
     ];
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.current_dir(folder).env_remove("TUNE");
+    cargo.current_dir(dunce::simplified(folder)).env_remove("TUNE");
     for (name, _) in env::vars_os() {
         if GIVEN.iter().any(|given| name.as_encoded_bytes().starts_with(given.as_bytes())) {
             cargo.env_remove(name);
         }
-    }
-    if env::var_os("TUNE_WRAPS_RUSTC").is_some() {
-        // This program runs under `--auto`, which set these too.
-        cargo.env_remove("RUSTC_WORKSPACE_WRAPPER").env_remove("CARGO_BUILD_BUILD_DIR");
     }
     cargo
 }

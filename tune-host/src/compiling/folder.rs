@@ -4,6 +4,13 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+/// In the target folder: where `--auto` leaves its programs.
+pub const AUTO_PRODUCTS: &str = "tune/auto";
+/// In the target folder: where `cargo tune` leaves other programs that are not of the `dev` profile.
+pub const LIVE_PRODUCTS: &str = "tune/live";
+/// In the build folder: where both build any profile but `dev`. The runtime's `build.rs` knows it by this name.
+pub const LIVE_BUILD: &str = "tune/live-build";
+
 /// Makes our folder in `target`, and locks the file `lock` in it. Calls `on_wait` if it must wait for that.
 pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Result<(PathBuf, File)> {
     let folder = target.join("tune");
@@ -18,5 +25,5 @@ pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Res
         on_wait();
         lock.lock()?;
     }
-    Ok((folder, lock))
+    Ok((dunce::canonicalize(folder)?, lock))
 }

@@ -7,6 +7,6 @@ mod verdict;
 
 pub use diagnostic::{Diagnostic, Span};
 pub(crate) use diagnostic::{items, text};
-pub use folder::take_folder;
+pub use folder::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS, take_folder};
 pub use mirror::Mirror;
 pub use verdict::{Progress, Verdict};

@@ -7,7 +7,7 @@ use std::thread;
 
 use tune_source::json;
 
-use super::{Diagnostic, text};
+use super::diagnostic::{Diagnostic, text};
 use crate::Error;
 
 /// Takes a verb such as `Compiling`, and what it is about.

@@ -1,0 +1,102 @@
+//! The cargo commands of `run`, `build` and `test`, and where their products go.
+//!
+//! What decides a build is given as arguments. A program inherits the environment, and may start a build itself.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, MetadataCommand};
+use tune_host::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS};
+
+use crate::outcome::Outcome;
+use crate::shell::Shell;
+use crate::words::Words;
+use crate::workspace;
+
+/// Keeps live programs apart from ordinary ones.
+pub struct Folders {
+    /// Cargo's target folder, which gets the programs.
+    products: PathBuf,
+    /// Cargo's build folder, which gets all else.
+    build: PathBuf,
+}
+
+impl Folders {
+    pub fn new(metadata: &Metadata, words: &Words) -> Self {
+        let target = metadata.target_directory.as_std_path();
+        let ordinary = metadata.build_directory.as_ref().map_or(target, |folder| folder.as_std_path());
+        Self {
+            products: target.join(if words.is_auto { AUTO_PRODUCTS } else { LIVE_PRODUCTS }),
+            // A build folder holds a copy of each program, so that of a release is never shared.
+            build: if words.is_dev() { ordinary.to_owned() } else { ordinary.join(LIVE_BUILD) },
+        }
+    }
+
+    /// Our settings come after the user's `options`, and so outrank them.
+    pub fn cargo(&self, subcommand: &str, options: &[OsString]) -> Command {
+        let mut cargo = cargo(subcommand);
+        cargo.args(options).arg("--target-dir").arg(&self.products);
+        cargo.arg(workspace::setting("build.build-dir", &self.build));
+        cargo
+    }
+
+    /// Says where `build` leaves its programs, since that is not where cargo would.
+    pub fn announce(&self, subcommand: &str, words: &Words, shell: &Shell) -> Result<()> {
+        if let Some(folder) = &words.artifact_folder {
+            shell.warn(format_args!("a live program is not for shipping, so none is copied to {}", folder.display()));
+        }
+        if subcommand != "build" {
+            return Ok(());
+        }
+        let profile = match words.profile.as_deref() {
+            None | Some("dev" | "test") => "debug",
+            Some("bench") => "release",
+            Some(name) => name,
+        };
+        let targets = cargo_config2::Config::load()?.build_target_for_cli(&words.targets)?;
+        let mut folders: Vec<PathBuf> = targets.iter().map(|target| self.products.join(target)).collect();
+        if folders.is_empty() {
+            folders.push(self.products.clone());
+        }
+        for folder in folders {
+            shell.status("Placing", format_args!("the live program in {}", folder.join(profile).display()));
+        }
+        Ok(())
+    }
+}
+
+/// The workspace, with the folders that an ordinary build with these `words` would use.
+pub fn metadata(words: &Words) -> Result<Metadata> {
+    let mut command = MetadataCommand::new();
+    command.other_options(words.settings.iter().map(|setting| format!("--config={setting}")).collect::<Vec<_>>());
+    if let Some(folder) = &words.target_folder {
+        command.env("CARGO_TARGET_DIR", folder);
+    }
+    workspace::metadata_with(command, words.manifest_path.as_deref())
+}
+
+pub fn cargo(subcommand: &str) -> Command {
+    let mut cargo = workspace::cargo();
+    cargo.arg(subcommand);
+    // This is read when a program runs, and only by one that was built live.
+    if std::env::var_os("TUNE").is_none() {
+        cargo.env("TUNE", "on");
+    }
+    cargo
+}
+
+/// Runs the last cargo command of `run`, `build` or `test`. Signals and the terminal reach the program
+/// as they do under cargo.
+#[cfg(unix)]
+pub fn execute(mut command: Command) -> Result<Outcome> {
+    Err(std::os::unix::process::CommandExt::exec(&mut command))
+        .with_context(|| format!("cannot run {}", command.get_program().display()))
+}
+
+#[cfg(not(unix))]
+pub fn execute(mut command: Command) -> Result<Outcome> {
+    let status = command.status().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::outcome::FAILURE)))
+}

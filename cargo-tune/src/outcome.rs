@@ -1,0 +1,14 @@
+//! How a command ends, and the exit statuses of failure.
+
+/// How a command ended, short of failing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// Some edits were refused, and the rest were applied.
+    Conflicts,
+    /// The status of a program that was run.
+    Status(u8),
+}
+
+pub const USAGE: u8 = 2;
+pub const FAILURE: u8 = 101;

@@ -1,0 +1,103 @@
+//! Picks `--auto` out of a cargo command line, and the few of cargo's own options that matter to it.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+/// Cargo's options that may have their value in the next word.
+const WITH_VALUE: &str = "-p --package --exclude --bin --example --test --bench -F --features --target --target-dir \
+                          --profile -j --jobs --manifest-path --message-format --color --config -Z \
+                          --artifact-dir";
+
+#[derive(Default)]
+pub struct Words {
+    /// Whether `--auto` is there, and the paths that it names.
+    pub is_auto: bool,
+    pub paths: Vec<PathBuf>,
+    pub manifest_path: Option<PathBuf>,
+    pub target_folder: Option<PathBuf>,
+    pub packages: Vec<String>,
+    pub is_quiet: bool,
+    pub is_offline: bool,
+    pub names_program: bool,
+    /// The value of `--profile`, or `release`.
+    pub profile: Option<String>,
+    pub targets: Vec<String>,
+    /// The values of `--config`.
+    pub settings: Vec<String>,
+    pub artifact_folder: Option<PathBuf>,
+    /// Cargo's options, less those that say where its products go.
+    pub options: Vec<OsString>,
+    /// The words after those, which are the program's own.
+    pub rest: Vec<OsString>,
+    /// The options that say what to build.
+    pub build: Vec<OsString>,
+}
+
+impl Words {
+    /// `words` are those after `subcommand`.
+    pub fn new(subcommand: &str, words: &[OsString]) -> Self {
+        let mut parsed = Self::default();
+        let mut words = words.iter();
+        while let Some(word) = words.next() {
+            let text = word.to_string_lossy();
+            if text == "--" || (subcommand == "run" && !text.starts_with('-')) {
+                parsed.rest.extend([word].into_iter().chain(words).cloned());
+                break;
+            }
+            let (option, attached) = parsed.split(&text);
+            let takes_next = attached.is_none() && WITH_VALUE.split(' ').any(|known| known == option);
+            let next = if takes_next { words.next() } else { None };
+            let value = attached.map(OsString::from).or(next.cloned());
+            let value_text = value.as_ref().map(|value| value.display().to_string());
+            match &*option {
+                "--auto" => {
+                    parsed.is_auto = true;
+                    parsed.paths.extend(value.map(PathBuf::from));
+                }
+                "--target-dir" => parsed.target_folder = value.map(PathBuf::from),
+                "--manifest-path" => parsed.manifest_path = value.map(PathBuf::from),
+                "-p" | "--package" => parsed.packages.extend(value_text),
+                "--artifact-dir" => parsed.artifact_folder = value.map(PathBuf::from),
+                "--profile" => parsed.profile = value_text,
+                "--release" => parsed.profile = Some("release".to_owned()),
+                "--target" => parsed.targets.extend(value_text),
+                "--config" => parsed.settings.extend(value_text),
+                "--quiet" => parsed.is_quiet = true,
+                "--offline" | "--frozen" => parsed.is_offline = true,
+                "--bin" | "--example" => parsed.names_program = true,
+                _ => {}
+            }
+            if matches!(&*option, "--auto" | "--target-dir" | "--artifact-dir") {
+                continue;
+            }
+            let both = [word].into_iter().chain(next).cloned();
+            parsed.options.extend(both.clone());
+            if !matches!(&*option, "--message-format" | "--color" | "--keep-going" | "--no-run" | "--doc") {
+                parsed.build.extend(both);
+            }
+        }
+        parsed
+    }
+
+    /// Whether the profile is one that no release is built with.
+    pub fn is_dev(&self) -> bool {
+        matches!(self.profile.as_deref(), None | Some("dev" | "test"))
+    }
+
+    /// An option, and the value in the same word. Takes in the switches that lead a word such as `-qrpgame`.
+    fn split<'a>(&mut self, word: &'a str) -> (String, Option<&'a str>) {
+        let Some(letters) = word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) else {
+            return word
+                .split_once('=')
+                .map_or((word.to_owned(), None), |(option, value)| (option.into(), Some(value)));
+        };
+        let rest = letters.trim_start_matches(['q', 'r', 'v']);
+        let switches = &letters[..letters.len() - rest.len()];
+        self.is_quiet |= switches.contains('q');
+        if switches.contains('r') {
+            self.profile = Some("release".to_owned());
+        }
+        let (letter, value) = rest.split_at_checked(1).unwrap_or_default();
+        (format!("-{letter}"), Some(value.trim_start_matches('=')).filter(|value| !value.is_empty()))
+    }
+}
