@@ -106,8 +106,7 @@ fn literals(conflict: &Conflict) -> String {
 }
 
 fn advice(entry: &Entry, conflict: &Conflict) -> String {
-    let broken = ["its file cannot be scanned", "the literal in the source is not usable"];
-    if broken.iter().any(|start| conflict.reason.starts_with(start)) {
+    if conflict.is_source_broken {
         return format!("{} is broken; fix it, and the edit is back in force", printable(&entry.target.file));
     }
     let id = entry.id;

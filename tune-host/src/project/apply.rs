@@ -141,7 +141,7 @@ impl Project {
                 Standing::Aside => continue,
                 Standing::Ready => true,
                 Standing::Overtaken | Standing::Unsure(_) => selection.force,
-                Standing::Stuck(_) => false,
+                Standing::Stuck(_) | Standing::Broken(_) => false,
             };
             let Some(place) = placement.place.clone().filter(|place| is_writable && claimed.insert(place.id())) else {
                 conflicts.push(placement.id);

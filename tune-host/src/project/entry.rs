@@ -52,6 +52,8 @@ pub struct Conflict {
     pub tuned: String,
     /// Whether it has a place to go: `accept` would put it in force there, and `--force` write it.
     pub forceable: bool,
+    /// Whether its file or its literal cannot be read, so that fixing the source ends the conflict.
+    pub is_source_broken: bool,
     /// The line that it would be written to.
     pub line: Option<Line>,
 }
@@ -119,7 +121,7 @@ impl Project {
             Standing::Aside => ("a saved literal replaced it", placement.place.is_some()),
             Standing::Overtaken => ("the literal changed in the source after it was tuned", true),
             Standing::Unsure(reason) => (reason.as_str(), true),
-            Standing::Stuck(reason) => (reason.as_str(), false),
+            Standing::Stuck(reason) | Standing::Broken(reason) => (reason.as_str(), false),
         };
         let line = |place: &Place| Line {
             file: place.file.name.clone(),
@@ -132,6 +134,7 @@ impl Project {
             now: placement.place.as_ref().map(|place| place.spelling().to_owned()),
             tuned: edit.target.format.spell(edit.target.kind, &edit.target.literal, &edit.value),
             forceable,
+            is_source_broken: matches!(placement.standing, Standing::Broken(_)),
             line: placement.place.as_ref().map(line),
         };
         if placement.standing == Standing::Aside {

@@ -23,6 +23,8 @@ pub(super) enum Standing {
     Unsure(String),
     /// It cannot be written.
     Stuck(String),
+    /// It cannot be written until its file or its literal is fixed.
+    Broken(String),
 }
 
 #[derive(Clone, Debug)]
@@ -191,22 +193,22 @@ impl Project {
             return Placement::new(edit.target.id(), None, false, Standing::Aside);
         }
         let Some(place) = place else {
-            let reason = match self.files.get(&edit.target.file) {
-                _ if found == Found::Ambiguous => "several sites look like the one that was tuned".to_owned(),
-                None => "its file is gone".to_owned(),
-                Some(file) => file.problem.as_ref().map_or_else(
-                    || "its site is no longer in the source".to_owned(),
-                    |problem| format!("its file cannot be scanned: {problem}"),
-                ),
+            let stuck = |reason: &str| Standing::Stuck(reason.to_owned());
+            let standing = match self.files.get(&edit.target.file).map(|file| &file.problem) {
+                _ if found == Found::Ambiguous => stuck("several sites look like the one that was tuned"),
+                None => stuck("its file is gone"),
+                Some(None) => stuck("its site is no longer in the source"),
+                Some(Some(problem)) => Standing::Broken(format!("its file cannot be scanned: {problem}")),
             };
-            return Placement::new(edit.target.id(), None, false, Standing::Stuck(reason));
+            return Placement::new(edit.target.id(), None, false, standing);
         };
         // While a program still runs the old site, the edit stays on that site's entry.
         let id =
             Some(edit.target.id()).filter(|id| !is_certain && self.retained.contains_key(id)).unwrap_or(place.id());
         let merged = merged_variants(edit, &place).filter(|_| is_certain);
         let standing = self.standing(merged.as_ref().unwrap_or(edit), &place, is_certain);
-        let is_out = edit.aside.is_some() && matches!(standing, Standing::Overtaken | Standing::Stuck(_));
+        let is_out =
+            edit.aside.is_some() && matches!(standing, Standing::Overtaken | Standing::Stuck(_) | Standing::Broken(_));
         let is_typed_over = edit.aside == Some(Aside::Typed) && standing != Standing::Done;
         let standing = if is_out || is_typed_over { Standing::Aside } else { standing };
         Placement { id, place: Some(place), is_certain, standing, merged: merged.map(|edit| edit.value) }
@@ -215,7 +217,7 @@ impl Project {
     fn standing(&self, edit: &Edit, place: &Place, is_certain: bool) -> Standing {
         let mut now = match self.unmovable_target(place) {
             Ok(now) => now,
-            Err(reason) => return Standing::Stuck(format!("the literal in the source is not usable: {reason}")),
+            Err(reason) => return Standing::Broken(format!("the literal in the source is not usable: {reason}")),
         };
         if !now.format.allows(now.kind, edit.target.kind) {
             return Standing::Stuck(format!("the source now has another sort of literal: {}", now.kind.name()));

@@ -1,6 +1,7 @@
 //! One case for each rule of site identity. `«»` marks the tuned literal, before and after.
 
 use tune_host::project::{Selection, State};
+use tune_source::{Alignment, Document};
 
 use crate::sandbox::Sandbox;
 
@@ -92,6 +93,46 @@ fn a_pasted_look_alike_does_not_take_the_edit() {
             let is_written = !sandbox.apply().written.is_empty();
             assert_eq!(sandbox.read("src/a.rs"), unmark(&after, is_written.then_some("7.5")));
         }
+    }
+}
+
+#[test]
+fn a_pasted_node_does_not_take_the_edit_of_a_deleted_one() {
+    let arm = |name: &str, hp: &str, speed: u32| format!("{name} => Stats {{\nhp: {hp},\nspeed: {speed},\n}},\n");
+    let (orc, elf, troll) = (arm("Orc", "@", 2), arm("Elf", "4.0", 3), arm("Troll", "@", 9));
+    let pairs = [
+        (format!("match foe {{\n{orc}{elf}}}"), format!("match foe {{\n{elf}{troll}}}")),
+        (format!("match foe {{\n{orc}{elf}}}"), format!("match foe {{\n{troll}{elf}}}")),
+        ("spawn((\nPlayer,\nDepth(@),\n));\na();".into(), "a();\nspawn((\nCamera,\nDepth(@),\n));".into()),
+        ("if left {\nv.x = @;\n}\na();".into(), "a();\nif dash && ready() {\nplay(it);\nv.x = @;\n}".into()),
+        ("let ball = Body {\nmass: @,\n};\ng(ball);".into(), "let wall = Body {\nmass: @,\nfixed,\n};".into()),
+        ("a(A { x,\nmass: @,\n});\nb(B { y });".into(), "a(A { x });\nb(B { y,\nmass: @,\n});".into()),
+        ("x.scale(@);\na();".into(), "a();\nx.child.scale(@);".into()),
+        ("rect(\n@,\n5.0,\n9.0,\n)".into(), "rect(\n9.0,\n4.0,\n@,\n)".into()),
+    ];
+    for (before, after) in pairs {
+        let function = |body: &str| format!("fn f() {{\n{}\n}}", body.replace('@', "tune!(«1.0»)"));
+        refuses(&function(&before), &function(&after));
+    }
+}
+
+#[test]
+fn a_program_does_not_read_the_value_of_a_branch_that_replaced_its_own() {
+    let scan = |key: &str, speed: &str| {
+        let text = format!("fn f() {{ if pressed({key}) {{ v = tune!({speed}); }} }}");
+        Document::rust(text).unwrap()
+    };
+    let read = |new: Document| Alignment::new(&scan("Left", "1.0"), &new).for_program(|_| true);
+    assert_eq!(read(scan("Left", "9.0")), [Some(0)]);
+    assert_eq!(read(scan("Dash", "9.0")), [None]);
+}
+
+#[test]
+fn a_conflict_tells_whether_the_source_is_broken() {
+    for (saved, is_broken) in [("fn f() { let y = tune!(1.0e); }", true), ("fn f() {}", false)] {
+        let sandbox = tuned("fn f() { let y = tune!(«1.0»); }", &[]);
+        sandbox.write("src/a.rs", saved);
+        assert_eq!(sandbox.open().pending()[0].state.conflict().unwrap().is_source_broken, is_broken, "{saved}");
     }
 }
 

@@ -63,6 +63,35 @@ fn an_element_with_a_name_is_followed_through_any_change() {
 }
 
 #[test]
+fn a_pasted_row_does_not_take_the_edit_of_a_deleted_one() {
+    let cases = [
+        (
+            "[0].w",
+            json!([{"x": 1, "y": 2, "w": 5}, {"x": 3, "y": 4, "w": 6}]),
+            json!([{"x": 3, "y": 4, "w": 6}, {"x": 7, "y": 8, "w": 5}]),
+        ),
+        (
+            "[0].at[1]",
+            json!([{"foe": 1, "at": [1, 5]}, {"foe": 2}]),
+            json!([{"foe": 2}, {"gold": 4, "key": 3, "at": [1, 5]}]),
+        ),
+        (
+            "[0].hp[0]",
+            json!([{"name": "orc", "hp": [5, 1], "xp": 1}]),
+            json!([{"name": "troll", "hp": [5, 1], "xp": 3}]),
+        ),
+        ("orc.hp[0]", json!({"orc": {"hp": [5, 1], "xp": 1}}), json!({"troll": {"hp": [5, 1], "xp": 3}})),
+    ];
+    for (name, before, after) in cases {
+        let sandbox = with_loaded(&format!("{before:#}"), Format::Data);
+        sandbox.set(name, "9");
+        sandbox.write("a.json", &format!("{after:#}"));
+        assert_eq!(sandbox.apply().conflicts.len(), 1, "{name}");
+        assert_eq!(reread(&sandbox.read("a.json")), after);
+    }
+}
+
+#[test]
 fn an_edit_does_not_move_to_a_file_of_the_same_shape() {
     let sandbox = with_loaded(r#"{"hp": 5}"#, Format::Data);
     sandbox.set("hp", "9");

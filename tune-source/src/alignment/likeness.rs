@@ -1,6 +1,7 @@
 //! How alike two nodes are.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::identity::tree::{Node, Tree};
 
@@ -42,7 +43,7 @@ pub(super) struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     pub fn new(old: &'a Tree, new: &'a Tree) -> Self {
-        Self { old: Bags { tree: old, sorted: HashMap::new() }, new: Bags { tree: new, sorted: HashMap::new() } }
+        Self { old: Bags { tree: old, known: HashMap::new() }, new: Bags { tree: new, known: HashMap::new() } }
     }
 
     pub fn compare(&mut self, old: &Node, new: &Node) -> Likeness {
@@ -53,6 +54,19 @@ impl<'a> Comparer<'a> {
             count_shared(self.old.of(old), self.new.of(new))
         };
         Likeness { shared, smaller: old.words.len().min(new.words.len()), total: old.words.len() + new.words.len() }
+    }
+
+    /// Whether `new` has both another name and other contents, as when one arm is pasted over another.
+    /// A name that only gained or lost words is the same.
+    pub fn is_replaced(&self, old: &Node, new: &Node) -> bool {
+        let Some((old_end, new_end)) = old.name_end.zip(new.name_end).filter(|_| old.name != new.name) else {
+            return false;
+        };
+        let (old_name, new_name) =
+            (self.old.sorted(old.words.start..old_end), self.new.sorted(new.words.start..new_end));
+        let shared = count_shared(&old_name, &new_name);
+        let is_same_name = shared > 0 && shared == old_name.len().min(new_name.len());
+        !is_same_name && !self.old.words(old_end..old.words.end).eq(self.new.words(new_end..new.words.end))
     }
 
     /// The values of `old` that differ in `new`, which has the same shape.
@@ -66,16 +80,25 @@ impl<'a> Comparer<'a> {
 /// The words of a tree's nodes, in an order that does not depend on the text's.
 struct Bags<'a> {
     tree: &'a Tree,
-    sorted: HashMap<std::ops::Range<usize>, Vec<u64>>,
+    known: HashMap<Range<usize>, Vec<u64>>,
 }
 
 impl Bags<'_> {
     fn of(&mut self, node: &Node) -> &[u64] {
-        self.sorted.entry(node.words.clone()).or_insert_with(|| {
-            let mut words: Vec<u64> = self.tree.words[node.words.clone()].iter().map(|word| word.hash.0).collect();
-            words.sort_unstable();
-            words
-        })
+        if !self.known.contains_key(&node.words) {
+            self.known.insert(node.words.clone(), self.sorted(node.words.clone()));
+        }
+        &self.known[&node.words]
+    }
+
+    fn sorted(&self, range: Range<usize>) -> Vec<u64> {
+        let mut words: Vec<u64> = self.words(range).collect();
+        words.sort_unstable();
+        words
+    }
+
+    fn words(&self, range: Range<usize>) -> impl Iterator<Item = u64> {
+        self.tree.words[range].iter().map(|word| word.hash.0)
     }
 }
 

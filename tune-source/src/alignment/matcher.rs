@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::likeness::Comparer;
+use super::moves::Moves;
 use super::siblings::{Fate, Siblings, Trust};
 use crate::identity::tree::{Node, Rank, Sort, Tree};
 use crate::identity::{Hash, HashedMap};
@@ -33,8 +34,10 @@ pub(super) struct Retyped {
 pub(super) struct Matcher<'a> {
     old: Version<'a>,
     new: Version<'a>,
-    old_statements: Unique<'a>,
-    new_statements: Unique<'a>,
+    old_statements: Unique,
+    new_statements: Unique,
+    /// Worked out when the first node seems to have moved.
+    moves: Option<Moves<'a>>,
     guesses: Vec<(&'a Node, &'a Node)>,
     /// For each old site.
     found: Vec<Found>,
@@ -52,6 +55,7 @@ impl<'a> Matcher<'a> {
             new,
             old_statements: Unique::by(old.tree, statement_in_item),
             new_statements: Unique::by(new.tree, statement_in_item),
+            moves: None,
             guesses: Vec::new(),
             found: vec![Found::Gone; old.document.sites.len()],
             is_taken: vec![false; new.document.sites.len()],
@@ -92,11 +96,12 @@ impl<'a> Matcher<'a> {
         if self.still_stands(old, new) {
             trust = Trust::Doubted;
         }
-        if old.shape == new.shape && trust != Trust::Doubted {
+        if old.shape == new.shape && old.rank == Rank::Item && trust == Trust::IfSameLine {
+            trust = Trust::Sure;
+        }
+        // Under other words, the new values may be meant for another branch than the one that was compiled.
+        if old.shape == new.shape && trust == Trust::Sure {
             self.note_retyped(old, new);
-            if old.rank == Rank::Item {
-                trust = Trust::Sure;
-            }
         }
         if old.sort != new.sort || (old.sort == Sort::Phrase && old.head != new.head) {
             trust = trust.min(Trust::IfSameLine);
@@ -119,9 +124,14 @@ impl<'a> Matcher<'a> {
             Rank::Part => kept < old.children.len().min(new.children.len()),
             _ => old.shape != new.shape,
         };
-        for (&child, fate) in old.children.iter().zip(fates) {
+        for (turn, (&child, fate)) in old.children.iter().zip(fates).enumerate() {
             let child = &old_tree.nodes[child];
-            let trust = if is_rewritten && child.is_lone_value() { trust.min(Trust::IfSameLine) } else { trust };
+            let has_moved = matches!(fate, Fate::Became(index, _) if index != turn);
+            let trust = match is_rewritten && child.is_lone_value() {
+                true if has_moved && old.children.len() == new.children.len() => Trust::Doubted,
+                true => trust.min(Trust::IfSameLine),
+                false => trust,
+            };
             match fate {
                 Fate::Became(index, own) => self.pair(child, &new_tree.nodes[new.children[index]], trust.min(own)),
                 Fate::Guessed(index) => self.guesses.push((child, &new_tree.nodes[new.children[index]])),
@@ -138,7 +148,7 @@ impl<'a> Matcher<'a> {
         let Some(key) = statement_in_item(old).filter(|&key| self.old_statements.get(key).is_some()) else {
             return false;
         };
-        self.new_statements.get(key).is_some_and(|same| !new.words.contains(&same.words.start))
+        self.new_statements.get(key).is_some_and(|same| !new.words.contains(&self.new.tree.nodes[same].words.start))
     }
 
     /// Pairs the nodes that were not found in their own branch, if `key` is theirs alone in both trees.
@@ -148,13 +158,14 @@ impl<'a> Matcher<'a> {
             return;
         }
         let (old_keys, new_keys) = (Unique::by(old_tree, key), Unique::by(new_tree, key));
-        for old in old_tree.nodes.iter().rev() {
-            let Some(new) = key(old).filter(|&key| old_keys.get(key).is_some()).and_then(|key| new_keys.get(key))
-            else {
-                continue;
-            };
+        for (old_index, old) in old_tree.nodes.iter().enumerate().rev() {
+            let own_key = key(old).filter(|&key| old_keys.get(key).is_some());
+            let Some(new_index) = own_key.and_then(|key| new_keys.get(key)) else { continue };
+            let new = &new_tree.nodes[new_index];
             let is_lost = old_tree.values[old.values.clone()].iter().all(|it| self.found[it.site] == Found::Gone);
             if is_lost && !new_tree.values[new.values.clone()].iter().any(|it| self.is_taken[it.site]) {
+                let moves = self.moves.get_or_insert_with(|| Moves::new(old_tree, new_tree));
+                let trust = if moves.is_believed(old_index, new_index) { trust } else { Trust::Doubted };
                 self.pair(old, new, trust);
             }
         }
@@ -207,21 +218,21 @@ fn statement_in_item(node: &Node) -> Option<Hash> {
     (node.rank == Rank::Statement && is_telling(node)).then(|| node.owner.and(node.exact))
 }
 
-/// The nodes of a tree whose key no other has.
-struct Unique<'a>(HashedMap<Option<&'a Node>>);
+/// The indices of a tree's nodes whose key no other has.
+struct Unique(HashedMap<Option<usize>>);
 
-impl<'a> Unique<'a> {
-    fn by(tree: &'a Tree, key: fn(&Node) -> Option<Hash>) -> Self {
+impl Unique {
+    fn by(tree: &Tree, key: fn(&Node) -> Option<Hash>) -> Self {
         let mut nodes = HashedMap::default();
-        for node in &tree.nodes {
+        for (index, node) in tree.nodes.iter().enumerate() {
             if let Some(key) = key(node) {
-                nodes.entry(key.0).and_modify(|only| *only = None).or_insert(Some(node));
+                nodes.entry(key.0).and_modify(|only| *only = None).or_insert(Some(index));
             }
         }
         Self(nodes)
     }
 
-    fn get(&self, key: Hash) -> Option<&'a Node> {
+    fn get(&self, key: Hash) -> Option<usize> {
         self.0.get(&key.0).copied().flatten()
     }
 }

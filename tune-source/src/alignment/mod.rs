@@ -6,6 +6,8 @@
 
 mod likeness;
 mod matcher;
+mod moves;
+mod places;
 mod siblings;
 
 use matcher::{Matcher, Retyped, Version};

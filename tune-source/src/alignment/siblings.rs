@@ -7,6 +7,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::likeness::Comparer;
+use super::places::Places;
 use crate::identity::tree::{Node, Rank, Tree};
 use crate::identity::{Hash, HashedMap};
 
@@ -135,6 +136,9 @@ impl<'a> Siblings<'a> {
             // It still stands, word for word, in another place.
             return false;
         }
+        if self.comparer.is_replaced(own, new) {
+            return false;
+        }
         let retyped = self.comparer.retyped(own, new).count();
         let near = &self.old[old.saturating_sub(REACH)..self.old.len().min(old + REACH + 1)];
         let is_nearer = |other: &&Node| other.shape == new.shape && self.comparer.retyped(other, new).count() < retyped;
@@ -236,10 +240,11 @@ impl<'a> Siblings<'a> {
             in_place.extend(old.map(|old| old as u64).zip(new));
         }
         let heirs = self.heirs(&old_left);
+        let places = Places::new(&self.origins, self.old.len());
         for old in old_left {
             let in_place = in_place.get(&(old as u64)).copied();
             let heirs = heirs.get(&(old as u64)).map_or(&[][..], Vec::as_slice);
-            self.fates[old] = self.choose(old, heirs, in_place);
+            self.fates[old] = self.choose(old, heirs, in_place, &places);
         }
     }
 
@@ -271,13 +276,18 @@ impl<'a> Siblings<'a> {
         heirs
     }
 
-    fn choose(&mut self, old: usize, heirs: &[usize], in_place: Option<usize>) -> Fate {
+    fn choose(&mut self, old: usize, heirs: &[usize], in_place: Option<usize>, places: &Places) -> Fate {
         let mut heirs: Vec<_> =
             heirs.iter().map(|&new| (self.comparer.compare(self.old[old], self.new[new]), new)).collect();
         heirs.sort_by_key(|(likeness, _)| likeness.distance());
         let Some((&(likeness, new), others)) = heirs.split_first() else {
             return in_place.map_or(Fate::Gone, Fate::Guessed);
         };
+        // A node that was both changed and moved reads like a deleted one and a pasted one.
+        let keeps_name = self.old[old].name.is_some() && self.old[old].name == self.new[new].name;
+        if !(keeps_name || places.are_same(old, new)) || self.comparer.is_replaced(self.old[old], self.new[new]) {
+            return Fate::Guessed(new);
+        }
         let is_retyped = in_place == Some(new) && self.old[old].shape == self.new[new].shape;
         let trust = if others.iter().any(|(likeness, _)| likeness.is_close()) {
             // The original and a copy were both changed, and either can have been changed more.

@@ -45,6 +45,8 @@ pub(crate) struct Node {
     pub head: Hash,
     /// What it declares, assigns to or tests.
     pub name: Option<Hash>,
+    /// The word at which its name ends and its contents start. A condition is no such name.
+    pub name_end: Option<usize>,
     /// The item around it, or for an item itself. Modules do not count.
     pub owner: Hash,
 }
@@ -104,6 +106,7 @@ impl Builder {
             shape: Hash::default(),
             head: Hash::default(),
             name: None,
+            name_end: None,
             owner: self.owner,
         });
     }
@@ -115,8 +118,11 @@ impl Builder {
 
     /// Makes all that the current node holds so far its name, unless it has one.
     pub fn end_name(&mut self) {
+        let end = self.tree.words.len();
         let node = self.current();
-        node.name = node.name.or(Some(node.exact));
+        if node.name.is_none() {
+            (node.name, node.name_end) = (Some(node.exact), Some(end));
+        }
     }
 
     pub fn word(&mut self, hash: Hash, offset: usize) {

@@ -23,7 +23,10 @@ fn add(node: &Node<'_>, sites: &[Site], tree: &mut Builder) {
         }
         Value::Object(members) => {
             tree.open(Sort::List, Rank::Clause);
-            tree.current().name = element_name(node).map(digest);
+            let object = tree.current();
+            object.name = element_name(node).map(digest);
+            // Its name is among its contents, so an object of another name is another object.
+            object.name_end = object.name.map(|_| object.words.start);
             // The order of keys means nothing, and formatters change it.
             let mut members: Vec<_> = members.iter().collect();
             members.sort_by_key(|member| &member.key);

@@ -174,8 +174,8 @@ impl Reader<'_> {
         self.phrases(keyword + 1..block, false);
         self.tree.current().name = None;
         self.tree.close();
-        self.tree.end_name();
         let name = self.tree.current().exact;
+        self.tree.current().name = Some(name);
         self.list(self.tokens.inside(block));
         self.tree.close();
         if starts_clause {
