@@ -15,7 +15,7 @@ use super::typing::Typist;
 use super::version::{Identity, Token, Version, magnitude};
 use crate::sandbox::Sandbox;
 
-const FILE: &str = "src/game.rs";
+pub const FILE: &str = "src/game.rs";
 /// How many of the literals around one place are candidates for tuning.
 const NEIGHBOURHOOD: usize = 32;
 
@@ -90,7 +90,7 @@ pub fn run(sample: &Sample, focus: usize, is_running: bool, mut random: Rng) -> 
 }
 
 /// Lists the file's numbers as an `--auto` build does.
-fn open_with_auto(sandbox: &Sandbox) -> Project {
+pub fn open_with_auto(sandbox: &Sandbox) -> Project {
     let mut project = sandbox.open();
     let file = project.adopt(&project.workspace().path_of(FILE)).unwrap();
     let ids: HashSet<_> = file.places().filter(|place| is_tunable(place.site())).map(|place| place.id()).collect();
@@ -101,7 +101,7 @@ fn open_with_auto(sandbox: &Sandbox) -> Project {
 }
 
 /// Gives most numbers near `focus` a magnitude that nothing else has.
-fn tune(
+pub fn tune(
     project: &mut Project,
     first: &Version,
     focus: usize,
@@ -132,7 +132,7 @@ fn tune(
 }
 
 /// The tokens of `last` that `apply` replaced, each with its new magnitude. Nothing else may differ.
-fn written(last: &Version, applied: String) -> Vec<(Token, f64)> {
+pub fn written(last: &Version, applied: String) -> Vec<(Token, f64)> {
     let applied = Version::first(applied).expect("the file is still Rust");
     assert_eq!(applied.tokens.len(), last.tokens.len(), "only numbers change");
     let mut written = Vec::new();

@@ -8,6 +8,7 @@ mod case;
 mod corpus;
 mod edits;
 mod fairness;
+mod half_typed;
 mod report;
 mod syntax;
 mod typing;
