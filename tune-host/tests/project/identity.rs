@@ -175,6 +175,10 @@ fn a_changed_statement_needs_force() {
 
 #[test]
 fn a_look_alike_elsewhere_is_not_the_site() {
+    refuses(
+        "mod one { fn f() { a(); v.x = tune!(«1.0»); } }",
+        "mod one { fn f() { a(); } } mod two { fn f() { a(); v.x = tune!(«1.0»); } }",
+    );
     refuses("fn a() -> f32 { tune!(«1.0») } fn b() -> f32 { tune!(1.0) }", "fn b() -> f32 { tune!(1.0) }");
     refuses("fn f() { let a = V { x: tune!(«1.0») }; c(a); }", "fn f() { let b = V { x: tune!(«1.0») }; d(); }");
     refuses(

@@ -5,12 +5,15 @@
 use std::collections::{HashMap, HashSet};
 
 use super::likeness::Comparer;
+use crate::identity::Hash;
 use crate::identity::tree::{Node, Rank, Tree};
 
 /// What is around a node.
 #[derive(Clone, Copy, Default)]
 struct Context {
     depth: usize,
+    /// The names of the items around it, modules too.
+    path: Hash,
     /// The innermost statement or item around it.
     statement: Option<usize>,
     /// Whether it is in a branch, an arm or the like whose name the other version of its item lacks.
@@ -23,6 +26,7 @@ pub(super) struct Moves<'a> {
     new_tree: &'a Tree,
     old: Vec<Context>,
     new: Vec<Context>,
+    new_paths: HashSet<u64>,
     comparer: Comparer<'a>,
     /// Whether an old statement and a new one are much alike, since many of their parts ask.
     are_close: HashMap<(usize, usize), bool>,
@@ -30,11 +34,13 @@ pub(super) struct Moves<'a> {
 
 impl<'a> Moves<'a> {
     pub fn new(old_tree: &'a Tree, new_tree: &'a Tree) -> Self {
+        let new = contexts(new_tree, old_tree);
         Self {
             old_tree,
             new_tree,
             old: contexts(old_tree, new_tree),
-            new: contexts(new_tree, old_tree),
+            new_paths: new.iter().map(|context| context.path.0).collect(),
+            new,
             comparer: Comparer::new(old_tree, new_tree),
             are_close: HashMap::new(),
         }
@@ -44,6 +50,8 @@ impl<'a> Moves<'a> {
         let (before, after) = (self.old[old], self.new[new]);
         match self.old_tree.nodes[old].rank {
             Rank::Item => true,
+            // Its function is still there, so the one of that name in another module is a copy.
+            _ if before.path != after.path && self.new_paths.contains(&before.path.0) => false,
             _ if before.is_under_unshared_name && after.is_under_unshared_name => false,
             Rank::Statement => true,
             // A part means something only in its statement, which may have been wrapped or unwrapped.
@@ -66,6 +74,9 @@ fn contexts(tree: &Tree, other: &Tree) -> Vec<Context> {
         let mut inside = contexts[index];
         inside.depth += 1;
         inside.is_under_unshared_name |= name(node).is_some_and(|name| !other_names.contains(&name));
+        if node.rank == Rank::Item {
+            inside.path = inside.path.and(node.head);
+        }
         if matches!(node.rank, Rank::Item | Rank::Statement) {
             inside.statement = Some(index);
         }
