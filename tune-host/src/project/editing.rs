@@ -123,13 +123,10 @@ impl Project {
         {
             return (place.id(), now);
         }
-        let same_site = self
-            .journal
-            .ledger
-            .edits
-            .iter()
-            .find(|(_, edit)| edit.target.anchor == target.anchor && edit.target.file == target.file);
-        let id = same_site.and_then(|(key, _)| self.placements.by_key.get(key)).map(|placement| placement.id);
+        let is_same_site = |edit: &Edit| edit.target.anchor == target.anchor && edit.target.file == target.file;
+        let edits = &self.journal.ledger.edits;
+        let same_site = self.placements.made_at(target.id()).find(|key| edits.get(key).is_some_and(is_same_site));
+        let id = same_site.and_then(|key| self.placements.by_key.get(key)).map(|placement| placement.id);
         // An id that no entry has, so that the edit replaces nobody else's.
         (id.unwrap_or_else(|| target.id().next().next()), target)
     }

@@ -1,6 +1,6 @@
 //! Decides, for each pending edit, which site it belongs to and whether it may be written.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tune_source::{Format, Found, Id, json};
 
@@ -53,6 +53,8 @@ impl Placement {
 pub(super) struct Placements {
     pub by_key: HashMap<Key, Placement>,
     by_id: HashMap<Id, Key>,
+    /// The edits by the id that their site had when they were made. Some may have ended since.
+    by_origin: HashMap<Id, BTreeSet<Key>>,
     /// Edits that this process has seen in force.
     pub armed: HashSet<Key>,
     /// Edits that were placed since the store was last settled.
@@ -67,6 +69,10 @@ pub(super) struct Placements {
 impl Placements {
     pub fn key_of(&self, id: Id) -> Option<Key> {
         self.by_id.get(&id).copied()
+    }
+
+    pub fn made_at(&self, id: Id) -> impl Iterator<Item = &Key> {
+        self.by_origin.get(&id).into_iter().flatten()
     }
 
     pub fn invalidate(&mut self) {
@@ -96,6 +102,7 @@ impl Project {
         }
         if self.placements.is_stale || (self.placements.is_contested && !keys.is_empty()) {
             keys.extend(self.placements.by_key.keys().chain(self.journal.ledger.edits.keys()));
+            self.placements.by_origin.clear();
             (self.placements.is_stale, self.placements.is_contested) = (false, false);
         }
         for key in &keys {
@@ -155,6 +162,10 @@ impl Project {
         self.placements.uncertain.extend((!placement.is_certain).then_some(key));
         self.placements.unsettled.insert(key);
         self.placements.by_id.insert(placement.id, key);
+        let edits = &self.journal.ledger.edits;
+        let same_origin = self.placements.by_origin.entry(edits[&key].target.id()).or_default();
+        same_origin.retain(|other| edits.contains_key(other));
+        same_origin.insert(key);
         self.placements.by_key.insert(key, placement);
     }
 
