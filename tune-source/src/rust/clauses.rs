@@ -92,7 +92,7 @@ impl Tokens<'_> {
             let next = self.after_atom(index, end);
             match self.text(index) {
                 "," => return next,
-                "{" if ends_at_brace && !matches!(self.text(next), "else" | "." | "?" | "=" | "in" | ",") => {
+                "{" if ends_at_brace && !matches!(self.text(next), "else" | "." | "?" | "=" | "in" | "," | "{") => {
                     return next;
                 }
                 _ => index = next,

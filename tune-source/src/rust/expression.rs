@@ -13,7 +13,8 @@ impl Walk<'_> {
     pub fn expression(&mut self, range: Range<usize>, outer: &Context) {
         let tokens = self.tokens;
         let mut context = outer.clone();
-        let mut open_matches = 0;
+        // The `match`, `if` and loop headers whose braces are still to come, the innermost last.
+        let mut headers = Vec::new();
         let mut annotation = None;
         let first_mark = self.outline.marks.len();
         let mut index = range.start;
@@ -35,10 +36,26 @@ impl Walk<'_> {
                     // Neither `mut` nor a type makes it another binding.
                     self.ignore(colon.unwrap_or(next)..next);
                     self.ignore(index + 1..(index + 1 + usize::from(tokens.text(index + 1) == "mut")).min(next));
+                    // That `=` may be the one in `Iterator<Item = Row<3>>`.
+                    if let Some(colon) = colon {
+                        let end = tokens.find_after_type(colon..range.end, &["=", ";"]).unwrap_or(range.end);
+                        self.expression(next..end, &context.without_values());
+                        next = end;
+                    }
                 }
-                (TokenKind::Word, b"for") => next = tokens.find(next..range.end, &["in", "{"]).unwrap_or(next),
-                (TokenKind::Word, b"match") => open_matches += 1,
-                (TokenKind::Word, b"as") => self.cast(index),
+                (TokenKind::Word, b"for") => {
+                    next = tokens.find(next..range.end, &["in", "{"]).unwrap_or(next);
+                    headers.push(token.text);
+                }
+                (TokenKind::Word, b"match" | b"if" | b"while" | b"loop") => headers.push(token.text),
+                (TokenKind::Word, b"as") => {
+                    self.cast(index);
+                    let open = tokens.after_type_path(next);
+                    if open < range.end && tokens.text(open) == "<" {
+                        next = tokens.after_generics(open, range.end);
+                        self.expression(open + 1..next, &context.without_values());
+                    }
+                }
                 (TokenKind::Word, b"get") if tokens.before(index) == "." && tokens.text(index + 2) == ")" => {
                     // Making a constant tunable adds `.get()` to the statements that use it.
                     self.ignore(index - 1..next);
@@ -52,7 +69,9 @@ impl Walk<'_> {
                     }
                 }
                 (TokenKind::Punctuation, b"<") => next = tokens.after_atom(index, range.end),
-                (TokenKind::Punctuation, b"->") => next = tokens.find(next..range.end, &["{"]).unwrap_or(next),
+                (TokenKind::Punctuation, b"->") => {
+                    next = tokens.find_after_type(next..range.end, &["{"]).unwrap_or(next)
+                }
                 (TokenKind::Punctuation, b"#") => {
                     next = tokens.after_attributes(index).clamp(next, range.end);
                     self.ignore(index..next);
@@ -77,9 +96,10 @@ impl Walk<'_> {
                     }
                 }
                 (TokenKind::Open, _) => {
-                    let is_body = open_matches > 0 && !tokens.starts_operand(index) && tokens.before(index) != "unsafe";
-                    open_matches -= usize::from(is_body);
-                    self.braces(index, is_body, &context);
+                    let ends_header =
+                        !tokens.starts_operand(index) && !matches!(tokens.before(index), "unsafe" | "const");
+                    let header = if ends_header { headers.pop() } else { None };
+                    self.braces(index, header == Some("match"), &context);
                 }
                 _ => {}
             }

@@ -61,6 +61,31 @@ impl<'a> Tokens<'a> {
         None
     }
 
+    /// Like [`Tokens::find`], from the start of a type, whose generic arguments it steps over.
+    pub(super) fn find_after_type(&self, range: Range<usize>, texts: &[&str]) -> Option<usize> {
+        let mut index = range.start;
+        while index < range.end {
+            if texts.contains(&self.text(index)) {
+                return Some(index);
+            }
+            index = if self.text(index) == "<" { self.after_generics(index, range.end) } else { self.after(index) };
+        }
+        None
+    }
+
+    /// The index after the path of a type such as `&'a mut grid::Row`.
+    pub(super) fn after_type_path(&self, mut index: usize) -> usize {
+        while matches!(self.text(index), "*" | "&" | "const" | "mut" | "dyn" | "::")
+            || self.is(index, TokenKind::Lifetime)
+        {
+            index += 1;
+        }
+        while self.text(index + 1) == "::" && self.is(index + 2, TokenKind::Word) {
+            index += 2;
+        }
+        index + usize::from(self.is(index, TokenKind::Word))
+    }
+
     /// The source text from the first token of `range` to its last.
     pub fn source_of(&self, range: Range<usize>) -> &'a str {
         if range.is_empty() {

@@ -1,5 +1,6 @@
 //! Tests of the scanners and the spelling.
 
+mod differential;
 mod generated;
 mod json;
 mod scanning;
