@@ -69,8 +69,8 @@ fn a_file_as_people_save_it_loads_like_a_clean_one() {
 #[test]
 fn a_bad_file_is_refused_with_its_cause_and_place() {
     let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let deep = "[".repeat(100_000);
-    let cases: [(&[u8], &str); 16] = [
+    let (deep, deepest) = ("[".repeat(129) + &"]".repeat(129), "[".repeat(100_000));
+    let cases: [(&[u8], &str); 20] = [
         (b"{\n \"damage\": 300}", ":2:12: `damage`: expected a whole number from 0 to 255 (u8), found 300"),
         (br#"{"damage": 1.5}"#, ":1:12: `damage`: expected a whole number"),
         (br#"{"speed": "4"}"#, ":1:11: `speed`: expected f32, found the string \"4\"; remove the quotes"),
@@ -82,11 +82,15 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
         (br#"{"resists": {"1": 0, "1": 1}}"#, ":1:22: `resists.1`: this key is given twice"),
         (br#"{"speed": 1,5}"#, ":1:13: expected a key in double quotes, found `5`"),
         (br#"{'speed': 1}"#, "use straight double quotes"),
-        (br#"{"speed": 4"#, ":1:12: expected `,` or `}`, found the end of the file"),
+        (br#"{"speed": 4"#, ":1:12: expected `}`, found the end of the file"),
         (b"", "the file is empty"),
         (b"{\"name\": \"caf\xe9\"}", ":1:14: this is not UTF-8"),
         (&utf16, ":1:1: this is not UTF-8"),
         (deep.as_bytes(), ":1:129: it is nested deeper than 128 levels"),
+        (deepest.as_bytes(), "it is nested deeper than 128 levels"),
+        (br#"{"damage": 012}"#, ":1:12: a number cannot start with a zero"),
+        (br#"{"path": [[1 000]]}"#, ":1:14: expected `,`, found `000`"),
+        (b"{\"name\": \"a\tb\"}", ":1:12: a string cannot hold a tab"),
     ];
     for (bytes, message) in cases {
         assert_mentions(&enemy(bytes).unwrap_err().to_string(), &["my 敵.json", message]);

@@ -13,8 +13,8 @@ pub struct Patch {
 
 /// Applies `patches` in any order. Gives `None` if two overlap or one is not inside `original`.
 pub fn apply<'a>(original: &str, patches: impl IntoIterator<Item = &'a Patch>) -> Option<String> {
-    let patches =
-        crate::sorted(patches, |left, right| (left.span.start, left.span.end).cmp(&(right.span.start, right.span.end)));
+    let mut patches = Vec::from_iter(patches);
+    patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
     let mut patched = String::with_capacity(original.len());
     let mut copied = 0;
     for patch in patches {

@@ -115,7 +115,9 @@ impl Document {
             // In a long array, its element may have traded places with one that is out of reach.
             let is_long = self.format == Format::Data && (before[0] != 0 || before[2 * REACH] != 0);
             let may_be_another = is_long && before[REACH] != after[REACH];
-            let is_shuffle = crate::sorted(before, Ord::cmp) == crate::sorted(after, Ord::cmp);
+            let mut in_order = [before, after];
+            in_order.iter_mut().for_each(|values| values.sort_unstable());
+            let is_shuffle = in_order[0] == in_order[1];
             return Some(match by_value {
                 Some(site) if site == by_order || is_shuffle => Found::Certain(site),
                 None if is_only_retyped && !may_be_another => Found::Certain(by_order),

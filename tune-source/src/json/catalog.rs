@@ -52,7 +52,8 @@ pub(crate) fn scan(text: &str, line_starts: &[usize], wanted: Vec<Arc<str>>) -> 
     }
     let end = entries.last().map_or(root.span.start + 1, |(member, _)| member.node.span.end);
     let mut known: HashSet<&str> = entries.iter().map(|(member, _)| &*member.key).collect();
-    let missing = crate::sorted(wanted.iter().filter(|key| known.insert(key)).cloned(), Ord::cmp);
+    let mut missing: Vec<Arc<str>> = wanted.iter().filter(|key| known.insert(key)).cloned().collect();
+    missing.sort();
     marks.extend(missing.into_iter().map(|key| mark(end..end, key, String::new())));
     Ok(sites::finish(marks, text, line_starts))
 }

@@ -1,5 +1,4 @@
-//! JSON as people save it: one parser for the program that loads a file, the scanner that lists it,
-//! the store and the HTTP API.
+//! JSON as people save it, for the program that loads a file and the scanner that lists it.
 //!
 //! serde_json gives no spans for nested values, reads floats inexactly unless a feature that leaks into
 //! the user's build is on, and refuses comments. Merely linking it also makes code such as
