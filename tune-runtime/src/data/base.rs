@@ -4,7 +4,7 @@
 
 use std::collections::HashMap;
 
-use serde_core::ser::{self, Serialize, Serializer};
+use serde::ser::{self, Serialize, Serializer};
 use tune_source::json::{Member, Node, Value};
 
 use super::refusal::{NOWHERE, Refusal};

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::slice;
 
-use serde_core::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use tune_source::Type;
 use tune_source::json::{self, Fault, Member, Node, Value};
 
@@ -182,7 +182,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         deserialize_i64 visit_i64 i64 I64, deserialize_i128 visit_i128 i128 I128
     );
     floats!(deserialize_f32 visit_f32 f32 F32, deserialize_f64 visit_f64 f64 F64);
-    serde_core::forward_to_deserialize_any! {
+    serde::forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
     }
 }

@@ -9,8 +9,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use base::Base;
-use serde_core::Serialize;
-use serde_core::de::DeserializeOwned;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tune_source::Format;
 
 use crate::engine::Handle;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde_core::{de, ser};
+use serde::{de, ser};
 
 /// Where a value of the base stands, since it is not in the file.
 pub const NOWHERE: usize = usize::MAX;

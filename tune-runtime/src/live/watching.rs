@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use notify::{Config, Event, EventKindMask, PathOp, RecommendedWatcher, Watcher};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// A save is several events. They are taken together once there is a pause this long.
 const QUIET: Duration = Duration::from_millis(4);
@@ -49,11 +49,12 @@ pub struct Folders {
 
 impl Folders {
     pub fn new(wake: Sender<Wake>) -> Self {
-        let handler = move |event: notify::Result<Event>| {
-            drop(wake.send(Wake::Paths(event.map(|event| event.paths).unwrap_or_default())))
-        };
-        // With the default mask, reading a file would report it again.
-        let watcher = RecommendedWatcher::new(handler, Config::default().with_event_kinds(EventKindMask::CORE));
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            // Otherwise reading a file would report it again.
+            if !event.as_ref().is_ok_and(|event| event.kind.is_access()) {
+                let _ = wake.send(Wake::Paths(event.map(|event| event.paths).unwrap_or_default()));
+            }
+        });
         Self { watcher: watcher.ok(), watched: HashSet::new() }
     }
 
@@ -75,10 +76,11 @@ impl Folders {
     pub fn watch(&mut self, wanted: HashSet<PathBuf>) -> bool {
         let new: Vec<PathBuf> =
             wanted.into_iter().filter(|folder| !self.watched.contains(folder) && folder.is_dir()).collect();
-        let mut operations: Vec<PathOp> = new.iter().map(PathOp::watch_non_recursive).collect();
-        // A folder that cannot be watched is left to the poll.
-        while let Some(watcher) = self.watcher.as_mut().filter(|_| !operations.is_empty()) {
-            operations = watcher.update_paths(operations).err().map(|error| error.remaining).unwrap_or_default();
+        if let Some(watcher) = &mut self.watcher {
+            for folder in &new {
+                // A folder that cannot be watched is left to the poll.
+                let _ = watcher.watch(folder, RecursiveMode::NonRecursive);
+            }
         }
         self.watched.extend(new.iter().cloned());
         !new.is_empty()
