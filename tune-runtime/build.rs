@@ -15,7 +15,7 @@ fn main() {
     let is_wanted = env::var("PROFILE").is_ok_and(|profile| profile == "debug")
         || is_set("CARGO_FEATURE_LIVE_IN_RELEASE")
         || is_built_by_cargo_tune();
-    if is_set("CARGO_FEATURE_LIVE") && is_desktop && is_wanted {
+    if is_set("CARGO_FEATURE_AGENT") && is_desktop && is_wanted {
         println!("cargo::rustc-cfg=live");
     }
 }

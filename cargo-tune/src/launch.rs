@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::{Metadata, MetadataCommand};
 use tune_host::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS};
 
@@ -87,16 +87,14 @@ pub fn cargo(subcommand: &str) -> Command {
     cargo
 }
 
-/// Runs the last cargo command of `run`, `build` or `test`. Signals and the terminal reach the program
-/// as they do under cargo.
+/// Runs a command in place of this one.
 #[cfg(unix)]
 pub fn execute(mut command: Command) -> Result<Outcome> {
-    Err(std::os::unix::process::CommandExt::exec(&mut command))
-        .with_context(|| format!("cannot run {}", command.get_program().display()))
+    let cause = std::os::unix::process::CommandExt::exec(&mut command);
+    anyhow::bail!("cannot run {}: {cause}", command.get_program().display())
 }
 
 #[cfg(not(unix))]
-pub fn execute(mut command: Command) -> Result<Outcome> {
-    let status = command.status().with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    Ok(Outcome::Status(status.code().and_then(|code| code.try_into().ok()).unwrap_or(crate::outcome::FAILURE)))
+pub fn execute(command: Command) -> Result<Outcome> {
+    crate::child::run(command).map(crate::child::end_as)
 }

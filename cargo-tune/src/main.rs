@@ -2,6 +2,7 @@
 
 mod arguments;
 mod auto;
+mod child;
 mod commands;
 mod compiler;
 mod conversion;
@@ -70,6 +71,8 @@ enum Command {
     /// Save and load named sets of values
     #[command(subcommand)]
     Preset(preset::Preset),
+    /// Run a panel with no program; programs of the workspace join it
+    Serve(commands::serve::Serve),
     /// Open the running program's panel
     Open(open::Open),
     /// `cargo run`, with tuning on in any profile
@@ -105,6 +108,7 @@ fn main() -> ExitCode {
         Command::Wrap(wrap) => commands::wrap::run(&wrap, global, &shell),
         Command::Strip(strip) => commands::strip::run(&strip, global, &shell),
         Command::Preset(preset) => commands::preset::run(&preset, global, &shell),
+        Command::Serve(serve) => commands::serve::run(&serve, global, &shell),
         Command::Open(open) => commands::open::run(&open, global, &shell),
         Command::Run(_) => commands::cargo::run("run"),
         Command::Build(_) => commands::cargo::run("build"),

@@ -17,7 +17,6 @@ pub struct Words {
     pub target_folder: Option<PathBuf>,
     pub packages: Vec<String>,
     pub is_quiet: bool,
-    pub is_offline: bool,
     pub names_program: bool,
     /// The value of `--profile`, or `release`.
     pub profile: Option<String>,
@@ -63,7 +62,6 @@ impl Words {
                 "--target" => parsed.targets.extend(value_text),
                 "--config" => parsed.settings.extend(value_text),
                 "--quiet" => parsed.is_quiet = true,
-                "--offline" | "--frozen" => parsed.is_offline = true,
                 "--bin" | "--example" => parsed.names_program = true,
                 _ => {}
             }

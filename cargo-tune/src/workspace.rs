@@ -23,6 +23,12 @@ pub fn setting(key: &str, path: &Path) -> String {
     format!("--config={key}={}", toml_edit::Value::from(dunce::simplified(path).display().to_string()))
 }
 
+/// The workspace of a manifest, or of the current folder, found without the wait for cargo.
+pub fn at(manifest_path: Option<&Path>) -> Option<Workspace> {
+    let manifest = std::path::absolute(manifest_path.unwrap_or("Cargo.toml".as_ref())).ok()?;
+    Workspace::new(&tune_host::workspace_root(manifest.parent()?)?).ok()
+}
+
 pub fn locate(global: &Global) -> Result<Workspace> {
     let mut command = cargo();
     command.args(["locate-project", "--workspace", "--message-format", "plain"]);

@@ -81,6 +81,7 @@ fn trouble_with_the_address_never_stops_the_program() {
     let mut game = start_at(&taken.local_addr().unwrap().to_string());
     assert_ne!(game.api().port, taken.local_addr().unwrap().port());
     game.set("speed", "5");
+    game.kill();
 
     let mut game = start_at("nonsense");
     assert_mentions(&game.message("TUNE_ADDR"), &["nonsense"]);

@@ -10,9 +10,7 @@ pub(crate) fn holds(file: &Path, text: &str) -> Option<bool> {
     let git = || {
         let mut git = Command::new("git");
         git.current_dir(file.parent()?).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // A game with no console would get a window for it.
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut git, 0x0800_0000);
+        tune_agent::threads::as_ordinary_child(&mut git);
         Some(git)
     };
     // The path makes git convert line ends as it would for that file.

@@ -1,19 +1,30 @@
-//! What the runtime and `cargo tune` share: a workspace's values, the store of pending edits and
-//! the one `apply`.
+//! The host: a workspace's values, the store of pending edits, the one `apply`, and the panel.
 //!
-//! This crate has no globals, sockets or printing, and a thread only while cargo runs. Programs depend on `tune-runtime`
-//! instead; nothing here is a stable interface.
+//! It runs on threads of a program, or in `cargo tune`. Either way it shares nothing with a program's
+//! agent but messages. Programs depend on `tune-runtime` instead; nothing here is a stable interface.
 
 pub mod check;
 pub mod compiling;
 mod error;
+mod file_watch;
 pub mod files;
 mod git;
+mod host;
+mod http;
+mod hub;
+mod link;
 pub mod project;
+mod serving;
+mod session;
 pub mod store;
+mod table;
+mod watching;
+mod whereabouts;
 mod workspace;
 
 pub use error::Error;
+pub use host::Host;
 pub use project::Project;
 pub use tune_source::manifest::workspace_root;
+pub use whereabouts::workspace_of;
 pub use workspace::Workspace;

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
 
 /// What landed at one [`frame`](crate::frame), so that set-up code can run again.
 #[derive(Clone, Debug, Default)]
@@ -10,7 +9,7 @@ pub struct Changes(pub(crate) Option<Box<Landed>>);
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Landed {
-    pub names: HashSet<Arc<str>>,
+    pub names: HashSet<String>,
     /// The name that the program gave each file, and where it was found.
     pub files: Vec<(PathBuf, PathBuf)>,
 }

@@ -16,7 +16,8 @@
 //!
 //! | Feature | Effect |
 //! |---|---|
-//! | `live` (default) | Values are live in debug builds. |
+//! | `live` (default) | Values are live in debug builds, and the program serves its own panel. |
+//! | `agent` | Values are live in debug builds, and `cargo tune run` or `serve` has the panel. |
 //! | `tunable` (default) | [`macro@tunable`] and `#[derive(Choice)]`, live or not. |
 //! | `data` (default) | `Data` and `Catalog`, which load JSON files in every build. |
 //! | `live-in-release` | They are live in release builds too. Do not ship such a build. |

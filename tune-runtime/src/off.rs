@@ -30,10 +30,9 @@ pub mod expansion {
         };
     }
 
-    /// Evaluates its arguments, and no more.
-    /// `--auto` then brings an engine of its own.
+    /// `--auto` then uses an agent of its own.
     #[inline(always)]
-    pub fn host_auto_1(_: &str) -> *const () {
+    pub fn auto_reader_2(_: &str, _: &str) -> *const () {
         std::ptr::null()
     }
 

@@ -19,7 +19,6 @@ pub mod patch;
 mod printable;
 pub mod rust;
 mod site;
-pub mod slot;
 
 pub use alignment::Alignment;
 pub use compiled::{Compiled, Location, build_key};
@@ -31,6 +30,3 @@ pub use options::{Options, Range};
 pub use order::sorted;
 pub use printable::printable;
 pub use site::{Choices, Position, Row, Site, Wrapper};
-
-/// The text of [`slot`], which `--auto` compiles into programs.
-pub const SLOT_SOURCE: &str = include_str!("slot.rs");

@@ -10,7 +10,7 @@ use crate::Slot;
 
 /// Stands before the body of a function or the value of a constant.
 pub struct Gate {
-    /// Odd while each of its slots has been read and holds its compiled value. The engine makes it
+    /// Odd while each of its slots has been read and holds its compiled value. The agent makes it
     /// even whenever it marks one.
     word: AtomicU32,
     table: &'static [Slot],

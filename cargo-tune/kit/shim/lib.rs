@@ -1,30 +1,28 @@
-//! All that a crate built with `--auto` sees of tune: the read path, and a way to reach the engine.
+//! All that a crate built with `--auto` sees of tune: the read path, and a way to reach the agent.
 //!
-//! The engine is a shared library, loaded at the first read. Its dependencies' trait impls thus
-//! cannot upset the program's type inference, and it uses neither the program's allocator nor its
-//! panic handler.
+//! It has no `std`, since linking that changes which methods a `no_std` crate's floats have.
 
 #![no_std]
 #![expect(unsafe_code, unexpected_cfgs)]
 
-mod engine;
+mod agent;
 mod gate;
 /// The kit has a copy of the one module that it needs, and depends on nothing.
 #[cfg(kit)]
 #[rustfmt::skip]
-mod tune_source {
-    pub mod slot;
+mod tune_agent {
+    pub mod state;
 }
 
 use core::fmt;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
-pub use engine::use_engine;
+pub use agent::use_reader;
 pub use gate::{Gate, apart};
-use tune_source::slot::{MARK, State, Value};
+use tune_agent::state::{MARK, State, Value};
 
-/// One literal. To the engine it is a `State`.
+/// One literal. To the agent it is a `State`.
 #[repr(C)]
 pub struct Slot {
     state: State,
@@ -64,10 +62,10 @@ extern "C" fn read_changed<T: Value>(slot: &'static Slot, compiled: T) -> T {
     let mut bits = slot.state.hot.load(Acquire);
     if bits >> 32 == MARK {
         slot.compiled.store(compiled.to_bits(), Relaxed);
-        bits = engine::get()(slot, T::NAME, compiled.to_bits());
+        bits = agent::reader()(slot, T::NAME, compiled.to_bits());
         slot.gate.inspect(|gate| gate.try_to_open());
     }
-    // SAFETY: each slot is paired with one literal, and the engine makes its bits for that type.
+    // SAFETY: each slot is paired with one literal, and the agent makes its bits for that type.
     unsafe { T::from_bits(bits, compiled) }
 }
 

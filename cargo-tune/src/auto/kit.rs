@@ -1,5 +1,5 @@
-//! Builds, once for each compiler, the three things that `--auto` adds to a program: the shim that its
-//! crates see, the macros that patch them, and the engine as a shared library.
+//! Builds, once for each compiler, the three crates that `--auto` adds to a program: the shim that
+//! its crates see, the macros that patch them, and the agent. None has a dependency, so cargo plays no part.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
@@ -11,15 +11,16 @@ use anyhow::{Context, Result, bail};
 
 use super::entrance::PATCH_CRATE;
 use crate::shell::Shell;
-use crate::{compiler, workspace};
 
-const SHIM: &[(&str, &str)] = &[
+type Source = &'static [(&'static str, &'static str)];
+
+const SHIM: Source = &[
     ("lib.rs", include_str!("../../kit/shim/lib.rs")),
-    ("engine.rs", include_str!("../../kit/shim/engine.rs")),
+    ("agent.rs", include_str!("../../kit/shim/agent.rs")),
     ("gate.rs", include_str!("../../kit/shim/gate.rs")),
-    ("tune_source/slot.rs", tune_source::SLOT_SOURCE),
+    ("tune_agent/state.rs", tune_agent::STATE_SOURCE),
 ];
-const PATCH: &[(&str, &str)] = &[
+const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
@@ -27,25 +28,20 @@ const PATCH: &[(&str, &str)] = &[
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),
     ("tokens.rs", include_str!("../../kit/patch/tokens.rs")),
 ];
-/// The runtime's workspace, or nothing if this program came from a registry.
-const RUNTIME: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-const ENGINE: &str = r#"#[unsafe(no_mangle)]
-pub extern "C" fn tune_read(slot: &'static tune_runtime::__private::Slot, ty: &&'static str, compiled: u64) -> u64 {
-    tune_runtime::__private::read_for_auto(slot, ty, compiled)
+struct Crate {
+    name: &'static str,
+    source: Source,
+    is_macro: bool,
+    /// The agent runs only on cold paths, so the time to build it matters more than its speed.
+    opt_level: &'static str,
 }
-"#;
 
-const PROFILE: &str = r#"
-[profile.engine]
-inherits = "dev"
-opt-level = 1
-debug = false
-debug-assertions = false
-incremental = false
-panic = "unwind"
-"#;
+const CRATES: [Crate; 3] = [
+    Crate { name: "__tune", source: SHIM, is_macro: false, opt_level: "-Copt-level=2" },
+    Crate { name: PATCH_CRATE, source: PATCH, is_macro: true, opt_level: "-Copt-level=2" },
+    Crate { name: "__tune_agent", source: tune_agent::SOURCE, is_macro: false, opt_level: "-Copt-level=0" },
+];
 
 /// A folder whose name is a hash of the compiler and of all that went into it.
 pub struct Kit {
@@ -53,13 +49,17 @@ pub struct Kit {
 }
 
 impl Kit {
-    /// The shim and the macros, by their crates' names.
-    pub fn crates(&self) -> [(&'static str, PathBuf); 2] {
+    /// Each crate's name and file.
+    pub fn crates(&self) -> [(&'static str, PathBuf); 3] {
         let hash = self.hash();
-        [
-            ("__tune", self.folder.join(format!("lib__tune-{hash}.rlib"))),
-            (PATCH_CRATE, self.folder.join(format!("{DLL_PREFIX}{PATCH_CRATE}-{hash}{DLL_SUFFIX}"))),
-        ]
+        CRATES.map(|Crate { name, is_macro, .. }| {
+            let file = if is_macro {
+                format!("{DLL_PREFIX}{name}-{hash}{DLL_SUFFIX}")
+            } else {
+                format!("lib{name}-{hash}.rlib")
+            };
+            (name, self.folder.join(file))
+        })
     }
 
     pub fn hash(&self) -> String {
@@ -72,71 +72,36 @@ impl Kit {
     }
 
     /// The caller holds the lock of `folder`. `version` is from [`compiler_version`].
-    pub fn prepare(folder: &Path, version: &str, is_offline: bool, shell: &Shell) -> Result<Self> {
+    pub fn prepare(folder: &Path, version: &str, shell: &Shell) -> Result<Self> {
         let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("rustc named no host")?;
         let mut hasher = DefaultHasher::new();
-        (version, SHIM, PATCH, ENGINE, RUNTIME, VERSION, folder).hash(&mut hasher);
+        (version, CRATES.map(|it| it.source), folder).hash(&mut hasher);
         let kit = Self { folder: folder.join("kits").join(format!("{:016x}", hasher.finish())) };
         if kit.host().is_some() {
             return Ok(kit);
         }
-        shell.status("Preparing", "tune's engine, once for this target folder and compiler");
-        let library = format!("{DLL_PREFIX}tune_engine{DLL_SUFFIX}");
-        let built = build_engine(&folder.join("engine"), host, is_offline, shell)?;
-        write(&kit.folder.join(&library), &fs::read(built.join(&library)).context("cannot read the engine")?)?;
-        for ((name, _), (files, kind)) in kit.crates().into_iter().zip([(SHIM, "rlib"), (PATCH, "proc-macro")]) {
-            let source = kit.folder.join(name);
-            files.iter().try_for_each(|(file, text)| write(&source.join(file), text.as_bytes()))?;
-            let mut rustc = rustc();
-            rustc.arg(source.join("lib.rs")).args(["--crate-name", name, "--crate-type", kind]);
-            rustc.args(["--edition=2024", "--cap-lints=allow", "-Copt-level=2", "--cfg=kit"]);
-            rustc.args(["metadata=", "extra-filename=-"].map(|option| format!("-C{option}{}", kit.hash())));
-            output(rustc.arg("--out-dir").arg(&kit.folder).env("TUNE_ENGINE", kit.folder.join(&library)))?;
-        }
+        shell.status("Preparing", "tune's agent, once for this target folder and compiler");
+        std::thread::scope(|scope| {
+            let builds = CRATES.each_ref().map(|it| scope.spawn(|| kit.build(it)));
+            builds
+                .into_iter()
+                .try_for_each(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })?;
         // This comes last, and marks the kit as whole.
-        write(&kit.folder.join("host"), host.as_bytes())?;
+        write(&kit.folder.join("host"), host)?;
         Ok(kit)
     }
-}
 
-/// Gives the folder that holds the library.
-fn build_engine(folder: &Path, host: &str, is_offline: bool, shell: &Shell) -> Result<PathBuf> {
-    let mut root = "[workspace]\nresolver = \"3\"\nmembers = []\n".into();
-    for &(name, bytes) in RUNTIME {
-        match name {
-            "Cargo.toml" => root = String::from_utf8_lossy(bytes),
-            _ => write(&folder.join(name), bytes)?,
-        }
+    fn build(&self, &Crate { name, source, is_macro, opt_level }: &Crate) -> Result<()> {
+        let folder = self.folder.join(name);
+        source.iter().try_for_each(|(file, text)| write(&folder.join(file), text))?;
+        let mut rustc = rustc();
+        rustc.arg(folder.join("lib.rs")).args(["--crate-name", name]);
+        rustc.args(["--crate-type", if is_macro { "proc-macro" } else { "rlib" }]);
+        rustc.args(["--edition=2024", "--cap-lints=allow", "--cfg=kit", "-Cdebug-assertions=off", opt_level]);
+        rustc.args(["metadata=", "extra-filename=-"].map(|option| format!("-C{option}{}", self.hash())));
+        output(rustc.arg("--out-dir").arg(&self.folder)).map(drop)
     }
-    let members = regex::Regex::new(r"members = \[[^\]]*\]")?;
-    write(
-        &folder.join("Cargo.toml"),
-        format!("{}{PROFILE}", members.replace(&root, "members = ['engine']")).as_bytes(),
-    )?;
-    let source = if RUNTIME.is_empty() { format!("version = '={VERSION}'") } else { "path = '../tune-runtime'".into() };
-    let manifest = format!(
-        "[package]\nname = 'tune-engine'\nversion = '{VERSION}'\nedition = '2024'\n\
-         [lib]\npath = 'lib.rs'\ncrate-type = ['cdylib']\n\
-         [dependencies]\ntune-runtime = {{ {source}, default-features = false, features = ['live-in-release'] }}\n"
-    );
-    write(&folder.join("engine/Cargo.toml"), manifest.as_bytes())?;
-    write(&folder.join("engine/lib.rs"), ENGINE.as_bytes())?;
-
-    let cargo = |subcommand| {
-        let mut cargo = workspace::cargo();
-        cargo.args([subcommand, "--target", host, "--manifest-path"]).arg(folder.join("engine/Cargo.toml"));
-        cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
-        cargo
-    };
-    // The registry is asked only for what is not on this machine yet.
-    let is_offline = is_offline || output(cargo("fetch").arg("--offline")).is_ok();
-    let mut build = cargo("build");
-    build.args(["--profile=engine", "--target-dir"]).arg(folder.join("target")).args(is_offline.then_some("--offline"));
-    let verdict = compiler::run(build, shell)?;
-    if !verdict.is_success {
-        bail!("cannot build tune's engine\n\n{}", verdict.explanation());
-    }
-    Ok(folder.join("target").join(host).join("engine"))
 }
 
 pub fn compiler_version() -> Result<String> {
@@ -156,11 +121,7 @@ fn output(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// A file that is right already keeps its time, so that cargo does not build it again.
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    if fs::read(path).is_ok_and(|old| old == bytes) {
-        return Ok(());
-    }
-    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, bytes));
+fn write(path: &Path, text: &str) -> Result<()> {
+    let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, text));
     written.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -44,10 +44,11 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
         if file.roots.contains(&index) && !is_quoted[index] {
             // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
             // The attribute keeps a lint from asking for `use`.
+            let agent = hand_over(survey, index, &root);
             let _ = writeln!(
                 ending,
                 "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
-                 __tune::follow_root!(); #[cfg(__tune_hosted)] __tune::host!({root:?}); }};\n// {kit}"
+                 __tune::follow_root!(); {agent} }};\n// {kit}"
             );
         } else if steps.is_empty() {
             return Vec::new();
@@ -55,6 +56,18 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
         mark(file, &root, &steps, ending)
     };
     survey.files.iter().zip(steps).enumerate().map(of_file).collect()
+}
+
+/// What makes the crate with this root file bring in the agent.
+fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
+    let mentions = |file: &File, word| file.document.text.contains(word);
+    let mut files = survey.files.iter().filter(|file| file.roots.contains(&crate_root));
+    let has_allocator = files.any(|file| mentions(file, "global_allocator"));
+    let may_lack_std =
+        survey.files[crate_root].document.text.lines().any(|line| line.contains("#![") && line.contains("no_std"));
+    let condition = if may_lack_std { "#[cfg(test)]" } else { "" };
+    let command = std::env::current_exe().unwrap_or_default().display().to_string();
+    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator});")
 }
 
 fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: String) -> Vec<Patch> {

@@ -30,7 +30,7 @@ use crate::survey::Survey;
 use crate::words::Words;
 
 /// The runtime cannot tune itself.
-const TOOLKIT: [&str; 4] = ["tune-macros", "tune-host", "tune-runtime", "tune-source"];
+const TOOLKIT: [&str; 5] = ["tune-agent", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
 struct Build<'a> {
     subcommand: &'a str,
@@ -58,7 +58,7 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
     let (folder, _lock) = compiling::take_folder(target, "lock", on_wait)
         .with_context(|| format!("cannot write to {}", target.display()))?;
     let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let kit = Kit::prepare(&folder, &version, words.is_offline, shell)?;
+    let kit = Kit::prepare(&folder, &version, shell)?;
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join("source") });
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);

@@ -4,11 +4,12 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use crate::auto;
+use super::serve;
 use crate::launch::{self, Folders};
 use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::words::Words;
+use crate::{auto, workspace};
 
 // Only for `--help`, and so that clap accepts the words: `run` reads them itself.
 #[derive(clap::Args)]
@@ -44,5 +45,9 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
         cargo.args(&parsed.rest);
         cargo
     };
-    launch::execute(command)
+    // Where cargo finds no workspace, it is about to say so itself.
+    match workspace::at(parsed.manifest_path.as_deref()) {
+        Some(workspace) if subcommand != "build" => serve::with_host(workspace, parsed.is_auto, command),
+        _ => launch::execute(command),
+    }
 }

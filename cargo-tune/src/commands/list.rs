@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use anyhow::Result;
-use tune_host::store::Running;
+use tune_agent::dial::running_host;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::outcome::Outcome;
@@ -33,8 +33,8 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
     let entries = choice.keep(project.entries());
     if list.message_format == MessageFormat::Json {
         // Only a running program knows what it has read.
-        let running = Running::addresses(&project.workspace().store_folder());
-        let live = running.first().filter(|_| choice.is_everything()).and_then(|address| fetch_values(address));
+        let running = running_host(project.workspace().root());
+        let live = running.filter(|_| choice.is_everything()).and_then(|address| fetch_values(&address));
         writeln!(std::io::stdout(), "{}", live.unwrap_or_else(|| report::json(&entries)))?;
     } else if entries.is_empty() && choice.is_everything() {
         shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");

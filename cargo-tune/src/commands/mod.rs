@@ -9,6 +9,7 @@ pub mod open;
 pub mod preset;
 pub mod reset;
 pub mod review;
+pub mod serve;
 pub mod set;
 pub mod status;
 pub mod strip;

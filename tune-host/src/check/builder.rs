@@ -101,7 +101,7 @@ fn build_wrapper(root: &Path, folder: &Path) -> Result<PathBuf, Error> {
         fs::write(&source, WRAPPER).map_err(Error::io("write", &source))?;
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         rustc.current_dir(root).arg(source).args(["--edition=2024", "--cap-lints=allow", "-o"]).arg(&draft);
-        layout::output(&mut rustc)?;
+        layout::output(tune_agent::threads::as_ordinary_child(&mut rustc))?;
         fs::rename(draft, &wrapper).map_err(Error::io("write", &wrapper))?;
     }
     Ok(wrapper)

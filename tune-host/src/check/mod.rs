@@ -20,7 +20,7 @@ use tune_source::{Format, Id};
 
 use crate::compiling::Progress;
 use crate::project::{Applied, Entry, Plan, Replacement, Selection, State};
-use crate::store::Running;
+use crate::store::has_programs;
 use crate::{Error, Project, Workspace};
 
 /// How the reason of a rejected edit starts.
@@ -89,7 +89,7 @@ fn write(
     approve: &mut dyn FnMut(&Project, &mut Plan) -> bool,
 ) -> Result<Option<Applied>, Error> {
     let Some(mut applied) = project.apply_if(selection, approve)? else { return Ok(None) };
-    let is_running = !Running::addresses(&project.workspace().store_folder()).is_empty();
+    let is_running = has_programs(project.workspace().root());
     // A program tells the type of each value that it has loaded.
     let targets = applied.written.iter().map(|(entry, _)| &entry.target);
     let untried = targets.filter(|target| target.format == Format::Data && (!is_running || target.types.is_empty()));

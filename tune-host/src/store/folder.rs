@@ -48,7 +48,7 @@ impl Drop for Lock {
     }
 }
 
-fn create(folder: &Path) -> io::Result<()> {
+pub(super) fn create(folder: &Path) -> io::Result<()> {
     let builder = &mut fs::DirBuilder::new();
     // The panel's token is kept here.
     #[cfg(unix)]

@@ -4,6 +4,7 @@
 //! however many are pending, and a writer that is killed leaves at most one unfinished line.
 
 mod cache;
+mod claim;
 mod edit;
 mod folder;
 mod journal;
@@ -13,12 +14,12 @@ mod listed;
 mod loaded;
 pub mod marks;
 mod row;
-mod running;
 mod seen;
 mod spelled;
 mod spot;
 mod texts;
 
+pub(crate) use claim::{Claim, has_programs, note_program};
 pub use edit::{Aside, Edit, Target};
 pub use folder::Lock;
 pub(crate) use journal::Journal;
@@ -27,7 +28,6 @@ pub(crate) use line::to_json;
 pub use listed::Listed;
 pub use loaded::Loaded;
 pub(crate) use row::Row;
-pub use running::Running;
 pub(crate) use seen::{Seen, Sighting};
 pub(crate) use spot::{Bridge, Crossing, micros};
 pub use spot::{Spot, Text};

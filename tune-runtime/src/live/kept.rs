@@ -30,7 +30,7 @@ impl Kept {
 
     /// `slots` are all the literals that the expression can read.
     pub fn at(&'static self, slots: &[Slot]) -> At {
-        At(self, slots.iter().map(Slot::version).max().unwrap_or(0))
+        At(self, slots.iter().map(|slot| tune_agent::board::version(&slot.0)).max().unwrap_or(0))
     }
 }
 

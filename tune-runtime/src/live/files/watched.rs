@@ -5,36 +5,45 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 use std::sync::atomic::AtomicU64;
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
+use std::time::SystemTime;
 
-use tune_host::files::Stamp;
-use tune_host::project::Refusal;
-use tune_source::{Format, Id};
+use tune_agent::message::{FileEdit, FileFormat, FileReport};
+use tune_agent::{FileName, Landing, Reload, board, calls, is_live, lock, say};
+use tune_source::json::{Fault, Node};
+use tune_source::{Digest, printable};
 
-use super::handle::Reader;
-use super::reloads::Landing;
-use super::{Overlay, Reload};
-use crate::live::board::{Batch, board};
-use crate::live::{liveness, lock, messages};
+use super::overlay::{edited, judge, overlay_of};
+use super::report::{Report, type_notes};
 use crate::loading::{self, LoadError, Notes};
 
+/// One load of a file, whatever its type.
+pub trait Reader: Send + Sync {
+    /// Readers of one type make the same notes.
+    fn makes(&self) -> TypeId;
+
+    /// Makes a value, and gives what puts it in force.
+    fn prepare(self: Arc<Self>, root: &Node<'_>, notes: Option<&mut Notes>) -> Result<Landing, Fault>;
+}
+
 pub struct Watched {
-    /// As the program gave it.
-    pub name: PathBuf,
-    /// Where it was found.
-    pub path: PathBuf,
-    /// `None` for a file that is only watched.
-    pub format: Option<Format>,
+    /// What the host calls it.
+    pub number: u32,
+    pub id: Arc<FileName>,
+    pub format: FileFormat,
+    version: AtomicU64,
     /// The latest version that the program has read.
     pub last_read: AtomicU64,
     state: Mutex<State>,
+    report: Mutex<Report>,
 }
 
 #[derive(Default)]
 struct State {
     readers: Vec<Weak<dyn Reader>>,
-    stamp: Option<Stamp>,
-    real: PathBuf,
+    /// Its size and its time.
+    stamp: Option<(u64, SystemTime)>,
     /// What the file held at the last look.
     saved: Option<Arc<str>>,
     /// The latest saved text that every reader accepted. Edits are laid over it.
@@ -43,23 +52,12 @@ struct State {
     digest: Option<u64>,
     /// The text, with edits, that the readers were last given.
     given: Option<Arc<str>>,
-    version: u64,
     /// Why what is saved is not in force.
     problem: Option<LoadError>,
-    reading: Reading,
     noted: HashSet<TypeId>,
     /// The ignored keys that were reported.
     reported: HashSet<String>,
     messages: Vec<String>,
-}
-
-/// What the session has yet to hear about a file.
-#[derive(Default)]
-pub struct Reading {
-    /// Each with the text that it is about.
-    pub notes: Vec<(Arc<str>, Notes)>,
-    /// The id and value of each edit that a type refused, and the reason.
-    pub refused: Vec<(Id, String, String)>,
 }
 
 pub struct Admitted {
@@ -68,39 +66,62 @@ pub struct Admitted {
 }
 
 impl Watched {
-    pub(super) fn new(name: PathBuf, path: PathBuf, format: Option<Format>) -> Self {
-        Self { name, path, format, last_read: AtomicU64::new(0), state: Mutex::default() }
+    pub(super) fn new(number: u32, id: FileName, format: FileFormat) -> Self {
+        let (version, last_read) = (AtomicU64::new(0), AtomicU64::new(0));
+        Self { number, id: Arc::new(id), format, version, last_read, state: Mutex::default(), report: Mutex::default() }
     }
 
     /// Its path with links resolved, as of the last look.
     pub fn real(&self) -> PathBuf {
-        lock(&self.state).real.clone()
+        lock(&self.report).real.clone()
     }
 
-    pub fn problem(&self) -> Option<String> {
-        lock(&self.state).problem.as_ref().map(LoadError::to_string)
+    pub fn has_edits(&self) -> bool {
+        overlay_of(&self.real()).is_some()
     }
 
-    pub fn version(&self) -> u64 {
-        lock(&self.state).version
+    fn stamp(&self) -> Option<(u64, SystemTime)> {
+        let metadata = self.id.path.metadata().ok()?;
+        Some((metadata.len(), metadata.modified().ok()?))
     }
 
-    /// Why its readers do not take the file as it is saved.
-    pub fn refusal(&self) -> Option<Refusal> {
-        let state = lock(&self.state);
-        Some(Refusal { reason: state.problem.as_ref()?.to_string(), last_good: state.last_good.clone()? })
-    }
-
-    pub fn take_reading(&self) -> Reading {
-        std::mem::take(&mut lock(&self.state).reading)
-    }
-
-    pub(super) fn has_refused(&self) -> bool {
-        !lock(&self.state).reading.refused.is_empty()
-    }
-
+    /// An empty file is in the middle of a save.
     pub(super) fn has_new_stamp(&self) -> bool {
-        Stamp::of(&self.path) != lock(&self.state).stamp
+        let stamp = self.stamp();
+        stamp != lock(&self.state).stamp && stamp.is_none_or(|(length, time)| length > 0 || is_settled(time))
+    }
+
+    fn tell_host(&self, change: impl FnOnce(&mut Report)) {
+        let mut report = lock(&self.report);
+        change(&mut report);
+        report.is_news = true;
+        calls::wake();
+    }
+
+    /// Has a key listed that a catalog lacks.
+    pub fn want(&self, key: &str) {
+        self.tell_host(|report| report.missing.push(key.to_owned()));
+    }
+
+    /// What the host has yet to hear.
+    pub(super) fn report(&self, is_new_host: bool) -> Option<FileReport> {
+        let is_current = self.last_read.load(SeqCst) >= self.version.load(SeqCst);
+        let mut report = lock(&self.report);
+        let is_news = std::mem::take(&mut report.is_news) || report.was_current != is_current || is_new_host;
+        if !is_news || report.real.as_os_str().is_empty() {
+            return None;
+        }
+        report.was_current = is_current;
+        Some(FileReport {
+            path: self.id.path.display().to_string(),
+            real: report.real.display().to_string(),
+            format: self.format,
+            is_current,
+            problem: report.problem.as_ref().map(|(problem, text)| (problem.clone(), text.to_string())),
+            notes: std::mem::take(&mut report.notes),
+            refused: std::mem::take(&mut report.refused),
+            missing: report.missing.clone(),
+        })
     }
 
     /// Whether all its readers would accept `text`.
@@ -110,25 +131,27 @@ impl Watched {
     }
 
     /// Looks at the file, and lands what is new at once or at the next `frame()`.
-    pub fn reload(self: &Arc<Self>) {
+    pub fn reload(&self) {
         let mut state = lock(&self.state);
         self.submit(&mut state);
         finish(state);
     }
 
-    /// Looks at the file for the session, which lands the result with its own changes.
-    pub fn look_for_session(self: &Arc<Self>, messages: &mut Vec<String>) -> Option<Reload> {
-        // It may be in the middle of a save. If it stays so, the thread will say.
-        Stamp::of(&self.path).filter(|stamp| stamp.length > 0)?;
+    /// Looks at the file for a host, whose other changes it lands with. A new host needs the types again.
+    pub(super) fn look_for_host(&self, is_new_host: bool) -> Option<Reload> {
+        // It may be in the middle of a save. If it stays so, the reloading thread will say.
+        self.stamp().filter(|&(length, _)| length > 0)?;
         let mut state = lock(&self.state);
+        if is_new_host {
+            state.saved = None;
+        }
         let reload = self.look(&mut state);
-        messages.append(&mut state.messages);
         finish(state);
         reload
     }
 
     /// Gives a new reader its first value, and the later ones too.
-    pub(super) fn admit(self: &Arc<Self>, reader: Arc<dyn Reader>) -> Result<Admitted, LoadError> {
+    pub fn admit(&self, reader: Arc<dyn Reader>) -> Result<Admitted, LoadError> {
         let mut state = lock(&self.state);
         // The others catch up first, so that all have the same version.
         self.submit(&mut state);
@@ -137,21 +160,23 @@ impl Watched {
         admitted
     }
 
-    fn read_first(self: &Arc<Self>, state: &mut State, reader: Arc<dyn Reader>) -> Result<Admitted, LoadError> {
+    fn read_first(&self, state: &mut State, reader: Arc<dyn Reader>) -> Result<Admitted, LoadError> {
         let is_alone = state.readers.is_empty();
         let text = match state.saved.clone().filter(|_| !is_alone) {
             Some(text) => text,
-            None => Arc::from(loading::read(&self.name, &self.path)?),
+            None => Arc::from(loading::read(&self.id.name, &self.id.path)?),
         };
         if state.saved.as_ref() != Some(&text) {
             state.noted.clear();
         }
         let readers = [reader];
         let mut built = (text.clone(), self.build_and_note(state, &readers, &text)?);
-        if let Some(overlay) = Overlay::of(&state.real).filter(|overlay| overlay.document.text == *text) {
-            built = self.build_edited(state, &readers, &overlay).unwrap_or(built);
+        let mut has_refused = false;
+        if let Some(overlay) = overlay_of(&self.real()).filter(|it| it.digest == Digest::of(&text).to_string()) {
+            built = self.build_edited(&readers, &text, &overlay.edits).unwrap_or(built);
+            has_refused = *built.0 != edited(&text, &overlay.edits);
         }
-        built.1.iter_mut().for_each(|land| land(state.version));
+        built.1.iter_mut().for_each(|land| land(self.version.load(SeqCst)));
         if is_alone {
             state.saved = Some(text.clone());
             state.last_good = Some(text);
@@ -164,117 +189,122 @@ impl Watched {
             state.readers.retain(|reader| reader.strong_count() > 0);
         }
         state.readers.push(Arc::downgrade(&readers[0]));
-        Ok(Admitted { is_first, has_refused: !state.reading.refused.is_empty() })
+        Ok(Admitted { is_first, has_refused })
     }
 
     /// This holds the file's lock, so that a `sync()` that finds nothing new has it on the board.
-    fn submit(self: &Arc<Self>, state: &mut State) {
+    fn submit(&self, state: &mut State) {
         if let Some(reload) = self.look(state) {
-            let mut batch = Batch::default();
-            batch.reloads.push(reload);
-            board().submit(batch, 0);
+            board::submit_reload(reload);
         }
     }
 
-    fn look(self: &Arc<Self>, state: &mut State) -> Option<Reload> {
-        state.stamp = Stamp::of(&self.path);
-        state.real = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let landings = if self.format.is_some() { self.look_at_text(state)? } else { self.look_at_bytes(state)? };
-        state.version += 1;
-        Some(Reload { file: self.clone(), version: state.version, landings, names: HashSet::new() })
+    fn look(&self, state: &mut State) -> Option<Reload> {
+        state.stamp = self.stamp();
+        let real = self.id.path.canonicalize().unwrap_or_else(|_| self.id.path.clone());
+        if real != self.real() {
+            self.tell_host(|report| report.real = real);
+        }
+        let landings = match self.format {
+            FileFormat::Other => self.has_new_bytes(state).then(Vec::new)?,
+            FileFormat::Data | FileFormat::Catalog => self.look_at_text(state)?,
+        };
+        let version = self.version.fetch_add(1, SeqCst) + 1;
+        Some(Reload { file: self.id.clone(), version, landings, names: Vec::new() })
     }
 
-    fn look_at_bytes(&self, state: &mut State) -> Option<Vec<Landing>> {
-        let is_first = state.digest.is_none();
-        // An empty or absent file is in the middle of a save, and nothing to load in any case.
-        let bytes = std::fs::read(&self.path).ok().filter(|bytes| !bytes.is_empty());
+    fn has_new_bytes(&self, state: &mut State) -> bool {
+        let bytes = std::fs::read(&self.id.path).unwrap_or_default();
         let mut hasher = DefaultHasher::new();
-        hasher.write(&bytes.or(is_first.then(Vec::new))?);
-        (state.digest.replace(hasher.finish()) != state.digest && !is_first).then(Vec::new)
+        hasher.write(&bytes);
+        let old = *state.digest.get_or_insert(hasher.finish());
+        // An empty or absent file is in the middle of a save, and nothing to load in any case.
+        if bytes.is_empty() {
+            return false;
+        }
+        state.digest = Some(hasher.finish());
+        old != hasher.finish()
     }
 
-    fn look_at_text(self: &Arc<Self>, state: &mut State) -> Option<Vec<Landing>> {
-        while state.readers.last()?.strong_count() == 0 {
-            state.readers.pop();
-        }
+    fn look_at_text(&self, state: &mut State) -> Option<Vec<Landing>> {
+        state.readers.retain(|reader| reader.strong_count() > 0);
+        let readers = Some(state.readers()).filter(|readers| !readers.is_empty())?;
         let mut unedited = None;
-        match loading::read(&self.name, &self.path) {
+        match loading::read(&self.id.name, &self.id.path) {
             Ok(text) if state.saved.as_deref() == Some(&text) => {}
             read => {
                 let read = read.map(Arc::<str>::from);
                 state.saved = read.clone().ok();
                 state.noted.clear();
-                state.reading.notes.clear();
-                let readers = state.readers();
                 let built = read.and_then(|text| self.build_and_note(state, &readers, &text));
-                self.set_problem(state, built.as_ref().err());
                 if built.is_ok() {
                     state.last_good = state.saved.clone();
                 }
+                self.set_problem(state, built.as_ref().err());
                 unedited = built.ok();
             }
         }
         let good = state.last_good.clone()?;
-        let edited = match Overlay::of(&state.real) {
-            // The session looks again once it has found the edits' places in the new text.
-            Some(overlay) if overlay.document.text != *good => return None,
-            Some(overlay) if state.given.as_deref() == Some(&overlay.text_with(&overlay.edits)) => return None,
-            Some(overlay) => {
-                let readers = state.readers();
-                self.build_edited(state, &readers, &overlay)
-            }
+        let with_edits = match overlay_of(&self.real()) {
+            // The host sends another once it has found the edits' places in the new text.
+            Some(overlay) if overlay.digest != Digest::of(&good).to_string() => return None,
+            Some(overlay) if state.given.as_deref() == Some(&edited(&good, &overlay.edits)) => return None,
+            Some(overlay) => self.build_edited(&readers, &good, &overlay.edits),
             None => None,
         };
-        let (text, landings) = edited.map_or((good, unedited), |(text, landings)| (text, Some(landings)));
+        let (text, landings) = with_edits.map_or((good, unedited), |(text, landings)| (text, Some(landings)));
         if state.given.as_ref() == Some(&text) {
             return None;
         }
-        let landings = landings.or_else(|| self.build(&state.readers(), &text).ok())?;
+        let landings = landings.or_else(|| self.build(&readers, &text).ok())?;
         state.given = Some(text);
         Some(landings)
     }
 
-    fn set_problem(self: &Arc<Self>, state: &mut State, problem: Option<&LoadError>) {
+    fn set_problem(&self, state: &mut State, problem: Option<&LoadError>) {
         if state.problem.as_ref() != problem {
             state.messages.extend(problem.map(|problem| format!("{problem}; the old values stay")));
             state.problem = problem.cloned();
-            super::announce(self);
+            self.tell_host(|report| report.problem = problem.map(LoadError::to_string).zip(state.last_good.clone()));
         }
     }
 
     fn build(&self, readers: &[Arc<dyn Reader>], text: &str) -> Result<Vec<Landing>, LoadError> {
-        loading::parse(&self.name, text, |root| readers.iter().map(|it| it.clone().prepare(root, None)).collect())
+        loading::parse(&self.id.name, text, |root| readers.iter().map(|it| it.clone().prepare(root, None)).collect())
     }
 
     fn build_edited(
-        self: &Arc<Self>,
-        state: &mut State,
+        &self,
         readers: &[Arc<dyn Reader>],
-        overlay: &Overlay,
+        text: &str,
+        edits: &[FileEdit],
     ) -> Option<(Arc<str>, Vec<Landing>)> {
-        let verdict = overlay.judge(|text| self.build(readers, text));
+        let verdict = judge(text, edits, |text| self.build(readers, text));
         if !verdict.refused.is_empty() {
-            state.reading.refused = verdict.refused;
-            super::announce(self);
+            self.tell_host(|report| report.refused = verdict.refused);
         }
         verdict.accepted.map(|(text, landings)| (text.into(), landings))
     }
 
     fn build_and_note(
-        self: &Arc<Self>,
+        &self,
         state: &mut State,
         readers: &[Arc<dyn Reader>],
-        text: &Arc<str>,
+        text: &str,
     ) -> Result<Vec<Landing>, LoadError> {
-        loading::parse(&self.name, text, |root| {
+        let name = &self.id.name;
+        loading::parse(name, text, |root| {
             let prepare = |reader: &Arc<dyn Reader>| {
-                let mut notes = (liveness::is_live() && !state.noted.contains(&reader.makes())).then(Notes::default);
+                let mut notes = (is_live() && !state.noted.contains(&reader.makes())).then(Notes::default);
                 let landing = reader.clone().prepare(root, notes.as_mut())?;
                 if let Some(notes) = notes {
                     state.noted.insert(reader.makes());
-                    state.messages.extend(super::ignored::report(&self.name, text, root, &notes, &mut state.reported));
-                    state.reading.notes.push((text.clone(), notes));
-                    super::announce(self);
+                    state.messages.extend(super::ignored::report(name, text, root, &notes, &mut state.reported));
+                    let notes = type_notes(&notes, text);
+                    self.tell_host(|report| {
+                        report.notes.retain(|older| older.digest == notes.digest);
+                        report.notes.push(notes);
+                    });
                 }
                 Ok(landing)
             };
@@ -289,11 +319,14 @@ impl State {
     }
 }
 
+fn is_settled(written: SystemTime) -> bool {
+    written.elapsed().is_ok_and(|age| age.as_millis() > 60)
+}
+
 /// Does what must wait until no lock is held.
-fn finish(mut state: std::sync::MutexGuard<'_, State>) {
+fn finish(mut state: MutexGuard<'_, State>) {
     let said = std::mem::take(&mut state.messages);
     drop(state);
-    let spent = board().reloads.take_spent();
-    drop(spent);
-    said.iter().filter(|_| liveness::is_live()).for_each(|message| messages::say(message));
+    board::drop_replaced();
+    said.iter().filter(|_| is_live()).for_each(|message| say(&printable(message)));
 }

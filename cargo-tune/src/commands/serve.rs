@@ -1,0 +1,86 @@
+//! `cargo tune serve`, and the host that `run` and `test` keep in this process.
+
+use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use tune_agent::dial::running_host;
+use tune_host::{Host, Workspace};
+
+use crate::arguments::Global;
+use crate::outcome::Outcome;
+use crate::shell::Shell;
+use crate::{child, workspace};
+
+/// How often a host that is waiting for its turn, or for its end, looks.
+const PAUSE: Duration = Duration::from_millis(100);
+/// How long a host that nobody asked for outlives its last program, so that a restart finds it.
+const LINGER: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Serve {
+    /// Start a host that ends with its programs, and return once it can be joined. An `--auto` build
+    /// that is started directly calls this.
+    #[arg(long, hide = true)]
+    in_background: bool,
+    #[arg(long, hide = true)]
+    until_idle: bool,
+}
+
+pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
+    if serve.in_background {
+        return start_in_background();
+    }
+    // The program that asked for it is waiting, may have no cargo on its path, and has chosen the folder.
+    let workspace = if serve.until_idle { Workspace::new(".".as_ref())? } else { workspace::locate(global)? };
+    let Some(host) = Host::start(workspace.clone(), true).context("cannot start a host")? else {
+        bail!("this workspace has a host already; `cargo tune open` shows its panel");
+    };
+    match host.address() {
+        Ok(address) => tune_agent::say(address),
+        Err(reason) => bail!("the panel cannot start: {reason}"),
+    }
+    shell.status("Serving", "programs of this workspace join by themselves; Ctrl-C ends it");
+    let mut last_used = Instant::now();
+    while !serve.until_idle || last_used.elapsed() < LINGER {
+        std::thread::sleep(if serve.until_idle { PAUSE } else { Duration::MAX });
+        if host.has_programs() {
+            last_used = Instant::now();
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+/// The host is nobody's child afterwards, so a program that waits for its children does not wait for it.
+fn start_in_background() -> Result<Outcome> {
+    let mut serve = Command::new(std::env::current_exe()?);
+    serve.args(["serve", "--until-idle"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut host = serve.spawn().context("cannot start a host")?;
+    while running_host(".".as_ref()).is_none() && host.try_wait()?.is_none() {
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(Outcome::Done)
+}
+
+/// Runs a command with a host beside it. If the workspace has another, this one takes over when that ends.
+pub fn with_host(workspace: Workspace, is_auto: bool, command: Command) -> Result<Outcome> {
+    let host = Arc::new(OnceLock::new());
+    match Host::start(workspace.clone(), is_auto).context("cannot start a host")? {
+        Some(started) => drop(host.set(started)),
+        None => {
+            let host = host.clone();
+            std::thread::spawn(move || {
+                while host.get().is_none() {
+                    std::thread::sleep(PAUSE);
+                    if let Ok(Some(started)) = Host::start(workspace.clone(), is_auto) {
+                        let _ = host.set(started);
+                    }
+                }
+            });
+        }
+    }
+    let status = child::run(command)?;
+    host.get().inspect(|host| host.finish());
+    Ok(child::end_as(status))
+}

@@ -1,0 +1,111 @@
+//! What the program's threads hand to the link, and how they wait for a reply.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::thread::Thread;
+use std::time::Duration;
+
+use crate::message::{Call, Hello, Reply, Up};
+use crate::sync::lock;
+
+/// The longest that a read or a load waits for the host.
+pub const BRIEFLY: Duration = Duration::from_millis(500);
+
+static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
+    is_open: false,
+    new_host: None,
+    is_stalled: false,
+    messages: Vec::new(),
+    calls: 0,
+    awaited: BTreeMap::new(),
+});
+static REPLIED: Condvar = Condvar::new();
+/// The thread that writes to the host.
+pub(crate) static SENDER: OnceLock<Thread> = OnceLock::new();
+
+thread_local! {
+    /// The thread that reads from the host runs some of the program's code, and cannot wait for itself.
+    pub(crate) static IS_RECEIVER: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(crate) type NewHost = (Box<dyn Write + Send>, Hello);
+
+struct Outbox {
+    is_open: bool,
+    /// The way to a new host, and what to tell it first, until the sending thread picks them up.
+    new_host: Option<NewHost>,
+    /// Whether the host has let a call time out, and not replied since.
+    is_stalled: bool,
+    messages: Vec<Up>,
+    calls: u32,
+    awaited: BTreeMap<u32, Option<Reply>>,
+}
+
+/// Has the link send what is new. It neither waits nor allocates.
+pub fn wake() {
+    if let Some(sender) = SENDER.get() {
+        sender.unpark();
+    }
+}
+
+/// Whether a host is linked.
+pub fn is_linked() -> bool {
+    lock(&OUTBOX).is_open
+}
+
+/// Sends a message after all that is new. Says whether there is a host.
+pub fn send(message: Up) -> bool {
+    let mut outbox = lock(&OUTBOX);
+    if outbox.is_open {
+        outbox.messages.push(message);
+        wake();
+    }
+    outbox.is_open
+}
+
+/// Asks the host, after telling it all that is new. Gives `None` if there is none, or it takes too long.
+/// Once it has, no later call waits until it is heard from again.
+pub fn call(call: Call, patience: Duration) -> Option<Reply> {
+    let mut outbox = lock(&OUTBOX);
+    if !outbox.is_open || outbox.is_stalled || IS_RECEIVER.get() {
+        return None;
+    }
+    outbox.calls = outbox.calls.wrapping_add(1);
+    let number = outbox.calls;
+    outbox.awaited.insert(number, None);
+    outbox.messages.push(Up::Call { number, call });
+    wake();
+    let is_unanswered = |outbox: &mut Outbox| matches!(outbox.awaited.get(&number), Some(None));
+    let (mut outbox, wait) =
+        REPLIED.wait_timeout_while(outbox, patience, is_unanswered).unwrap_or_else(PoisonError::into_inner);
+    outbox.is_stalled |= wait.timed_out();
+    outbox.awaited.remove(&number)?
+}
+
+pub(crate) fn deliver(number: u32, reply: Reply) {
+    let mut outbox = lock(&OUTBOX);
+    outbox.is_stalled = false;
+    if let Some(awaited) = outbox.awaited.get_mut(&number) {
+        *awaited = Some(reply);
+        REPLIED.notify_all();
+    }
+}
+
+/// What the sending thread has to do, or `None` if there is no host.
+pub(crate) fn take_work() -> Option<(Option<NewHost>, Vec<Up>)> {
+    let mut outbox = lock(&OUTBOX);
+    outbox.is_open.then(|| (outbox.new_host.take(), std::mem::take(&mut outbox.messages)))
+}
+
+/// Starts or ends a link. Calls to the last host get no reply.
+pub(crate) fn set_host(new_host: Option<NewHost>) {
+    let mut outbox = lock(&OUTBOX);
+    (outbox.is_open, outbox.is_stalled) = (new_host.is_some(), false);
+    outbox.new_host = new_host;
+    outbox.messages.clear();
+    outbox.awaited.clear();
+    wake();
+    REPLIED.notify_all();
+}

@@ -1,0 +1,52 @@
+//! The part of tune that runs inside a program: its live values, and a link to a host.
+//!
+//! It knows nothing of source text, the store or the panel, and has no dependencies, so `--auto`
+//! builds it with one call of rustc. It never makes the program wait without a limit. Programs
+//! depend on `tune-runtime` instead; nothing here is a stable interface.
+
+pub mod auto;
+mod bits;
+pub mod board;
+mod busy;
+pub mod calls;
+mod description;
+pub mod dial;
+mod extension;
+mod first_read;
+pub mod link;
+mod liveness;
+pub mod message;
+pub mod plot;
+mod reloads;
+mod say;
+mod sites;
+mod slot;
+pub mod state;
+mod sync;
+pub mod threads;
+pub mod wire;
+
+pub use description::Description;
+pub use extension::{Extension, Hosting, Stream};
+pub use first_read::read_marked;
+pub use liveness::is_live;
+pub use reloads::{FileName, Landing, Reload};
+pub use say::{on_message, say};
+pub use sync::lock;
+
+#[cfg(feature = "source")]
+macro_rules! with_texts {
+    ($($name:literal)*) => { &[$(($name, include_str!($name))),*] };
+}
+
+/// The name and text of each of this crate's files.
+#[cfg(feature = "source")]
+pub const SOURCE: &[(&str, &str)] = with_texts!(
+    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "extension.rs" "first_read.rs"
+    "lib.rs" "link.rs" "liveness.rs" "message.rs" "plot.rs" "reloads.rs" "say.rs" "sites.rs" "slot.rs" "state.rs"
+    "sync.rs" "threads.rs" "wire.rs"
+);
+
+/// The text of [`state`], which the shim of `--auto` compiles too.
+#[cfg(feature = "source")]
+pub const STATE_SOURCE: &str = include_str!("state.rs");

@@ -1,0 +1,215 @@
+//! The sites that the program has read, and what the host has yet to hear about them.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::SeqCst;
+
+use crate::bits;
+use crate::description::Description;
+use crate::message::{NewSite, Reading, Up};
+use crate::slot::{Clock, Writer};
+use crate::state::State;
+
+pub static CLOCK: Clock = Clock { epoch: AtomicU32::new(1), marks_read: AtomicU32::new(0) };
+
+/// Only sweeps that find a read count, so the list holds still while a game is paused.
+const DORMANT_AFTER_SWEEPS: u64 = 10;
+/// Room for this many more sites is kept, so that a first read need not allocate.
+const SPARE: usize = 256;
+/// What the host takes a new site's reading to be.
+const JUST_READ: Reading = Reading { is_current: true, is_captured: false, is_dormant: false };
+
+/// A compiled site that has been read, and so has a type.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub slot: &'static State,
+    pub description: Description,
+    pub ty: &'static str,
+    /// For a choice, the variants that it was compiled with.
+    pub variants: &'static [&'static str],
+    pub compiled_bits: u64,
+}
+
+impl Site {
+    /// The bits of a value, if it fits the site. An untouched site keeps the compiler's own.
+    pub fn bits(&self, value: Option<&str>) -> Option<u64> {
+        match value {
+            Some(value) if value != self.description.value => bits::parse(self.ty, value).or_else(|| {
+                let variant = self.variants.iter().position(|&name| name == value)?;
+                Some(variant as u64 + 1)
+            }),
+            _ => Some(self.compiled_bits),
+        }
+    }
+}
+
+struct Record {
+    site: Site,
+    reported: Reading,
+    /// Whether the last finished capture saw it being read.
+    was_captured: bool,
+    /// The last sweep that found it read.
+    found_in: Option<u64>,
+}
+
+pub struct Sites {
+    writer: Writer<'static>,
+    records: Vec<Record>,
+    /// One literal in a macro's body is compiled once for each use of the macro.
+    by_key: HashMap<u64, Vec<usize>>,
+    /// How many of the records are in `by_key`, and how many the host has heard of.
+    indexed: usize,
+    announced: usize,
+    /// The records whose reading may have changed, or will at their next read.
+    unsettled: HashSet<usize>,
+    /// The epoch at which the running capture started.
+    capturing_since: Option<u32>,
+    sweeps: u64,
+    /// The count of marks read at the last sweep.
+    swept_at: u32,
+}
+
+impl Sites {
+    pub fn new() -> Self {
+        Self {
+            writer: Writer(&CLOCK),
+            records: Vec::with_capacity(SPARE),
+            by_key: HashMap::new(),
+            indexed: 0,
+            announced: 0,
+            unsettled: HashSet::new(),
+            capturing_since: None,
+            sweeps: 0,
+            swept_at: 0,
+        }
+    }
+
+    /// Says whether it is the only one that the host has not heard of.
+    pub fn register(&mut self, site: Site, bits: u64) -> bool {
+        self.writer.register(site.slot, bits);
+        self.records.push(Record { site, reported: JUST_READ, was_captured: false, found_in: None });
+        self.records.len() == self.announced + 1
+    }
+
+    /// Gives a slot its compiled value for good.
+    pub fn fix(&mut self, slot: &State, compiled_bits: u64) {
+        self.writer.register(slot, compiled_bits);
+    }
+
+    fn numbers_of(&mut self, key: u64) -> Vec<usize> {
+        for (number, record) in self.records.iter().enumerate().skip(self.indexed) {
+            self.by_key.entry(record.site.description.key).or_default().push(number);
+        }
+        self.indexed = self.records.len();
+        self.by_key.get(&key).cloned().unwrap_or_default()
+    }
+
+    /// Has the readings of a key's sites looked at again.
+    pub fn unsettle(&mut self, key: u64) {
+        let numbers = self.numbers_of(key);
+        self.unsettled.extend(numbers);
+    }
+
+    /// Sets values in one batch. Gives the keys whose sites changed.
+    pub fn change<'a>(&mut self, values: impl Iterator<Item = (u64, Option<&'a str>)>) -> Vec<u64> {
+        let (mut keys, mut changes) = (Vec::new(), Vec::new());
+        for (key, value) in values {
+            for number in self.numbers_of(key) {
+                let site = &self.records[number].site;
+                if let Some(bits) = site.bits(value).filter(|&bits| bits != site.slot.value()) {
+                    changes.push((site.slot, bits));
+                    keys.push(key);
+                    self.unsettled.insert(number);
+                }
+            }
+        }
+        if !changes.is_empty() {
+            self.writer.change(changes);
+        }
+        keys
+    }
+
+    pub fn capture(&mut self, on: bool) {
+        for number in 0..self.records.len() {
+            self.records[number].was_captured = !on && self.is_captured(&self.records[number]);
+        }
+        // Marking every slot makes its next read known, and costs that one read the cold path.
+        let slots = self.records.iter().map(|record| (record.site.slot, record.site.slot.value()));
+        self.capturing_since = on.then(|| self.writer.change(slots));
+        self.unsettled.extend(0..self.records.len());
+    }
+
+    fn is_captured(&self, record: &Record) -> bool {
+        self.capturing_since.map_or(record.was_captured, |epoch| record.site.slot.was_read_since(epoch))
+    }
+
+    fn is_dormant(&self, record: &Record) -> bool {
+        record.found_in.is_some_and(|found| self.sweeps - found >= DORMANT_AFTER_SWEEPS)
+    }
+
+    /// Tells the bare literals that the program is using from those that it used once.
+    ///
+    /// A read leaves no trace unless its slot is marked, so this marks the slots that were read
+    /// since the last sweep. That costs each of them one cold read.
+    pub fn sweep(&mut self) {
+        let marks_read = CLOCK.marks_read.load(SeqCst);
+        if std::mem::replace(&mut self.swept_at, marks_read) == marks_read {
+            return;
+        }
+        // A mark in a branch that is not taken again would keep its gate shut, and the program slow.
+        let was_read = |site: &Site| site.description.is_bare && !site.slot.is_marked() && site.slot.gate.is_none();
+        let read: Vec<usize> = (0..self.records.len()).filter(|&it| was_read(&self.records[it].site)).collect();
+        if read.is_empty() {
+            return;
+        }
+        let slots = read.iter().map(|&number| self.records[number].site.slot);
+        self.writer.change(slots.map(|slot| (slot, slot.value())));
+        self.sweeps += 1;
+        read.into_iter().for_each(|number| self.records[number].found_in = Some(self.sweeps));
+        for (number, record) in self.records.iter().enumerate() {
+            if self.is_dormant(record) != record.reported.is_dormant {
+                self.unsettled.insert(number);
+            }
+        }
+    }
+
+    /// Starts afresh with a host that has heard nothing.
+    pub fn forget_host(&mut self) {
+        (self.announced, self.capturing_since) = (0, None);
+        for record in &mut self.records {
+            (record.reported, record.was_captured) = (JUST_READ, false);
+        }
+    }
+
+    /// What the host has yet to hear. `is_waiting` says whether a site's next value waits for `frame()`.
+    pub fn news(&mut self, is_waiting: impl Fn(&Site) -> bool) -> Vec<Up> {
+        let new_site = |Record { site, .. }: &Record| NewSite {
+            description: site.slot.description.to_owned(),
+            ty: site.ty.to_owned(),
+            variants: site.variants.iter().map(|&variant| variant.to_owned()).collect(),
+            is_changed: site.slot.value() != site.compiled_bits,
+        };
+        let sites: Vec<NewSite> = self.records[self.announced..].iter().map(new_site).collect();
+        self.unsettled.extend(self.announced..self.records.len());
+        self.announced = self.records.len();
+        self.records.reserve(SPARE);
+
+        let mut readings = Vec::new();
+        for number in std::mem::take(&mut self.unsettled) {
+            let record = &self.records[number];
+            let reading = Reading {
+                is_current: record.site.slot.is_current() && !is_waiting(&record.site),
+                is_captured: self.is_captured(record),
+                is_dormant: self.is_dormant(record),
+            };
+            if !reading.is_current || (self.capturing_since.is_some() && !reading.is_captured) {
+                self.unsettled.insert(number);
+            }
+            if std::mem::replace(&mut self.records[number].reported, reading) != reading {
+                readings.push((number as u32, reading));
+            }
+        }
+        let sites = (!sites.is_empty()).then_some(Up::Sites { sites });
+        sites.into_iter().chain((!readings.is_empty()).then_some(Up::Readings { readings })).collect()
+    }
+}

@@ -1,0 +1,182 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { eventually } from "./eventually.js";
+
+const workspace = resolve(import.meta.dirname, "../../../..");
+const runtime = join(workspace, "tune-runtime");
+const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, "target"), "panel");
+
+export const SERDE = 'serde = { version = "1", features = ["derive"] }';
+
+/** A Cargo project in a temporary folder that depends on this checkout's runtime. */
+export class Project {
+  /** `files` maps paths to their text. `dependencies` are further lines of the manifest. */
+  constructor(name, files, dependencies = "") {
+    this.name = name;
+    this.target = target;
+    this.executable = join(target, "debug", name);
+    this.folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "tune-panel-")));
+    this.files = {
+      ...files,
+      "Cargo.lock": fs.readFileSync(join(workspace, "Cargo.lock"), "utf8"),
+      "Cargo.toml": `
+        [package]
+        name = "${name}"
+        edition = "2024"
+        [workspace]
+        [profile.dev]
+        debug = false
+        [dependencies]
+        tune-runtime = { path = ${JSON.stringify(runtime)} }
+        ${dependencies}`,
+    };
+    this.restore();
+  }
+
+  /** The project of a folder under `tests/fixtures`. */
+  static fixture(name, dependencies) {
+    const folder = resolve(import.meta.dirname, "../fixtures", name);
+    const files = fs
+      .readdirSync(folder, { recursive: true })
+      .filter((path) => fs.statSync(join(folder, path)).isFile())
+      .map((path) => [path, fs.readFileSync(join(folder, path), "utf8")]);
+    return new Project(name, Object.fromEntries(files), dependencies);
+  }
+
+  build() {
+    const options = { cwd: this.folder, stdio: "inherit" };
+    execFileSync("cargo", ["build", "--quiet", "--target-dir", target], options);
+  }
+
+  /** Puts every file back as it was, and drops edits, history and presets. */
+  restore() {
+    for (const entry of fs.readdirSync(this.folder)) {
+      fs.rmSync(join(this.folder, entry), { recursive: true });
+    }
+    for (const [path, text] of Object.entries(this.files)) this.write(path, text);
+  }
+
+  remove() {
+    fs.rmSync(this.folder, { recursive: true });
+  }
+
+  read(path) {
+    return fs.readFileSync(join(this.folder, path), "utf8");
+  }
+
+  write(path, text) {
+    fs.mkdirSync(dirname(join(this.folder, path)), { recursive: true });
+    fs.writeFileSync(join(this.folder, path), text);
+  }
+
+  /** Waits until a file differs from the fixture by these `[from, to]` pairs and nothing else. */
+  hasChanged(path, ...replacements) {
+    let expected = this.files[path];
+    for (const [from, to] of replacements) {
+      assert.ok(expected.includes(from), `${path} never had ${from}`);
+      expected = expected.replace(from, () => to);
+    }
+    return eventually(() => assert.equal(this.read(path), expected));
+  }
+}
+
+/** A project that `cargo tune build --auto` builds, in the end-to-end tests' target folder. */
+export class AutoProject extends Project {
+  build() {
+    const shared = join(dirname(target), "projects");
+    const tune = ["run", "--quiet", "--package=cargo-tune", "--", "build", "--auto", "--quiet"];
+    const where = ["--manifest-path", join(this.folder, "Cargo.toml"), "--target-dir", shared];
+    execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
+    this.target = shared;
+    this.executable = join(shared, "tune/auto/debug", this.name);
+    this.files[".tune/auto.json"] = this.read(".tune/auto.json");
+  }
+}
+
+/** A project's running executable, which prints `name=value` lines and takes commands on stdin. */
+export class Program {
+  #child;
+  #project;
+  #printed = new Map();
+
+  constructor(project) {
+    this.#project = project;
+  }
+
+  /** Starts on any free port, and later on that same port again unless `port` names another. */
+  async start(port = this.url?.port ?? 0) {
+    const { folder, executable, target } = this.#project;
+    const TUNE_ADDR = `127.0.0.1:${port}`;
+    // Apply's check would otherwise compile every dependency afresh.
+    const env = { ...process.env, TUNE: "on", TUNE_ADDR, CARGO_TARGET_DIR: target };
+    this.#printed.clear();
+    this.#child = spawn(executable, { cwd: folder, env });
+    createInterface(this.#child.stdout).on("line", (line) => {
+      const cut = line.indexOf("=");
+      this.#printed.set(line.slice(0, cut), line.slice(cut + 1));
+    });
+    let stderr = "";
+    this.#child.stderr.on("data", (chunk) => {
+      stderr += chunk;
+    });
+    this.url = await eventually(() => {
+      const address = /tune: (http\S+)\n/.exec(stderr);
+      assert.ok(address, `no address in: ${stderr}`);
+      return new URL(address[1]);
+    });
+  }
+
+  async stop() {
+    if (this.#child?.kill("SIGKILL")) await once(this.#child, "close");
+  }
+
+  /** Waits until the program has read `expected`: its `Debug` text, or a test of that text. */
+  reads(name, expected) {
+    return eventually(() => {
+      const text = this.#printed.get(name);
+      if (typeof expected !== "function") assert.equal(text, expected);
+      else assert.ok(text !== undefined && expected(text), `${name} is ${text}`);
+      return text;
+    });
+  }
+
+  /** Sends a line, and waits for the program's `done=LINE`. */
+  async perform(command) {
+    this.#printed.delete("done");
+    this.#child.stdin.write(`${command}\n`);
+    await this.reads("done", command);
+  }
+
+  /** Calls the HTTP API, as another client would. */
+  async call(path, body) {
+    const response = await fetch(new URL(`/api/${path}`, this.url), {
+      headers: { Authorization: `Bearer ${this.url.hash.slice(1)}`, Connection: "close" },
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+    });
+    const answer = await response.json();
+    assert.ok(response.ok, answer.error);
+    return answer;
+  }
+
+  /** Restarts with these `[from, to]` changes to a file, each of which must give a value a new id. */
+  async restartWithNewIds(path, replacements, port) {
+    const ids = async () => (await this.call("values")).values.map((value) => value.id);
+    const before = await ids();
+    await this.stop();
+    const replace = (text, pair) => text.replace(...pair);
+    this.#project.write(path, replacements.reduce(replace, this.#project.read(path)));
+    await this.start(port);
+    const after = await ids();
+    assert.ok(before.filter((id) => !after.includes(id)).length >= replacements.length);
+  }
+
+  async set(name, value) {
+    const { values } = await this.call("values");
+    await this.call("values", { set: { [values.find((one) => one.name === name).id]: value } });
+  }
+}

@@ -1,0 +1,124 @@
+//! `GET /api/events`: a snapshot, then changes, as server-sent events.
+
+use std::io;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+use crate::store::marks::{NOTATIONS, PINS};
+use tune_source::json::Object;
+
+use super::reply::Reply;
+use super::wire::Wire;
+use crate::hub::Hub;
+use crate::session::{Point, Subscription, Update};
+
+const MAX_STREAMS: usize = 64;
+const MAX_SERIES: usize = 64;
+/// Changes are sent at most this often, and those in between are merged.
+const PACE: Duration = Duration::from_millis(30);
+/// A write is the only way to learn that the other end has gone.
+const HEARTBEAT: Duration = Duration::from_secs(5);
+
+static OPEN: AtomicUsize = AtomicUsize::new(0);
+static PIN_CHANGES: AtomicUsize = AtomicUsize::new(0);
+static NOTATION_CHANGES: AtomicUsize = AtomicUsize::new(0);
+
+/// Has every stream send the pins again.
+pub fn announce_pins(hub: &Hub) {
+    PIN_CHANGES.fetch_add(1, SeqCst);
+    hub.with_session(|session| session.feed.status_changed());
+}
+
+/// Has every stream send the colours' notations again.
+pub fn announce_notations(hub: &Hub) {
+    NOTATION_CHANGES.fetch_add(1, SeqCst);
+    hub.with_session(|session| session.feed.status_changed());
+}
+
+/// One of the limited number of open streams.
+pub struct Stream(());
+
+impl Stream {
+    pub fn open() -> Result<Self, Reply> {
+        let (others, stream) = (OPEN.fetch_add(1, SeqCst), Self(()));
+        if others < MAX_STREAMS {
+            Ok(stream)
+        } else {
+            Err(Reply::error(503, format!("{MAX_STREAMS} event streams are open already")))
+        }
+    }
+
+    pub fn run(self, hub: &Hub, client: &mut Wire<'_>) {
+        let (subscription, snapshot) = hub.with_session(|session| session.subscribe());
+        let _ = follow(hub, subscription, &snapshot, client);
+        hub.with_session(|session| session.unsubscribe(subscription));
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        OPEN.fetch_sub(1, SeqCst);
+    }
+}
+
+fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
+    client.start_stream("text/event-stream")?;
+    let mut pin_changes = PIN_CHANGES.load(SeqCst);
+    let mut notation_changes = NOTATION_CHANGES.load(SeqCst);
+    let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
+    client.send_chunk(&format!(
+        "event: snapshot\ndata: {}\n\n",
+        values(snapshot).raw("pins", PINS.list(&hub.workspace)).raw("notations", NOTATIONS.list(&hub.workspace)).end()
+    ))?;
+    let mut last_sent = Instant::now();
+    loop {
+        std::thread::sleep(PACE.saturating_sub(last_sent.elapsed()));
+        std::thread::park_timeout(HEARTBEAT.saturating_sub(last_sent.elapsed()));
+        let update = hub.with_session(|session| session.update(subscription));
+        let mut text = String::new();
+        // Before the values, so that a colour that was just applied is never read in another notation.
+        if notation_changes != NOTATION_CHANGES.load(SeqCst) {
+            notation_changes = NOTATION_CHANGES.load(SeqCst);
+            text += &format!("event: notations\ndata: {}\n\n", NOTATIONS.list(&hub.workspace));
+        }
+        if update.has_changes {
+            let removed = update.removed.iter().map(|id| format!("\"{id}\""));
+            text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
+        }
+        if pin_changes != PIN_CHANGES.load(SeqCst) {
+            pin_changes = PIN_CHANGES.load(SeqCst);
+            text += &format!("event: pins\ndata: {}\n\n", PINS.list(&hub.workspace));
+        }
+        if !update.points.is_empty() {
+            text += &format!("event: plot\ndata: {}\n\n", plot(&update.points, update.now));
+        }
+        if text.is_empty() && last_sent.elapsed() >= HEARTBEAT {
+            text += ": still here\n\n";
+        }
+        if !text.is_empty() {
+            client.send_chunk(&text)?;
+            last_sent = Instant::now();
+        }
+    }
+}
+
+/// The data of a `plot` event.
+fn plot(points: &[Point], now: f64) -> String {
+    let mut series: Vec<(&str, Vec<String>)> = Vec::new();
+    let mut marks = Vec::new();
+    for Point { name, time, height } in points {
+        let Some(name) = name else {
+            marks.push(format!("{time:?}"));
+            continue;
+        };
+        let known = series.iter().position(|(known, _)| known == name).unwrap_or(series.len());
+        if known == series.len() && known < MAX_SERIES {
+            series.push((name, Vec::new()));
+        }
+        if let Some((_, samples)) = series.get_mut(known) {
+            samples.push(format!("[{time:.6},{height:?}]"));
+        }
+    }
+    let series = series.into_iter().fold(Object::default(), |all, (name, samples)| all.list(name, samples));
+    Object::default().raw("now", now).raw("series", series.end()).list("marks", marks).end()
+}

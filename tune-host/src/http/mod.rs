@@ -1,0 +1,12 @@
+//! The panel's server. `docs/http-api.md` describes what it answers.
+
+mod api;
+mod body;
+mod events;
+mod guard;
+mod listener;
+mod reply;
+mod server;
+mod wire;
+
+pub use listener::Listener;

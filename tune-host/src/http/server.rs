@@ -1,0 +1,164 @@
+//! Accepts connections, each on a thread of its own, and bounds what they can take from the program.
+
+use std::io::{BufReader, Write};
+use std::net::{Shutdown, TcpStream};
+use std::sync::{Arc, Mutex, Weak};
+use std::time::{Duration, Instant};
+
+use tune_agent::dial::Socket;
+use tune_agent::wire::PROTOCOL;
+use tune_agent::{Stream, lock, threads};
+
+use super::listener::Listener;
+use super::reply::Reply;
+use super::wire::{Request, Wire};
+use super::{api, events, guard};
+use crate::hub::Hub;
+use crate::serving::{self, Trust};
+
+/// Each takes a thread and a descriptor, and macOS gives a program only 256 of those.
+const MAX_CONNECTIONS: usize = 100;
+/// How long a client has to send its request before a newcomer may take its place.
+const GRACE: Duration = Duration::from_millis(250);
+const READ_TIMEOUT: Duration = Duration::from_secs(60);
+const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
+/// Accepting fails while the program is out of descriptors.
+const RETRY_AFTER: Duration = Duration::from_millis(100);
+
+const FILES: [(&str, &str, &[u8]); 3] = [
+    ("/", "text/html; charset=utf-8", include_bytes!("../../panel/dist/index.html")),
+    ("/panel.js", "text/javascript; charset=utf-8", include_bytes!("../../panel/dist/panel.js")),
+    ("/panel.css", "text/css; charset=utf-8", include_bytes!("../../panel/dist/panel.css")),
+];
+
+struct Connection {
+    stream: TcpStream,
+    /// `None` during a call that had the token. Otherwise the end of the last such call.
+    idle_since: Mutex<Option<Instant>>,
+}
+
+impl Listener {
+    pub fn serve(self, hub: &'static Hub) -> std::io::Result<()> {
+        threads::spawn("tune-http", move || self.accept(hub)).map(drop)
+    }
+
+    fn accept(self, hub: &'static Hub) {
+        let mut connections = Vec::new();
+        loop {
+            let Ok((stream, _)) = self.socket.accept() else {
+                // The program needs its descriptors more than idle clients do.
+                while hang_up_on_idlest(&mut connections) {}
+                std::thread::sleep(RETRY_AFTER);
+                continue;
+            };
+            make_room(&mut connections);
+            let connection = Arc::new(Connection { stream, idle_since: Mutex::new(Some(Instant::now())) });
+            connections.push(Arc::downgrade(&connection));
+            let token = self.token.clone();
+            // With no thread to be had, the client is hung up on.
+            let _ = threads::spawn("tune-http", move || drop(connection.serve(hub, &token)));
+        }
+    }
+}
+
+/// Waits for a free place, or frees one, so that stalled clients cannot lock the panel out.
+fn make_room(connections: &mut Vec<Weak<Connection>>) {
+    loop {
+        connections.retain(|connection| connection.strong_count() > 0);
+        if connections.len() < MAX_CONNECTIONS || hang_up_on_idlest(connections) {
+            return;
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Says whether any connection had been idle for long enough.
+fn hang_up_on_idlest(connections: &mut Vec<Weak<Connection>>) -> bool {
+    let idle = connections.iter().filter_map(Weak::upgrade).filter_map(|it| Some((it.idle_since()?, it)));
+    let Some((_, idlest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) else {
+        return false;
+    };
+    let _ = idlest.stream.shutdown(Shutdown::Both);
+    // On Windows its thread may sleep on until the client answers that, or the read times out.
+    connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&idlest));
+    true
+}
+
+impl Connection {
+    fn idle_since(&self) -> Option<Instant> {
+        *lock(&self.idle_since)
+    }
+
+    fn serve(&self, hub: &'static Hub, token: &str) -> std::io::Result<()> {
+        self.stream.set_nodelay(true)?;
+        self.stream.set_read_timeout(Some(READ_TIMEOUT))?;
+        self.stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
+        let mut wire = Wire::new(&self.stream);
+        loop {
+            let request = match wire.request() {
+                Some(Ok(request)) => request,
+                Some(Err(refusal)) => {
+                    wire.answer(None, refusal);
+                    return Ok(());
+                }
+                None => return Ok(()),
+            };
+            let reply = match guard::check_origin(request.header("host"), request.header("origin")) {
+                Ok(()) if request.path.starts_with("/api") => self.call(hub, token, &request, &mut wire),
+                admitted => admitted.and_then(|()| file(&request)).map(Some),
+            };
+            let Some(reply) = reply.unwrap_or_else(Some) else { return Ok(()) };
+            let goes_on = wire.answer(Some(&request), reply);
+            lock(&self.idle_since).get_or_insert_with(Instant::now);
+            if !goes_on {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Gives no reply for an event stream or a link, which has ended by then.
+    fn call(
+        &self,
+        hub: &'static Hub,
+        token: &str,
+        request: &Request,
+        wire: &mut Wire<'_>,
+    ) -> Result<Option<Reply>, Reply> {
+        guard::check_token(request.header("authorization"), token)?;
+        let body = wire.body(request)?;
+        *lock(&self.idle_since) = None;
+        match (&*request.method, &*request.path) {
+            ("GET", "/api/link") => self.link(hub, request).map(|()| None),
+            ("GET", "/api/events") => events::Stream::open().map(|stream| stream.run(hub, wire)).map(|()| None),
+            ("GET", path) => api::get(hub, path).map(Some),
+            ("POST", path) => api::post(hub, path, &body).map(Some),
+            _ => Err(api::no_such_call()),
+        }
+    }
+
+    /// Turns the connection into a program's link.
+    fn link(&self, hub: &'static Hub, request: &Request) -> Result<(), Reply> {
+        if request.header("upgrade") != Some(PROTOCOL) {
+            return Err(Reply::error(426, format!("this host speaks {PROTOCOL}")));
+        }
+        let upgrade = || {
+            let head =
+                format!("HTTP/1.1 101 Switching Protocols\r\nUpgrade: {PROTOCOL}\r\nConnection: Upgrade\r\n\r\n");
+            (&self.stream).write_all(head.as_bytes())?;
+            // A program may have nothing to say for hours. One that stops reading is dropped by the write's limit.
+            self.stream.set_read_timeout(None)?;
+            let (reader, writer) = (BufReader::new(self.stream.try_clone()?), Socket(self.stream.try_clone()?));
+            std::io::Result::Ok(Stream { reader: Box::new(reader), writer: Box::new(writer) })
+        };
+        if let Ok(stream) = upgrade() {
+            serving::serve(hub, stream, Trust::Stranger);
+        }
+        Ok(())
+    }
+}
+
+fn file(request: &Request) -> Result<Reply, Reply> {
+    let found = FILES.iter().find(|(path, ..)| *path == request.path && matches!(&*request.method, "GET" | "HEAD"));
+    let &(_, content_type, body) = found.ok_or_else(api::no_such_call)?;
+    Ok(Reply { status: 200, content_type, body: body.to_vec() })
+}

@@ -1,0 +1,85 @@
+//! Listens to one program, from its greeting until it goes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tune_agent::message::{Call, Down, Hello, Reply, Up};
+use tune_agent::{Stream, threads, wire};
+
+use crate::file_watch::FileWatch;
+use crate::hub::Hub;
+use crate::link::Link;
+use crate::session::format_of;
+use crate::store::{Loaded, note_program};
+use crate::{Error, table, whereabouts};
+
+/// Whether a program has to show that it belongs to the workspace.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// The host was started for it.
+    Embedder,
+    Stranger,
+}
+
+/// Returns when the program has gone, or has sent something that is no message.
+pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Trust) {
+    let Ok(link) = Link::new(writer).map(Arc::new) else { return };
+    let Ok(Up::Hello { hello }) = wire::receive(&mut reader) else { return };
+    if trust == Trust::Stranger && !belongs_here(hub, &hello) {
+        return link.send(Down::Refused);
+    }
+    let _running = note_program(hub.workspace.root());
+    hub.session().join(link.clone(), &hello, &hub.address);
+    hub.add_link(&link);
+    hub.wake();
+
+    let mut files = FileWatch::new(link.clone());
+    while let Ok(message) = wire::receive(&mut reader) {
+        match message {
+            Up::Answer { number, refusal } => link.take_answer(number, refusal),
+            // A call can take long, and may itself need an answer from the program.
+            Up::Call { number, call } => {
+                let link = link.clone();
+                let reply = move || link.send(Down::Reply { number, reply: answer(hub, &link, call) });
+                let _ = threads::spawn("tune-call", reply);
+            }
+            message => {
+                if let Up::File { number, report } = &message {
+                    files.watch(*number, Path::new(&report.path), Path::new(&report.real));
+                }
+                hub.post(&link, message);
+            }
+        }
+    }
+    link.close();
+    hub.with_session(|session| session.leave(&link));
+    hub.remove_link(&link);
+}
+
+/// A program on a machine that lacks the source cannot tell, and is believed if it was sent here.
+fn belongs_here(hub: &Hub, hello: &Hello) -> bool {
+    whereabouts::workspace_of(&hello.clues).map_or(hello.was_sent, |own| own.root() == hub.workspace.root())
+}
+
+fn answer(hub: &Hub, link: &Arc<Link>, call: Call) -> Reply {
+    let done = |outcome: Result<(), Error>| outcome.map(|()| Reply::Done);
+    let reply = match call {
+        Call::Resolve { description } => {
+            let is_complete = hub.with_session(|session| session.resolve(link, &description));
+            Ok(Reply::Resolved { is_complete })
+        }
+        Call::Sync => {
+            hub.with_session(|session| session.look_at_everything());
+            Ok(Reply::Done)
+        }
+        Call::Remember { real, format } => {
+            let name = hub.workspace.name_of(Path::new(&real));
+            done(Loaded::enter(&hub.workspace, &Vec::from_iter(format_of(format).map(|format| (name, format)))))
+        }
+        Call::Values => Ok(table::values(hub)),
+        Call::Set { name, value } => done(table::set(hub, &name, value)),
+        Call::Reset { name } => done(table::reset(hub, &name)),
+        Call::Apply => table::apply(hub, link),
+    };
+    reply.unwrap_or_else(|error| Reply::Refused { reason: error.to_string() })
+}

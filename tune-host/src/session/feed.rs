@@ -1,0 +1,188 @@
+//! What each open panel has yet to hear.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::thread::{self, Thread};
+use std::time::Instant;
+
+use tune_source::Id;
+
+use super::rows::Rows;
+
+/// A panel that has fallen behind loses the oldest points past this many.
+const MAX_POINTS: usize = 8192;
+
+struct Row {
+    order: (Arc<str>, u32, u32, Id),
+    json: Arc<str>,
+}
+
+pub struct Feed {
+    rows: HashMap<Id, Row>,
+    /// Rows are made only when somebody asks, so that a closed panel costs nothing.
+    outdated: HashSet<Id>,
+    status: Option<Arc<str>>,
+    subscribers: HashMap<Subscription, Subscriber>,
+    subscriptions: u64,
+    started: Instant,
+    /// Set once a sample has come, so that a program without plots gets no marks.
+    has_plots: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Subscription(u64);
+
+struct Subscriber {
+    thread: Thread,
+    unsent: HashSet<Id>,
+    status: Arc<str>,
+    points: Vec<Point>,
+}
+
+/// A sample of a plot, or without a name the mark of an edit.
+#[derive(Clone)]
+pub struct Point {
+    pub name: Option<String>,
+    /// In seconds since the host started.
+    pub time: f64,
+    pub height: f64,
+}
+
+/// What one panel has yet to hear.
+#[derive(Default)]
+pub struct Update {
+    pub values: Vec<Arc<str>>,
+    pub removed: Vec<Id>,
+    pub status: Arc<str>,
+    /// Whether any of the above is news.
+    pub has_changes: bool,
+    pub points: Vec<Point>,
+    /// The time, as the points have it.
+    pub now: f64,
+}
+
+impl Feed {
+    pub(super) fn new() -> Self {
+        Self {
+            rows: HashMap::new(),
+            outdated: HashSet::new(),
+            status: None,
+            subscribers: HashMap::new(),
+            subscriptions: 0,
+            started: Instant::now(),
+            has_plots: false,
+        }
+    }
+
+    pub(super) fn is_watched(&self) -> bool {
+        !self.subscribers.is_empty()
+    }
+
+    /// For changes that the status may show too.
+    pub(super) fn values_changed(&mut self, ids: impl IntoIterator<Item = Id>) {
+        self.status = None;
+        self.rows_changed(ids);
+    }
+
+    pub(super) fn rows_changed(&mut self, ids: impl IntoIterator<Item = Id>) {
+        self.outdated.extend(ids);
+        self.subscribers.values().for_each(|subscriber| subscriber.thread.unpark());
+    }
+
+    pub(super) fn all_changed(&mut self) {
+        self.values_changed(self.rows.keys().copied().collect::<Vec<_>>());
+    }
+
+    pub fn status_changed(&mut self) {
+        self.values_changed([]);
+    }
+
+    fn now(&self) -> f64 {
+        self.started.elapsed().as_micros() as f64 / 1e6
+    }
+
+    /// Each sample is a name, its age and its height.
+    pub(super) fn plot(&mut self, samples: Vec<(String, (f64, f64))>) {
+        self.has_plots = true;
+        let now = self.now();
+        let finite = samples.into_iter().filter(|(_, (age, height))| age.is_finite() && height.is_finite());
+        self.add_points(
+            finite.map(|(name, (age, height))| Point { name: Some(name), time: now - age, height }).collect(),
+        );
+    }
+
+    pub(super) fn mark_edit(&mut self) {
+        if self.has_plots {
+            self.add_points(vec![Point { name: None, time: self.now(), height: 0.0 }]);
+        }
+    }
+
+    fn add_points(&mut self, points: Vec<Point>) {
+        for subscriber in self.subscribers.values_mut() {
+            subscriber.points.extend_from_slice(&points);
+            subscriber.points.drain(..subscriber.points.len().saturating_sub(MAX_POINTS));
+            subscriber.thread.unpark();
+        }
+    }
+
+    /// Every value, in the order of the files.
+    pub(super) fn all(&mut self, rows: &Rows<'_>) -> Vec<Arc<str>> {
+        self.remake_outdated(rows);
+        let mut all: Vec<&Row> = self.rows.values().collect();
+        all.sort_unstable_by_key(|&row| &row.order);
+        all.into_iter().map(|row| row.json.clone()).collect()
+    }
+
+    pub(super) fn subscribe(&mut self, rows: &Rows<'_>) -> (Subscription, Update) {
+        let snapshot = Update { values: self.all(rows), status: self.status(rows), ..Update::default() };
+        self.subscriptions += 1;
+        let subscription = Subscription(self.subscriptions);
+        let (thread, status) = (thread::current(), snapshot.status.clone());
+        self.subscribers
+            .insert(subscription, Subscriber { thread, unsent: HashSet::new(), status, points: Vec::new() });
+        (subscription, snapshot)
+    }
+
+    pub(super) fn unsubscribe(&mut self, subscription: Subscription) {
+        self.subscribers.remove(&subscription);
+    }
+
+    pub(super) fn update(&mut self, subscription: Subscription, rows: &Rows<'_>) -> Update {
+        self.remake_outdated(rows);
+        let (status, now) = (self.status(rows), self.now());
+        let Some(subscriber) = self.subscribers.get_mut(&subscription) else {
+            return Update::default();
+        };
+        let has_changes = !subscriber.unsent.is_empty() || subscriber.status != status;
+        subscriber.status = status.clone();
+        let points = std::mem::take(&mut subscriber.points);
+        let mut update = Update { status, has_changes, points, now, ..Update::default() };
+        for id in subscriber.unsent.drain() {
+            match self.rows.get(&id) {
+                Some(row) => update.values.push(row.json.clone()),
+                None => update.removed.push(id),
+            }
+        }
+        update
+    }
+
+    fn status(&mut self, rows: &Rows<'_>) -> Arc<str> {
+        self.status.get_or_insert_with(|| rows.status().into()).clone()
+    }
+
+    fn remake_outdated(&mut self, rows: &Rows<'_>) {
+        for id in std::mem::take(&mut self.outdated) {
+            let row = rows.project.entry(id).map(|entry| Row {
+                order: (entry.target.file.clone(), entry.target.line, entry.target.column, id),
+                json: rows.row(entry).into(),
+            });
+            if row.as_ref().map(|row| &row.json) != self.rows.get(&id).map(|row| &row.json) {
+                self.subscribers.values_mut().for_each(|subscriber| subscriber.unsent.extend([id]));
+            }
+            match row {
+                Some(row) => self.rows.insert(id, row),
+                None => self.rows.remove(&id),
+            };
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The host's view of its project and its programs: what is edited, what is compiled, and what is shown.
+
+mod bindings;
+mod data;
+mod feed;
+mod inspection;
+mod notices;
+mod program;
+mod publishing;
+mod restored;
+mod rows;
+mod settings;
+mod state;
+mod turns;
+
+pub use data::format_of;
+pub use feed::{Point, Subscription, Update};
+pub use state::Session;

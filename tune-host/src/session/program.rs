@@ -1,0 +1,295 @@
+//! One running program: what it has read and loaded, and the values that it is to have.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use tune_agent::message::{Down, FileFormat, FileReport, Hello, NewSite, Overlay, TextSource, Update, Use};
+use tune_source::{Compiled, Format, Id, Location, Position, Type, build_key};
+
+use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
+use super::settings::Settings;
+use super::turns::Turns;
+use crate::link::Link;
+use crate::project::{Entry, Place, SourceFile, State};
+use crate::store::micros;
+use crate::{Project, Workspace};
+
+pub struct Program {
+    pub link: Arc<Link>,
+    /// The name of its executable.
+    pub name: String,
+    pub process: u32,
+    pub is_auto: bool,
+    /// When it was linked.
+    built: u64,
+    start: Snapshot,
+    pub bindings: Bindings,
+    pub settings: Settings,
+    /// By the agent's numbers.
+    pub files: Vec<LoadedFile>,
+    /// The files that were saved while they were being compiled.
+    pub outdated: HashSet<PathBuf>,
+    uses: HashMap<TextSource, Use>,
+    /// The string that it has asked to have opened.
+    pub to_edit: Option<TextSource>,
+}
+
+/// A file that a program has loaded or watches.
+pub struct LoadedFile {
+    pub number: u32,
+    pub real: PathBuf,
+    pub format: FileFormat,
+    /// Whether the program has read its latest version.
+    pub is_current: bool,
+    /// Why what is saved is not in force, and the text that is.
+    pub problem: Option<(String, String)>,
+    missing_keys: usize,
+}
+
+/// A report of a file, and how it differs from the last.
+pub struct FileNews {
+    pub report: FileReport,
+    pub is_first: bool,
+    pub has_new_keys: bool,
+}
+
+impl Program {
+    pub fn new(link: Arc<Link>, hello: &Hello, project: &Project) -> Self {
+        let name = Path::new(&hello.clues.executable).file_stem().unwrap_or_default().to_string_lossy();
+        let mut program = Self {
+            link,
+            name: name.replace(" (deleted)", ""),
+            process: hello.process,
+            is_auto: hello.is_auto,
+            built: hello.built,
+            start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
+            bindings: Bindings::default(),
+            settings: Settings::default(),
+            files: Vec::new(),
+            outdated: HashSet::new(),
+            uses: HashMap::new(),
+            to_edit: None,
+        };
+        program.note_start(project);
+        program
+    }
+
+    /// Remembers each file as it is now, unless an earlier version is known.
+    pub fn note_start(&mut self, project: &Project) {
+        for file in project.files() {
+            self.start.files.entry(file.name.clone()).or_insert_with(|| file.clone());
+        }
+    }
+
+    pub fn add_sites(&mut self, sites: Vec<NewSite>, workspace: &Workspace) {
+        for NewSite { description, ty, variants, is_changed } in sites {
+            let compiled = Compiled::parse(&description).zip(Type::from_name(&ty));
+            let site = compiled.map(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
+            if let Some(site) = site.as_ref().filter(|_| is_changed) {
+                self.settings.note_changed(site.key);
+            }
+            self.bindings.add(site);
+        }
+    }
+
+    /// Gives the ids of the values whose bindings may have changed.
+    pub fn follow_source(&mut self, files: &[PathBuf], project: &mut Project) -> HashSet<Id> {
+        let (ids, messages) = self.bindings.follow(files, project, &mut Turns::new(self.is_auto), &self.start);
+        messages.iter().for_each(|message| self.link.say(message));
+        ids
+    }
+
+    /// Gives the sites that were read at an entry its value. `is_hidden` asks for the source's.
+    pub fn send_bound(&mut self, entry: &Entry, is_hidden: bool) {
+        for binding in self.bindings.of(entry.id) {
+            let value = match (&entry.place, &entry.note) {
+                (Some(_), Some(_)) if entry.state != State::Source => continue,
+                (Some(_), Some(_)) => binding.last_source(),
+                _ if is_hidden => &entry.target.source,
+                _ => &entry.value,
+            };
+            let changed = Some(value).filter(|value| !binding.site.same(value, &binding.site.value));
+            self.settings.set(binding.site.key, changed, &entry.target.name, entry.place.as_ref());
+        }
+    }
+
+    /// Gives their values to sites that have not been read, so that a first read need not ask: those
+    /// with these `edited` ids, and those of the `saved` files.
+    pub fn send_unread(
+        &mut self,
+        project: &Project,
+        in_force: &HashMap<Id, String>,
+        edited: impl Iterator<Item = Id>,
+        saved: &[PathBuf],
+    ) {
+        let mut turns = Turns::new(self.is_auto);
+        let mut changed: HashSet<&Path> = saved.iter().map(PathBuf::as_path).collect();
+        for id in edited {
+            let Some(place) = project.place(id).filter(|_| self.bindings.of(id).next().is_none()) else { continue };
+            let first = self.first_version(&place.file);
+            if Arc::ptr_eq(&first.document, &place.file.document) {
+                self.send_one(&Place { file: first, index: place.index }, place, project, in_force);
+            } else {
+                changed.insert(&place.file.real);
+            }
+        }
+        for file in changed.into_iter().filter_map(|real| project.file_at(real)) {
+            if !Arc::ptr_eq(&self.first_version(file).document, &file.document) {
+                self.send_file(file, project, &mut turns, in_force);
+            }
+        }
+    }
+
+    /// Sends the values of a file that may be newer than the program, for one of its sites that is
+    /// about to be read. Says whether the program was compiled from the version that we know.
+    pub fn resolve(&mut self, compiled: &Compiled<'_>, project: &mut Project, in_force: &HashMap<Id, String>) -> bool {
+        // Its type is not known yet, and plays no part in finding it.
+        let site = CompiledSite::new(compiled, Type::Str, Vec::new(), project.workspace());
+        let Some(file) = project.adopt(&site.file) else { return true };
+        let mut turns = Turns::new(self.is_auto);
+        self.send_file(&file, project, &mut turns, in_force);
+        let place = site.find(project, &mut turns, &self.start).and_then(|it| turns.follow(&it, &file, project));
+        if let Some(place) = place.filter(|_| !self.bindings.has_key(site.key)) {
+            self.send_value(site.key, &place, None, project, in_force);
+        }
+        self.send_update(Vec::new(), false);
+        !self.is_newer(&self.first_version(&file))
+    }
+
+    /// The version of a file that is closest to the one that was compiled.
+    fn first_version(&self, file: &Arc<SourceFile>) -> Arc<SourceFile> {
+        self.start.files.get(&file.name).filter(|first| first.is_scanned()).unwrap_or(file).clone()
+    }
+
+    fn is_newer(&self, file: &SourceFile) -> bool {
+        micros(file.modified()) > self.built
+    }
+
+    fn send_file(
+        &mut self,
+        file: &Arc<SourceFile>,
+        project: &Project,
+        turns: &mut Turns,
+        in_force: &HashMap<Id, String>,
+    ) {
+        for first in self.first_version(file).places().take_while(|_| file.document.format == Format::Rust) {
+            if let Some(now) = turns.follow(&first, file, project) {
+                self.send_one(&first, &now, project, in_force);
+            }
+        }
+    }
+
+    fn send_one(&mut self, first: &Place, now: &Place, project: &Project, in_force: &HashMap<Id, String>) {
+        let site = first.site();
+        let may_be_live = self.is_auto || site.wrapper.is_some() || site.position == Position::Macro;
+        if !may_be_live || first.file.document.format != Format::Rust {
+            return;
+        }
+        let key = build_key(Some(project.workspace().root()), &first.file.real, site);
+        if !self.bindings.has_key(key) {
+            let compiled = (!self.is_newer(&first.file)).then(|| first.spelling());
+            self.send_value(key, now, compiled, project, in_force);
+        }
+    }
+
+    /// `compiled` is the literal that the program has, if that is known.
+    fn send_value(
+        &mut self,
+        key: u64,
+        now: &Place,
+        compiled: Option<&str>,
+        project: &Project,
+        in_force: &HashMap<Id, String>,
+    ) {
+        let name = &now.site().name;
+        if let Some(edit) = in_force.get(&now.id()) {
+            self.settings.set(key, Some(edit), name, Some(now));
+        } else if compiled == Some(now.spelling()) {
+            self.settings.set(key, None, name, Some(now));
+        } else if let Ok(target) = project.unmovable_target(now) {
+            self.settings.set(key, Some(&target.source), name, Some(now));
+        }
+    }
+
+    /// Sends all that is to land together. Says whether that changes a site that was read.
+    pub fn send_update(&mut self, overlays: Vec<Overlay>, is_whole: bool) -> bool {
+        let values = self.settings.take_unsent();
+        let is_noticed = values.iter().any(|setting| self.bindings.has_key(setting.key));
+        if is_whole || !values.is_empty() || !overlays.is_empty() {
+            self.link.send(Down::Update { update: Update { is_whole, values, overlays } });
+        }
+        is_noticed
+    }
+
+    /// Whether a site was wrapped since the program started.
+    pub fn lacks(&self, place: &Place) -> bool {
+        let site = place.site();
+        match self.start.files.get(&place.file.name).map(|file| &file.document) {
+            _ if place.file.document.format != Format::Rust => false,
+            Some(old) if Arc::ptr_eq(old, &place.file.document) => false,
+            Some(old) => {
+                old.locate_compiled(&site.anchor).is_none_or(|index| old.sites[index].is_wrapped() != site.is_wrapped())
+            }
+            None => true,
+        }
+    }
+
+    pub fn note_outdated(&mut self, location: Location<'_>, project: &mut Project) -> Option<Arc<SourceFile>> {
+        let real = file_in(project.workspace(), location);
+        self.outdated.insert(real.clone());
+        project.adopt(&real)
+    }
+
+    /// Gives `None` if the file is only watched.
+    pub fn note_file(&mut self, number: u32, report: FileReport) -> Option<FileNews> {
+        let FileReport { format, is_current, .. } = report;
+        let (real, problem, missing_keys) = (PathBuf::from(&report.real), report.problem.clone(), report.missing.len());
+        let old = self.files.iter().position(|file| file.number == number).map(|index| self.files.swap_remove(index));
+        let is_first = old.as_ref().is_none_or(|old| old.real != real);
+        let has_new_keys = old.map_or(0, |old| old.missing_keys) != missing_keys;
+        self.files.push(LoadedFile { number, real, format, is_current, problem, missing_keys });
+        (format != FileFormat::Other).then_some(FileNews { report, is_first, has_new_keys })
+    }
+
+    /// One for each name under which it has loaded the file at `real`.
+    pub fn loads(&self, real: &Path) -> impl Iterator<Item = &LoadedFile> {
+        self.files.iter().filter(move |file| file.real == real && file.format != FileFormat::Other)
+    }
+
+    /// Gives the strings concerned.
+    pub fn note_uses(&mut self, uses: Vec<Use>) -> HashSet<TextSource> {
+        let sources = uses.iter().map(|used| used.source.clone()).collect();
+        self.uses.extend(uses.into_iter().map(|used| (used.source.clone(), used)));
+        sources
+    }
+
+    /// How it last rendered a value.
+    pub fn use_of(&self, entry: &Entry) -> Option<&Use> {
+        let sites = self.bindings.of(entry.id).map(|binding| TextSource::Site { key: binding.site.key });
+        let keys = entry.place.iter().flat_map(|place| {
+            self.loads(&place.file.real)
+                .map(|file| TextSource::Key { file: file.number, key: place.site().name.to_string() })
+        });
+        sites.chain(keys).find_map(|source| self.uses.get(&source))
+    }
+
+    /// The values that these strings come from.
+    pub fn ids_of(&self, sources: &HashSet<TextSource>, project: &Project) -> Vec<Id> {
+        let mut ids = Vec::new();
+        let mut keys: HashMap<u32, HashSet<&str>> = HashMap::new();
+        for source in sources {
+            match source {
+                TextSource::Site { key } => ids.extend(self.bindings.id_of_key(*key)),
+                TextSource::Key { file, key } => drop(keys.entry(*file).or_default().insert(key)),
+            }
+        }
+        for loaded in &self.files {
+            if let Some((keys, file)) = keys.get(&loaded.number).zip(project.file_at(&loaded.real)) {
+                ids.extend(file.places().filter(|place| keys.contains(&*place.site().name)).map(|place| place.id()));
+            }
+        }
+        ids
+    }
+}

@@ -1,0 +1,151 @@
+//! A value, and the host's status, as the HTTP API shows them.
+
+use tune_agent::message::Use;
+use tune_source::json::catalog::SEPARATOR;
+use tune_source::json::{Object, quoted};
+use tune_source::{Format, Kind, Wrapper};
+
+use super::data::DataFiles;
+use super::inspection::Inspection;
+use super::notices::Notices;
+use super::program::Program;
+use super::restored;
+use crate::Project;
+use crate::project::{Entry, State};
+
+/// All that goes into a row.
+pub struct Rows<'a> {
+    pub project: &'a Project,
+    pub programs: &'a [Program],
+    pub inspection: &'a Inspection,
+    pub data: &'a DataFiles,
+    pub notices: &'a Notices,
+}
+
+impl Rows<'_> {
+    pub fn row(&self, mut entry: Entry) -> String {
+        let id = entry.id;
+        let bindings = || self.programs.iter().flat_map(|program| program.bindings.of(id));
+        let is_bound = bindings().next().is_some();
+        let unbuilt = if is_bound { None } else { self.why_not_built(&entry) };
+        if entry.note.is_some() && entry.place.is_some() {
+            entry.value = self.value_held(&entry).unwrap_or(&entry.value).to_owned();
+        }
+        if let Some(refusal) = entry.place.as_ref().and_then(|place| place.file.refusal.as_ref()) {
+            entry.note = Some(format!("{refusal}; the old values stay"));
+        } else if entry.note.is_none() {
+            entry.note = unbuilt.map(str::to_owned);
+        }
+        let is_new = !is_bound && entry.place.as_ref().is_some_and(|place| self.all(|program| program.lacks(place)));
+
+        let readers: Vec<(&str, bool)> = self
+            .programs
+            .iter()
+            .filter_map(|program| Some((&*program.name, self.is_current(program, &entry)?)))
+            .collect();
+        let read = match &readers[..] {
+            [] => "never",
+            _ if readers.iter().any(|&(_, is_current)| is_current) => "current",
+            _ => "stale",
+        };
+        let mut object = entry.to_json().text("read", read);
+        if !readers.is_empty() {
+            object = object.texts("readers", distinct(readers.iter().map(|&(name, _)| name)));
+        }
+        if let Some(text) = self.text_of(&entry) {
+            object = object.raw("text", text);
+        }
+        object
+            .flag("captured", bindings().any(|binding| binding.reading.is_captured))
+            .flag("dormant", is_bound && bindings().all(|binding| binding.reading.is_dormant))
+            .flag("bypassed", self.inspection.is_bypassed(id) && entry.state != State::Source)
+            .flag("rebuild", unbuilt.is_some() || is_new)
+            .end()
+    }
+
+    /// Whether there are programs, and something is true of each.
+    fn all(&self, test: impl Fn(&Program) -> bool) -> bool {
+        !self.programs.is_empty() && self.programs.iter().all(test)
+    }
+
+    /// The value that a program has for a site whose literal cannot be in force.
+    fn value_held<'a>(&'a self, entry: &Entry) -> Option<&'a str> {
+        self.programs.iter().find_map(|program| {
+            let site = &program.bindings.of(entry.id).next()?.site;
+            Some(program.settings.given(site.key).unwrap_or(&site.value))
+        })
+    }
+
+    /// Why a site that the source has had all along is not live in what is running.
+    fn why_not_built(&self, entry: &Entry) -> Option<&'static str> {
+        let real = &entry.place.as_ref()?.file.real;
+        if self.programs.iter().any(|program| program.outdated.contains(real)) {
+            Some("its file was saved while it was being compiled; build again to tune it")
+        } else if restored::needs_auto(entry) && self.all(|program| !program.is_auto) {
+            Some("its edit is not in force in this build, and waits for `cargo tune run --auto`")
+        } else {
+            None
+        }
+    }
+
+    /// Whether a program has read a value since it changed, or `None` if it never has.
+    fn is_current(&self, program: &Program, entry: &Entry) -> Option<bool> {
+        match entry.target.format {
+            Format::Rust => program.bindings.of(entry.id).map(|binding| binding.reading.is_current).max(),
+            Format::Catalog => {
+                let Use { template, .. } = program.use_of(entry)?;
+                Some(entry.value.split(SEPARATOR).any(|variant| variant == template))
+            }
+            Format::Data => {
+                let place = entry.place.as_ref()?;
+                let has_changed = self.data.has_changed(place, entry.id)?;
+                program.loads(&place.file.real).map(|file| file.is_current || !has_changed).max()
+            }
+        }
+    }
+
+    /// The `text` field of a value that is a template.
+    fn text_of(&self, entry: &Entry) -> Option<String> {
+        if entry.target.kind != Kind::String {
+            return None;
+        }
+        let Some(used) = self.programs.iter().find_map(|program| program.use_of(entry)) else {
+            let is_literal = entry.place.as_ref().is_some_and(|place| place.site().wrapper == Some(Wrapper::Text));
+            let is_template = is_literal || entry.target.format == Format::Catalog;
+            return is_template.then(|| r#"{"tokens":null,"lines":[]}"#.to_owned());
+        };
+        let tokens = used.tokens.iter().map(|(name, value)| format!("[{},{}]", quoted(name), quoted(value)));
+        Some(Object::default().list("tokens", tokens).texts("lines", used.lines.iter().map(String::as_str)).end())
+    }
+
+    pub fn status(&self) -> String {
+        let Self { project, inspection, .. } = self;
+        let root = dunce::simplified(project.workspace().root()).to_string_lossy();
+        let programs = distinct(self.programs.iter().map(|program| &*program.name));
+        let [undo, redo] = project.steps();
+        let editing =
+            inspection.editing.map(|(id, time)| Object::default().text("id", &id.to_string()).raw("time", time));
+        let files = self.programs.iter().flat_map(|program| &program.files).filter_map(|file| file.problem.as_ref());
+        let unread: Vec<String> = files.map(|(problem, _)| format!("{problem}; the old values stay")).collect();
+        Object::default()
+            .text("program", &programs.join(", "))
+            .texts("programs", programs)
+            .text("root", &root.replace(std::path::MAIN_SEPARATOR, "/"))
+            .nullable("undo", undo.as_deref())
+            .nullable("redo", redo.as_deref())
+            .texts("presets", project.presets().map(|(name, _)| name))
+            .nullable("preset", project.current_preset())
+            .raw("editing", editing.map_or("null".to_owned(), Object::end))
+            .raw("comparing", inspection.is_comparing())
+            .raw("capturing", inspection.is_capturing)
+            .texts("problems", distinct(self.notices.problems().iter().chain(&unread).map(String::as_str)))
+            .end()
+    }
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut texts: Vec<&str> = texts.collect();
+    texts.sort_unstable();
+    texts.dedup();
+    texts
+}

@@ -1,0 +1,288 @@
+//! The session, and how it takes in what happens: programs come and go, and files are saved.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tune_agent::message::{Down, Hello, Question, Up};
+use tune_source::{Compiled, Id, Location};
+
+use super::data::DataFiles;
+use super::feed::{Feed, Subscription, Update};
+use super::inspection::Inspection;
+use super::notices::Notices;
+use super::program::Program;
+use super::restored;
+use super::rows::Rows;
+use crate::link::Link;
+use crate::project::{Entry, SourceFile};
+use crate::{Error, Project};
+
+/// Types are learned in bursts, and each save rewrites them all.
+const SAVE_TYPES_EVERY: Duration = Duration::from_millis(250);
+
+pub struct Session {
+    pub project: Project,
+    pub inspection: Inspection,
+    pub feed: Feed,
+    pub(super) programs: Vec<Program>,
+    pub(super) data: DataFiles,
+    pub(super) notices: Notices,
+    /// The edits that programs are to read.
+    pub(super) in_force: HashMap<Id, String>,
+    /// The values that must be published again, although the project says the same of them.
+    pub(super) changed: HashSet<Id>,
+    pub(super) has_unsaved_types: bool,
+    types_saved: Option<Instant>,
+    is_scanned: bool,
+    /// The processes that were given the panel's address. A library that is loaded again joins again.
+    greeted: HashSet<(u32, String)>,
+}
+
+impl Session {
+    pub fn new(project: Project) -> Self {
+        Self {
+            project,
+            inspection: Inspection::default(),
+            feed: Feed::new(),
+            programs: Vec::new(),
+            data: DataFiles::default(),
+            notices: Notices::default(),
+            in_force: HashMap::new(),
+            changed: HashSet::new(),
+            has_unsaved_types: false,
+            types_saved: None,
+            is_scanned: false,
+            greeted: HashSet::new(),
+        }
+    }
+
+    pub fn scan_once(&mut self) {
+        if !std::mem::replace(&mut self.is_scanned, true) {
+            self.project.rescan();
+            self.project.refresh();
+            self.project.refresh_presets();
+            self.programs.iter_mut().for_each(|program| program.note_start(&self.project));
+            self.report_problems();
+        }
+    }
+
+    /// Puts the edits in force in a program that has just started. The program is waiting, so
+    /// before the first scan this reads only the store and the files that have edits.
+    pub fn join(&mut self, link: Arc<Link>, hello: &Hello, address: &Result<String, String>) {
+        self.project.list_auto(hello.is_auto || self.programs.iter().any(|program| program.is_auto));
+        if self.is_scanned || !self.project.has_nothing_to_restore() {
+            self.project.refresh();
+            self.project.poll();
+        }
+        self.report_problems();
+        self.publish_changes();
+        self.notices.deliver(&self.programs, false);
+
+        let mut program = Program::new(link.clone(), hello, &self.project);
+        program.send_unread(&self.project, &self.in_force, self.in_force.keys().copied(), &[]);
+        program.send_update(self.data.overlays(), true);
+        if self.greeted.insert((hello.process, hello.clues.executable.clone())) {
+            link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
+            let restored = restored::describe(&self.project.pending(), hello.is_auto);
+            restored.iter().chain(self.notices.problems()).for_each(|message| link.say(message));
+        }
+        link.send(Down::Watch { on: self.feed.is_watched() });
+        if self.inspection.is_capturing {
+            link.send(Down::Capture { on: true });
+        }
+        link.send(Down::Welcome {
+            root: self.project.workspace().root().display().to_string(),
+            address: address.clone().ok(),
+        });
+        self.programs.push(program);
+        self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
+    }
+
+    pub fn leave(&mut self, link: &Arc<Link>) {
+        let Some(index) = self.index_of(link) else { return };
+        self.save_types();
+        let program = self.programs.remove(index);
+        if self.programs.iter().all(|other| other.process != program.process) {
+            self.greeted.retain(|(process, _)| *process != program.process);
+        }
+        for id in program.bindings.ids() {
+            self.tell_project(id);
+        }
+        for file in &program.files {
+            self.changed.extend(self.data.forget_unloaded(&file.real, &mut self.project, &self.programs));
+        }
+        // Their rows may say that this program needed a rebuild for them.
+        self.feed.all_changed();
+    }
+
+    fn index_of(&self, link: &Arc<Link>) -> Option<usize> {
+        self.programs.iter().position(|program| Arc::ptr_eq(&program.link, link))
+    }
+
+    /// Takes in what a program said. Call [`Session::publish`] afterwards.
+    pub fn hear(&mut self, link: &Arc<Link>, message: Up) {
+        let Some(index) = self.index_of(link) else { return };
+        let program = &mut self.programs[index];
+        match message {
+            Up::Sites { sites } => program.add_sites(sites, self.project.workspace()),
+            Up::Readings { readings } => self.feed.rows_changed(program.bindings.set_readings(readings)),
+            Up::Outdated { location } => {
+                let Some(location) = Location::parse(&location) else { return };
+                let file = program.note_outdated(location, &mut self.project);
+                self.feed.values_changed(file.iter().flat_map(SourceFile::places).map(|place| place.id()));
+            }
+            Up::File { number, report } => {
+                let Some(news) = program.note_file(number, report) else { return };
+                let (ids, messages) = self.data.hear(news, &mut self.project, &self.programs);
+                self.has_unsaved_types |= !ids.is_empty();
+                self.changed.extend(ids);
+                self.notices.unsaid.extend(messages);
+                self.report_problems();
+                self.feed.status_changed();
+            }
+            Up::Rendered { uses } => {
+                let sources = program.note_uses(uses);
+                self.feed.rows_changed(program.ids_of(&sources, &self.project));
+            }
+            Up::EditText { source } => program.to_edit = Some(source),
+            Up::Plot { samples } => self.feed.plot(samples),
+            Up::Hello { .. } | Up::Call { .. } | Up::Answer { .. } => {}
+        }
+    }
+
+    /// Sends a program the values of the file of a site that it is about to read. Says whether every
+    /// other site of that file is sure to have its value then.
+    pub fn resolve(&mut self, link: &Arc<Link>, description: &str) -> bool {
+        let Some((index, compiled)) = self.index_of(link).zip(Compiled::parse(description)) else { return true };
+        self.programs[index].resolve(&compiled, &mut self.project, &self.in_force)
+    }
+
+    /// What to ask the programs that read the files of these values, before they are set.
+    pub fn trials(&self, values: &[(Id, String)]) -> Result<Vec<(Arc<Link>, Question)>, Error> {
+        self.data.trials(values, &self.project, &self.programs, &self.in_force)
+    }
+
+    pub fn capture(&mut self, on: bool) {
+        self.inspection.is_capturing = on;
+        self.programs.iter().for_each(|program| program.link.send(Down::Capture { on }));
+        self.feed.status_changed();
+    }
+
+    /// Takes in what happened to some paths. Says whether only a walk can tell what it means.
+    pub fn notice(&mut self, paths: &HashSet<PathBuf>) -> bool {
+        if paths.is_empty() {
+            return false;
+        }
+        // The store first: an edit that was applied or undone must not look like a save.
+        self.project.refresh();
+        let presets = self.project.presets_folder();
+        if paths.iter().any(|path| path.starts_with(&presets)) {
+            self.project.refresh_presets();
+            self.feed.status_changed();
+        }
+        let unknown = self.project.reload(paths.iter().map(PathBuf::as_path));
+        let is_source =
+            |path: &&Path| path.extension().is_some_and(|extension| extension == "rs") || path.ends_with("Cargo.toml");
+        let must_walk = unknown.iter().any(is_source);
+        if must_walk {
+            // A renamed file is one that went and one that came, which must be seen together.
+            self.project.rescan();
+        }
+        self.report_problems();
+        must_walk
+    }
+
+    /// Looks for every change that needs no event to be seen. Gives the folders to watch.
+    pub fn walk(&mut self) -> HashSet<PathBuf> {
+        self.project.refresh();
+        self.project.rescan();
+        self.project.refresh_presets();
+        self.feed.status_changed();
+        self.report_problems();
+        let workspace = self.project.workspace();
+        let with_files: HashSet<&Path> = self.project.files().flat_map(|file| file.real.ancestors().skip(1)).collect();
+        // Asset folders can be many, and none holds source.
+        let may_hold_source = |folder: &&PathBuf| {
+            with_files.contains(folder.as_path()) || folder.ancestors().take(3).any(|above| above.ends_with("src"))
+        };
+        let walked = self.project.folders().iter().filter(may_hold_source).cloned();
+        let linked = self.project.files().filter_map(|file| file.real.parent().map(Path::to_owned));
+        let own = [workspace.root().to_owned(), workspace.store_folder(), self.project.presets_folder()];
+        walked.chain(linked).chain(own).collect()
+    }
+
+    /// Reads the store and every scanned file, whatever their stamps say, except JSON with no edits.
+    pub fn look_at_everything(&mut self) {
+        self.project.refresh();
+        let is_needed = |file: &SourceFile| !tune_source::json::is_json(&file.name) || self.data.has_edits(&file.real);
+        let scanned = self.project.files().filter(|file| file.is_scanned() && is_needed(file)).map(|file| &file.real);
+        let compiled = self.programs.iter().flat_map(|program| program.bindings.files());
+        let paths: HashSet<PathBuf> = scanned.chain(compiled).cloned().collect();
+        if self.project.reload(paths.iter().map(PathBuf::as_path)).iter().any(|unknown| unknown.is_file()) {
+            self.project.rescan();
+        }
+    }
+
+    /// Gives the time when more will be due.
+    pub fn do_due_work(&mut self) -> Option<Instant> {
+        let now = Instant::now();
+        let save_at = self.types_saved.map_or(now, |saved| saved + SAVE_TYPES_EVERY);
+        if save_at <= now {
+            self.save_types();
+        }
+        let comparison_ends = self.inspection.end_comparison_if_due(now, &self.project);
+        comparison_ends.into_iter().chain(self.has_unsaved_types.then_some(save_at)).min()
+    }
+
+    /// Shares the types that programs have learned with the command line.
+    pub fn save_types(&mut self) {
+        if std::mem::take(&mut self.has_unsaved_types) {
+            // They are only a cache, and a store that cannot be written is reported at the first edit.
+            let _ = self.project.save_learned();
+            self.types_saved = Some(Instant::now());
+        }
+    }
+
+    fn report_problems(&mut self) {
+        if self.notices.set_problems(&self.project, &self.programs) {
+            self.feed.status_changed();
+        }
+    }
+
+    /// The feed, and all that it needs to make rows.
+    fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
+        let Self { project, programs, inspection, data, notices, feed, .. } = self;
+        (feed, Rows { project, programs, inspection, data, notices })
+    }
+
+    /// Every value, in the order of the files.
+    pub fn all_rows(&mut self) -> Vec<Arc<str>> {
+        let (feed, rows) = self.feed_and_rows();
+        feed.all(&rows)
+    }
+
+    /// Some values as they are now.
+    pub fn rows(&mut self, entries: Vec<Entry>) -> Vec<String> {
+        let (_, rows) = self.feed_and_rows();
+        entries.into_iter().map(|entry| rows.row(entry)).collect()
+    }
+
+    /// Starts a stream on this thread. Gives its snapshot.
+    pub fn subscribe(&mut self) -> (Subscription, Update) {
+        self.programs.iter().for_each(|program| program.link.send(Down::Watch { on: true }));
+        let (feed, rows) = self.feed_and_rows();
+        feed.subscribe(&rows)
+    }
+
+    pub fn update(&mut self, subscription: Subscription) -> Update {
+        let (feed, rows) = self.feed_and_rows();
+        feed.update(subscription, &rows)
+    }
+
+    pub fn unsubscribe(&mut self, subscription: Subscription) {
+        self.feed.unsubscribe(subscription);
+        self.programs.iter().for_each(|program| program.link.send(Down::Watch { on: self.feed.is_watched() }));
+    }
+}

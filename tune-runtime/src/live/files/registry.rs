@@ -1,0 +1,89 @@
+//! All the program's files, and the thread that reloads them.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, LazyLock, Mutex};
+use std::time::{Duration, Instant};
+
+use tune_agent::message::{FileFormat, Overlay, Up};
+use tune_agent::{FileName, Reload, calls, is_live, lock, say, threads};
+
+use super::overlay::set_overlays;
+use super::watched::Watched;
+
+/// Stamps are compared too, since a network mount may send the host no events, and there may be no host.
+const POLL: Duration = Duration::from_millis(500);
+const POLL_WITHOUT_HOST: Duration = Duration::from_millis(100);
+
+/// By their numbers.
+static FILES: Mutex<Vec<Arc<Watched>>> = Mutex::new(Vec::new());
+/// Takes the numbers of the files to look at. `None` if the thread could not start.
+static THREAD: LazyLock<Option<Sender<u32>>> = LazyLock::new(|| {
+    let (sender, numbers) = mpsc::channel();
+    threads::spawn("tune-files", move || run(&numbers)).ok().map(|_| sender)
+});
+
+pub fn all() -> Vec<Arc<Watched>> {
+    lock(&FILES).clone()
+}
+
+pub fn numbered(number: u32) -> Option<Arc<Watched>> {
+    lock(&FILES).get(number as usize).cloned()
+}
+
+pub fn enter(name: &Path, path: PathBuf, format: FileFormat) -> Arc<Watched> {
+    if is_live() && THREAD.is_none() {
+        say("files will reload only at `sync()`: cannot start a thread");
+    }
+    let mut files = lock(&FILES);
+    let is_same =
+        |file: &&Arc<Watched>| file.format == format && file.id.name.as_os_str() == name && file.id.path == path;
+    if let Some(known) = files.iter().find(is_same) {
+        return known.clone();
+    }
+    let file = Arc::new(Watched::new(files.len() as u32, FileName { name: name.to_owned(), path }, format));
+    files.push(file.clone());
+    file
+}
+
+pub fn look_soon(number: u32) {
+    let _ = THREAD.as_ref().map(|thread| thread.send(number));
+}
+
+pub fn reload_saved() {
+    all().iter().filter(|file| file.has_new_stamp()).for_each(|file| file.reload());
+}
+
+fn run(numbers: &Receiver<u32>) {
+    let mut next_poll = Instant::now() + POLL_WITHOUT_HOST;
+    loop {
+        if let Some(file) =
+            numbers.recv_timeout(next_poll.saturating_duration_since(Instant::now())).ok().and_then(numbered)
+        {
+            file.reload();
+        }
+        if Instant::now() >= next_poll {
+            reload_saved();
+            next_poll = Instant::now() + if calls::is_linked() { POLL } else { POLL_WITHOUT_HOST };
+        }
+    }
+}
+
+/// Takes in a host's edits. Gives the new versions of the files concerned, which land with its other changes.
+pub fn overlay(mut overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
+    let names: Vec<(PathBuf, Vec<String>)> =
+        overlays.iter_mut().map(|overlay| (overlay.path.clone().into(), std::mem::take(&mut overlay.names))).collect();
+    set_overlays(overlays, is_whole);
+    let reload = |file: &Arc<Watched>| {
+        let real = file.real();
+        let own = names.iter().find(|(path, _)| *path == real).map(|(_, names)| names.clone());
+        let names = own.or_else(|| is_whole.then(Vec::new))?;
+        Some(Reload { names, ..file.look_for_host(is_whole)? })
+    };
+    all().iter().filter_map(reload).collect()
+}
+
+pub fn news(is_new_host: bool) -> Vec<Up> {
+    let report = |file: &Arc<Watched>| Some(Up::File { number: file.number, report: file.report(is_new_host)? });
+    all().iter().filter_map(report).collect()
+}

@@ -1,0 +1,36 @@
+//! What a host is told about a file.
+//!
+//! It has a lock of its own, because the file's is held while the program's `Deserialize` runs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tune_agent::message::{FileEdit, TypeNotes};
+use tune_source::Digest;
+
+use crate::loading::Notes;
+
+#[derive(Default)]
+pub struct Report {
+    /// The file's path with links resolved, as of the last look.
+    pub real: PathBuf,
+    /// Why what is saved is not in force, and the text that is.
+    pub problem: Option<(String, Arc<str>)>,
+    pub notes: Vec<TypeNotes>,
+    pub refused: Vec<(FileEdit, String)>,
+    pub missing: Vec<String>,
+    /// Whether any of the above has changed since the host was told.
+    pub is_news: bool,
+    /// Whether the program had read the latest version when the host was told.
+    pub was_current: bool,
+}
+
+pub fn type_notes(notes: &Notes, text: &str) -> TypeNotes {
+    let owned = |variants: &[&str]| variants.iter().map(|&variant| variant.to_owned()).collect();
+    TypeNotes {
+        digest: Digest::of(text).to_string(),
+        types: notes.types.iter().map(|&(offset, ty)| (offset as u32, ty.name().to_owned())).collect(),
+        choices: notes.choices.iter().map(|&(offset, variants)| (offset as u32, owned(variants))).collect(),
+        ignored: notes.ignored.iter().map(|&(offset, _)| offset as u32).collect(),
+    }
+}

@@ -1,0 +1,92 @@
+//! A value that follows its file.
+
+use std::any::TypeId;
+use std::panic::{AssertUnwindSafe, Location, catch_unwind};
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, PoisonError, RwLock};
+
+use tune_agent::message::{Call, FileFormat};
+use tune_agent::{Landing, calls};
+use tune_source::Format;
+use tune_source::json::{Fault, Node};
+
+use super::files::{self, Reader, Watched};
+use super::starting;
+use crate::loading::{self, Build, LoadError, Notes};
+
+/// A program may end before the host has told the command line of its files, so this many are
+/// entered as they are loaded.
+const REMEMBERED_AT_ONCE: usize = 16;
+
+pub struct Handle<T>(Arc<Cell<T>>);
+
+struct Cell<T> {
+    /// With the version of the file that it was made from. Empty only until `open` returns.
+    current: RwLock<(Option<Arc<T>>, u64)>,
+    source: Option<(Arc<Watched>, Box<dyn Build<T>>)>,
+}
+
+impl<T: Send + Sync + 'static> Reader for Cell<T> {
+    fn makes(&self) -> TypeId {
+        TypeId::of::<T>()
+    }
+
+    fn prepare(self: Arc<Self>, root: &Node<'_>, notes: Option<&mut Notes>) -> Result<Landing, Fault> {
+        let Some((_, build)) = &self.source else { return Ok(Box::new(drop)) };
+        // The user's `Deserialize` runs on our threads, which must outlive a panic in it.
+        let panicked = |_| Fault { offset: root.span.start, reason: "the program panicked reading it".to_owned() };
+        let mut value = Some(Arc::new(catch_unwind(AssertUnwindSafe(|| build(root, notes))).map_err(panicked)??));
+        Ok(Box::new(move |version| {
+            let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
+            if current.0.is_none() || version > current.1 {
+                // The old value stays in this closure, to be dropped where no lock is held.
+                std::mem::swap(&mut current.0, &mut value);
+                current.1 = version;
+            }
+        }))
+    }
+}
+
+impl<T: Send + Sync + 'static> Handle<T> {
+    #[track_caller]
+    pub fn open(name: &Path, format: Format, build: impl Build<T>) -> Result<Self, LoadError> {
+        let path = loading::find(name, &starting::folders(Location::caller()))?;
+        let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
+        let file = files::enter(name, path, format);
+        let cell = Arc::new(Cell { current: RwLock::new((None, 0)), source: Some((file.clone(), Box::new(build))) });
+        let admitted = file.admit(cell.clone())?;
+        static REMEMBERED: AtomicUsize = AtomicUsize::new(0);
+        if admitted.has_refused {
+            // The program may end right after this, and `apply` must learn first that an edit is bad.
+            calls::call(Call::Sync, calls::BRIEFLY);
+        } else if admitted.is_first && REMEMBERED.fetch_add(1, SeqCst) < REMEMBERED_AT_ONCE {
+            calls::call(Call::Remember { real: file.real().display().to_string(), format }, calls::BRIEFLY);
+        }
+        Ok(Self(cell))
+    }
+}
+
+impl<T> Handle<T> {
+    pub fn fixed(value: T) -> Self {
+        Self(Arc::new(Cell { current: RwLock::new((Some(Arc::new(value)), 0)), source: None }))
+    }
+
+    pub fn get(&self) -> Arc<T> {
+        let (value, version) = self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone();
+        if let Some(file) = self.file().filter(|file| file.last_read.load(SeqCst) < version) {
+            file.last_read.fetch_max(version, SeqCst);
+        }
+        value.expect("`open` gives out a handle only after its first value has landed")
+    }
+
+    pub fn file(&self) -> Option<&Arc<Watched>> {
+        self.0.source.as_ref().map(|(file, _)| file)
+    }
+}
+
+impl<T> Clone for Handle<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}

@@ -1,0 +1,84 @@
+//! The calls that start the agent if no read has, and those that land its changes.
+
+use std::panic::Location;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use tune_agent::message::{Call, FileFormat, Origin};
+use tune_agent::{calls, link};
+
+use super::extension::Runtime;
+use super::files;
+use crate::changes::Landed;
+use crate::{Changes, Sample, loading};
+
+/// The longest that a call which the program makes on purpose waits for the host.
+pub const PATIENCE: Duration = Duration::from_secs(10);
+
+pub fn start(caller: &Location<'_>) {
+    link::start(|| Origin::Caller { file: caller.file().to_owned() }, &Runtime);
+}
+
+pub fn address() -> Option<String> {
+    link::host()?.address
+}
+
+#[inline]
+pub fn frame() -> Changes {
+    tune_agent::board::frame().map_or(Changes(None), changes)
+}
+
+#[cold]
+#[expect(clippy::boxed_local, reason = "it keeps `frame` small")]
+fn changes(landed: Box<tune_agent::board::Landed>) -> Changes {
+    let files = landed.files.iter().map(|file| (file.name.clone(), file.path.clone())).collect();
+    Changes(Some(Box::new(Landed { names: landed.names, files })))
+}
+
+pub fn sync() -> Changes {
+    // The host must place a file's edits in its new text. The other files come after that, so that
+    // this does not wait for it to scan them.
+    let (edited, others): (Vec<_>, Vec<_>) = files::all().into_iter().partition(|file| file.has_edits());
+    edited.iter().for_each(|file| file.reload());
+    calls::call(Call::Sync, PATIENCE);
+    others.iter().for_each(|file| file.reload());
+    frame()
+}
+
+/// What `plot!` calls.
+#[track_caller]
+pub fn plot(name: &'static str, value: impl Sample) {
+    static HAS_TRIED_TO_START: AtomicBool = AtomicBool::new(false);
+    if tune_agent::plot::is_watched() {
+        tune_agent::plot::push(name, value.height());
+    } else if !HAS_TRIED_TO_START.load(Relaxed) {
+        HAS_TRIED_TO_START.store(true, Relaxed);
+        start(Location::caller());
+    }
+}
+
+#[track_caller]
+pub fn watch_file(name: &Path) {
+    if files::all().iter().any(|file| file.format == FileFormat::Other && file.id.name.as_os_str() == name) {
+        return;
+    }
+    let folders = folders(Location::caller());
+    // A file that is not there yet is awaited where its folder is.
+    let mut paths = folders.iter().map(|folder| folder.join(name));
+    let awaited = paths.clone().find(|path| path.parent().is_some_and(Path::is_dir)).or_else(|| paths.next());
+    if let Some(path) = loading::find(name, &folders).ok().or(awaited) {
+        files::enter(name, path, FileFormat::Other).reload();
+    }
+}
+
+/// Starts the agent, and gives the folders to look for files in. A debug build that is not started by
+/// cargo still finds the files of the package that `caller` is in.
+pub fn folders(caller: &Location<'_>) -> Vec<PathBuf> {
+    start(caller);
+    let root = link::host().map(|host| host.root);
+    let source = root.as_ref().map(|root| root.join(caller.file()));
+    let package = source.as_ref().and_then(|source| source.ancestors().find(|it| it.join("Cargo.toml").is_file()));
+    loading::folders(package.map(Path::to_owned).into_iter().chain(root))
+}

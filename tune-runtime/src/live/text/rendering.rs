@@ -1,0 +1,51 @@
+//! Rendering in a live program, which remembers each line and reports what is wrong with it.
+
+use tune_agent::message::Up;
+use tune_agent::{Description, calls, is_live, say};
+use tune_source::printable;
+
+use crate::live::recent::{Source, recent};
+use crate::live::slot::{Slot, use_tunable_for_constants};
+use crate::text::template;
+use crate::{Origin, Tokens};
+
+/// What `text!` calls. A literal has no slot where it keeps its compiled value.
+pub fn render((slot, compiled): (Option<&'static Slot>, &'static str), tokens: &Tokens) -> String {
+    let template = slot.map_or(compiled, |slot| use_tunable_for_constants(slot, compiled));
+    let Some(site) = slot.filter(|_| is_live()).and_then(|slot| Description::parse(slot.0.description)) else {
+        return tokens.render(template);
+    };
+    render_from(Source::Site(site.key), template, tokens, || format!("{}:{}", site.name().display(), site.line))
+}
+
+/// `place` starts each report.
+pub fn render_from(source: Source, template: &str, tokens: &Tokens, place: impl Fn() -> String) -> String {
+    let mut faults = Vec::new();
+    let line = template::render(template, tokens, |fault| faults.push(fault));
+    let mut recent = recent();
+    faults.retain(|fault| recent.is_unreported(&source, fault));
+    recent.record(source, template, tokens, &line);
+    drop(recent);
+    for fault in faults {
+        say(&printable(&format!("{}: {}", place(), describe(fault, tokens))));
+    }
+    line
+}
+
+fn describe(fault: &str, tokens: &Tokens) -> String {
+    let Some(name) = fault.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) else {
+        return format!("a stray `{fault}` shows as written; for a brace, write `{fault}{fault}`");
+    };
+    let hint = tune_source::nearest(name, tokens.iter().map(|(name, _)| name));
+    let hint = hint.map(|name| format!("; did you mean `{{{name}}}`?")).unwrap_or_default();
+    format!("there is no token `{{{name:.80}}}`{hint}")
+}
+
+pub fn origin_of(line: &str) -> Option<Origin> {
+    is_live().then(|| recent().origin_of(line).map(|(_, origin)| origin.clone()))?
+}
+
+pub fn edit_text(line: &str) -> bool {
+    let source = recent().origin_of(line).map(|(source, _)| source.to_message());
+    source.is_some_and(|source| calls::send(Up::EditText { source }))
+}
