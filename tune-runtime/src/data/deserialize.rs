@@ -1,7 +1,9 @@
 //! Feeds a parsed file to the user's type, and notes what that type asks for.
+//!
+//! Programs run this unoptimised, so what runs for every value is a `match` and no chain of adapters.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
-use std::slice;
 
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 use tune_source::Type;
@@ -31,11 +33,14 @@ struct Reader<'a, 'n> {
 
 impl<'a> Reader<'a, '_> {
     fn feed<'de, S: DeserializeSeed<'de>>(self, node: &'a Node<'a>, seed: S) -> Result<S::Value, Refusal> {
-        seed.deserialize(Self { node, ..self }).map_err(|refusal| refusal.at(node.span.start))
+        match seed.deserialize(Self { node, ..self }) {
+            Err(refusal) => Err(refusal.at(node.span.start)),
+            value => value,
+        }
     }
 
     fn feed_key<'de, S: DeserializeSeed<'de>>(member: &Member<'_>, seed: S) -> Result<S::Value, Refusal> {
-        let key = Node { span: member.start..member.start, value: Value::String((&*member.key).into()) };
+        let key = Node { span: member.start..member.start, value: Value::String(Cow::Borrowed(&member.key)) };
         Reader { node: &key, notes: None, fields: &[], is_key: true }.feed(&key, seed)
     }
 
@@ -71,7 +76,10 @@ macro_rules! integers {
     ($($method:ident $visit:ident $primitive:ident $ty:ident),*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
             let Some(spelling) = self.number(Type::$ty) else { return self.deserialize_any(visitor) };
-            match spelling.parse().ok().or_else(|| whole(spelling)?.parse().ok()) {
+            if let Ok(number) = spelling.parse() {
+                return visitor.$visit(number);
+            }
+            match whole(spelling).and_then(|digits| digits.parse().ok()) {
                 Some(number) => visitor.$visit(number),
                 None => Err(Refusal::new(format_args!(
                     "expected a whole number from {} to {} ({}), found {spelling:.60}",
@@ -108,7 +116,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
                 _ => Self { notes: None, ..self }.deserialize_f64(visitor),
             },
             Value::Array(items) => {
-                let mut elements = Elements { outer: Self { fields: &[], ..self }, rest: items.iter() };
+                let mut elements = Elements { outer: Self { fields: &[], ..self }, rest: items };
                 let value = visitor.visit_seq(&mut elements)?;
                 match elements.rest.len() {
                     0 => Ok(value),
@@ -189,14 +197,16 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
 struct Elements<'a, 'n> {
     outer: Reader<'a, 'n>,
-    rest: slice::Iter<'a, Node<'a>>,
+    rest: &'a [Node<'a>],
 }
 
 impl<'de> de::SeqAccess<'de> for Elements<'_, '_> {
     type Error = Refusal;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal> {
-        self.rest.next().map(|item| self.outer.feed(item, seed)).transpose()
+        let [item, rest @ ..] = self.rest else { return Ok(None) };
+        self.rest = rest;
+        Ok(Some(self.outer.feed(item, seed)?))
     }
 
     fn size_hint(&self) -> Option<usize> {
@@ -214,11 +224,13 @@ impl<'de> de::MapAccess<'de> for Members<'_, '_> {
     type Error = Refusal;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal> {
-        self.rest.first().map(|member| Reader::feed_key(member, seed)).transpose()
+        let [member, ..] = self.rest else { return Ok(None) };
+        Ok(Some(Reader::feed_key(member, seed)?))
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Refusal> {
-        let member = self.rest.split_off_first().ok_or_else(|| Refusal::new("a value was asked for before its key"))?;
+        let [member, rest @ ..] = self.rest else { return Err(Refusal::new("a value was asked for before its key")) };
+        self.rest = rest;
         self.outer.feed(&member.node, seed)
     }
 }
