@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::ledger::Ledger;
-use super::line::{self, Header, read_record, write_record};
+use super::line::{self, read_record, write_record};
 use super::{Key, Lock, Record, Texts, micros};
 use crate::{Error, files};
 
@@ -181,7 +181,9 @@ impl Journal {
     /// Forgets everything, to read a different file from the line after `header`.
     fn restart(&mut self, header: Vec<u8>) {
         self.touched.extend(std::mem::take(&mut self.ledger).edits.into_keys());
-        let Header { format, bytes } = line::parse(&header).unwrap_or_default();
+        // A newer version may give any field but `format` another shape.
+        let fields: serde_json::Value = line::parse(&header).unwrap_or_default();
+        let [format, bytes] = ["format", "bytes"].map(|field| fields[field].as_u64().unwrap_or(0));
         self.trouble = match format {
             _ if header.trim_ascii().is_empty() => None,
             0 => Some(Trouble::Damaged(1)),

@@ -8,15 +8,6 @@ use tune_source::Digest;
 
 use super::{Bridge, Crossing, History, Key, Record, Row, Step, Text, Writes, spelled};
 
-/// The first line. Only its `format` means the same in every version.
-#[derive(Default, Deserialize)]
-pub(super) struct Header {
-    pub format: u64,
-    /// The size of the rest, when the file was written afresh.
-    #[serde(default)]
-    pub bytes: u64,
-}
-
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Line {
