@@ -208,3 +208,36 @@ fn a_stored_rewrite_of_format_1_is_undone_and_a_newer_one_is_kept() {
     project.tune(&["undo"]).exits(0);
     assert_eq!(project.source(), "const A: u8 = B;\n");
 }
+
+#[test]
+fn a_syntax_error_is_reported_by_the_compiler() {
+    let project = Project::new(SMALL);
+    project.depend_on("");
+    let main = project.read("src/main.rs");
+    for (file, text, error) in [
+        (GAME, SMALL.replace("= 9.5", "9.5").replace("= GRAVITY", "GRAVITY"), "expected"),
+        ("src/main.rs", main + "fn open() {", "unclosed delimiter"),
+    ] {
+        project.write(file, &text);
+        assert_mentions(&project.tune(&["wrap"]).exits(101).stderr, &[file, error]);
+        assert_mentions(&project.tune(&["build", "--auto"]).exits(101).stderr, &[file, error, "could not compile"]);
+        assert_eq!(project.read(file), text);
+    }
+}
+
+#[test]
+fn strip_restores_a_manifest_of_any_layout() {
+    let project = Project::new(SMALL);
+    project.depend_on("");
+    let usual = project.read("Cargo.toml");
+    for manifest in [
+        usual.replace("[dependencies]", "description = \"\"\"\n[dependencies]\n\"\"\"\n[ 'dependencies' ] # none"),
+        format!("\u{feff}{}", usual.replace("[dependencies]\n", "").trim_end().replace('\n', "\r\n")),
+    ] {
+        project.write("Cargo.toml", &manifest);
+        project.tune(&["wrap"]).exits(0);
+        assert_eq!(project.source(), WRAPPED);
+        project.tune(&["strip", "--no-verify"]).exits(0);
+        assert_eq!(project.read("Cargo.toml"), manifest);
+    }
+}

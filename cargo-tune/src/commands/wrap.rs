@@ -92,7 +92,9 @@ impl Builder for Wrapping<'_> {
                 changes.push(dependency::add(survey, package)?);
             }
         }
-        let verdict = if changes.is_empty() {
+        // A syntax error may be why there is nothing to wrap.
+        let is_parsed = survey.files.iter().all(|file| !file.outline.is_faulty);
+        let verdict = if changes.is_empty() && is_parsed {
             Verdict { is_success: true, ..Verdict::default() }
         } else {
             self.shell.status("Trying", format_args!("{} on a copy", count(conversion.constants.len(), "constant")));

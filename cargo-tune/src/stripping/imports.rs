@@ -27,7 +27,8 @@ impl File<'_> {
             Some("Choice") => choices && self.is_ours(import) && self.is_only_followed_by(import, &[",", ")"]),
             _ => import.name == "*" && self.is_ours(import) && attributes && !self.names_other_items(choices),
         };
-        let mut removed: BTreeSet<usize> = imports().filter(is_unneeded).map(|import| import.tokens.start).collect();
+        let first_token = |import: &Import| self.tokens.all.partition_point(|token| token.start < import.span.start);
+        let mut removed: BTreeSet<usize> = imports().filter(is_unneeded).map(first_token).collect();
         let tokens = self.tokens;
         for index in 0..tokens.all.len() {
             if tokens.text(index) == "use" && tokens.text(index + 1) != "<" && !removed.is_empty() {
@@ -56,7 +57,8 @@ impl File<'_> {
     /// Whether the file uses the imported name, and only ever before one of these tokens.
     fn is_only_followed_by(&self, import: &Import, texts: &[&str]) -> bool {
         let tokens = self.tokens;
-        let is_use = |&index: &usize| tokens.text(index) == import.name && !import.tokens.contains(&index);
+        let is_use =
+            |&index: &usize| tokens.text(index) == import.name && !import.span.contains(&tokens.all[index].start);
         let mut uses = (0..tokens.all.len()).filter(is_use).peekable();
         let is_call = |index| import.name != "Choice" && tokens.text(index + 1) == "(" && tokens.before(index) != "[";
         uses.peek().is_some() && uses.all(|index| texts.contains(&tokens.text(index + 1)) && !is_call(index))

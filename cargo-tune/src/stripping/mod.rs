@@ -6,7 +6,7 @@ mod removal;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use removal::{removal, with_space_after};
 use tune_host::project::FileChange;
 use tune_source::patch::Patch;
@@ -35,6 +35,10 @@ impl Stripping {
         if runtimes.is_empty() {
             return Ok(stripping);
         }
+        // Such a file may hold uses of any constant, and hides its modules.
+        if let Some((file, line)) = survey.files.iter().find_map(|file| Some((file, file.outline.unclosed_line?))) {
+            bail!("{}:{line} has an unclosed bracket or quote; fix its syntax first", file.name);
+        }
         let constants = stripping.constants(survey, chosen);
         let mut patches = vec![Vec::new(); survey.files.len()];
         for used in survey.uses.iter().filter(|used| used.constants.iter().any(|id| constants.contains(id))) {
@@ -49,9 +53,6 @@ impl Stripping {
             let staying: Vec<usize> =
                 survey.constants().filter(stays).map(|id| survey.constant(id).span.start).collect();
             let found = wrappers(&tokens, &staying, &mut patches[index]);
-            if !found.is_empty() && !tokens.is_whole {
-                return Err(anyhow!("{} has an unclosed bracket or quote; fix its syntax first", file.name));
-            }
             for offset in found {
                 let line = &file.document.text[file.document.line_span(file.document.line_of(offset))];
                 stripping.wrappers.push(format!("{}: {}", survey.location(index, offset), line.trim()));

@@ -1,21 +1,28 @@
 //! Follows `mod` items from each crate's root, as the compiler does.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::{io, thread};
 
 use cargo_metadata::Metadata;
 use tune_host::Workspace;
 use tune_source::Document;
-use tune_source::rust::Tokens;
 
 use super::file::{File, INCLUDED, Node};
-use super::walk;
+use super::outline::Outline;
+use super::reading;
+
+/// syn recurses once for each operator of an expression.
+const STACK: usize = 256 * 1024 * 1024;
 
 struct Reader<'a> {
     workspace: &'a Workspace,
     files: Vec<File>,
     /// By real path, so that a file that is reached twice is rewritten once.
     known: HashMap<PathBuf, usize>,
+    /// The files that were parsed ahead of their visit, by real path.
+    parsed: HashMap<PathBuf, (Document, Outline)>,
 }
 
 /// How a file was reached.
@@ -27,28 +34,56 @@ struct Route {
     is_in_program: bool,
 }
 
-pub fn read(workspace: &Workspace, metadata: &Metadata) -> Vec<File> {
-    let mut reader = Reader { workspace, files: Vec::new(), known: HashMap::new() };
+/// A path, whether its modules lie beside it, as those of a `mod.rs` do, and how it was reached.
+type Visit = (PathBuf, bool, Route);
+
+pub fn read(workspace: &Workspace, metadata: &Metadata) -> io::Result<Vec<File>> {
+    let mut reader = Reader { workspace, files: Vec::new(), known: HashMap::new(), parsed: HashMap::new() };
+    let mut level = Vec::new();
     for (package, member) in metadata.packages.iter().enumerate() {
         for target in &member.targets {
             let is_tool = target.is_test() || target.is_bench() || target.is_custom_build() || target.is_proc_macro();
             let route = Route { package, root: None, parent: None, is_in_program: !is_tool };
-            reader.visit(target.src_path.as_std_path(), true, route);
+            level.push((target.src_path.clone().into(), true, route));
         }
     }
-    reader.files
+    while !level.is_empty() {
+        reader.parse(&level)?;
+        level =
+            level.into_iter().flat_map(|(path, owns_folder, route)| reader.visit(&path, owns_folder, route)).collect();
+    }
+    Ok(reader.files)
 }
 
 impl Reader<'_> {
-    /// `owns_folder` says whether its modules lie beside it, as those of a `mod.rs` do.
-    fn visit(&mut self, path: &Path, owns_folder: bool, mut route: Route) {
-        let Some(index) = self.load(path, route.package) else { return };
+    /// Parses the new files of one level of modules on every core. One that cannot be read is left to the compiler.
+    fn parse(&mut self, level: &[Visit]) -> io::Result<()> {
+        let real = level.iter().filter_map(|(path, ..)| path.canonicalize().ok());
+        let new: HashSet<PathBuf> = real.filter(|real| !self.known.contains_key(real)).collect();
+        let workers = thread::available_parallelism().map_or(1, usize::from).min(new.len());
+        let (waiting, parsed) = (Mutex::new(new.into_iter()), Mutex::new(&mut self.parsed));
+        let next = || waiting.lock().expect("no worker panics with the lock").next();
+        let work = || {
+            while let Some(path) = next() {
+                let Some(Ok(document)) = std::fs::read_to_string(&path).ok().map(Document::rust) else { continue };
+                let outline = reading::outline(&document.text);
+                parsed.lock().expect("no worker panics with the lock").insert(path, (document, outline));
+            }
+        };
+        thread::scope(|scope| {
+            (0..workers).try_for_each(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).map(drop))
+        })
+    }
+
+    /// Gives the files that this one may bring in.
+    fn visit(&mut self, path: &Path, owns_folder: bool, mut route: Route) -> Vec<Visit> {
+        let Some(index) = self.load(path, route.package) else { return Vec::new() };
         let file = &mut self.files[index];
         let root = *route.root.get_or_insert(index);
         file.parents.extend(route.parent.filter(|parent| !file.parents.contains(parent)));
         file.is_in_program |= route.is_in_program;
         if file.roots.contains(&root) {
-            return;
+            return Vec::new();
         }
         file.roots.push(root);
         let beside = path.parent().unwrap_or(path);
@@ -77,12 +112,9 @@ impl Reader<'_> {
         }
         let included = Route { parent: Some(((index, 0), INCLUDED)), ..route };
         found.extend(file.outline.included_code.iter().map(|name| (beside.join(name), true, included)));
-        for (path, owns_folder, route) in found {
-            self.visit(&path, owns_folder, route);
-        }
+        found
     }
 
-    /// A file that cannot be read is left to the compiler to report.
     fn load(&mut self, path: &Path, package: usize) -> Option<usize> {
         let real = path.canonicalize().ok()?;
         let path = self.workspace.path_of(path.to_str()?);
@@ -93,8 +125,7 @@ impl Reader<'_> {
             }
             return Some(index);
         }
-        let document = Document::rust(std::fs::read_to_string(&real).ok()?).ok()?;
-        let outline = walk::outline(&Tokens::new(&document.text).ok()?);
+        let (document, outline) = self.parsed.remove(&real)?;
         let name = self.workspace.name_of(&path);
         let (aliases, roots, parents) = Default::default();
         self.files.push(File { path, aliases, name, document, outline, package, roots, is_in_program: false, parents });

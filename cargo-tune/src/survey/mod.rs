@@ -1,15 +1,13 @@
 //! The workspace's crates as the compiler will see them: their files, constants and uses.
 //!
-//! `wrap`, `strip` and `--auto` all start here. It reads tokens and expands no macro, so it can be
+//! `wrap`, `strip` and `--auto` all start here. It expands no macro, so it can be
 //! wrong, and the compiler checks whatever is built on it.
 
 mod file;
 mod files;
-mod imports;
-mod needs;
 mod outline;
+mod reading;
 mod resolve;
-mod walk;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,8 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use file::{ConstantId, File, Use};
-pub use needs::IN_QUOTING_MACRO;
-pub use outline::{Constant, Import, Item, Mention, Outline};
+pub use outline::{Constant, IN_QUOTING_MACRO, Import, Item, Mention, Outline};
 use tune_host::{Error, Workspace};
 
 use crate::workspace;
@@ -36,7 +33,7 @@ pub struct Survey {
 impl Survey {
     pub fn new(metadata: Metadata) -> Result<Self> {
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
-        let mut files = files::read(&workspace, &metadata);
+        let mut files = files::read(&workspace, &metadata)?;
         mark_macro_arguments(&mut files);
         let (uses, exported) = resolve::resolve(&files, &metadata);
         Ok(Self { workspace, metadata, files, uses, exported })
@@ -94,7 +91,7 @@ impl Survey {
 /// Some macros could tell that a getter was added, and would still compile.
 fn mark_macro_arguments(files: &mut [File]) {
     let declared = files.iter().flat_map(|file| file.outline.observant_macros.iter().cloned());
-    let needs: HashMap<String, &str> = declared.chain([("stringify".to_owned(), needs::IN_QUOTING_MACRO)]).collect();
+    let needs: HashMap<String, &str> = declared.chain([("stringify".to_owned(), IN_QUOTING_MACRO)]).collect();
     for mention in files.iter_mut().flat_map(|file| &mut file.outline.mentions).filter(|it| !it.is_capture) {
         mention.need = mention.macro_call.as_ref().and_then(|name| needs.get(name).copied()).or(mention.need);
     }

@@ -2,9 +2,16 @@
 
 use std::ops::Range;
 
+pub const IN_STATIC: &str = "in a `static`";
+pub const IN_QUOTING_MACRO: &str = "in a macro that turns it into text";
+
 #[derive(Debug, Default)]
 pub struct Outline {
-    /// The file, and then every pair of braces in it.
+    /// Whether it has an item that syn cannot parse. That may still compile, as in the 2015 edition.
+    pub is_faulty: bool,
+    /// The line of a bracket or quote that is not closed. Nothing else is known of such a file.
+    pub unclosed_line: Option<usize>,
+    /// The file, and then every block and module in it.
     pub scopes: Vec<Scope>,
     pub constants: Vec<Constant>,
     pub mentions: Vec<Mention>,
@@ -49,8 +56,8 @@ pub struct Import {
     /// `*` for a glob.
     pub name: String,
     pub is_public: bool,
-    /// Its own tokens, up to the braces or the `use` around it.
-    pub tokens: Range<usize>,
+    /// Its own text, up to the braces or the `use` around it.
+    pub span: Range<usize>,
 }
 
 /// A `const` item, or a `static`, which can hide one.
@@ -74,7 +81,7 @@ pub struct Constant {
 }
 
 /// An upper-case name, which may be a use of a constant.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Mention {
     /// The name and what qualifies it. `Self` is spelled out, and `<T>` is `<`.
     pub path: Vec<String>,

@@ -1,0 +1,179 @@
+//! Reads a macro's arguments or rules: as Rust where they parse, and else as bare tokens.
+
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use syn::parse::discouraged::Speculative;
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::visit::Visit;
+use syn::{Attribute, Expr, ExprPath, LitStr, Macro, Pat, Stmt, Token};
+
+use super::walk::{Context, Walk, last_name};
+use crate::survey::outline::IN_QUOTING_MACRO;
+
+impl Walk<'_> {
+    pub fn macro_call(&mut self, call: &Macro) {
+        let name = last_name(&call.path);
+        let file =
+            || call.parse_body_with(Punctuated::<LitStr, Token![,]>::parse_terminated).ok()?.first().map(LitStr::value);
+        match name.as_str() {
+            "include" => self.outline.included_code.extend(file()),
+            "include_str" | "include_bytes" => self.outline.included_data.extend(file()),
+            _ => {}
+        }
+        let span = call.delimiter.span().join().byte_range();
+        if self.echoes(&name, call) && !self.outline.is_echoed(span.start) {
+            self.outline.echoed.push(span);
+        }
+        let matched = if name == "matches" { call.parse_body_with(parse_matches).ok() } else { None };
+        self.within(Context { macro_call: Some(name), ..self.context.clone() }, |walk| match matched {
+            Some((value, pattern, guard)) => {
+                walk.visit_expr(&value);
+                walk.visit_pat(&pattern);
+                walk.fragments(guard);
+            }
+            None => walk.fragments(call.tokens.clone()),
+        });
+    }
+
+    /// Whether the call prints its arguments' source.
+    fn echoes(&self, name: &str, call: &Macro) -> bool {
+        let arguments = || call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+        let has_message = || arguments().is_ok_and(|arguments| arguments.len() > 1);
+        match name {
+            "dbg" => true,
+            "ensure" => !has_message(),
+            // Elsewhere the kit gives an assertion the message that it would have had.
+            "assert" | "debug_assert" => self.context.in_macro_rules && !has_message(),
+            _ => false,
+        }
+    }
+
+    pub fn macro_rules(&mut self, name: &Ident, rules: &TokenStream) {
+        // With one rule, what no longer matches is an error, which the compiler reports.
+        let has_choice = rules.clone().into_iter().filter(|token| matches!(token, TokenTree::Group(_))).count() > 2;
+        let need = if rules.to_string().replace(' ', "").contains("stringify!") {
+            Some(IN_QUOTING_MACRO)
+        } else {
+            (has_choice && takes_one_token(rules.clone(), false))
+                .then_some("in a macro that chooses a rule by its tokens")
+        };
+        self.outline.observant_macros.extend(need.map(|need| (name.to_string(), need)));
+        let context = Context { in_macro_rules: true, ..self.context.clone() };
+        self.within(context, |walk| walk.fragments(without_variables(rules.clone())));
+    }
+
+    fn fragments(&mut self, tokens: TokenStream) {
+        let read = |input: ParseStream<'_>| {
+            while !input.is_empty() {
+                if !self.fragment(input) {
+                    self.bare_tokens(input, |token| match token {
+                        TokenTree::Punct(punct) => ",;:=>".contains(punct.as_char()),
+                        TokenTree::Group(group) => group.delimiter() == Delimiter::Brace,
+                        _ => false,
+                    })?;
+                }
+            }
+            Ok(())
+        };
+        // Every token is taken. An error can only be left over from an attempt that was dropped.
+        let _ = read.parse2(tokens);
+    }
+
+    /// Takes an expression or a statement, if one is next.
+    fn fragment(&mut self, input: ParseStream<'_>) -> bool {
+        let ahead = input.fork();
+        if let Ok(expression) = ahead.parse()
+            && (ahead.is_empty() || ahead.peek(Token![,]) || ahead.peek(Token![;]) || ahead.peek(Token![=>]))
+        {
+            input.advance_to(&ahead);
+            self.visit_expr(&expression);
+            return true;
+        }
+        let ahead = input.fork();
+        let Ok(statement) = ahead.parse::<Stmt>() else { return false };
+        input.advance_to(&ahead);
+        self.visit_stmt(&statement);
+        true
+    }
+
+    /// Takes tokens up to one that `is_last`, and records the names among them.
+    pub fn bare_tokens(&mut self, input: ParseStream<'_>, is_last: impl Fn(&TokenTree) -> bool) -> syn::Result<()> {
+        let mut before = String::new();
+        while !input.is_empty() {
+            let previous = std::mem::take(&mut before);
+            if input.peek(Token![#]) && input.fork().call(Attribute::parse_outer).is_ok() {
+                input.call(Attribute::parse_outer)?;
+            } else if input.fork().parse::<Macro>().is_ok() {
+                self.macro_call(&input.parse()?);
+            } else if input.cursor().ident().is_some() && input.fork().parse::<ExprPath>().is_ok() {
+                let path: ExprPath = input.parse()?;
+                let is_declared = matches!(&*previous, "const" | "static" | "ref" | "struct" | "enum" | "type" | "fn");
+                if previous == "&" && self.has_pointers {
+                    self.pointed_at.extend(path.path.segments.last().map(|last| last.ident.span().byte_range().end));
+                }
+                if !is_declared && previous != "." && !input.peek(Token![:]) {
+                    self.visit_expr_path(&path);
+                }
+            } else if input.parse::<Option<Token![..]>>()?.is_none() {
+                let token = input.parse()?;
+                match &token {
+                    TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+                        self.scope(group.span(), false, |walk| walk.fragments(group.stream()));
+                    }
+                    TokenTree::Group(group) => self.fragments(group.stream()),
+                    TokenTree::Literal(literal) => self.captures(literal.span()),
+                    _ => before = token.to_string(),
+                }
+                self.references += usize::from(before == "&");
+                if is_last(&token) {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The value, the pattern and the guard of a `matches!`.
+fn parse_matches(input: ParseStream<'_>) -> syn::Result<(Expr, Pat, TokenStream)> {
+    let value = input.parse()?;
+    input.parse::<Token![,]>()?;
+    Ok((value, Pat::parse_multi_with_leading_vert(input)?, input.parse()?))
+}
+
+/// Whether the rules match an `ident`, a `path` or a `tt`. A `tt` that ends a repetition takes any number.
+fn takes_one_token(rules: TokenStream, is_repeated: bool) -> bool {
+    let tokens: Vec<TokenTree> = rules.into_iter().collect();
+    let follows = |index: usize, back, sign| index.checked_sub(back).is_some_and(|index| is_sign(&tokens[index], sign));
+    tokens.iter().enumerate().any(|(index, token)| match token {
+        TokenTree::Group(group) => takes_one_token(group.stream(), follows(index, 1, '$')),
+        TokenTree::Ident(kind) if follows(index, 1, ':') && follows(index, 3, '$') => {
+            kind == "ident" || kind == "path" || (kind == "tt" && !(is_repeated && index + 1 == tokens.len()))
+        }
+        _ => false,
+    })
+}
+
+/// Turns each `$name` into a plain name, so that most rules parse.
+fn without_variables(rules: TokenStream) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = Vec::new();
+    for token in rules {
+        let plain = match token {
+            TokenTree::Ident(name) if tokens.pop_if(|last| is_sign(last, '$')).is_some() && name != "crate" => {
+                Ident::new("macro_variable", name.span()).into()
+            }
+            TokenTree::Group(group) => {
+                let mut changed = Group::new(group.delimiter(), without_variables(group.stream()));
+                changed.set_span(group.span());
+                changed.into()
+            }
+            token => token,
+        };
+        tokens.push(plain);
+    }
+    tokens.into_iter().collect()
+}
+
+fn is_sign(token: &TokenTree, sign: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == sign)
+}

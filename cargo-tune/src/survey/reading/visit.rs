@@ -1,0 +1,223 @@
+//! Follows the syntax tree, and knows where only a true constant can stand.
+
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Expr, GenericArgument, Meta, Pat, Safety, Type, Visibility};
+
+use super::declarations::{Declaration, conditional};
+use super::walk::{Context, Walk, last_name, plain};
+use crate::survey::outline::{IN_STATIC, Import};
+
+const IN_TYPE: Option<&str> = Some("in a type");
+const AS_LENGTH: Option<&str> = Some("as an array's length");
+const IN_UNSAFE: Option<&str> = Some("in unsafe code");
+
+/// syn has a type for each kind of constant, and all name these parts alike.
+macro_rules! declaration {
+    ($item:ident, $keyword:ident, $visibility:expr, $value:expr, is_associated: $is_associated:expr) => {
+        Declaration {
+            attributes: &$item.attrs,
+            visibility: $visibility,
+            keyword: $item.$keyword.span,
+            name: &$item.ident,
+            ty: &$item.ty,
+            value: $value,
+            semicolon: $item.semi_token.span,
+            is_associated: $is_associated,
+        }
+    };
+}
+
+impl Visit<'_> for Walk<'_> {
+    fn visit_item(&mut self, item: &syn::Item) {
+        let mut context = Context { need: None, ..self.context.clone() };
+        match item {
+            syn::Item::Impl(item) => {
+                (context.owner, context.is_for_trait) = (type_name(&item.self_ty), item.trait_.is_some())
+            }
+            syn::Item::Trait(item) => (context.owner, context.is_for_trait) = (Some(plain(&item.ident)), true),
+            _ => {}
+        }
+        self.within(context, |walk| visit::visit_item(walk, item));
+    }
+
+    fn visit_item_const(&mut self, item: &syn::ItemConst) {
+        self.constant(declaration!(item, const_token, &item.vis, Some(&item.expr), is_associated: false));
+    }
+
+    fn visit_item_static(&mut self, item: &syn::ItemStatic) {
+        self.constant(declaration!(item, static_token, &item.vis, Some(&item.expr), is_associated: false));
+    }
+
+    fn visit_foreign_item_static(&mut self, item: &syn::ForeignItemStatic) {
+        self.constant(declaration!(item, static_token, &item.vis, None, is_associated: false));
+    }
+
+    fn visit_impl_item_const(&mut self, item: &syn::ImplItemConst) {
+        self.constant(declaration!(item, const_token, &item.vis, Some(&item.expr), is_associated: true));
+    }
+
+    fn visit_trait_item_const(&mut self, item: &syn::TraitItemConst) {
+        let value = item.default.as_ref().map(|(_, value)| value);
+        self.constant(declaration!(item, const_token, &Visibility::Inherited, value, is_associated: true));
+    }
+
+    fn visit_item_fn(&mut self, item: &syn::ItemFn) {
+        self.needing(need_of(&item.sig), |walk| visit::visit_item_fn(walk, item));
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
+        self.needing(need_of(&item.sig), |walk| visit::visit_impl_item_fn(walk, item));
+    }
+
+    fn visit_trait_item_fn(&mut self, item: &syn::TraitItemFn) {
+        self.needing(need_of(&item.sig), |walk| visit::visit_trait_item_fn(walk, item));
+    }
+
+    fn visit_item_mod(&mut self, item: &syn::ItemMod) {
+        let braces = item.content.as_ref().map(|(braces, _)| braces.span.join());
+        let items = item.content.iter().flat_map(|(_, items)| items);
+        self.module(&item.attrs, &item.vis, &item.ident, braces, |walk| items.for_each(|item| walk.visit_item(item)));
+    }
+
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        let first = item.leading_colon.map_or_else(|| item.tree.span(), |colons| colons.span());
+        self.import(&item.tree, Vec::new(), first.byte_range().start, matches!(item.vis, Visibility::Public(_)));
+    }
+
+    fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
+        self.outline.scopes[self.context.scope].imports.push(Import {
+            path: vec![plain(&item.ident)],
+            name: plain(item.rename.as_ref().map_or(&item.ident, |(_, name)| name)),
+            is_public: matches!(item.vis, Visibility::Public(_)),
+            span: item.ident.span().byte_range(),
+        });
+    }
+
+    fn visit_item_macro(&mut self, item: &syn::ItemMacro) {
+        match &item.ident {
+            Some(name) => self.macro_rules(name, &item.mac.tokens),
+            None => self.visit_macro(&item.mac),
+        }
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.macro_call(call);
+    }
+
+    /// Only for `doc = include_str!(…)`.
+    fn visit_attribute(&mut self, attribute: &syn::Attribute) {
+        for meta in conditional(&attribute.meta) {
+            if let Meta::NameValue(syn::MetaNameValue { value: Expr::Macro(value), .. }) = meta {
+                self.visit_macro(&value.mac);
+            }
+        }
+    }
+
+    fn visit_block(&mut self, block: &syn::Block) {
+        self.scope(block.brace_token.span.join(), false, |walk| visit::visit_block(walk, block));
+    }
+
+    fn visit_type(&mut self, ty: &Type) {
+        self.references += usize::from(matches!(ty, Type::Reference(_)));
+        self.needing(IN_TYPE, |walk| visit::visit_type(walk, ty));
+    }
+
+    fn visit_type_array(&mut self, array: &syn::TypeArray) {
+        self.visit_type(&array.elem);
+        self.needing(AS_LENGTH, |walk| walk.visit_expr(&array.len));
+    }
+
+    fn visit_generic_param(&mut self, parameter: &syn::GenericParam) {
+        self.needing(IN_TYPE, |walk| visit::visit_generic_param(walk, parameter));
+    }
+
+    fn visit_variant(&mut self, variant: &syn::Variant) {
+        self.needing(IN_TYPE, |walk| visit::visit_variant(walk, variant));
+    }
+
+    fn visit_generic_argument(&mut self, argument: &GenericArgument) {
+        self.needing(IN_TYPE, |walk| {
+            // The `N` of `Grid<N>` looks like a type.
+            if let GenericArgument::Type(Type::Path(ty)) = argument {
+                walk.path(&ty.path, ty.qself.is_some());
+            }
+            visit::visit_generic_argument(walk, argument);
+        });
+    }
+
+    fn visit_pat(&mut self, pattern: &Pat) {
+        if let Pat::Guard(guarded) = pattern {
+            return visit::visit_pat_guard(self, guarded);
+        }
+        self.needing(Some("in a pattern"), |walk| {
+            if let Pat::Ident(binding) = pattern {
+                walk.path(&binding.ident.clone().into(), false);
+            }
+            visit::visit_pat(walk, pattern);
+        });
+    }
+
+    fn visit_expr(&mut self, expression: &Expr) {
+        let mut need = self.context.need;
+        match expression {
+            Expr::Const(_) => need = Some("in a `const` block"),
+            Expr::Unsafe(_) => need = IN_UNSAFE,
+            // The closure of a `LazyLock` runs at run time.
+            Expr::Closure(closure) if need == Some(IN_STATIC) && closure.inputs.is_empty() => need = None,
+            Expr::MethodCall(call) if call.method == "as_ptr" => self.pointed_at.extend(head(&call.receiver)),
+            Expr::Reference(reference) => {
+                self.references += 1;
+                self.pointed_at.extend(head(&reference.expr).filter(|_| self.has_pointers));
+            }
+            _ => {}
+        }
+        self.needing(need, |walk| visit::visit_expr(walk, expression));
+    }
+
+    fn visit_expr_repeat(&mut self, array: &syn::ExprRepeat) {
+        self.visit_expr(&array.expr);
+        self.needing(AS_LENGTH, |walk| walk.visit_expr(&array.len));
+    }
+
+    fn visit_expr_path(&mut self, path: &syn::ExprPath) {
+        self.path(&path.path, path.qself.is_some());
+        visit::visit_expr_path(self, path);
+    }
+
+    fn visit_lit_str(&mut self, literal: &syn::LitStr) {
+        self.captures(literal.span());
+    }
+}
+
+fn need_of(function: &syn::Signature) -> Option<&'static str> {
+    match function.safety {
+        _ if function.constness.is_some() => Some("in a `const fn`"),
+        Safety::Unsafe(_) => IN_UNSAFE,
+        _ => None,
+    }
+}
+
+fn type_name(ty: &Type) -> Option<String> {
+    match ty {
+        Type::Path(ty) => Some(last_name(&ty.path)),
+        Type::Reference(reference) => type_name(&reference.elem),
+        Type::TraitObject(object) => object.bounds.iter().find_map(|bound| match bound {
+            syn::TypeParamBound::Trait(bound) => Some(last_name(&bound.path)),
+            _ => None,
+        }),
+        _ => Some("impl".to_owned()),
+    }
+}
+
+/// The end of the name that a chain of fields, indices and calls starts with.
+fn head(expression: &Expr) -> Option<usize> {
+    match expression {
+        Expr::Path(path) => Some(path.path.segments.last()?.ident.span().byte_range().end),
+        Expr::Field(field) => head(&field.base),
+        Expr::Index(index) => head(&index.expr),
+        Expr::MethodCall(call) => head(&call.receiver),
+        Expr::Paren(inner) => head(&inner.expr),
+        _ => None,
+    }
+}
