@@ -3,6 +3,7 @@
 //! It runs on threads of a program, or in `cargo tune`. Either way it shares nothing with a program's
 //! agent but messages. Programs depend on `tune-runtime` instead; nothing here is a stable interface.
 
+pub mod api;
 pub mod check;
 pub mod compiling;
 mod error;

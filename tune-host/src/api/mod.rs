@@ -1,0 +1,3 @@
+//! The documents of `docs/http-api.md`.
+
+mod value;
