@@ -9,8 +9,10 @@ mod program;
 mod publishing;
 mod restored;
 mod rows;
+mod saves;
 mod settings;
 mod state;
+mod supply;
 mod turns;
 
 pub use data::format_of;

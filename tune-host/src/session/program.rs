@@ -1,19 +1,18 @@
-//! One running program: what it has read and loaded, and the values that it is to have.
+//! One running program: what it has read and loaded.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_agent::message::{Down, FileFormat, FileReport, Hello, NewSite, Overlay, TextSource, Update, Use};
-use tune_source::{Compiled, Format, Id, Location, Position, Type, build_key};
+use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, TextSource, Use};
+use tune_source::{Compiled, Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
 use super::settings::Settings;
 use super::turns::Turns;
 use crate::link::Link;
-use crate::project::{Entry, Place, SourceFile, State};
-use crate::store::micros;
+use crate::project::{Entry, Place, SourceFile};
 use crate::{Project, Workspace};
 
 pub struct Program {
@@ -23,8 +22,8 @@ pub struct Program {
     pub process: u32,
     pub is_auto: bool,
     /// When it was linked.
-    built: u64,
-    start: Snapshot,
+    pub(super) built: u64,
+    pub(super) start: Snapshot,
     pub bindings: Bindings,
     pub settings: Settings,
     /// By the agent's numbers.
@@ -99,128 +98,6 @@ impl Program {
         let (ids, messages) = self.bindings.follow(files, project, &mut Turns::new(self.is_auto), &self.start);
         messages.iter().for_each(|message| self.link.say(message));
         ids
-    }
-
-    /// Gives the sites that were read at an entry its value. `is_hidden` asks for the source's.
-    pub fn send_bound(&mut self, entry: &Entry, is_hidden: bool) {
-        for binding in self.bindings.of(entry.id) {
-            let value = match (&entry.place, &entry.note) {
-                (Some(_), Some(_)) if entry.state != State::Source => continue,
-                (Some(_), Some(_)) => binding.last_source(),
-                _ if is_hidden => &entry.target.source,
-                _ => &entry.value,
-            };
-            let changed = Some(value).filter(|value| !binding.site.same(value, &binding.site.value));
-            self.settings.set(binding.site.key, changed, &entry.target.name, entry.place.as_ref());
-        }
-    }
-
-    /// Gives their values to sites that have not been read, so that a first read need not ask: those
-    /// with these `edited` ids, and those of the `saved` files.
-    pub fn send_unread(
-        &mut self,
-        project: &Project,
-        in_force: &HashMap<Id, String>,
-        edited: impl Iterator<Item = Id>,
-        saved: &[PathBuf],
-    ) {
-        let mut turns = Turns::new(self.is_auto);
-        let mut changed: HashSet<&Path> = saved.iter().map(PathBuf::as_path).collect();
-        for id in edited {
-            let Some(place) = project.place(id).filter(|_| self.bindings.of(id).next().is_none()) else { continue };
-            let first = self.first_version(&place.file);
-            if Arc::ptr_eq(&first.document, &place.file.document) {
-                self.send_one(&Place { file: first, index: place.index }, place, project, in_force);
-            } else {
-                changed.insert(&place.file.real);
-            }
-        }
-        for file in changed.into_iter().filter_map(|real| project.file_at(real)) {
-            if !Arc::ptr_eq(&self.first_version(file).document, &file.document) {
-                self.send_file(file, project, &mut turns, in_force);
-            }
-        }
-    }
-
-    /// Sends the values of a file that may be newer than the program, for one of its sites that is
-    /// about to be read. Says whether the program was compiled from the version that we know.
-    pub fn resolve(&mut self, compiled: &Compiled<'_>, project: &mut Project, in_force: &HashMap<Id, String>) -> bool {
-        // Its type is not known yet, and plays no part in finding it.
-        let site = CompiledSite::new(compiled, Type::Str, Vec::new(), project.workspace());
-        let Some(file) = project.adopt(&site.file) else { return true };
-        let mut turns = Turns::new(self.is_auto);
-        self.send_file(&file, project, &mut turns, in_force);
-        let place = site.find(project, &mut turns, &self.start).and_then(|it| turns.follow(&it, &file, project));
-        if let Some(place) = place.filter(|_| !self.bindings.has_key(site.key)) {
-            self.send_value(site.key, &place, None, project, in_force);
-        }
-        self.send_update(Vec::new(), false);
-        !self.is_newer(&self.first_version(&file))
-    }
-
-    /// The version of a file that is closest to the one that was compiled.
-    fn first_version(&self, file: &Arc<SourceFile>) -> Arc<SourceFile> {
-        self.start.files.get(&file.name).filter(|first| first.is_scanned()).unwrap_or(file).clone()
-    }
-
-    fn is_newer(&self, file: &SourceFile) -> bool {
-        micros(file.modified()) > self.built
-    }
-
-    fn send_file(
-        &mut self,
-        file: &Arc<SourceFile>,
-        project: &Project,
-        turns: &mut Turns,
-        in_force: &HashMap<Id, String>,
-    ) {
-        for first in self.first_version(file).places().take_while(|_| file.document.format == Format::Rust) {
-            if let Some(now) = turns.follow(&first, file, project) {
-                self.send_one(&first, &now, project, in_force);
-            }
-        }
-    }
-
-    fn send_one(&mut self, first: &Place, now: &Place, project: &Project, in_force: &HashMap<Id, String>) {
-        let site = first.site();
-        let may_be_live = self.is_auto || site.wrapper.is_some() || site.position == Position::Macro;
-        if !may_be_live || first.file.document.format != Format::Rust {
-            return;
-        }
-        let key = build_key(Some(project.workspace().root()), &first.file.real, site);
-        if !self.bindings.has_key(key) {
-            let compiled = (!self.is_newer(&first.file)).then(|| first.spelling());
-            self.send_value(key, now, compiled, project, in_force);
-        }
-    }
-
-    /// `compiled` is the literal that the program has, if that is known.
-    fn send_value(
-        &mut self,
-        key: u64,
-        now: &Place,
-        compiled: Option<&str>,
-        project: &Project,
-        in_force: &HashMap<Id, String>,
-    ) {
-        let name = &now.site().name;
-        if let Some(edit) = in_force.get(&now.id()) {
-            self.settings.set(key, Some(edit), name, Some(now));
-        } else if compiled == Some(now.spelling()) {
-            self.settings.set(key, None, name, Some(now));
-        } else if let Ok(target) = project.unmovable_target(now) {
-            self.settings.set(key, Some(&target.source), name, Some(now));
-        }
-    }
-
-    /// Sends all that is to land together. Says whether that changes a site that was read.
-    pub fn send_update(&mut self, overlays: Vec<Overlay>, is_whole: bool) -> bool {
-        let values = self.settings.take_unsent();
-        let is_noticed = values.iter().any(|setting| self.bindings.has_key(setting.key));
-        if is_whole || !values.is_empty() || !overlays.is_empty() {
-            self.link.send(Down::Update { update: Update { is_whole, values, overlays } });
-        }
-        is_noticed
     }
 
     /// Whether a site was wrapped since the program started.
