@@ -5,13 +5,16 @@ use std::ops::{Deref, DerefMut};
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release, SeqCst};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+use std::time::Duration;
 
-use crate::busy::Busy;
+use crate::busy::{Busy, has_live_allocator};
 use crate::message::{Setting, Up};
 use crate::reloads::{FileName, Reload, Reloads};
 use crate::sites::{CLOCK, Site, Sites};
 use crate::state::State;
 use crate::sync::lock;
+
+const TRIES_FROM_ALLOCATOR: u32 = 20;
 
 /// Until the program calls `frame()`, changes land at once.
 const UNFRAMED: u8 = 0;
@@ -73,9 +76,20 @@ pub(crate) fn board() -> Held {
     Held { board: lock(&BOARD), _busy: busy }
 }
 
-pub(crate) fn board_if_free() -> Option<Held> {
+/// The board for a first read. Its holder may be waiting for the allocator that the read is in, so
+/// with a live allocator this gives up after a moment.
+pub(crate) fn board_for_read() -> Option<Held> {
+    if !has_live_allocator() {
+        return Some(board());
+    }
     let busy = Busy::enter();
-    Some(Held { board: BOARD.try_lock().ok()?, _busy: busy })
+    for _ in 0..TRIES_FROM_ALLOCATOR {
+        match BOARD.try_lock() {
+            Ok(board) => return Some(Held { board, _busy: busy }),
+            Err(_) => std::thread::sleep(Duration::from_millis(1)),
+        }
+    }
+    None
 }
 
 impl Board {

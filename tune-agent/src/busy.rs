@@ -22,7 +22,7 @@ impl Busy {
     /// `None` if this thread is inside the agent already.
     pub fn enter_from_outside() -> Option<Self> {
         if IS_BUSY.get() {
-            HAS_LIVE_ALLOCATOR.store(true, Relaxed);
+            note_live_allocator();
             return None;
         }
         Some(Self::enter())
@@ -33,6 +33,10 @@ impl Drop for Busy {
     fn drop(&mut self) {
         IS_BUSY.set(self.was_busy);
     }
+}
+
+pub fn note_live_allocator() {
+    HAS_LIVE_ALLOCATOR.store(true, Relaxed);
 }
 
 /// Whether a first read may come with the allocator's lock held, so that it must not allocate or wait.

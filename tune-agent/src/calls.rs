@@ -7,6 +7,7 @@ use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread::Thread;
 use std::time::Duration;
 
+use crate::busy::Busy;
 use crate::message::{Call, Hello, Reply, Up};
 use crate::sync::lock;
 
@@ -16,7 +17,7 @@ pub const BRIEFLY: Duration = Duration::from_millis(500);
 static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
     is_open: false,
     new_host: None,
-    is_stalled: false,
+    waited_in_vain: Duration::ZERO,
     messages: Vec::new(),
     calls: 0,
     awaited: BTreeMap::new(),
@@ -36,8 +37,8 @@ struct Outbox {
     is_open: bool,
     /// The way to a new host, and what to tell it first, until the sending thread picks them up.
     new_host: Option<NewHost>,
-    /// Whether the host has let a call time out, and not replied since.
-    is_stalled: bool,
+    /// The longest that a call has waited for nothing since the host last replied.
+    waited_in_vain: Duration,
     messages: Vec<Up>,
     calls: u32,
     awaited: BTreeMap<u32, Option<Reply>>,
@@ -57,6 +58,7 @@ pub fn is_linked() -> bool {
 
 /// Sends a message after all that is new. Says whether there is a host.
 pub fn send(message: Up) -> bool {
+    let _busy = Busy::enter();
     let mut outbox = lock(&OUTBOX);
     if outbox.is_open {
         outbox.messages.push(message);
@@ -66,10 +68,11 @@ pub fn send(message: Up) -> bool {
 }
 
 /// Asks the host, after telling it all that is new. Gives `None` if there is none, or it takes too long.
-/// Once it has, no later call waits until it is heard from again.
+/// Once it has, only a call with more patience waits, until the host is heard from again.
 pub fn call(call: Call, patience: Duration) -> Option<Reply> {
+    let _busy = Busy::enter();
     let mut outbox = lock(&OUTBOX);
-    if !outbox.is_open || outbox.is_stalled || IS_RECEIVER.get() {
+    if !outbox.is_open || patience <= outbox.waited_in_vain || IS_RECEIVER.get() {
         return None;
     }
     outbox.calls = outbox.calls.wrapping_add(1);
@@ -80,13 +83,15 @@ pub fn call(call: Call, patience: Duration) -> Option<Reply> {
     let is_unanswered = |outbox: &mut Outbox| matches!(outbox.awaited.get(&number), Some(None));
     let (mut outbox, wait) =
         REPLIED.wait_timeout_while(outbox, patience, is_unanswered).unwrap_or_else(PoisonError::into_inner);
-    outbox.is_stalled |= wait.timed_out();
+    if wait.timed_out() {
+        outbox.waited_in_vain = outbox.waited_in_vain.max(patience);
+    }
     outbox.awaited.remove(&number)?
 }
 
 pub(crate) fn deliver(number: u32, reply: Reply) {
     let mut outbox = lock(&OUTBOX);
-    outbox.is_stalled = false;
+    outbox.waited_in_vain = Duration::ZERO;
     if let Some(awaited) = outbox.awaited.get_mut(&number) {
         *awaited = Some(reply);
         REPLIED.notify_all();
@@ -102,7 +107,8 @@ pub(crate) fn take_work() -> Option<(Option<NewHost>, Vec<Up>)> {
 /// Starts or ends a link. Calls to the last host get no reply.
 pub(crate) fn set_host(new_host: Option<NewHost>) {
     let mut outbox = lock(&OUTBOX);
-    (outbox.is_open, outbox.is_stalled) = (new_host.is_some(), false);
+    outbox.is_open = new_host.is_some();
+    outbox.waited_in_vain = Duration::ZERO;
     outbox.new_host = new_host;
     outbox.messages.clear();
     outbox.awaited.clear();

@@ -1,7 +1,7 @@
 //! Finds a host in another process, and connects to it on loopback.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,6 +19,8 @@ pub const STORE: &str = ".tune";
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_HEAD_BYTES: u64 = 16 * 1024;
+const NO_HOST: &str = "it does not answer as a host does";
+const OTHER_VERSION: &str = "it is another version of tune; update tune-runtime and cargo-tune together";
 
 /// The `HOST:PORT#TOKEN` of the host that runs in the workspace at `root`.
 pub fn running_host(root: &Path) -> Option<String> {
@@ -45,24 +47,42 @@ pub(crate) fn likely_roots(clues: &Clues) -> Vec<PathBuf> {
     roots
 }
 
-/// Connects to `HOST:PORT#TOKEN`, or to a panel's address. The error says why not.
-pub(crate) fn connect(address: &str) -> Result<Stream, String> {
-    let (host, token) = address.trim().split_once('#').ok_or("it must look like 127.0.0.1:8863#TOKEN")?;
+/// Why there is no link.
+pub(crate) enum Failure {
+    /// Nothing listens there, or it hung up.
+    Absent,
+    Unfit(&'static str),
+}
+
+/// Connects to `HOST:PORT#TOKEN`, or to a panel's address.
+pub(crate) fn connect(address: &str) -> Result<Stream, Failure> {
+    let (socket, token) = parse(address).map_err(Failure::Unfit)?;
+    let (head, stream) = upgrade(socket, token).map_err(|cause| match cause.kind() {
+        ErrorKind::WouldBlock | ErrorKind::TimedOut => Failure::Unfit("it does not answer"),
+        ErrorKind::InvalidData => Failure::Unfit(NO_HOST),
+        _ => Failure::Absent,
+    })?;
+    match head.split(' ').nth(1) {
+        Some("101") => Ok(stream),
+        Some("401") => Err(Failure::Unfit("its token is wrong")),
+        Some("404" | "426") => Err(Failure::Unfit(OTHER_VERSION)),
+        _ if head.is_empty() => Err(Failure::Absent),
+        _ => Err(Failure::Unfit(NO_HOST)),
+    }
+}
+
+fn parse(address: &str) -> Result<(SocketAddr, &str), &'static str> {
+    const FORM: &str = "it must look like 127.0.0.1:8863#TOKEN";
+    let (host, token) = address.trim().split_once('#').ok_or(FORM)?;
     let host = host.trim_start_matches("http://").trim_end_matches('/').replacen("localhost:", "127.0.0.1:", 1);
-    let socket: SocketAddr = host.parse().map_err(|_| "it must look like 127.0.0.1:8863#TOKEN")?;
+    let socket: SocketAddr = host.parse().map_err(|_| FORM)?;
     if !socket.ip().is_loopback() {
-        return Err("only loopback is allowed; reach another machine through a tunnel".to_owned());
+        return Err("only loopback is allowed; reach another machine through a tunnel");
     }
     if !token.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Err("its token is not one of ours".to_owned());
+        return Err("its token is not one of ours");
     }
-    let (status, stream) = upgrade(socket, token).map_err(|cause| cause.to_string())?;
-    match status.split(' ').nth(1) {
-        Some("101") => Ok(stream),
-        Some("401") => Err("its token is wrong".to_owned()),
-        Some("404" | "426") => Err("it is another version of tune; update tune-runtime and cargo-tune together".into()),
-        _ => Err("it does not answer as a host does".to_owned()),
-    }
+    Ok((socket, token))
 }
 
 /// The link starts as a request to the panel's server, so that one port serves both. Gives the status line.

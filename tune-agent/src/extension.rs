@@ -28,8 +28,8 @@ pub enum Hosting {
 ///
 /// All of these run on the agent's threads.
 pub trait Extension: Sync {
-    /// Starts a host if it can and none is running.
-    fn find_host(&self, clues: &Clues, is_first_try: bool) -> Hosting;
+    /// Starts a host if it can and none is running. `is_starting` means that the program is waiting for one.
+    fn find_host(&self, clues: &Clues, is_starting: bool) -> Hosting;
 
     /// Lays edits over files. `is_whole` means that no other file has any.
     fn overlay(&self, _overlays: Vec<Overlay>, _is_whole: bool) -> Vec<Reload> {

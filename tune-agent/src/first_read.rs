@@ -1,20 +1,13 @@
 //! The cold path of a read, and what happens the first time.
 
-use std::collections::BTreeMap;
-use std::sync::Mutex;
-
-use crate::board::{board, board_if_free};
+use crate::board::{board, board_for_read};
 use crate::busy::{Busy, has_live_allocator};
 use crate::description::Description;
 use crate::extension::Extension;
 use crate::message::{Call, Origin, Reply};
 use crate::sites::{CLOCK, Site};
 use crate::state::State;
-use crate::sync::lock;
 use crate::{calls, is_live, link};
-
-/// For each file that a site was read in, whether it may hold values that the host has not sent.
-static IS_IN_DOUBT: Mutex<BTreeMap<&'static str, bool>> = Mutex::new(BTreeMap::new());
 
 /// Reads a slot that holds a mark. `ty` is the name of its type, and `variants` are those of a choice.
 pub fn read_marked(
@@ -34,8 +27,7 @@ pub fn read_marked(
             register(Site { slot, description, ty, variants, compiled_bits });
         }
         None => {
-            let mut board = board();
-            if !slot.is_registered() {
+            if let Some(mut board) = board_for_read().filter(|_| !slot.is_registered()) {
                 board.sites.fix(slot, compiled_bits);
             }
         }
@@ -46,14 +38,17 @@ pub fn read_marked(
 fn register(site: Site) {
     let key = site.description.key;
     let may_wait = !has_live_allocator();
-    if may_wait && board().value(key).is_none() && is_in_doubt(&site.description) {
+    if may_wait
+        && board().value(key).is_none()
+        && let Some(host) = link::host().filter(|host| host.is_in_doubt(&site.description))
+    {
         if resolve(&site) == Some(Reply::Resolved { is_complete: true }) {
-            lock(&IS_IN_DOUBT).insert(site.description.file, false);
+            host.end_doubt(&site.description);
         }
         board().hasten(key);
     }
     // If the board is taken, the next read tries again.
-    let Some(mut board) = (if may_wait { Some(board()) } else { board_if_free() }) else { return };
+    let Some(mut board) = board_for_read() else { return };
     if site.slot.is_registered() {
         return;
     }
@@ -71,14 +66,4 @@ fn register(site: Site) {
 
 fn resolve(site: &Site) -> Option<Reply> {
     calls::call(Call::Resolve { description: site.slot.description.to_owned() }, calls::BRIEFLY)
-}
-
-/// A file that was saved since the build may hold newer literals, which even a read at start-up should see.
-fn is_in_doubt(site: &Description) -> bool {
-    if let Some(&known) = lock(&IS_IN_DOUBT).get(site.file) {
-        return known;
-    }
-    let modified = link::host().and_then(|host| site.file_in(&host.root).metadata().ok()?.modified().ok());
-    let is_newer = modified.is_some_and(|modified| modified > link::built());
-    *lock(&IS_IN_DOUBT).entry(site.file).or_insert(is_newer)
 }

@@ -13,14 +13,20 @@ mod description;
 pub mod dial;
 mod extension;
 mod first_read;
+mod latest_host;
 pub mod link;
 mod liveness;
 pub mod message;
 pub mod plot;
+mod program;
+mod receiver;
 mod reloads;
 mod say;
+mod search;
+mod sender;
 mod sites;
 mod slot;
+mod starting;
 pub mod state;
 mod sync;
 pub mod threads;
@@ -43,8 +49,8 @@ macro_rules! with_texts {
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
     "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "extension.rs" "first_read.rs"
-    "lib.rs" "link.rs" "liveness.rs" "message.rs" "plot.rs" "reloads.rs" "say.rs" "sites.rs" "slot.rs" "state.rs"
-    "sync.rs" "threads.rs" "wire.rs"
+    "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "message.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs"
+    "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "wire.rs"
 );
 
 /// The text of [`state`], which the shim of `--auto` compiles too.

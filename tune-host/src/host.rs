@@ -17,12 +17,15 @@ use crate::{Project, Workspace};
 /// Network mounts and WSL may send no events, so everything is also looked at now and then:
 /// every second, or less often where that would cost more than this share of a core.
 const POLL_SHARE: u32 = 2000;
-/// How long the first scan gives way to the program that embeds the host.
+/// How long the first scan gives way to the program that the host is started for.
 const GREETING_PATIENCE: Duration = Duration::from_secs(1);
 
 /// A running host. It lasts as long as the process.
 #[derive(Clone, Copy)]
-pub struct Host(&'static Hub);
+pub struct Host {
+    hub: &'static Hub,
+    is_announced: bool,
+}
 
 impl Host {
     /// Starts a host for programs in other processes. Gives `None` if the workspace has one.
@@ -32,10 +35,15 @@ impl Host {
         Self::start_after(project, Duration::ZERO)
     }
 
+    /// Starts a host for a program in another process, which is waiting for it.
+    pub fn start_awaited(workspace: Workspace) -> io::Result<Option<Self>> {
+        Self::start_after(Project::unread(workspace), GREETING_PATIENCE)
+    }
+
     /// Starts a host for this program, and gives the agent's end of the link to it.
     pub fn embed(workspace: Workspace) -> io::Result<Option<Stream>> {
         let ((from_host, to_agent), (from_agent, to_host)) = (io::pipe()?, io::pipe()?);
-        let Some(Self(hub)) = Self::start_after(Project::unread(workspace), GREETING_PATIENCE)? else {
+        let Some(Self { hub, .. }) = Self::start_after(Project::unread(workspace), GREETING_PATIENCE)? else {
             return Ok(None);
         };
         let own = Stream { reader: Box::new(BufReader::new(from_agent)), writer: Box::new(to_agent) };
@@ -55,27 +63,33 @@ impl Host {
         }
         let claim =
             claim.ok().filter(|claim| hub.address.as_ref().is_ok_and(|address| claim.announce(address).is_ok()));
+        let is_announced = claim.is_some();
         threads::spawn("tune", move || {
             let _claim = claim;
             let _ = wakes.recv_timeout(delay);
             follow_the_source(hub, &wakes);
         })?;
-        Ok(Some(Self(hub)))
+        Ok(Some(Self { hub, is_announced }))
     }
 
     /// The panel's address, or why it has none.
     pub fn address(&self) -> Result<&str, &str> {
-        self.0.address.as_deref().map_err(String::as_str)
+        self.hub.address.as_deref().map_err(String::as_str)
+    }
+
+    /// Whether programs find it by themselves. They do not in a checkout that cannot be written.
+    pub fn is_announced(&self) -> bool {
+        self.is_announced
     }
 
     /// Whether any program is linked to it.
     pub fn has_programs(&self) -> bool {
-        self.0.has_programs()
+        self.hub.has_programs()
     }
 
     /// Stores what programs have said, before the process ends.
     pub fn finish(&self) {
-        self.0.with_session(Session::save_types);
+        self.hub.with_session(Session::save_types);
     }
 }
 

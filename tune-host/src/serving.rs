@@ -29,8 +29,9 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
         return link.send(Down::Refused);
     }
     let _running = note_program(hub.workspace.root());
-    hub.session().join(link.clone(), &hello, &hub.address);
+    // First, so that an edit which is made once the program has its welcome waits for it.
     hub.add_link(&link);
+    hub.session().join(link.clone(), &hello, &hub.address);
     hub.wake();
 
     let mut files = FileWatch::new(link.clone());

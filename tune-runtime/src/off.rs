@@ -32,7 +32,7 @@ pub mod expansion {
 
     /// `--auto` then uses an agent of its own.
     #[inline(always)]
-    pub fn auto_reader_2(_: &str, _: &str) -> *const () {
+    pub fn auto_reader_2(_: &str, _: &str, _: bool) -> *const () {
         std::ptr::null()
     }
 

@@ -28,34 +28,35 @@ extern "C" fn keep_compiled(_: &'static Slot, _: &&'static str, compiled: u64) -
 ///
 /// # Safety
 ///
-/// `reader` must be what the agent or the runtime gives, or null.
+/// `reader` must be what the agent or the runtime gives.
 pub unsafe fn use_reader(reader: *const (), is_runtime: bool) {
-    if is_runtime && !reader.is_null() {
+    if is_runtime {
         READER.store(reader.cast_mut(), Release);
     } else {
         let _ = READER.compare_exchange(core::ptr::null_mut(), reader.cast_mut(), AcqRel, Acquire);
     }
 }
 
-/// Hands over the agent before `main`. `$starts` also starts it then, for a crate with an allocator of its own.
+/// Hands over the agent before `main`. In a crate that `$has_allocator` of its own, that also starts it.
 #[macro_export]
 macro_rules! agent {
-    ($root:literal, $command:literal, $starts:literal) => {
+    ($root:literal, $command:literal, $has_allocator:literal) => {
         const _: () = {
             extern crate __tune_agent;
             #[cfg(__tune_hosted)]
             extern crate __tune_host;
             extern "C" fn hand_over() {
                 #[cfg(__tune_hosted)]
-                // SAFETY: the runtime gives a reader, or null.
-                unsafe {
-                    $crate::use_reader(__tune_host::__private::auto_reader_2($root, $command), true)
-                };
-                // SAFETY: the agent gives a reader.
-                unsafe { $crate::use_reader(__tune_agent::auto::reader($root, $command) as *const (), false) };
-                if $starts && !cfg!(__tune_hosted) {
-                    __tune_agent::auto::start();
+                {
+                    let reader = __tune_host::__private::auto_reader_2($root, $command, $has_allocator);
+                    if !reader.is_null() {
+                        // SAFETY: the runtime gives a reader, or null.
+                        return unsafe { $crate::use_reader(reader, true) };
+                    }
                 }
+                let reader = __tune_agent::auto::reader($root, $command, $has_allocator);
+                // SAFETY: the agent gives a reader.
+                unsafe { $crate::use_reader(reader as *const (), false) };
             }
             #[used]
             #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]

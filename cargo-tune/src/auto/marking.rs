@@ -62,7 +62,9 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
 fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
     let mentions = |file: &File, word| file.document.text.contains(word);
     let mut files = survey.files.iter().filter(|file| file.roots.contains(&crate_root));
-    let has_allocator = files.any(|file| mentions(file, "global_allocator"));
+    // One from a dependency has no live literals.
+    let has_allocator = files.any(|file| mentions(file, "global_allocator"))
+        && survey.files.iter().any(|file| mentions(file, "GlobalAlloc"));
     let may_lack_std =
         survey.files[crate_root].document.text.lines().any(|line| line.contains("#![") && line.contains("no_std"));
     let condition = if may_lack_std { "#[cfg(test)]" } else { "" };

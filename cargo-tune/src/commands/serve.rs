@@ -32,16 +32,26 @@ pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
     if serve.in_background {
         return start_in_background();
     }
-    // The program that asked for it is waiting, may have no cargo on its path, and has chosen the folder.
-    let workspace = if serve.until_idle { Workspace::new(".".as_ref())? } else { workspace::locate(global)? };
-    let Some(host) = Host::start(workspace.clone(), true).context("cannot start a host")? else {
+    let started = if serve.until_idle {
+        // The program that asked for it may have no cargo on its path, and has chosen the folder.
+        Host::start_awaited(Workspace::new(".".as_ref())?)
+    } else {
+        Host::start(workspace::locate(global)?, true)
+    };
+    let Some(host) = started.context("cannot start a host")? else {
         bail!("this workspace has a host already; `cargo tune open` shows its panel");
     };
     match host.address() {
         Ok(address) => tune_agent::say(address),
         Err(reason) => bail!("the panel cannot start: {reason}"),
     }
-    shell.status("Serving", "programs of this workspace join by themselves; Ctrl-C ends it");
+    if host.is_announced() {
+        shell.status("Serving", "programs of this workspace join by themselves; Ctrl-C ends it");
+    } else if serve.until_idle {
+        bail!("no program could find this host, since `.tune` cannot be written");
+    } else {
+        shell.status("Serving", "`.tune` cannot be written, so give programs that address in TUNE_HOST");
+    }
     let mut last_used = Instant::now();
     while !serve.until_idle || last_used.elapsed() < LINGER {
         std::thread::sleep(if serve.until_idle { PAUSE } else { Duration::MAX });
@@ -64,10 +74,19 @@ fn start_in_background() -> Result<Outcome> {
 }
 
 /// Runs a command with a host beside it. If the workspace has another, this one takes over when that ends.
-pub fn with_host(workspace: Workspace, is_auto: bool, command: Command) -> Result<Outcome> {
+pub fn with_host(workspace: Workspace, is_auto: bool, mut command: Command) -> Result<Outcome> {
     let host = Arc::new(OnceLock::new());
     match Host::start(workspace.clone(), is_auto).context("cannot start a host")? {
-        Some(started) => drop(host.set(started)),
+        Some(started) => {
+            match started.address() {
+                Ok(_) if started.is_announced() => {}
+                Ok(address) => {
+                    command.env("TUNE_HOST", address);
+                }
+                Err(reason) => tune_agent::say(&format!("the panel is not running: {reason}")),
+            }
+            let _ = host.set(started);
+        }
         None => {
             let host = host.clone();
             std::thread::spawn(move || {

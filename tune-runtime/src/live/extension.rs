@@ -25,8 +25,8 @@ impl Extension for Runtime {
     }
 
     #[cfg(not(feature = "live"))]
-    fn find_host(&self, clues: &Clues, is_first_try: bool) -> Hosting {
-        tune_agent::auto::CommandLine.find_host(clues, is_first_try)
+    fn find_host(&self, clues: &Clues, is_starting: bool) -> Hosting {
+        tune_agent::auto::CommandLine.find_host(clues, is_starting)
     }
 
     fn overlay(&self, overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {

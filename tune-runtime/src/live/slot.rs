@@ -49,10 +49,13 @@ impl Slot {
 
 /// Called before `main` in an `--auto` build of the workspace at `root`. Gives the shim its cold path,
 /// so that the program has one agent and one `frame()`.
-pub fn auto_reader_2(root: &'static str, command: &'static str) -> *const () {
+pub fn auto_reader_2(root: &'static str, command: &'static str, has_allocator: bool) -> *const () {
     extern "C" fn read(slot: &'static State, ty: &&'static str, compiled: u64) -> u64 {
         tune_agent::read_marked(slot, ty, &[], compiled, &Runtime)
     }
     tune_agent::auto::built_from(root, command);
+    if has_allocator {
+        tune_agent::auto::start_for_allocator(&Runtime);
+    }
     read as tune_agent::auto::Reader as *const ()
 }

@@ -22,7 +22,7 @@ pub fn start(caller: &Location<'_>) {
 }
 
 pub fn address() -> Option<String> {
-    link::host()?.address
+    link::host()?.address.clone()
 }
 
 #[inline]
@@ -77,7 +77,7 @@ pub fn watch_file(name: &Path) {
 /// cargo still finds the files of the package that `caller` is in.
 pub fn folders(caller: &Location<'_>) -> Vec<PathBuf> {
     start(caller);
-    let root = link::host().map(|host| host.root);
+    let root = link::host().map(|host| host.root.clone());
     let source = root.as_ref().map(|root| root.join(caller.file()));
     let package = source.as_ref().and_then(|source| source.ancestors().find(|it| it.join("Cargo.toml").is_file()));
     loading::folders(package.map(Path::to_owned).into_iter().chain(root))

@@ -1,0 +1,82 @@
+//! Does what one host says.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::board::{board, drop_replaced};
+use crate::extension::{Extension, Stream};
+use crate::message::{Down, Hello, Question, Up, Update};
+use crate::{calls, latest_host, plot, say, starting, wire};
+
+/// How a link ended.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The host went after it had welcomed the program.
+    Left,
+    /// It went before that.
+    Lost,
+    Refused,
+}
+
+/// Returns when the host has gone, or has sent something that is no message.
+pub fn follow(Stream { mut reader, writer }: Stream, hello: Hello, extension: &dyn Extension) -> Ending {
+    calls::set_host(Some((writer, hello)));
+    let mut ending = Ending::Lost;
+    while let Ok(message) = wire::receive(&mut reader) {
+        match message {
+            Down::Welcome { root, address } => {
+                latest_host::welcomed_by(root.into(), address);
+                ending = Ending::Left;
+                starting::end();
+            }
+            Down::Refused => {
+                ending = Ending::Refused;
+                break;
+            }
+            Down::Update { update } => take_in(update, extension),
+            Down::Say { message } => say(&message),
+            Down::Watch { on } => {
+                plot::IS_WATCHED.store(on, Relaxed);
+                calls::wake();
+            }
+            Down::Capture { on } => board().capture(on),
+            Down::Look { file } => extension.look(file),
+            Down::Ask { number, question } => {
+                calls::send(Up::Answer { number, refusal: answer(question, extension) });
+            }
+            Down::Reply { number, reply } => calls::deliver(number, reply),
+        }
+    }
+    plot::IS_WATCHED.store(false, Relaxed);
+    calls::set_host(None);
+    ending
+}
+
+/// Gives the refusal, if it is one.
+fn answer(question: Question, extension: &dyn Extension) -> Option<String> {
+    match question {
+        Question::Ready => None,
+        Question::Reloaded => {
+            extension.reload_saved();
+            None
+        }
+        Question::Vet { file, text } => extension.vet(file, &text),
+    }
+}
+
+fn take_in(Update { is_whole, values, overlays }: Update, extension: &dyn Extension) {
+    let reloads = extension.overlay(overlays, is_whole);
+    let mut board = board();
+    if is_whole {
+        board.forget_values();
+    }
+    board.submit(values, reloads);
+    if !starting::has_ended() {
+        // The program may have called `frame()` before its first read.
+        board.land_values();
+    }
+    drop(board);
+    drop_replaced();
+    if plot::IS_WATCHED.load(Relaxed) {
+        calls::wake();
+    }
+}

@@ -1,0 +1,62 @@
+//! The thread that tells the host what is new. Only it writes, so a host that stalls holds up nothing else.
+
+use std::io::Write;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crate::board::board;
+use crate::busy::Busy;
+use crate::extension::Extension;
+use crate::message::Up;
+use crate::program::AUTO_ROOT;
+use crate::{calls, plot, wire};
+
+/// While a panel is open, reads and plots are looked for, since reporting them would cost the
+/// program: this often while there are some, and more rarely as the quiet lasts.
+const PACE: Duration = Duration::from_millis(30);
+const IDLE_PACE: Duration = Duration::from_millis(150);
+const SLOWEST_PACE: Duration = Duration::from_secs(1);
+const SWEEP_EVERY: Duration = Duration::from_secs(1);
+
+pub fn run(extension: &dyn Extension) {
+    // It allocates under its locks, and runs none of the program's code but the allocator.
+    let _busy = Busy::enter();
+    let mut writer = None;
+    let (mut last_news, mut next_sweep) = (Instant::now(), Instant::now());
+    loop {
+        let is_auto = AUTO_ROOT.get().is_some();
+        if is_auto && Instant::now() >= next_sweep {
+            board().sweep();
+            next_sweep = Instant::now() + SWEEP_EVERY;
+        }
+        if send_news(&mut writer, extension) {
+            last_news = Instant::now();
+        }
+        match last_news.elapsed() {
+            _ if !plot::IS_WATCHED.load(Relaxed) && !is_auto => std::thread::park(),
+            _ if !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(SWEEP_EVERY),
+            lately if lately < IDLE_PACE => std::thread::park_timeout(PACE),
+            quiet => std::thread::park_timeout((quiet / 5).clamp(IDLE_PACE, SLOWEST_PACE)),
+        }
+    }
+}
+
+/// Says whether there were any.
+fn send_news(writer: &mut Option<Box<dyn Write + Send>>, extension: &dyn Extension) -> bool {
+    // Taken first, so that whatever happened before one of these messages is told before it.
+    let Some((new_host, messages)) = calls::take_work() else {
+        *writer = None;
+        return false;
+    };
+    let is_new_host = new_host.is_some();
+    let mut news = Vec::new();
+    if let Some((new_writer, hello)) = new_host {
+        *writer = Some(new_writer);
+        board().forget_host();
+        news.push(Up::Hello { hello });
+    }
+    news.extend(board().news());
+    news.extend(extension.news(is_new_host).into_iter().chain(plot::news()).chain(messages));
+    writer.take_if(|writer| wire::send(writer, &news).is_err());
+    !news.is_empty()
+}
