@@ -175,6 +175,13 @@ impl Project {
         shared_target().join("release").join(&self.name).with_extension(env::consts::EXE_EXTENSION)
     }
 
+    /// Makes a debug build with `--auto`, and returns the executable.
+    #[track_caller]
+    pub fn build_auto(&self) -> PathBuf {
+        self.tune(&["build", "--auto", "--quiet"]).exits(0);
+        shared_target().join("tune/auto/debug").join(&self.name).with_extension(env::consts::EXE_EXTENSION)
+    }
+
     /// Starts an executable as it is, whatever has become of its source.
     #[track_caller]
     pub fn launch(&self, executable: &Path) -> Game {

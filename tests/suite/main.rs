@@ -23,6 +23,7 @@ mod frames;
 mod going_back;
 mod guards;
 mod hardship;
+mod hosts;
 mod in_force;
 mod kills;
 mod liveness;
