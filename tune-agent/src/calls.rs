@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread::Thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::busy::Busy;
 use crate::message::{Call, Hello, Reply, Up};
@@ -13,6 +13,8 @@ use crate::sync::lock;
 
 /// The longest that a read or a load waits for the host.
 pub const BRIEFLY: Duration = Duration::from_millis(500);
+/// A call that waits longer asks this often whether the host is still there, and gives up if it is not.
+const PING_EVERY: Duration = Duration::from_secs(5);
 
 static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
     is_open: false,
@@ -20,6 +22,7 @@ static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
     waited_in_vain: Duration::ZERO,
     messages: Vec::new(),
     calls: 0,
+    replies: 0,
     awaited: BTreeMap::new(),
 });
 static REPLIED: Condvar = Condvar::new();
@@ -37,11 +40,22 @@ struct Outbox {
     is_open: bool,
     /// The way to a new host, and what to tell it first, until the sending thread picks them up.
     new_host: Option<NewHost>,
-    /// The longest that a call has waited for nothing since the host last replied.
+    /// The patience of the most patient call that has given up since the host last replied.
     waited_in_vain: Duration,
     messages: Vec<Up>,
     calls: u32,
+    replies: u64,
     awaited: BTreeMap<u32, Option<Reply>>,
+}
+
+impl Outbox {
+    /// Gives its number.
+    fn post(&mut self, call: Call) -> u32 {
+        self.calls = self.calls.wrapping_add(1);
+        self.messages.push(Up::Call { number: self.calls, call });
+        wake();
+        self.calls
+    }
 }
 
 /// Has the link send what is new. It neither waits nor allocates.
@@ -75,16 +89,24 @@ pub fn call(call: Call, patience: Duration) -> Option<Reply> {
     if !outbox.is_open || patience <= outbox.waited_in_vain || IS_RECEIVER.get() {
         return None;
     }
-    outbox.calls = outbox.calls.wrapping_add(1);
-    let number = outbox.calls;
+    let number = outbox.post(call);
     outbox.awaited.insert(number, None);
-    outbox.messages.push(Up::Call { number, call });
-    wake();
     let is_unanswered = |outbox: &mut Outbox| matches!(outbox.awaited.get(&number), Some(None));
-    let (mut outbox, wait) =
-        REPLIED.wait_timeout_while(outbox, patience, is_unanswered).unwrap_or_else(PoisonError::into_inner);
-    if wait.timed_out() {
-        outbox.waited_in_vain = outbox.waited_in_vain.max(patience);
+    let started = Instant::now();
+    let mut replies_at_ping = None;
+    loop {
+        let left = patience.saturating_sub(started.elapsed());
+        let waited = REPLIED.wait_timeout_while(outbox, left.min(PING_EVERY), is_unanswered);
+        outbox = waited.unwrap_or_else(PoisonError::into_inner).0;
+        if !is_unanswered(&mut outbox) {
+            break;
+        }
+        if left <= PING_EVERY || replies_at_ping == Some(outbox.replies) {
+            outbox.waited_in_vain = outbox.waited_in_vain.max(patience);
+            break;
+        }
+        replies_at_ping = Some(outbox.replies);
+        outbox.post(Call::Ping);
     }
     outbox.awaited.remove(&number)?
 }
@@ -92,6 +114,7 @@ pub fn call(call: Call, patience: Duration) -> Option<Reply> {
 pub(crate) fn deliver(number: u32, reply: Reply) {
     let mut outbox = lock(&OUTBOX);
     outbox.waited_in_vain = Duration::ZERO;
+    outbox.replies += 1;
     if let Some(awaited) = outbox.awaited.get_mut(&number) {
         *awaited = Some(reply);
         REPLIED.notify_all();

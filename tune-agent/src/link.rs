@@ -31,9 +31,9 @@ pub fn start(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension)
 }
 
 fn spawn_threads(origin: Origin, extension: &'static dyn Extension) -> std::io::Result<()> {
+    let is_library = threads::keep_library_loaded();
     // Made here, since the program may change its folder or its environment next.
-    let search = Search::new(program::hello(origin), extension);
-    threads::keep_library_loaded();
+    let search = Search::new(program::hello(origin, is_library), extension);
     let sender = threads::spawn("tune-sender", move || sender::run(extension))?;
     calls::SENDER.get_or_init(|| sender);
     threads::spawn("tune-agent", move || search.run()).map(drop)

@@ -43,6 +43,8 @@ fields! {
         6 Look { file: u32 },
         7 Ask { number: u32, question: Question },
         8 Reply { number: u32, reply: Reply },
+        /// Newer copies of this library have been loaded. It is to keep its values, and look for no host again.
+        9 Retire,
     }
 
     struct Hello {
@@ -51,6 +53,8 @@ fields! {
         /// When the program was linked.
         built: u64,
         is_auto: bool,
+        /// Whether the agent is in a shared library.
+        is_library: bool,
         /// Whether `TUNE_HOST` named this host.
         was_sent: bool,
     }
@@ -201,6 +205,8 @@ fields! {
         4 Set { name: String, value: String },
         5 Reset { name: String },
         6 Apply,
+        /// Answered at once, however busy the host is.
+        7 Ping,
     }
 
     enum Reply {

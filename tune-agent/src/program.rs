@@ -17,7 +17,7 @@ pub static BUILT: LazyLock<SystemTime> = LazyLock::new(|| {
 });
 
 /// How it greets each host.
-pub fn hello(origin: Origin) -> Hello {
+pub fn hello(origin: Origin, is_library: bool) -> Hello {
     let text = |path: PathBuf| path.display().to_string();
     Hello {
         clues: Clues {
@@ -30,6 +30,7 @@ pub fn hello(origin: Origin) -> Hello {
         process: std::process::id(),
         built: BUILT.duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64),
         is_auto: AUTO_ROOT.get().is_some(),
+        is_library,
         was_sent: false,
     }
 }

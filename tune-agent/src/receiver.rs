@@ -15,6 +15,7 @@ pub enum Ending {
     /// It went before that.
     Lost,
     Refused,
+    Retired,
 }
 
 /// Returns when the host has gone, or has sent something that is no message.
@@ -30,6 +31,10 @@ pub fn follow(Stream { mut reader, writer }: Stream, hello: Hello, extension: &d
             }
             Down::Refused => {
                 ending = Ending::Refused;
+                break;
+            }
+            Down::Retire => {
+                ending = Ending::Retired;
                 break;
             }
             Down::Update { update } => take_in(update, extension),

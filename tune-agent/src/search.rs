@@ -37,6 +37,9 @@ impl Search {
         loop {
             let began = Instant::now();
             let ending = self.join_a_host();
+            if ending == Some(Ending::Retired) {
+                return;
+            }
             if !starting::has_ended() {
                 tries_at_start += 1;
                 if ending != Some(Ending::Lost) || tries_at_start == TRIES_AT_START {
@@ -55,9 +58,9 @@ impl Search {
     /// Returns when the host has gone. Gives `None` if there is none that will have this program.
     fn join_a_host(&mut self) -> Option<Ending> {
         if let Some(address) = self.named_host.clone()
-            && self.join_at(address, true) == Some(Ending::Left)
+            && let Some(ending @ (Ending::Left | Ending::Retired)) = self.join_at(address, true)
         {
-            return Some(Ending::Left);
+            return Some(ending);
         }
         let roots = match self.extension.find_host(&self.hello.clues, !starting::has_ended()) {
             Hosting::Here(stream) => return Some(follow(stream, self.hello.clone(), self.extension)),

@@ -34,7 +34,7 @@ pub(crate) use system::keep_library_loaded;
 
 #[cfg(unix)]
 mod system {
-    use std::ffi::{c_char, c_int, c_void};
+    use std::ffi::{CStr, c_char, c_int, c_void};
     use std::os::unix::process::CommandExt;
     use std::process::Command;
     use std::ptr;
@@ -100,15 +100,17 @@ mod system {
         unsafe { command.pre_exec(unblock) };
     }
 
-    /// Opens the library that holds this code once more, and never closes it.
-    pub fn keep_library_loaded() {
+    /// Opens the library that holds this code once more, and never closes it. Says whether there is one.
+    pub fn keep_library_loaded() -> bool {
         let mut info = SymbolInfo { file: ptr::null(), rest: [ptr::null_mut(); 3] };
         // SAFETY: `info` has the layout of `Dl_info`, whose name is the loader's own C string.
         // `RTLD_NOLOAD` loads nothing, and so runs no code.
         unsafe {
-            if dladdr(keep_library_loaded as *const c_void, &mut info) != 0 && !info.file.is_null() {
-                dlopen(info.file, RTLD_LAZY | RTLD_NOLOAD);
+            if dladdr(keep_library_loaded as *const c_void, &mut info) == 0 || info.file.is_null() {
+                return false;
             }
+            dlopen(info.file, RTLD_LAZY | RTLD_NOLOAD);
+            CStr::from_ptr(info.file).to_bytes().ends_with(std::env::consts::DLL_SUFFIX.as_bytes())
         }
     }
 
@@ -138,16 +140,20 @@ mod system {
         command.creation_flags(CREATE_NO_WINDOW);
     }
 
-    /// Pins the library that holds this code.
-    pub fn keep_library_loaded() {
+    /// Pins the library that holds this code. Says whether there is one.
+    pub fn keep_library_loaded() -> bool {
         const PIN_FROM_ADDRESS: u32 = 1 | 4;
         #[link(name = "kernel32")]
         unsafe extern "system" {
             fn GetModuleHandleExW(flags: u32, address: *const c_void, module: *mut *mut c_void) -> i32;
+            fn GetModuleHandleW(name: *const u16) -> *mut c_void;
         }
+        let mut module = std::ptr::null_mut();
         // SAFETY: with this flag the second argument is an address in the module, and is not read.
+        // No name means the executable.
         unsafe {
-            GetModuleHandleExW(PIN_FROM_ADDRESS, keep_library_loaded as *const c_void, &mut std::ptr::null_mut())
-        };
+            GetModuleHandleExW(PIN_FROM_ADDRESS, keep_library_loaded as *const c_void, &mut module) != 0
+                && module != GetModuleHandleW(std::ptr::null())
+        }
     }
 }

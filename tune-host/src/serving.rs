@@ -77,6 +77,7 @@ fn answer(hub: &Hub, link: &Arc<Link>, call: Call) -> Reply {
             let name = hub.workspace.name_of(Path::new(&real));
             done(Loaded::enter(&hub.workspace, &Vec::from_iter(format_of(format).map(|format| (name, format)))))
         }
+        Call::Ping => Ok(Reply::Done),
         Call::Values => Ok(table::values(hub)),
         Call::Set { name, value } => done(table::set(hub, &name, value)),
         Call::Reset { name } => done(table::reset(hub, &name)),

@@ -8,7 +8,10 @@ use tune_tests::{Game, Project, eventually, program, steadily};
 
 use super::{Server, agent_only, programs, signal};
 
-const BODY: &str = r#"    if input == "late" {
+const BODY: &str = r#"    if input == "apply" {
+        return tune_runtime::table::apply().unwrap_err().to_string();
+    }
+    if input == "late" {
         let late = tune!(1);
         return late.to_string();
     }
@@ -42,9 +45,12 @@ fn a_program_outlasts_its_hosts_and_a_host_its_programs() {
     let mut newcomer = project.launch(&executable);
     assert_eq!([game.show(), newcomer.first.clone(), game.ask("late")], ["6", "4", "1"]);
     newcomer.message("it does not answer");
+    assert_eq!(game.ask("apply"), "tune's host does not answer");
     signal("CONT", first.process.id());
     newcomer.comes_to_show("6");
     eventually(|| game.ask("late"), "2");
+
+    eventually(|| project.source().contains("tune!(6)"), true);
 
     drop(first);
     steadily(|| game.show(), "6");

@@ -89,5 +89,14 @@ fn programs_and_libraries_share_a_panel_that_outlives_the_first() {
     assert_eq!(client.show(), "5 2");
     api.set(&[("speed", "6"), ("damage", "12")]).expect(200);
     eventually(|| [client.show(), client.ask(&libraries[0]), client.ask(&libraries[1])], ["6 2", "12", "12"]);
+
+    // A day of reloads is more than the connections that a host takes.
+    for round in 0..110 {
+        let copy = copy(&library, &format!("{round}.so"));
+        assert_eq!(client.ask(copy.to_str().unwrap()), "12");
+        fs::remove_file(copy).unwrap();
+    }
+    api.set(&[("speed", "7")]).expect(200);
+    assert_eq!(client.show(), "7 2");
     client.finish();
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, TextSource, Use};
+use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, TextSource, Use};
 use tune_source::{Compiled, Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
@@ -21,6 +21,8 @@ pub struct Program {
     pub name: String,
     pub process: u32,
     pub is_auto: bool,
+    /// For a shared library, what its copies have in common: the file that started the agent.
+    pub library: Option<String>,
     /// When it was linked.
     pub(super) built: u64,
     pub(super) start: Snapshot,
@@ -62,6 +64,7 @@ impl Program {
             name: name.replace(" (deleted)", ""),
             process: hello.process,
             is_auto: hello.is_auto,
+            library: hello.is_library.then(|| starting_file(&hello.clues.origin)),
             built: hello.built,
             start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
             bindings: Bindings::default(),
@@ -168,5 +171,14 @@ impl Program {
             }
         }
         ids
+    }
+}
+
+fn starting_file(origin: &Origin) -> String {
+    match origin {
+        Origin::Site { description } => {
+            Compiled::parse(description).map(|site| site.file.display().to_string()).unwrap_or_default()
+        }
+        Origin::File { location: file } | Origin::Caller { file } | Origin::Root { root: file } => file.clone(),
     }
 }

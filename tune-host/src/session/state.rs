@@ -20,6 +20,8 @@ use crate::{Error, Project};
 
 /// Types are learned in bursts, and each save rewrites them all.
 const SAVE_TYPES_EVERY: Duration = Duration::from_millis(250);
+/// An agent cannot tell that its library was unloaded, and each link takes threads and descriptors.
+const COPIES_OF_A_LIBRARY: usize = 8;
 
 pub struct Session {
     pub project: Project,
@@ -95,6 +97,11 @@ impl Session {
             root: self.project.workspace().root().display().to_string(),
             address: address.clone().ok(),
         });
+        if program.library.is_some() {
+            let is_copy = |other: &&Program| other.process == program.process && other.library == program.library;
+            let oldest = self.programs.iter().rev().filter(is_copy).skip(COPIES_OF_A_LIBRARY - 1);
+            oldest.for_each(|copy| copy.link.send(Down::Retire));
+        }
         self.programs.push(program);
         self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
     }
