@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
+use tune_host::api::{self, Value, Values};
 use tune_host::project::{Conflict, Entry, Plan, State};
 use tune_source::Kind;
-use tune_source::json::Object;
 use tune_source::printable;
 
 use crate::shell::{BAD, GOOD, QUIET, STRONG};
@@ -53,7 +53,7 @@ fn row(entry: &Entry) -> [(String, Style); 4] {
 
 /// The document of `GET /api/values`, as it is when no program runs.
 pub fn json(entries: &[Entry]) -> String {
-    Object::default().list("values", entries.iter().map(|entry| entry.to_json().text("read", "never").end())).end()
+    api::to_json(&Values { values: entries.iter().map(Value::new).collect() })
 }
 
 /// A pending edit in its source context, in the style of the compiler's messages.

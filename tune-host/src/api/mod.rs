@@ -1,3 +1,13 @@
-//! The documents of `docs/http-api.md`.
+//! The documents of `docs/http-api.md`, which also says what each field means.
 
+pub(crate) mod answers;
+pub(crate) mod events;
+pub(crate) mod requests;
 mod value;
+mod writing;
+
+pub use answers::Values;
+pub use value::Value;
+pub(crate) use value::{Read, Text};
+pub(crate) use writing::Written;
+pub use writing::to_json;

@@ -1,87 +1,225 @@
 //! A value, as the HTTP API shows it.
 
-use tune_source::json::Object;
+use std::ops::Not;
+
+use serde::Serialize;
 use tune_source::{Document, Format, Kind, Position, Site};
 
-use crate::project::{Entry, Line, State};
+use crate::project::{self, Entry, State};
 
-impl Entry {
-    /// Its form in the HTTP API, up to the fields that only a running program knows.
-    pub fn to_json(&self) -> Object {
-        let site = self.place.as_ref().map(|place| (&*place.file.document, place.site()));
-        let range = self.target.options.range.as_ref();
-        let mut object = Object::default()
-            .raw("id", format_args!("\"{}\"", self.id))
-            .text("name", &self.target.name)
-            .text("file", &self.target.file)
-            .raw("line", self.target.line)
-            .raw("column", self.target.column)
-            .nullable("type", self.target.types.first().map(|ty| ty.name()))
-            .text("kind", self.target.kind.name())
-            .text("source", &self.target.source)
-            .text("value", &self.value)
-            .text("state", self.state.name())
-            .text("literal", &self.target.literal)
-            .text("scope", &self.target.scope)
-            .text("code", site.map_or("", |(document, site)| document.code(site)))
-            .optional("doc", site.and_then(|(document, site)| document.comment(site)).as_deref())
-            .optional("min", range.and_then(|range| range.min.as_deref()))
-            .optional("max", range.and_then(|range| range.max.as_deref()))
-            .flag("maxExcluded", range.is_some_and(|range| range.max_excluded && range.max.is_some()))
-            .optional("step", self.target.options.step.as_deref())
-            .flag("log", self.target.options.log)
-            .flag("color", self.target.options.color)
-            .optional("group", self.target.options.group.as_deref())
-            .flag("catalog", self.target.format == Format::Catalog)
-            .optional(
-                "tier",
-                site.filter(|_| self.target.format == Format::Rust).and_then(|(document, site)| tier(document, site)),
-            )
-            .optional("note", self.note.as_deref());
-        if let Some((document, row)) = site.and_then(|(document, site)| Some((document, site.row.as_ref()?))) {
-            let id = document.sites[row.first].anchor.id(&self.target.file).next().to_string();
-            let row = Object::default()
-                .text("id", &id)
-                .text("name", &row.name)
-                .text("part", &row.part)
-                .text("call", &row.call);
-            object = object.raw("row", row.end());
-        }
-        if self.target.kind == Kind::Choice || !self.target.options.choices.is_empty() {
-            object = object.texts("choices", self.target.options.choices.iter().map(String::as_str));
-        }
-        if let State::Conflict(conflict) = &self.state {
-            let place = |line: &Line| {
-                Object::default().text("file", &line.file).raw("line", line.number).text("code", &line.code).end()
-            };
-            let conflict = Object::default()
-                .text("reason", &conflict.reason)
-                .text("was", &conflict.was)
-                .nullable("now", conflict.now.as_deref())
-                .text("tuned", &conflict.tuned)
-                .raw("forceable", conflict.forceable)
-                .raw("place", conflict.line.as_ref().map_or("null".to_owned(), place));
-            object = object.raw("conflict", conflict.end());
-        }
-        if let State::Aside(aside) = &self.state {
-            object = object.raw("aside", Object::default().text("was", &aside.was).text("tuned", &aside.tuned).end());
-        }
-        object
-    }
+/// A value.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Value<'a> {
+    id: String,
+    name: &'a str,
+    file: &'a str,
+    line: u32,
+    column: u32,
+    r#type: Option<&'static str>,
+    kind: &'static str,
+    source: &'a str,
+    value: &'a str,
+    state: &'static str,
+    literal: &'a str,
+    scope: &'a str,
+    code: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doc: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<&'a str>,
+    #[serde(skip_serializing_if = "Not::not")]
+    max_excluded: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    step: Option<&'a str>,
+    #[serde(skip_serializing_if = "Not::not")]
+    log: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    color: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'a str>,
+    #[serde(skip_serializing_if = "Not::not")]
+    catalog: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tier: Option<Tier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    row: Option<Row<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    choices: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    conflict: Option<Conflict<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    aside: Option<Aside<'a>>,
+
+    // Only a host knows the rest.
+    pub(crate) read: Read,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) readers: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) text: Option<Text<'a>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) captured: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) dormant: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) bypassed: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) rebuild: bool,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Read {
+    Never,
+    Stale,
+    Current,
+}
+
+/// The last use of a template.
+#[derive(Default, Serialize)]
+pub(crate) struct Text<'a> {
+    pub tokens: Option<&'a [(String, String)]>,
+    pub lines: &'a [String],
 }
 
 /// How much a literal that nobody wrapped is likely to matter.
-fn tier(document: &Document, site: &Site) -> Option<&'static str> {
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Tier {
+    Constant,
+    Literal,
+    Minor,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    id: String,
+    name: &'a str,
+    part: &'a str,
+    call: &'a str,
+}
+
+#[derive(Serialize)]
+struct Conflict<'a> {
+    reason: &'a str,
+    was: &'a str,
+    now: Option<&'a str>,
+    tuned: &'a str,
+    forceable: bool,
+    place: Option<Line<'a>>,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    file: &'a str,
+    line: u32,
+    code: &'a str,
+}
+
+#[derive(Serialize)]
+struct Aside<'a> {
+    was: &'a str,
+    tuned: &'a str,
+}
+
+impl<'a> Value<'a> {
+    /// An entry as it is shown while no program runs.
+    pub fn new(entry: &'a Entry) -> Self {
+        let target = &entry.target;
+        let options = &target.options;
+        let range = options.range.as_ref();
+        let has_choices = target.kind == Kind::Choice || !options.choices.is_empty();
+        let mut value = Self {
+            id: entry.id.to_string(),
+            name: &target.name,
+            file: &target.file,
+            line: target.line,
+            column: target.column,
+            r#type: target.types.first().map(|ty| ty.name()),
+            kind: target.kind.name(),
+            source: &target.source,
+            value: &entry.value,
+            state: entry.state.name(),
+            literal: &target.literal,
+            scope: &target.scope,
+            code: "",
+            doc: None,
+            min: range.and_then(|range| range.min.as_deref()),
+            max: range.and_then(|range| range.max.as_deref()),
+            max_excluded: range.is_some_and(|range| range.max_excluded && range.max.is_some()),
+            step: options.step.as_deref(),
+            log: options.log,
+            color: options.color,
+            group: options.group.as_deref(),
+            catalog: target.format == Format::Catalog,
+            tier: None,
+            note: entry.note.as_deref(),
+            row: None,
+            choices: has_choices.then_some(&options.choices),
+            conflict: None,
+            aside: None,
+            read: Read::Never,
+            readers: Vec::new(),
+            text: None,
+            captured: false,
+            dormant: false,
+            bypassed: false,
+            rebuild: false,
+        };
+        if let Some(place) = &entry.place {
+            let (document, site) = (&*place.file.document, place.site());
+            value.code = document.code(site);
+            value.doc = document.comment(site);
+            value.row = row(&target.file, document, site);
+            if target.format == Format::Rust {
+                value.tier = tier(document, site);
+            }
+        }
+        match &entry.state {
+            State::Conflict(conflict) => value.conflict = Some(Conflict::new(conflict)),
+            State::Aside(aside) => value.aside = Some(Aside { was: &aside.was, tuned: &aside.tuned }),
+            State::Source | State::Edited => {}
+        }
+        value
+    }
+}
+
+impl<'a> Conflict<'a> {
+    fn new(conflict: &'a project::Conflict) -> Self {
+        Self {
+            reason: &conflict.reason,
+            was: &conflict.was,
+            now: conflict.now.as_deref(),
+            tuned: &conflict.tuned,
+            forceable: conflict.forceable,
+            place: conflict.line.as_ref().map(|line| Line { file: &line.file, line: line.number, code: &line.code }),
+        }
+    }
+}
+
+fn row<'a>(file: &str, document: &Document, site: &'a Site) -> Option<Row<'a>> {
+    let row = site.row.as_ref()?;
+    let id = document.sites[row.first].anchor.id(file).next();
+    Some(Row { id: id.to_string(), name: &row.name, part: &row.part, call: &row.call })
+}
+
+fn tier(document: &Document, site: &Site) -> Option<Tier> {
+    if site.wrapper.is_some() {
+        return None;
+    }
     let (before, after) = (&document.text[..site.span.start], &document.text[site.span.end..]);
     let indexed = before.strip_suffix('[').filter(|_| after.starts_with(']'));
     let is_index =
         indexed.is_some_and(|code| code.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last)));
     let number = site.literal.as_ref().ok().and_then(|literal| literal.value.parse::<f64>().ok());
     match site.position {
-        _ if site.wrapper.is_some() => None,
         Position::Macro => None,
-        Position::Constant => Some("constant"),
-        _ if is_index || number.is_some_and(|number| [0.0, 1.0].contains(&number.abs())) => Some("minor"),
-        _ => Some("literal"),
+        Position::Constant => Some(Tier::Constant),
+        _ if is_index || number.is_some_and(|number| [0.0, 1.0].contains(&number.abs())) => Some(Tier::Minor),
+        _ => Some(Tier::Literal),
     }
 }

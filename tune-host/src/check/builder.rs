@@ -11,7 +11,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use tune_source::json::quoted;
+use serde_json::json;
 
 use super::layout::{self, Layout};
 use crate::Error;
@@ -35,7 +35,7 @@ impl Builder {
         let layout = Layout::ask(root)?;
         let (folder, lock) = take_folder(&layout.target_folder, progress)?;
         let build = layout.last_build();
-        let setting = |key: &str, path: &Path| format!("--config=build.{key}={}", quoted(&path.display().to_string()));
+        let setting = |key: &str, path: &Path| format!("--config=build.{key}={}", json!(path.display().to_string()));
         let mut arguments = vec![
             format!("--profile={}", build.profile),
             format!("--target-dir={}", folder.join("target").display()),
@@ -49,11 +49,7 @@ impl Builder {
         let mut marks = BTreeMap::from([("tune-runtime".to_owned(), LEAST_MARK)]);
         marks.extend(packages(&layout, edited)?.into_iter().map(|name| (name, own_mark)));
         for (name, mark) in marks {
-            arguments.push(format!(
-                "--config=profile.{}.package.{}.codegen-units={mark}",
-                build.profile,
-                quoted(&name)
-            ));
+            arguments.push(format!("--config=profile.{}.package.{}.codegen-units={mark}", build.profile, json!(name)));
         }
         Ok(Self { mirror: Mirror { base: folder.join("source") }, root: root.to_owned(), arguments, _lock: lock })
     }

@@ -1,16 +1,16 @@
 //! The calls that have one answer.
 
-use crate::project::{Entry, Selection};
-use crate::store::marks::{NOTATIONS, PINS};
-use crate::{Error, check};
 use tune_source::Id;
-use tune_source::json::Object;
 
-use super::body::{Body, missing};
 use super::events;
 use super::reply::Reply;
+use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, Values};
+use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
+use crate::project::{Entry, Selection};
 use crate::session::Session;
+use crate::store::marks::{NOTATIONS, PINS};
+use crate::{Error, Project, check};
 
 pub fn no_such_call() -> Reply {
     Reply::error(404, "there is no such call")
@@ -18,147 +18,171 @@ pub fn no_such_call() -> Reply {
 
 pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
     match path {
-        "/api/values" => {
-            hub.catch_up();
-            hub.wait_for_programs();
-            let rows = hub.with_session(Session::all_rows);
-            Ok(Reply::json(Object::default().list("values", rows).end()))
-        }
-        "/api/diff" => Ok(Reply::json(diff(hub, &Selection::default()).end())),
+        "/api/values" => Ok(list(hub)),
+        "/api/diff" => Ok(diff(hub, &Selection::default())),
         _ => Err(no_such_call()),
     }
 }
 
 pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
-    let mut body = Body::parse(body)?;
-    let answer = Object::default();
-    let answer = match path {
-        "/api/values" => {
-            let (values, gesture) = (body.values()?, body.text("gesture")?);
-            body.end()?;
-            hub.set(&values, gesture.as_deref())?;
-            hub.wait_for_programs();
-            let ids = values.iter().map(|(id, _)| *id);
-            let rows = hub.with_session(|session| session.rows(session.project.entries_of(ids)));
-            return Ok(Reply::json(answer.list("values", rows).end()));
-        }
-        "/api/apply" => apply(hub, body)?,
-        "/api/diff" => {
-            let ids = body.ids()?.map(|ids| ids.into_iter().collect());
-            body.end()?;
-            diff(hub, &Selection { ids, ..Selection::default() })
-        }
-        "/api/accept" => {
-            let ids = body.ids()?.ok_or_else(|| missing("ids"))?;
-            body.end()?;
-            hub.with_session(|session| session.project.accept(&ids)).map(|_| answer)?
-        }
-        "/api/reset" => {
-            let ids = body.ids()?;
-            body.end()?;
-            hub.with_session(|session| session.project.reset(ids.as_deref())).map(|_| answer)?
-        }
-        "/api/undo" | "/api/redo" => hub.with_session(|session| {
-            session.feed.status_changed();
-            if path == "/api/undo" { session.project.step_back() } else { session.project.step_forward() }
-                .map(|()| answer)
-        })?,
-        "/api/compare" => {
-            let on = body.switch()?;
-            hub.with_session(|session| session.inspection.compare(on, &session.project));
-            // The session's thread ends a comparison that is not renewed.
-            hub.wake();
-            answer
-        }
-        "/api/capture" => body.switch().map(|on| hub.with_session(|session| session.capture(on))).map(|()| answer)?,
-        "/api/bypass" => {
-            let (on, ids) = (body.switch()?, body.ids()?.ok_or_else(|| missing("ids"))?);
-            hub.with_session(|session| {
-                known(session, ids).map(|ids| session.inspection.bypass(ids, on, &session.project))
-            })
-            .map(|()| answer)?
-        }
-        "/api/pins" => {
-            let (on, ids) = (body.switch()?, body.ids()?.ok_or_else(|| missing("ids"))?);
-            pin(hub, ids, on).map(|()| answer)?
-        }
-        "/api/notations" => {
-            remember_notation(hub, body)?;
-            answer
-        }
-        "/api/presets/save" | "/api/presets/load" | "/api/presets/delete" => {
-            let name = body.text("name")?.ok_or_else(|| missing("name"))?;
-            hub.with_session(|session| {
-                session.feed.status_changed();
-                match path {
-                    "/api/presets/save" => session.project.save_preset(&name).map(|_| answer),
-                    "/api/presets/load" => {
-                        session.project.load_preset(&name).map(|conflicts| answer.raw("conflicts", conflicts.len()))
-                    }
-                    _ => session.project.delete_preset(&name).map(|()| answer),
-                }
-            })?
-        }
+    let reply = match path {
+        // It waits for the programs before it makes its answer.
+        "/api/values" => return Ok(set(hub, parse(body)?)?),
+        "/api/apply" => apply(hub, parse(body)?)?,
+        "/api/diff" => diff(hub, &selection(parse::<requests::Edits>(body)?.ids)?),
+        "/api/accept" => accept(hub, parse(body)?)?,
+        "/api/reset" => reset(hub, parse(body)?)?,
+        "/api/undo" => step(hub, parse(body)?, Project::step_back)?,
+        "/api/redo" => step(hub, parse(body)?, Project::step_forward)?,
+        "/api/compare" => compare(hub, parse(body)?),
+        "/api/capture" => capture(hub, parse(body)?),
+        "/api/bypass" => bypass(hub, parse(body)?)?,
+        "/api/pins" => pin(hub, parse(body)?)?,
+        "/api/notations" => remember_notation(hub, parse(body)?)?,
+        "/api/presets/save" => save_preset(hub, parse(body)?)?,
+        "/api/presets/load" => load_preset(hub, parse(body)?)?,
+        "/api/presets/delete" => delete_preset(hub, parse(body)?)?,
         _ => return Err(no_such_call()),
     };
     // Once a call has been answered, the next read sees what it did.
     hub.wait_for_programs();
-    Ok(Reply::json(answer.end()))
+    Ok(reply)
 }
 
-fn diff(hub: &Hub, selection: &Selection) -> Object {
+fn list(hub: &Hub) -> Reply {
+    hub.catch_up();
+    hub.wait_for_programs();
+    let rows = hub.with_session(Session::all_rows);
+    Reply::json(&Values { values: rows })
+}
+
+fn set(hub: &Hub, body: requests::Set) -> Result<Reply, Error> {
+    let values = body.set.parse()?;
+    hub.set(&values, body.gesture.as_ref().map(|gesture| &*gesture.0))?;
+    hub.wait_for_programs();
+    let ids = values.iter().map(|(id, _)| *id);
+    let rows = hub.with_session(|session| session.rows_of(ids));
+    Ok(Reply::json(&Values { values: rows }))
+}
+
+fn diff(hub: &Hub, selection: &Selection) -> Reply {
     hub.catch_up();
     let hunks = hub.with_session(|session| session.project.plan(selection).hunks());
-    let hunks = hunks.into_iter().map(|hunk| {
-        let place = Object::default().text("file", &hunk.file).raw("line", hunk.line);
-        let ids = hunk.ids.iter().map(|id| format!("\"{id}\""));
-        place.text("before", &hunk.before).text("after", &hunk.after).list("ids", ids).end()
-    });
-    Object::default().list("hunks", hunks)
+    Reply::json(&Diff { hunks: hunks.iter().map(Hunk::new).collect() })
 }
 
-fn apply(mut hub: &Hub, mut body: Body<'_>) -> Result<Object, Reply> {
-    let ids = body.ids()?.map(|ids| ids.into_iter().collect());
-    let selection = Selection { ids, force: body.flag("force")?.unwrap_or(false) };
-    body.end()?;
-    hub.with_session(|session| known(session, selection.ids.iter().flatten().copied().collect()))?;
+fn apply(mut hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
+    let selection = Selection { force: body.force.unwrap_or(false), ..selection(body.ids)? };
+    hub.with_session(|session| check_known(session, selection.ids.iter().flatten()))?;
     let mut applied = check::apply(&mut hub, &selection, &|_, _| {})?;
     if applied.written.is_empty() {
         applied = applied.or_failures()?;
     }
-    let failures: Vec<String> = applied.failures.iter().map(ToString::to_string).collect();
-    Ok(Object::default()
-        .raw("applied", applied.written.len())
-        .list("conflicts", hub.with_session(|session| session.rows(applied.conflicts)))
-        .texts("notes", applied.notes.iter().map(String::as_str))
-        .texts("failures", failures.iter().map(String::as_str)))
+    Ok(Reply::json(&Applied {
+        applied: applied.written.len(),
+        conflicts: hub.with_session(|session| session.rows(applied.conflicts)),
+        notes: applied.notes,
+        failures: applied.failures.iter().map(ToString::to_string).collect(),
+    }))
 }
 
-fn pin(hub: &Hub, ids: Vec<Id>, on: bool) -> Result<(), Error> {
+fn accept(hub: &Hub, body: requests::Accept) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    hub.with_session(|session| session.project.accept(&ids))?;
+    Ok(done())
+}
+
+fn reset(hub: &Hub, body: requests::Edits) -> Result<Reply, Error> {
+    let ids = body.ids.map(Ids::parse).transpose()?;
+    hub.with_session(|session| session.project.reset(ids.as_deref()))?;
+    Ok(done())
+}
+
+fn step(hub: &Hub, _: requests::Nothing, direction: fn(&mut Project) -> Result<(), Error>) -> Result<Reply, Error> {
+    change_status(hub, direction)?;
+    Ok(done())
+}
+
+fn compare(hub: &Hub, body: requests::Switch) -> Reply {
+    hub.with_session(|session| session.inspection.compare(body.on, &session.project));
+    // The session's thread ends a comparison that is not renewed.
+    hub.wake();
+    done()
+}
+
+fn capture(hub: &Hub, body: requests::Switch) -> Reply {
+    hub.with_session(|session| session.capture(body.on));
+    done()
+}
+
+fn bypass(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    hub.with_session(|session| {
+        check_known(session, &ids)?;
+        session.inspection.bypass(ids, body.on, &session.project);
+        Ok(done())
+    })
+}
+
+fn pin(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
     // A pin can outlast its value's id, so only a new one must be known.
-    let added = if on { ids.clone() } else { Vec::new() };
-    PINS.replace(&hub.workspace, &ids, &entries(hub, added)?, [])?;
+    let added = if body.on { entries(hub, &ids)? } else { Vec::new() };
+    PINS.replace(&hub.workspace, &ids, &added, [])?;
     events::announce_pins(hub);
-    Ok(())
+    Ok(done())
 }
 
-fn remember_notation(hub: &Hub, mut body: Body<'_>) -> Result<(), Reply> {
-    let ids = body.ids()?.ok_or_else(|| missing("ids"))?;
-    let mut text = |field| body.text(field)?.ok_or_else(|| missing(field));
-    let (notation, shape, source) = (text("notation")?, text("shape")?, text("source")?);
-    body.end()?;
-    NOTATIONS.replace(&hub.workspace, &ids, &entries(hub, ids.clone())?, [&notation, &shape, &source])?;
+fn remember_notation(hub: &Hub, body: requests::Notation) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    let details = [&*body.notation.0, &body.shape.0, &body.source.0];
+    NOTATIONS.replace(&hub.workspace, &ids, &entries(hub, &ids)?, details)?;
     events::announce_notations(hub);
-    Ok(())
+    Ok(done())
 }
 
-fn entries(hub: &Hub, ids: Vec<Id>) -> Result<Vec<Entry>, Error> {
-    hub.with_session(|session| known(session, ids).map(|ids| session.project.entries_of(ids)))
+fn save_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
+    change_status(hub, |project| project.save_preset(&body.name.0))?;
+    Ok(done())
 }
 
-fn known(session: &Session, ids: Vec<Id>) -> Result<Vec<Id>, Error> {
-    match ids.iter().find(|&&id| session.project.entry(id).is_none()) {
+fn load_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
+    let conflicts = change_status(hub, |project| project.load_preset(&body.name.0))?;
+    Ok(Reply::json(&PresetLoaded { conflicts: conflicts.len() }))
+}
+
+fn delete_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
+    change_status(hub, |project| project.delete_preset(&body.name.0))?;
+    Ok(done())
+}
+
+fn done() -> Reply {
+    Reply::json(&Done {})
+}
+
+/// For work that may change the status and no value.
+fn change_status<T>(hub: &Hub, work: impl FnOnce(&mut Project) -> T) -> T {
+    hub.with_session(|session| {
+        session.feed.status_changed();
+        work(&mut session.project)
+    })
+}
+
+fn selection(ids: Option<Ids>) -> Result<Selection, Error> {
+    let ids = ids.map(Ids::parse).transpose()?;
+    Ok(Selection { ids: ids.map(|ids| ids.into_iter().collect()), force: false })
+}
+
+fn entries(hub: &Hub, ids: &[Id]) -> Result<Vec<Entry>, Error> {
+    hub.with_session(|session| {
+        check_known(session, ids)?;
+        Ok(session.project.entries_of(ids.iter().copied()))
+    })
+}
+
+fn check_known<'a>(session: &Session, ids: impl IntoIterator<Item = &'a Id>) -> Result<(), Error> {
+    match ids.into_iter().find(|&&id| session.project.entry(id).is_none()) {
         Some(id) => Err(Error::Unknown(format!("no value has the id {id}"))),
-        None => Ok(ids),
+        None => Ok(()),
     }
 }

@@ -4,13 +4,15 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use crate::store::marks::{NOTATIONS, PINS};
-use tune_source::json::Object;
+use serde::Serialize;
 
 use super::reply::Reply;
 use super::wire::Wire;
+use crate::api::events::{Change, Plot, Series, Snapshot};
+use crate::api::{Written, to_json};
 use crate::hub::Hub;
 use crate::session::{Point, Subscription, Update};
+use crate::store::marks::{NOTATIONS, PINS};
 
 const MAX_STREAMS: usize = 64;
 const MAX_SERIES: usize = 64;
@@ -65,11 +67,13 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
     client.start_stream("text/event-stream")?;
     let mut pin_changes = PIN_CHANGES.load(SeqCst);
     let mut notation_changes = NOTATION_CHANGES.load(SeqCst);
-    let values = |update: &Update| Object::default().list("values", &update.values).raw("status", &update.status);
-    client.send_chunk(&format!(
-        "event: snapshot\ndata: {}\n\n",
-        values(snapshot).raw("pins", PINS.list(&hub.workspace)).raw("notations", NOTATIONS.list(&hub.workspace)).end()
-    ))?;
+    let snapshot = Snapshot {
+        values: &snapshot.values,
+        status: &snapshot.status,
+        pins: Written::from_json(PINS.list(&hub.workspace)),
+        notations: Written::from_json(NOTATIONS.list(&hub.workspace)),
+    };
+    client.send_chunk(&event("snapshot", &snapshot))?;
     let mut last_sent = Instant::now();
     loop {
         std::thread::sleep(PACE.saturating_sub(last_sent.elapsed()));
@@ -79,18 +83,18 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
         // Before the values, so that a colour that was just applied is never read in another notation.
         if notation_changes != NOTATION_CHANGES.load(SeqCst) {
             notation_changes = NOTATION_CHANGES.load(SeqCst);
-            text += &format!("event: notations\ndata: {}\n\n", NOTATIONS.list(&hub.workspace));
+            text += &event("notations", &Written::from_json(NOTATIONS.list(&hub.workspace)));
         }
         if update.has_changes {
-            let removed = update.removed.iter().map(|id| format!("\"{id}\""));
-            text += &format!("event: change\ndata: {}\n\n", values(&update).list("removed", removed).end());
+            let removed = update.removed.iter().map(ToString::to_string).collect();
+            text += &event("change", &Change { values: &update.values, status: &update.status, removed });
         }
         if pin_changes != PIN_CHANGES.load(SeqCst) {
             pin_changes = PIN_CHANGES.load(SeqCst);
-            text += &format!("event: pins\ndata: {}\n\n", PINS.list(&hub.workspace));
+            text += &event("pins", &Written::from_json(PINS.list(&hub.workspace)));
         }
         if !update.points.is_empty() {
-            text += &format!("event: plot\ndata: {}\n\n", plot(&update.points, update.now));
+            text += &event("plot", &plot(&update.points, update.now));
         }
         if text.is_empty() && last_sent.elapsed() >= HEARTBEAT {
             text += ": still here\n\n";
@@ -102,23 +106,24 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
     }
 }
 
-/// The data of a `plot` event.
-fn plot(points: &[Point], now: f64) -> String {
-    let mut series: Vec<(&str, Vec<String>)> = Vec::new();
-    let mut marks = Vec::new();
+fn event(name: &str, data: &impl Serialize) -> String {
+    format!("event: {name}\ndata: {}\n\n", to_json(data))
+}
+
+fn plot(points: &[Point], now: f64) -> Plot<'_> {
+    let mut plot = Plot { now, series: Vec::new(), marks: Vec::new() };
     for Point { name, time, height } in points {
         let Some(name) = name else {
-            marks.push(format!("{time:?}"));
+            plot.marks.push(*time);
             continue;
         };
-        let known = series.iter().position(|(known, _)| known == name).unwrap_or(series.len());
-        if known == series.len() && known < MAX_SERIES {
-            series.push((name, Vec::new()));
-        }
-        if let Some((_, samples)) = series.get_mut(known) {
-            samples.push(format!("[{time:.6},{height:?}]"));
+        // Digits past the microsecond would only lengthen the event.
+        let sample = ((time * 1e6).round() / 1e6, *height);
+        if let Some(series) = plot.series.iter_mut().find(|series| series.name == name) {
+            series.samples.push(sample);
+        } else if plot.series.len() < MAX_SERIES {
+            plot.series.push(Series { name, samples: vec![sample] });
         }
     }
-    let series = series.into_iter().fold(Object::default(), |all, (name, samples)| all.list(name, samples));
-    Object::default().raw("now", now).raw("series", series.end()).list("marks", marks).end()
+    plot
 }

@@ -1,7 +1,6 @@
 //! The panel's server. `docs/http-api.md` describes what it answers.
 
 mod api;
-mod body;
 mod events;
 mod guard;
 mod listener;

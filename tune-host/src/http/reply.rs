@@ -1,6 +1,9 @@
 //! What the server answers.
 
-use tune_source::json::Object;
+use serde::Serialize;
+
+use crate::api::answers::Failure;
+use crate::api::to_json;
 
 /// An answer that fits in one write.
 pub struct Reply {
@@ -10,12 +13,12 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn json(body: String) -> Self {
-        Self { status: 200, content_type: "application/json", body: body.into_bytes() }
+    pub fn json(document: &impl Serialize) -> Self {
+        Self { status: 200, content_type: "application/json", body: to_json(document).into_bytes() }
     }
 
     pub fn error(status: u16, message: impl Into<String>) -> Self {
-        Self { status, ..Self::json(Object::default().text("error", &message.into()).end()) }
+        Self { status, ..Self::json(&Failure { error: &message.into() }) }
     }
 }
 

@@ -5,23 +5,25 @@ use std::sync::Arc;
 use std::thread::{self, Thread};
 use std::time::Instant;
 
-use tune_source::Id;
+use tune_source::{HashedMap, Id};
 
 use super::rows::Rows;
+use crate::api::Written;
+use crate::project::Entry;
 
 /// A panel that has fallen behind loses the oldest points past this many.
 const MAX_POINTS: usize = 8192;
 
 struct Row {
     order: (Arc<str>, u32, u32, Id),
-    json: Arc<str>,
+    json: Written,
 }
 
 pub struct Feed {
-    rows: HashMap<Id, Row>,
+    rows: HashedMap<Row, Id>,
     /// Rows are made only when somebody asks, so that a closed panel costs nothing.
     outdated: HashSet<Id>,
-    status: Option<Arc<str>>,
+    status: Option<Written>,
     subscribers: HashMap<Subscription, Subscriber>,
     subscriptions: u64,
     started: Instant,
@@ -35,7 +37,7 @@ pub struct Subscription(u64);
 struct Subscriber {
     thread: Thread,
     unsent: HashSet<Id>,
-    status: Arc<str>,
+    status: Written,
     points: Vec<Point>,
 }
 
@@ -49,11 +51,10 @@ pub struct Point {
 }
 
 /// What one panel has yet to hear.
-#[derive(Default)]
 pub struct Update {
-    pub values: Vec<Arc<str>>,
+    pub values: Vec<Written>,
     pub removed: Vec<Id>,
-    pub status: Arc<str>,
+    pub status: Written,
     /// Whether any of the above is news.
     pub has_changes: bool,
     pub points: Vec<Point>,
@@ -61,10 +62,16 @@ pub struct Update {
     pub now: f64,
 }
 
+impl Update {
+    fn empty(status: Written, now: f64) -> Self {
+        Self { values: Vec::new(), removed: Vec::new(), status, has_changes: false, points: Vec::new(), now }
+    }
+}
+
 impl Feed {
     pub(super) fn new() -> Self {
         Self {
-            rows: HashMap::new(),
+            rows: HashedMap::default(),
             outdated: HashSet::new(),
             status: None,
             subscribers: HashMap::new(),
@@ -126,15 +133,25 @@ impl Feed {
     }
 
     /// Every value, in the order of the files.
-    pub(super) fn all(&mut self, rows: &Rows<'_>) -> Vec<Arc<str>> {
+    pub(super) fn all(&mut self, rows: &Rows<'_>) -> Vec<Written> {
         self.remake_outdated(rows);
         let mut all: Vec<&Row> = self.rows.values().collect();
         all.sort_unstable_by_key(|&row| &row.order);
         all.into_iter().map(|row| row.json.clone()).collect()
     }
 
+    /// Some values, in the order of the files. They are kept for the panels and the next listing.
+    pub(super) fn some(&mut self, ids: impl IntoIterator<Item = Id>, rows: &Rows<'_>) -> Vec<Written> {
+        let mut written = Vec::new();
+        for entry in rows.project.entries_of(ids) {
+            self.outdated.remove(&entry.id);
+            written.push(self.remake(entry, rows));
+        }
+        written
+    }
+
     pub(super) fn subscribe(&mut self, rows: &Rows<'_>) -> (Subscription, Update) {
-        let snapshot = Update { values: self.all(rows), status: self.status(rows), ..Update::default() };
+        let snapshot = Update { values: self.all(rows), ..Update::empty(self.status(rows), self.now()) };
         self.subscriptions += 1;
         let subscription = Subscription(self.subscriptions);
         let (thread, status) = (thread::current(), snapshot.status.clone());
@@ -149,14 +166,13 @@ impl Feed {
 
     pub(super) fn update(&mut self, subscription: Subscription, rows: &Rows<'_>) -> Update {
         self.remake_outdated(rows);
-        let (status, now) = (self.status(rows), self.now());
+        let mut update = Update::empty(self.status(rows), self.now());
         let Some(subscriber) = self.subscribers.get_mut(&subscription) else {
-            return Update::default();
+            return update;
         };
-        let has_changes = !subscriber.unsent.is_empty() || subscriber.status != status;
-        subscriber.status = status.clone();
-        let points = std::mem::take(&mut subscriber.points);
-        let mut update = Update { status, has_changes, points, now, ..Update::default() };
+        update.has_changes = !subscriber.unsent.is_empty() || subscriber.status != update.status;
+        update.points = std::mem::take(&mut subscriber.points);
+        subscriber.status = update.status.clone();
         for id in subscriber.unsent.drain() {
             match self.rows.get(&id) {
                 Some(row) => update.values.push(row.json.clone()),
@@ -166,23 +182,34 @@ impl Feed {
         update
     }
 
-    fn status(&mut self, rows: &Rows<'_>) -> Arc<str> {
-        self.status.get_or_insert_with(|| rows.status().into()).clone()
+    fn status(&mut self, rows: &Rows<'_>) -> Written {
+        self.status.get_or_insert_with(|| Written::new(&rows.status())).clone()
     }
 
     fn remake_outdated(&mut self, rows: &Rows<'_>) {
         for id in std::mem::take(&mut self.outdated) {
-            let row = rows.project.entry(id).map(|entry| Row {
-                order: (entry.target.file.clone(), entry.target.line, entry.target.column, id),
-                json: rows.row(entry).into(),
-            });
-            if row.as_ref().map(|row| &row.json) != self.rows.get(&id).map(|row| &row.json) {
-                self.subscribers.values_mut().for_each(|subscriber| subscriber.unsent.extend([id]));
+            if let Some(entry) = rows.project.entry(id) {
+                self.remake(entry, rows);
+            } else if self.rows.remove(&id).is_some() {
+                self.note_unsent(id);
             }
-            match row {
-                Some(row) => self.rows.insert(id, row),
-                None => self.rows.remove(&id),
-            };
+        }
+    }
+
+    fn remake(&mut self, entry: Entry, rows: &Rows<'_>) -> Written {
+        let id = entry.id;
+        let order = (entry.target.file.clone(), entry.target.line, entry.target.column, id);
+        let json = rows.row(entry);
+        let old = self.rows.insert(id, Row { order, json: json.clone() });
+        if old.is_none_or(|old| old.json != json) {
+            self.note_unsent(id);
+        }
+        json
+    }
+
+    fn note_unsent(&mut self, id: Id) {
+        for subscriber in self.subscribers.values_mut() {
+            subscriber.unsent.insert(id);
         }
     }
 }

@@ -2,7 +2,6 @@
 
 use tune_agent::message::Use;
 use tune_source::json::catalog::SEPARATOR;
-use tune_source::json::{Object, quoted};
 use tune_source::{Format, Kind, Wrapper};
 
 use super::data::DataFiles;
@@ -11,6 +10,8 @@ use super::notices::Notices;
 use super::program::Program;
 use super::restored;
 use crate::Project;
+use crate::api::events::{Editing, Status};
+use crate::api::{Read, Text, Value, Written};
 use crate::project::{Entry, State};
 
 /// All that goes into a row.
@@ -23,7 +24,7 @@ pub struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    pub fn row(&self, mut entry: Entry) -> String {
+    pub fn row(&self, mut entry: Entry) -> Written {
         let id = entry.id;
         let bindings = || self.programs.iter().flat_map(|program| program.bindings.of(id));
         let is_bound = bindings().next().is_some();
@@ -43,24 +44,19 @@ impl Rows<'_> {
             .iter()
             .filter_map(|program| Some((&*program.name, self.is_current(program, &entry)?)))
             .collect();
-        let read = match &readers[..] {
-            [] => "never",
-            _ if readers.iter().any(|&(_, is_current)| is_current) => "current",
-            _ => "stale",
+        let mut value = Value::new(&entry);
+        value.read = match &readers[..] {
+            [] => Read::Never,
+            _ if readers.iter().any(|&(_, is_current)| is_current) => Read::Current,
+            _ => Read::Stale,
         };
-        let mut object = entry.to_json().text("read", read);
-        if !readers.is_empty() {
-            object = object.texts("readers", distinct(readers.iter().map(|&(name, _)| name)));
-        }
-        if let Some(text) = self.text_of(&entry) {
-            object = object.raw("text", text);
-        }
-        object
-            .flag("captured", bindings().any(|binding| binding.reading.is_captured))
-            .flag("dormant", is_bound && bindings().all(|binding| binding.reading.is_dormant))
-            .flag("bypassed", self.inspection.is_bypassed(id) && entry.state != State::Source)
-            .flag("rebuild", unbuilt.is_some() || is_new)
-            .end()
+        value.readers = distinct(readers.iter().map(|&(name, _)| name).collect());
+        value.text = self.text_of(&entry);
+        value.captured = bindings().any(|binding| binding.reading.is_captured);
+        value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
+        value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
+        value.rebuild = unbuilt.is_some() || is_new;
+        Written::new(&value)
     }
 
     /// Whether there are programs, and something is true of each.
@@ -105,47 +101,46 @@ impl Rows<'_> {
     }
 
     /// The `text` field of a value that is a template.
-    fn text_of(&self, entry: &Entry) -> Option<String> {
+    fn text_of(&self, entry: &Entry) -> Option<Text<'_>> {
         if entry.target.kind != Kind::String {
             return None;
         }
         let Some(used) = self.programs.iter().find_map(|program| program.use_of(entry)) else {
             let is_literal = entry.place.as_ref().is_some_and(|place| place.site().wrapper == Some(Wrapper::Text));
             let is_template = is_literal || entry.target.format == Format::Catalog;
-            return is_template.then(|| r#"{"tokens":null,"lines":[]}"#.to_owned());
+            return is_template.then(Text::default);
         };
-        let tokens = used.tokens.iter().map(|(name, value)| format!("[{},{}]", quoted(name), quoted(value)));
-        Some(Object::default().list("tokens", tokens).texts("lines", used.lines.iter().map(String::as_str)).end())
+        Some(Text { tokens: Some(&used.tokens), lines: &used.lines })
     }
 
-    pub fn status(&self) -> String {
+    pub fn status(&self) -> Status<'_> {
         let Self { project, inspection, .. } = self;
         let root = dunce::simplified(project.workspace().root()).to_string_lossy();
-        let programs = distinct(self.programs.iter().map(|program| &*program.name));
+        let programs = distinct(self.programs.iter().map(|program| &*program.name).collect());
         let [undo, redo] = project.steps();
-        let editing =
-            inspection.editing.map(|(id, time)| Object::default().text("id", &id.to_string()).raw("time", time));
-        let files = self.programs.iter().flat_map(|program| &program.files).filter_map(|file| file.problem.as_ref());
-        let unread: Vec<String> = files.map(|(problem, _)| format!("{problem}; the old values stay")).collect();
-        Object::default()
-            .text("program", &programs.join(", "))
-            .texts("programs", programs)
-            .text("root", &root.replace(std::path::MAIN_SEPARATOR, "/"))
-            .nullable("undo", undo.as_deref())
-            .nullable("redo", redo.as_deref())
-            .texts("presets", project.presets().map(|(name, _)| name))
-            .nullable("preset", project.current_preset())
-            .raw("editing", editing.map_or("null".to_owned(), Object::end))
-            .raw("comparing", inspection.is_comparing())
-            .raw("capturing", inspection.is_capturing)
-            .texts("problems", distinct(self.notices.problems().iter().chain(&unread).map(String::as_str)))
-            .end()
+        let mut problems = self.notices.problems().to_vec();
+        let files = self.programs.iter().flat_map(|program| &program.files);
+        for (problem, _) in files.filter_map(|file| file.problem.as_ref()) {
+            problems.push(format!("{problem}; the old values stay"));
+        }
+        Status {
+            program: programs.join(", "),
+            programs,
+            root: root.replace(std::path::MAIN_SEPARATOR, "/"),
+            undo,
+            redo,
+            presets: project.presets().map(|(name, _)| name).collect(),
+            preset: project.current_preset(),
+            editing: inspection.editing.map(|(id, time)| Editing { id: id.to_string(), time }),
+            comparing: inspection.is_comparing(),
+            capturing: inspection.is_capturing,
+            problems: distinct(problems),
+        }
     }
 }
 
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut texts: Vec<&str> = texts.collect();
-    texts.sort_unstable();
-    texts.dedup();
-    texts
+fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort_unstable();
+    items.dedup();
+    items
 }

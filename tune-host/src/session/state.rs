@@ -14,6 +14,7 @@ use super::notices::Notices;
 use super::program::Program;
 use super::restored;
 use super::rows::Rows;
+use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};
 use crate::{Error, Project};
@@ -209,15 +210,21 @@ impl Session {
     }
 
     /// Every value, in the order of the files.
-    pub fn all_rows(&mut self) -> Vec<Arc<str>> {
+    pub fn all_rows(&mut self) -> Vec<Written> {
         let (feed, rows) = self.feed_and_rows();
         feed.all(&rows)
     }
 
     /// Some values as they are now.
-    pub fn rows(&mut self, entries: Vec<Entry>) -> Vec<String> {
+    pub fn rows(&mut self, entries: Vec<Entry>) -> Vec<Written> {
         let (_, rows) = self.feed_and_rows();
         entries.into_iter().map(|entry| rows.row(entry)).collect()
+    }
+
+    /// The values with these ids, in the order of the files.
+    pub fn rows_of(&mut self, ids: impl IntoIterator<Item = Id>) -> Vec<Written> {
+        let (feed, rows) = self.feed_and_rows();
+        feed.some(ids, &rows)
     }
 
     /// Starts a stream on this thread. Gives its snapshot.

@@ -1,4 +1,4 @@
-//! Reads a node whose shape is known, such as a record of the store or the body of a request.
+//! Reads a node whose shape is known, such as a preset or a message of the compiler.
 
 use std::ops::Index;
 

@@ -6,7 +6,6 @@
 
 mod access;
 pub mod catalog;
-mod object;
 mod parse;
 pub(crate) mod sites;
 pub(crate) mod spelling;
@@ -17,7 +16,6 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
-pub use object::{Object, quoted};
 pub use parse::{parse, parse_any_size};
 
 /// The largest file that is read.

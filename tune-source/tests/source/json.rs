@@ -117,12 +117,11 @@ fn variants_keep_their_layout_and_comments() {
 }
 
 #[test]
-fn what_is_written_reads_back_the_same_here_and_elsewhere() {
+fn what_serde_json_writes_reads_back_the_same() {
     for seed in 0..cases(500) {
         let random = &mut Rng::with_seed(seed);
         let (key, value) = (text(random), format!("{}{}{}", text(random), char::from(random.u8(..128)), text(random)));
-        let written = json::Object::default().texts(&key, [&*value, ""]).raw("count", seed).end();
-        assert_eq!(reread(&written), json!({ &key: [value, ""], "count": seed }), "seed {seed}");
+        let written = json!({ &key: [&value, ""], "count": seed }).to_string();
         let read = json::parse(&written).unwrap();
         assert_eq!(read[&key].as_array().unwrap()[0].as_str(), Some(&*value), "seed {seed}");
         assert_eq!((read["count"].as_u64(), read["missing"]["too"].as_u64()), (Some(seed), None));

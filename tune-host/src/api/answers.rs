@@ -1,0 +1,55 @@
+//! What the calls answer.
+
+use serde::Serialize;
+
+use super::Written;
+use crate::project;
+
+/// A list of values, each a [`Value`](super::Value) or its text.
+#[derive(Serialize)]
+pub struct Values<T> {
+    /// In the order of the files.
+    pub values: Vec<T>,
+}
+
+#[derive(Serialize)]
+pub struct Done {}
+
+#[derive(Serialize)]
+pub struct Failure<'a> {
+    pub error: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Diff<'a> {
+    pub hunks: Vec<Hunk<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Hunk<'a> {
+    file: &'a str,
+    line: u32,
+    before: &'a str,
+    after: &'a str,
+    ids: Vec<String>,
+}
+
+impl<'a> Hunk<'a> {
+    pub fn new(hunk: &'a project::Hunk) -> Self {
+        let ids = hunk.ids.iter().map(ToString::to_string).collect();
+        Self { file: &hunk.file, line: hunk.line, before: &hunk.before, after: &hunk.after, ids }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Applied {
+    pub applied: usize,
+    pub conflicts: Vec<Written>,
+    pub notes: Vec<String>,
+    pub failures: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct PresetLoaded {
+    pub conflicts: usize,
+}

@@ -1,0 +1,60 @@
+//! The data of the stream's events.
+
+use serde::{Serialize, Serializer};
+
+use super::Written;
+
+#[derive(Serialize)]
+pub struct Snapshot<'a> {
+    pub values: &'a [Written],
+    pub status: &'a Written,
+    pub pins: Written,
+    pub notations: Written,
+}
+
+#[derive(Serialize)]
+pub struct Change<'a> {
+    pub values: &'a [Written],
+    pub status: &'a Written,
+    pub removed: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Status<'a> {
+    pub program: String,
+    pub programs: Vec<&'a str>,
+    pub root: String,
+    pub undo: Option<String>,
+    pub redo: Option<String>,
+    pub presets: Vec<&'a str>,
+    pub preset: Option<&'a str>,
+    pub editing: Option<Editing>,
+    pub comparing: bool,
+    pub capturing: bool,
+    pub problems: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Editing {
+    pub id: String,
+    pub time: u64,
+}
+
+#[derive(Serialize)]
+pub struct Plot<'a> {
+    pub now: f64,
+    /// In the order of their first samples, which is the order of the panel's graphs.
+    #[serde(serialize_with = "by_name")]
+    pub series: Vec<Series<'a>>,
+    pub marks: Vec<f64>,
+}
+
+pub struct Series<'a> {
+    pub name: &'a str,
+    /// Each is a time and a height.
+    pub samples: Vec<(f64, f64)>,
+}
+
+fn by_name<S: Serializer>(all: &[Series<'_>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(all.iter().map(|series| (series.name, &series.samples)))
+}
