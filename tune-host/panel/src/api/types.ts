@@ -25,6 +25,7 @@ export interface Value {
   value: string;
   state: "source" | "edited" | "conflict";
   read: ReadState;
+  readers?: string[];
   literal: string;
   scope: string;
   code: string;
@@ -52,6 +53,7 @@ export interface Value {
 
 export interface Status {
   program: string;
+  programs: string[];
   root: string;
   undo: string | null;
   redo: string | null;

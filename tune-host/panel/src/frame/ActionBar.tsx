@@ -4,7 +4,7 @@ import { applying, applyTicked } from "../state/apply";
 import { compare, reset } from "../state/commands";
 import { counted } from "../state/notice";
 import { changesOpen } from "../state/preferences";
-import { comparing } from "../state/session";
+import { comparing, running } from "../state/session";
 import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
 import { Button } from "../widgets/Button";
@@ -42,7 +42,7 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
         class="compare"
         title="Hold, or hold C, to run with the source's values"
         aria-pressed={comparing.value}
-        aria-disabled={none}
+        aria-disabled={none || !running.value}
         onPointerDown={(event) => {
           event.currentTarget.setPointerCapture(event.pointerId);
           compare(event.button === 0);

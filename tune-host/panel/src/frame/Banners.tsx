@@ -5,7 +5,7 @@ import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
 import { capturing, comparing, connection, status } from "../state/session";
 import { captured } from "../state/values";
-import { capturedOnly } from "../state/view";
+import { capturedOnly, showsCapture } from "../state/view";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 
@@ -28,7 +28,7 @@ export function Banners(): VNode {
           </div>
         ))}
       </div>
-      {(capturing.value || capturedOnly.value) && (
+      {(capturing.value || showsCapture.value) && (
         <div class="banner">
           <Icon name="capture" />
           <p>

@@ -1,7 +1,7 @@
 import "./FilterBar.css";
 import type { VNode } from "preact";
 import { capture } from "../state/commands";
-import { capturing } from "../state/session";
+import { capturing, running } from "../state/session";
 import { changedOnly, rowInUse, search } from "../state/view";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
@@ -37,6 +37,7 @@ export function FilterBar(): VNode {
         look="filled"
         title="Find the values that the program reads from now on"
         aria-pressed={capturing.value}
+        aria-disabled={!running.value}
         onClick={() => capture(!capturing.value)}
       >
         Capture

@@ -2,7 +2,7 @@ import "./TitleBar.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { redo, undo } from "../state/commands";
-import { connection, status } from "../state/session";
+import { connection, running, status } from "../state/session";
 import { Button } from "../widgets/Button";
 import { Presets } from "./Presets";
 import { canPopOut } from "./pop-out";
@@ -15,16 +15,25 @@ interface Props {
 
 export function TitleBar({ onPopOut, children }: Props): VNode {
   const { program, undo: undoes, redo: redoes } = status.value;
-  const state = connection.value === "live" ? "Connected" : "Not connected";
+  const connected = connection.value === "live";
+  const state = connected ? "Connected" : "Not connected";
+  const idle = connected && !running.value;
+  const title = idle ? "No program runs" : program;
   useLayoutEffect(() => {
-    document.title = program ? `${program} · tune` : "tune";
-  }, [program]);
+    document.title = title ? `${title} · tune` : "tune";
+  }, [title]);
 
   return (
     <div class="bar title-bar">
-      <div class="program">
+      <div class="program" data-idle={idle}>
         <span class="lamp" role="img" aria-label={state} title={state} />
-        <h1 class="clipped">{program || "tune"}</h1>
+        {/* Not a banner, which would move the list at every restart. */}
+        <hgroup>
+          <h1 class="clipped" title={title}>
+            {title || "tune"}
+          </h1>
+          {idle && <p class="clipped muted">Edits wait for the next</p>}
+        </hgroup>
       </div>
       {children}
       <div class="tools">

@@ -5,11 +5,11 @@ import { Editor } from "../controls/Controls";
 import { bypass } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { editor } from "../state/preferences";
-import type { Row } from "../state/rows";
+import { type Row, readersOf } from "../state/rows";
 import { root } from "../state/session";
 import { Button } from "../widgets/Button";
 import { editorLink } from "./editors";
-import { READINGS, readingOf } from "./ReadMark";
+import { meaningOf, readingOf } from "./ReadMark";
 import { SourceLine } from "./SourceLine";
 
 /** What an open row shows: its large control, and where the value comes from. */
@@ -22,6 +22,7 @@ export function Details({ row }: { row: Row }): VNode {
     rangeOf(value),
     value.step && `step ${value.step}`,
     value.log && "log",
+    meaningOf(readingOf(values), readersOf(row)),
   ];
 
   return (
@@ -29,7 +30,7 @@ export function Details({ row }: { row: Row }): VNode {
       <Editor row={row} />
       {value.doc && <p class="doc">{value.doc}</p>}
       <SourceLine values={values} />
-      <p class="muted">{[...facts, READINGS[readingOf(values)]].filter(Boolean).join(" · ")}</p>
+      <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
       <div class="tools">
         <a
           class="clipped"

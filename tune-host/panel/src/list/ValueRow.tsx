@@ -4,7 +4,8 @@ import { Controls } from "../controls/Controls";
 import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { toggle } from "../state/preferences";
-import type { Row } from "../state/rows";
+import { type Row, readersOf } from "../state/rows";
+import { showsReaders } from "../state/session";
 import { expanded, rowInUse } from "../state/view";
 import { Button } from "../widgets/Button";
 import { Details } from "./Details";
@@ -20,6 +21,7 @@ export function ValueRow({ row }: { row: Row }): VNode {
   const bypassed = values.some((value) => value.bypassed);
   const open = expanded.value.includes(key);
   const reading = readingOf(values);
+  const readers = showsReaders.value ? readersOf(row) : [];
   const use = (): void => {
     rowInUse.value = key;
   };
@@ -38,7 +40,7 @@ export function ValueRow({ row }: { row: Row }): VNode {
       onPointerDown={use}
     >
       <div class="line">
-        <ReadMark reading={reading} />
+        <ReadMark reading={reading} readers={readers} />
         <button
           type="button"
           class="name clipped"
@@ -49,6 +51,7 @@ export function ValueRow({ row }: { row: Row }): VNode {
         >
           {name}
         </button>
+        {readers.length > 0 && <span class="readers clipped muted">{readers.join(", ")}</span>}
         <Controls row={row} />
         {/* Pin and bypass are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">

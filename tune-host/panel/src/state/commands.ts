@@ -1,10 +1,11 @@
 import { call, reasonOf } from "../api/client";
 import { afterEdits } from "./edits";
 import { announce, counted } from "./notice";
+import { running } from "./session";
 import type { Cell } from "./values";
 import { capturedOnly } from "./view";
 
-/** The program stops comparing after 3 s, in case the page has gone. */
+/** The host stops comparing after 3 s, in case the page has gone. */
 const COMPARE_RENEWAL_MS = 1000;
 let compareTimer: number | undefined;
 
@@ -45,7 +46,7 @@ export function bypass(cells: readonly Cell[], on: boolean): void {
 }
 
 export function compare(on: boolean): void {
-  if (on === (compareTimer !== undefined)) return;
+  if (on === (compareTimer !== undefined) || (on && !running.value)) return;
   const send = (): void => void command("compare", { on });
   clearInterval(compareTimer);
   compareTimer = on ? setInterval(send, COMPARE_RENEWAL_MS) : undefined;
@@ -53,6 +54,7 @@ export function compare(on: boolean): void {
 }
 
 export async function capture(on: boolean): Promise<void> {
+  if (!running.value) return;
   if ((await command("capture", { on })) && on) capturedOnly.value = true;
 }
 

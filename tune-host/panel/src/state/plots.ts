@@ -10,27 +10,39 @@ export interface Plots {
   readonly marks: readonly number[];
 }
 
-const EMPTY: Plots = { now: 0, series: new Map(), marks: [] };
-
 /** The last `WINDOW_SECONDS` of every `plot!`. */
-export const plots = signal(EMPTY);
-let ended = false;
+export const plots = signal<Plots>({ now: 0, series: new Map(), marks: [] });
+/** The plots with no sample since a program ended. The next build may not have them. */
+let leftOver = new Set<string>();
 
-/** Leaves the graphs on show. The next samples are of another run, with another clock. */
+/** Leaves the graphs on show. Those that get no more samples go once they have scrolled out. */
 export function endPlots(): void {
-  ended = true;
+  leftOver = new Set(plots.value.series.keys());
+}
+
+/** Moves everything to before the start of a new host's clock. */
+function beforeZero({ now, series, marks }: Plots): Plots {
+  const moved = new Map<string, Sample[]>();
+  for (const [name, samples] of series) {
+    moved.set(
+      name,
+      samples.map(([time, y]) => [time - now, y]),
+    );
+  }
+  return { now: 0, series: moved, marks: marks.map((time) => time - now) };
 }
 
 export function addSamples({ now, series, marks }: PlotUpdate): void {
-  const old = ended || now < plots.value.now ? EMPTY : plots.value;
-  ended = false;
+  const old = now < plots.value.now ? beforeZero(plots.value) : plots.value;
   const start = now - WINDOW_SECONDS;
   const news = new Map(Object.entries(series));
   const merged = new Map<string, Sample[]>();
   for (const name of new Set([...old.series.keys(), ...news.keys()])) {
     const known = old.series.get(name) ?? [];
     // A stream that another tab takes over repeats samples.
-    const latest = known.at(-1)?.[0] ?? -1;
+    const latest = known.at(-1)?.[0] ?? -Infinity;
+    if (news.has(name)) leftOver.delete(name);
+    if (leftOver.has(name) && latest < start) continue;
     const fresh = news.get(name)?.filter(([time, y]) => time > latest && Number.isFinite(y));
     const all = known.concat(fresh ?? []);
     // One sample before the window carries the line to its left edge.

@@ -1,7 +1,8 @@
 import { computed } from "@preact/signals";
 import type { Value } from "../api/types";
 import { renderings } from "../text/template";
-import { type Cell, cells } from "./values";
+import { showsReaders } from "./session";
+import { type Cell, cells, readersRevision } from "./values";
 
 /** One line of the list: a literal, or the literals of one `tune!(expr)`. */
 export interface Row {
@@ -35,7 +36,7 @@ function rowOf(key: string, parts: [Cell, ...Cell[]]): Row {
   return { key, name, cells: parts, place };
 }
 
-/** Whether the row has every one of these lower-case words in its name, place, code or text. */
+/** Whether the row has every one of these lower-case words in its name, place, code, text or readers. */
 export function matches(row: Row, words: string[]): boolean {
   if (words.length === 0) return true;
   const { file, scope, group, doc, code } = row.place;
@@ -43,8 +44,18 @@ export function matches(row: Row, words: string[]): boolean {
     const { name, kind, value } = cell.reported.peek();
     return kind === "string" ? [name, value, ...renderings(cell.reported.peek())].join("\n") : name;
   });
-  const text = [row.name, file, scope, group, doc, code, ...parts].join("\n").toLowerCase();
+  const readers = showsReaders.value ? readersOf(row) : [];
+  const text = [row.name, file, scope, group, doc, code, ...parts, ...readers]
+    .join("\n")
+    .toLowerCase();
   return words.every((word) => text.includes(word));
+}
+
+/** The programs that have read any of a row's values. */
+export function readersOf(row: Row): string[] {
+  // One signal for all values, so that a search of thousands is not redone at each step of a drag.
+  void readersRevision.value;
+  return [...new Set(row.cells.flatMap((cell) => cell.reported.peek().readers ?? []))].sort();
 }
 
 /** A value's name, with its field or index if it is one of a row's several. */

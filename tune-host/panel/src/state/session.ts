@@ -8,6 +8,7 @@ export const connection = signal<"connecting" | "live" | Outage>("connecting");
 
 export const status = signal<Status>({
   program: "",
+  programs: [],
   root: "",
   undo: null,
   redo: null,
@@ -20,9 +21,13 @@ export const status = signal<Status>({
 });
 
 // Every event brings a new status. These change only when their own field does.
-export const comparing = computed(() => status.value.comparing);
-export const capturing = computed(() => status.value.capturing);
+export const running = computed(() => status.value.programs.length > 0);
+export const comparing = computed(() => running.value && status.value.comparing);
+export const capturing = computed(() => running.value && status.value.capturing);
 export const root = computed(() => status.value.root);
+
+/** Several programs have run at once. It stays on, so that rows keep still while one restarts. */
+export const showsReaders = signal(false);
 
 export const pins = signal<Pin[]>([]);
 export const storedNotations = signal<StoredNotation[]>([]);
@@ -33,7 +38,7 @@ export const revision = signal(0);
 /** The always-on-top window, while the panel is in it. */
 export const poppedOut = signal<Window | null>(null);
 
-/** Keeps the state in step with the program for as long as the panel can be seen. */
+/** Keeps the state in step with the host for as long as the panel can be seen. */
 export function connect(): void {
   const hidden = signal(document.hidden);
   document.addEventListener("visibilitychange", () => {
@@ -52,7 +57,8 @@ export function connect(): void {
 function receive(event: StreamEvent): void {
   batch(() => {
     if (event.type === "plot") {
-      addSamples(event.data);
+      // With no program, the mark of an edit would only push the last run out of view.
+      if (running.value || Object.keys(event.data.series).length > 0) addSamples(event.data);
     } else if (event.type === "pins") {
       pins.value = event.data;
     } else if (event.type === "notations") {
@@ -69,6 +75,9 @@ function receive(event: StreamEvent): void {
       } else {
         updateValues(event.data.values, event.data.removed);
       }
+      const { programs } = event.data.status;
+      if (status.value.programs.some((name) => !programs.includes(name))) endPlots();
+      if (programs.length > 1) showsReaders.value = true;
       status.value = event.data.status;
       revision.value++;
     }

@@ -37,6 +37,8 @@ export const cells = signal<readonly Cell[]>([]);
 export const changed = signal<ReadonlySet<Cell>>(new Set());
 /** The values that the last capture saw being read. */
 export const captured = signal<ReadonlySet<Cell>>(new Set());
+/** Counts the events that changed who has read a value. */
+export const readersRevision = signal(0);
 
 /** The plain form that a control shows. */
 export function shown(cell: Cell): string {
@@ -70,8 +72,8 @@ function remove(cell: Cell): void {
     byId.delete(cell.id);
     return;
   }
-  const { conflict, aside, note, ...rest } = cell.reported.peek();
-  cell.reported.value = { ...rest, state: "source" };
+  const { conflict, aside, note, readers, ...rest } = cell.reported.peek();
+  cell.reported.value = { ...rest, state: "source", read: "never" };
   cell.gone.value = true;
 }
 
@@ -87,6 +89,7 @@ export function updateValues(values: Value[], removed: string[]): void {
   batch(() => {
     let moved = removed.length > 0;
     let marked = false;
+    let hasNewReaders = false;
     for (const cell of removed.flatMap((id) => byId.get(id) ?? [])) remove(cell);
     for (const value of values) {
       const cell = byId.get(value.id);
@@ -96,6 +99,7 @@ export function updateValues(values: Value[], removed: string[]): void {
         isOutOfOrder ||= value.tier === "literal" && recency(old) !== recency(value);
         marked ||= old.state !== value.state || old.captured !== value.captured;
         marked ||= !old.aside !== !value.aside;
+        hasNewReaders ||= old.readers?.join() !== value.readers?.join();
         cell.gone.value = false;
         cell.reported.value = value;
       } else {
@@ -108,6 +112,7 @@ export function updateValues(values: Value[], removed: string[]): void {
       cells.value = [...byId.values()].sort(inFileOrder);
       isOutOfOrder = false;
     }
+    if (hasNewReaders) readersRevision.value++;
     if (moved || marked) {
       changed.value = select((value) => value.state !== "source" || value.aside !== undefined);
       captured.value = select((value) => value.captured === true);

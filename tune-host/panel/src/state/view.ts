@@ -3,11 +3,14 @@ import type { Value } from "../api/types";
 import { pinned } from "./pins";
 import { collapsed, keptInTab } from "./preferences";
 import { matches, type Row, rows } from "./rows";
+import { running } from "./session";
 import { captured, changed, recency } from "./values";
 
 export const search = keptInTab<string>("search", "");
 export const changedOnly = signal(false);
 export const capturedOnly = signal(false);
+/** With no program nothing is captured, and the list must stay of use. */
+export const showsCapture = computed(() => capturedOnly.value && running.value);
 /** Keys of the rows whose details are open. */
 export const expanded = keptInTab<readonly string[]>("expanded", []);
 /** The row in use. It stays in the changed-only view while its value passes through the source's. */
@@ -56,7 +59,7 @@ const found = computed(() => {
 
 const visibleRows = computed(() => {
   let visible = found.value;
-  if (capturedOnly.value) {
+  if (showsCapture.value) {
     const read = captured.value;
     visible = visible.filter((row) => row.cells.some((cell) => read.has(cell)));
   }
@@ -68,7 +71,7 @@ const visibleRows = computed(() => {
 });
 
 export const filtering = computed(
-  () => search.value.trim() !== "" || changedOnly.value || capturedOnly.value,
+  () => search.value.trim() !== "" || changedOnly.value || showsCapture.value,
 );
 
 /** The list from top to bottom: pins, then declared groups, then files by function, then `--auto`. */

@@ -45,12 +45,17 @@ export class Project {
       .readdirSync(folder, { recursive: true })
       .filter((path) => fs.statSync(join(folder, path)).isFile())
       .map((path) => [path, fs.readFileSync(join(folder, path), "utf8")]);
-    return new Project(name, Object.fromEntries(files), dependencies);
+    return new this(name, Object.fromEntries(files), dependencies);
   }
 
   build() {
     const options = { cwd: this.folder, stdio: "inherit" };
     execFileSync("cargo", ["build", "--quiet", "--target-dir", target], options);
+  }
+
+  /** The executable that serves the panel, and its arguments. */
+  get server() {
+    return [this.executable];
   }
 
   /** Puts every file back as it was, and drops edits, history and presets. */
@@ -98,24 +103,41 @@ export class AutoProject extends Project {
   }
 }
 
+/** A project of several programs, whose panel comes from `cargo tune serve`. */
+export class ServedProject extends Project {
+  build() {
+    super.build();
+    const options = { cwd: workspace, stdio: "inherit" };
+    execFileSync("cargo", ["build", "--quiet", "--package=cargo-tune"], options);
+  }
+
+  get server() {
+    return [join(dirname(target), "debug/cargo-tune"), "serve"];
+  }
+}
+
 /** A project's running executable, which prints `name=value` lines and takes commands on stdin. */
 export class Program {
   #child;
   #project;
+  #command;
   #printed = new Map();
 
-  constructor(project) {
+  /** By default it is the one that serves the panel. `name` picks another of the project's. */
+  constructor(project, name) {
     this.#project = project;
+    this.#command = name ? [join(project.target, "debug", name)] : project.server;
   }
 
   /** Starts on any free port, and later on that same port again unless `port` names another. */
   async start(port = this.url?.port ?? 0) {
-    const { folder, executable, target } = this.#project;
+    const { folder, target } = this.#project;
+    const [executable, ...words] = this.#command;
     const TUNE_ADDR = `127.0.0.1:${port}`;
     // Apply's check would otherwise compile every dependency afresh.
     const env = { ...process.env, TUNE: "on", TUNE_ADDR, CARGO_TARGET_DIR: target };
     this.#printed.clear();
-    this.#child = spawn(executable, { cwd: folder, env });
+    this.#child = spawn(executable, words, { cwd: folder, env });
     createInterface(this.#child.stdout).on("line", (line) => {
       const cut = line.indexOf("=");
       this.#printed.set(line.slice(0, cut), line.slice(cut + 1));

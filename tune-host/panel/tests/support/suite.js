@@ -7,7 +7,7 @@ import { Program, Project } from "./project.js";
 
 /**
  * Builds a project once, by default a fixture of this name, and gives the function that declares
- * its tests: `scenario(title, [browser options], async ({ panel, page, program, project, openTab }))`.
+ * its tests: `scenario(title, [browser options], async ({ panel, page, program, project, openTab, launch }))`.
  * Each test gets clean files, a new process and an open panel, and fails on any error in the page.
  */
 export function scenariosOn(name, create = () => Project.fixture(name)) {
@@ -31,7 +31,8 @@ export function scenariosOn(name, create = () => Project.fixture(name)) {
         ...rest[0],
       });
       const program = new Program(project);
-      t.after(() => Promise.all([context.close(), program.stop()]));
+      const programs = [program];
+      t.after(() => Promise.all([context.close(), ...programs.map((one) => one.stop())]));
       const errors = [];
       context.setDefaultTimeout(PATIENCE_MS);
       context.on("weberror", (event) => errors.push(event.error().stack));
@@ -45,10 +46,16 @@ export function scenariosOn(name, create = () => Project.fixture(name)) {
         await page.locator(".row").first().waitFor();
         return new Panel(page);
       };
+      const launch = async (executable) => {
+        const other = new Program(project, executable);
+        programs.push(other);
+        await other.start();
+        return other;
+      };
       project.restore();
       await program.start();
       const panel = await openTab();
-      await body({ panel, page: panel.page, program, project, openTab });
+      await body({ panel, page: panel.page, program, project, openTab, launch });
       assert.deepEqual(errors, []);
     });
 }
