@@ -120,7 +120,9 @@ impl LastBuild {
         let roots = folders.filter(|&folder| manifest::workspace_root(folder).as_deref() == Some(folder));
         // A dependency can have a file of the same name, but its lock file lists fewer packages.
         let lock_size = |root: &PathBuf| root.join("Cargo.lock").metadata().map_or(0, |lock| lock.len());
-        tune_source::sorted(roots.flat_map(Path::canonicalize), |left, right| lock_size(right).cmp(&lock_size(left)))
+        let mut roots: Vec<PathBuf> = roots.flat_map(Path::canonicalize).collect();
+        roots.sort_by_key(|root| std::cmp::Reverse(lock_size(root)));
+        roots
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::identity::Index;
 use crate::patch::Patch;
+use crate::scan::{Cursor, Scan, line_starts};
 use crate::{Choices, Digest, Kind, Literal, Site, json, rust};
 
 /// What sort of file a document is.
@@ -32,14 +33,6 @@ impl Format {
     pub fn allows(self, literal: Kind, value: Kind) -> bool {
         literal == value || (self == Self::Data && literal.is_number() && value.is_number())
     }
-}
-
-/// What a scanner finds.
-pub(crate) struct Scan {
-    pub sites: Vec<Site>,
-    pub enums: Vec<Choices>,
-    pub index: Index,
-    pub is_whole: bool,
 }
 
 /// The text of a file and the sites in it.
@@ -183,7 +176,7 @@ impl Document {
         let line_end = self.line_end(site.line);
         if self.format != Format::Rust {
             let text = match self.spelling(site) {
-                "" => json::spelling::new_member(self, site, value, line_end),
+                "" => self.new_member(site, value, line_end),
                 original => self.format.spell(kind, original, value),
             };
             return Patch { span: site.span.clone(), text };
@@ -204,49 +197,26 @@ impl Document {
 
     /// Fits together patches that are to be applied at once, given in the order of their sites.
     pub fn fit(&self, patches: &mut [&mut Patch]) {
-        if self.format == Format::Catalog {
-            json::spelling::open_empty(self, patches, self.line_end(1));
+        if self.format != Format::Catalog || self.sites.iter().any(|site| !site.span.is_empty()) {
+            return;
         }
+        // In a catalog with no members yet, the first new one needs no comma and the last ends its line.
+        if let Some(first) = patches.first_mut() {
+            first.text.remove(0);
+        }
+        if let Some(last) = patches.last_mut().filter(|last| self.text[last.span.end..].starts_with('}')) {
+            last.text += self.line_end(1);
+        }
+    }
+
+    fn new_member(&self, site: &Site, value: &str, line_end: &str) -> String {
+        let last = self.sites.iter().find(|other| !other.span.is_empty() && other.span.end == site.span.start);
+        let last_line = last.map(|last| &self.text[self.line_span(last.line)]);
+        json::spelling::new_member(last_line, &site.name, value, line_end)
     }
 
     fn line_end(&self, line: u32) -> &'static str {
         let end = self.line_span(line.min(self.line_starts.len() as u32 - 1).max(1)).end;
         if self.text[end..].starts_with("\r\n") { "\r\n" } else { "\n" }
-    }
-}
-
-/// Where each line starts. The first starts after any byte order mark, as it does for rustc.
-pub(crate) fn line_starts(text: &str) -> Vec<usize> {
-    let first = text.len() - text.strip_prefix('\u{feff}').unwrap_or(text).len();
-    std::iter::once(first).chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
-}
-
-/// Gives the line and column of ascending offsets, in time that grows only with the text.
-pub struct Cursor<'a> {
-    text: &'a str,
-    line_starts: &'a [usize],
-    offset: usize,
-    column: usize,
-}
-
-impl<'a> Cursor<'a> {
-    pub(crate) fn new(text: &'a str, line_starts: &'a [usize]) -> Self {
-        Self { text, line_starts, offset: line_starts[0], column: 0 }
-    }
-
-    pub(crate) fn line(&self, offset: usize) -> u32 {
-        self.line_starts.partition_point(|&start| start <= offset) as u32
-    }
-
-    /// The line and the column in characters, both from 1.
-    pub fn advance(&mut self, offset: usize) -> (u32, u32) {
-        let line = self.line(offset);
-        let start = self.line_starts[line as usize - 1];
-        if start > self.offset {
-            (self.offset, self.column) = (start, 0);
-        }
-        self.column += self.text[self.offset..offset].chars().count();
-        self.offset = offset;
-        (line, self.column as u32 + 1)
     }
 }

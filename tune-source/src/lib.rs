@@ -18,15 +18,17 @@ mod order;
 pub mod patch;
 mod printable;
 pub mod rust;
+mod scan;
 mod site;
 
 pub use alignment::Alignment;
 pub use compiled::{Compiled, Location, build_key};
-pub use document::{Cursor, Document, Format};
+pub use document::{Document, Format};
 pub use identity::{Anchor, Digest, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;
 pub use options::{Options, Range};
 pub use order::sorted;
 pub use printable::printable;
+pub use scan::Cursor;
 pub use site::{Choices, Position, Row, Site, Wrapper};

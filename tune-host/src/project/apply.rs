@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
+use tune_source::Id;
 use tune_source::patch::{self, Patch};
-use tune_source::{Id, sorted};
 
-use super::placing::{Standing, precedence};
+use super::placements::{Standing, precedence};
 use super::writing::Rewrite;
 use super::{Entry, Place, Project, SourceFile};
 use crate::Error;
@@ -130,9 +130,10 @@ impl Project {
         let mut plan = Plan::default();
         let mut conflicts = Vec::new();
         let mut claimed = HashSet::new();
-        let mut chosen: Vec<_> = self.placements.by_key.iter().collect();
+        let mut chosen: Vec<_> = self.placements.all().collect();
         chosen.retain(|(_, placement)| selection.ids.as_ref().is_none_or(|ids| ids.contains(&placement.id)));
-        for (&key, placement) in sorted(chosen, |&left, &right| precedence(left, right)) {
+        chosen.sort_by_key(|&(key, placement)| precedence(key, placement));
+        for (key, placement) in chosen {
             let is_writable = match placement.standing {
                 Standing::Done => {
                     plan.done.push(key);
@@ -154,10 +155,7 @@ impl Project {
             let patch = place.file.document.patch(place.site(), edit.target.kind, value.as_deref().unwrap_or(tuned));
             plan.replacements.push(Replacement { key, id: placement.id, place, value: edit.value.clone(), patch });
         }
-        plan.replacements =
-            sorted(plan.replacements, |Replacement { place: left, .. }, Replacement { place: right, .. }| {
-                (&left.file.name, left.index).cmp(&(&right.file.name, right.index))
-            });
+        plan.replacements.sort_by_key(|replacement| (replacement.place.file.name.clone(), replacement.place.index));
         for replacements in plan.replacements.chunk_by_mut(Replacement::shares_file) {
             let document = replacements[0].place.file.document.clone();
             document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
@@ -180,7 +178,7 @@ impl Project {
         approve: &mut dyn FnMut(&Self, &mut Plan) -> bool,
     ) -> Result<Option<Applied>, Error> {
         let lock = self.begin()?;
-        if self.tree.is_none() || !self.placements.uncertain.is_empty() {
+        if !self.sources.is_walked() || self.placements.uncertain().next().is_some() {
             self.rescan();
         }
         self.reread_edited();
@@ -228,7 +226,7 @@ impl Project {
         let stored = self.journal.commit(&lock, record);
         self.place_touched();
         applied.failures.extend(stored.err());
-        applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.by_key.get(key)?.id)));
+        applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.get(*key)?.id)));
         Ok(Some(applied))
     }
 

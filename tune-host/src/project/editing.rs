@@ -2,11 +2,10 @@
 
 use tune_source::{Found, Id};
 
-use super::placing::{Placement, Standing};
-use super::sources::Look;
-use super::targets::spot_of;
-use super::{Project, State};
+use super::placements::{Placement, Standing};
+use super::{Place, Project, State};
 use crate::Error;
+use crate::sources::Look;
 use crate::store::{Bridge, Change, Crossing, Edit, History, Lock, Record, Step, Target, micros};
 
 /// A transaction being put together.
@@ -21,9 +20,9 @@ impl Project {
     pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
         let lock = self.begin()?;
         let files: std::collections::HashSet<_> =
-            values.iter().filter_map(|(id, _)| Some(self.places.get(id)?.file.name.clone())).collect();
+            values.iter().filter_map(|(id, _)| Some(self.sources.place(*id)?.file.name.clone())).collect();
         for file in files {
-            self.load(&file, Look::Stamp, true);
+            self.sources.load(&file, Look::Stamp, true);
         }
         self.place_touched();
         let mut draft = Draft::default();
@@ -41,7 +40,7 @@ impl Project {
     /// Drops the edits of these values, or all edits. Gives how many there were.
     pub fn reset(&mut self, ids: Option<&[Id]>) -> Result<usize, Error> {
         let lock = self.begin()?;
-        let all = || self.placements.by_key.values().map(|placement| placement.id).collect();
+        let all = || self.placements.ids().collect();
         let mut draft = Draft::default();
         for id in ids.map_or_else(all, <[Id]>::to_vec) {
             if self.pending_edit(id).is_none() {
@@ -80,6 +79,18 @@ impl Project {
             self.draft(&mut draft, id, target, value);
         }
         self.commit_step(&lock, draft, None).map(|()| claimed.len())
+    }
+
+    /// Takes edits out of force, each given with its value and the reason. They stay as conflicts
+    /// until they are set again.
+    pub fn flag(&mut self, refused: &[(Id, String, String)]) -> Result<(), Error> {
+        let lock = self.begin()?;
+        let put = refused.iter().filter_map(|(id, value, reason)| {
+            let (edit, _) = self.pending_edit(*id).filter(|(edit, _)| edit.value == *value)?;
+            Some((self.placements.key_of(*id)?, Edit { doubt: Some(reason.clone()), ..edit.clone() }))
+        });
+        let record = Record { put: put.collect(), ..Record::default() };
+        self.commit(&lock, record)
     }
 
     /// Takes back the last gesture, if there is one.
@@ -126,15 +137,23 @@ impl Project {
         let is_same_site = |edit: &Edit| edit.target.anchor == target.anchor && edit.target.file == target.file;
         let edits = &self.journal.ledger.edits;
         let same_site = self.placements.made_at(target.id()).find(|key| edits.get(key).is_some_and(is_same_site));
-        let id = same_site.and_then(|key| self.placements.by_key.get(key)).map(|placement| placement.id);
+        let id = same_site.and_then(|key| self.placements.get(*key)).map(|placement| placement.id);
         // An id that no entry has, so that the edit replaces nobody else's.
         (id.unwrap_or_else(|| target.id().next().next()), target)
     }
 
     fn editable(&self, id: Id) -> Result<Target, Error> {
         let edit = self.pending_edit(id).map(|(edit, _)| edit);
-        let Some(place) = self.places.get(&id).filter(|place| edit.is_some() || self.is_listed(place, id)) else {
-            return self.retained.get(&id).or(edit.map(|edit| &edit.target)).cloned().ok_or_else(|| unknown(id));
+        let Some(place) =
+            self.sources.place(id).filter(|place| edit.is_some() || self.knowledge.is_listed(place, id, &self.sources))
+        else {
+            return self
+                .knowledge
+                .retained
+                .get(&id)
+                .or(edit.map(|edit| &edit.target))
+                .cloned()
+                .ok_or_else(|| unknown(id));
         };
         let site = place.site();
         let mut target = self.target(place).map_err(|reason| {
@@ -153,7 +172,7 @@ impl Project {
         let old = self.pending_edit(id);
         let before = old.map_or(&*target.source, |(edit, placement)| placement.value(edit)).to_owned();
         // Tuning on at a likely site accepts it.
-        let is_there = |placement: &Placement| placement.place.as_ref().and_then(spot_of) == target.spot;
+        let is_there = |placement: &Placement| placement.place.as_ref().and_then(Place::spot) == target.spot;
         let bridge = old.filter(|(_, placement)| !placement.is_certain && is_there(placement));
         draft.record.bridges.extend(bridge.and_then(|(edit, placement)| accepted(edit, placement)));
         let rules = target.rules();
@@ -206,7 +225,7 @@ impl Project {
 pub(super) fn accepted(edit: &Edit, placement: &Placement) -> Option<Bridge> {
     let place =
         placement.place.as_ref().filter(|place| !placement.is_certain && place.file.name == edit.target.file)?;
-    let (from, to) = (edit.target.spot.clone()?, spot_of(place)?);
+    let (from, to) = (edit.target.spot.clone()?, place.spot()?);
     Some(Bridge {
         file: place.file.name.clone(),
         time: micros(std::time::SystemTime::now()),

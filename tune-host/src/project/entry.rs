@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tune_source::Id;
 
-use super::placing::{Placement, Standing};
+use super::placements::{Placement, Standing};
 use super::{Place, Project};
 use crate::store::{Edit, Target};
 
@@ -71,31 +71,33 @@ pub struct Line {
 impl Project {
     /// Every value, in the order of the files.
     pub fn entries(&self) -> Vec<Entry> {
-        let sites = self.files.values().flat_map(|file| file.places()).map(|place| place.id());
-        let edits =
-            self.placements.by_key.values().map(|placement| placement.id).filter(|id| !self.retained.contains_key(id));
-        let others = edits.chain(self.retained.keys().copied()).filter(|id| !self.places.contains_key(id));
+        let sites = self.sources.files().flat_map(|file| file.places()).map(|place| place.id());
+        let edits = self.placements.ids().filter(|id| !self.knowledge.retained.contains_key(id));
+        let others =
+            edits.chain(self.knowledge.retained.keys().copied()).filter(|id| self.sources.place(*id).is_none());
         self.entries_of(sites.chain(others))
     }
 
     /// The values that have a pending edit, in the order of the files.
     pub fn pending(&self) -> Vec<Entry> {
-        let pending = self.placements.by_key.values().filter(|placement| placement.standing != Standing::Done);
-        self.entries_of(pending.map(|placement| placement.id))
+        let pending = self.placements.all().filter(|(_, placement)| placement.standing != Standing::Done);
+        self.entries_of(pending.map(|(_, placement)| placement.id))
     }
 
     /// The values with these ids, in the order of the files.
     pub fn entries_of(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Entry> {
-        tune_source::sorted(ids.into_iter().filter_map(|id| self.entry(id)), |left, right| {
-            left.order().cmp(&right.order())
-        })
+        let mut entries: Vec<Entry> = ids.into_iter().filter_map(|id| self.entry(id)).collect();
+        entries.sort_unstable_by(|left, right| left.order().cmp(&right.order()));
+        entries
     }
 
     /// The value with this id.
     pub fn entry(&self, id: Id) -> Option<Entry> {
         let pending = self.pending_edit(id);
-        let mut entry = match (self.places.get(&id), self.retained.get(&id)) {
-            (Some(place), _) if pending.is_some() || self.is_listed(place, id) => self.entry_at(place, id),
+        let mut entry = match (self.sources.place(id), self.knowledge.retained.get(&id)) {
+            (Some(place), _) if pending.is_some() || self.knowledge.is_listed(place, id, &self.sources) => {
+                self.entry_at(place, id)
+            }
             (Some(_), _) => return None,
             (None, Some(target)) => Entry {
                 note: Some("the source no longer shows this site; rebuild to catch up".to_owned()),
@@ -140,7 +142,10 @@ impl Project {
             return Some(Entry { state: State::Aside(conflict), ..entry });
         }
         // The compiled site is the one that was tuned, whatever became of its source.
-        if entry.place.is_none() && self.retained.contains_key(&id) && entry.target.rules().check(&edit.value).is_ok() {
+        if entry.place.is_none()
+            && self.knowledge.retained.contains_key(&id)
+            && entry.target.rules().check(&edit.value).is_ok()
+        {
             entry.value.clone_from(&edit.value);
         }
         entry.state = State::Conflict(conflict);
@@ -149,13 +154,13 @@ impl Project {
 
     pub(super) fn pending_edit(&self, id: Id) -> Option<(&Edit, &Placement)> {
         let key = self.placements.key_of(id)?;
-        Some((self.journal.ledger.edits.get(&key)?, self.placements.by_key.get(&key)?))
+        Some((self.journal.ledger.edits.get(&key)?, self.placements.get(key)?))
     }
 
     fn entry_at(&self, place: &Place, id: Id) -> Entry {
         let (target, note) = match self.unmovable_target(place) {
             Ok(target) => (target, None),
-            Err(reason) => (self.unchecked_target(place), Some(reason)),
+            Err(reason) => (self.knowledge.unchecked_target(place, &self.sources), Some(reason)),
         };
         Entry { place: Some(place.clone()), note, ..Entry::of(id, target) }
     }

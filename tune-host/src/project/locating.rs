@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tune_source::{Alignment, Digest, Document, Format, Found};
 
-use super::{Place, Project, SourceFile};
-use crate::store::{Bridge, Crossing, Spot, Target, Text};
+use crate::sources::{Place, SourceFile, Sources};
+use crate::store::{Bridge, Crossing, Journal, Spot, Target, Text};
 
 /// The remembered alignments are dropped when they cover more sites than this.
 const MAX_REMEMBERED_SITES: usize = 1_000_000;
@@ -21,10 +21,17 @@ enum Method {
 #[derive(Debug, Default)]
 pub(super) struct Alignments(Mutex<HashMap<(Digest, Digest, Method), Arc<Alignment>>>);
 
-impl Project {
+/// All that it takes to find a site: today's text, and the store's older ones.
+pub(super) struct Locator<'a> {
+    pub sources: &'a Sources,
+    pub journal: &'a Journal,
+    pub alignments: &'a Alignments,
+}
+
+impl Locator<'_> {
     /// Looks for a site in its own file, and in the others if its item has left.
     pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
-        let own = self.files.get(&target.file);
+        let own = self.sources.file(&target.file);
         let at_home = own.map_or((Found::Gone, None), |file| place_in(file, self.locate_in(target, file)));
         // While the item is still there, or may be, what another file has is a copy.
         let has_left = own.is_none_or(|file| {
@@ -33,7 +40,7 @@ impl Project {
         if matches!(at_home.0, Found::Certain(_)) || !has_left || !target.movable {
             return at_home;
         }
-        let others = self.files.values().filter(|file| file.name != target.file);
+        let others = self.sources.files().filter(|file| file.name != target.file);
         let mut hits = others.map(|file| (file, file.document.locate_moved(&target.anchor)));
         let mut next_hit = || hits.find(|(_, found)| *found != Found::Gone);
         match (next_hit(), next_hit()) {

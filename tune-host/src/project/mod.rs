@@ -3,44 +3,44 @@
 //! The command line, the panel and the in-game table all go through [`Project`].
 
 mod apply;
-mod choices;
-mod data;
 mod editing;
 mod entry;
+mod judging;
+mod knowledge;
 mod locating;
 mod naming;
-mod placing;
+mod placements;
 mod presets;
+mod reading;
 #[cfg(feature = "commands")]
 mod rewriting;
 mod settling;
-mod sources;
-mod targets;
 #[cfg(feature = "commands")]
 mod undo;
 mod writing;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tune_source::HashedMap;
-use tune_source::{Id, Type};
+use tune_source::{Alignment, Document, Found, Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
-pub use data::Refusal;
 pub use entry::{Conflict, Entry, Line, State};
-use placing::Placements;
+use knowledge::Knowledge;
+use locating::{Alignments, Locator};
+use placements::Placements;
 #[cfg(feature = "commands")]
 pub use rewriting::FileChange;
-pub use sources::{Place, SourceFile};
 #[cfg(feature = "commands")]
 pub use undo::Undone;
 
 use crate::Workspace;
-use crate::store::{Journal, Listed, Seen, Target};
-use crate::workspace::Tree;
+use crate::presets::Presets;
+use crate::sources::Sources;
+pub use crate::sources::{Place, Refusal, SourceFile};
+use crate::store::{Journal, Target};
 
 /// Calls `work` once with each index below `count`, in any order and on any threads.
 pub type Spread = fn(count: usize, work: &(dyn Fn(usize) + Sync));
@@ -48,42 +48,23 @@ pub type Spread = fn(count: usize, work: &(dyn Fn(usize) + Sync));
 /// A workspace's values and pending edits. It reads the disk only when told to.
 #[derive(Debug)]
 pub struct Project {
-    /// Whether the bare literals of the last `--auto` build are listed. It counts at the first walk.
-    pub lists_auto: bool,
     /// How `apply` shares out its files. By default it takes them one by one, on the caller's thread.
     pub spread: Spread,
-    /// The data files that a program does not read as they are saved, by their real paths.
-    refusals: HashMap<PathBuf, Refusal>,
-    auto: Listed,
-    workspace: Workspace,
-    /// `None` until the first walk.
-    tree: Option<Tree>,
-    files: BTreeMap<Arc<str>, Arc<SourceFile>>,
-    /// The name of each file, by its path with links resolved.
-    names: HashMap<PathBuf, Arc<str>>,
-    /// Every site of every scanned file.
-    places: HashedMap<Place, Id>,
-    /// How many files have each item body, by the key that follows a move.
-    bodies: HashedMap<u32>,
+    sources: Sources,
+    knowledge: Knowledge,
     journal: Journal,
     placements: Placements,
-    alignments: locating::Alignments,
-    seen: Seen,
-    /// The types of the sites that this process has read. They outrank what the source declares.
-    learned: HashMap<Id, Vec<Type>>,
-    /// Sites that this process still runs, but which the source no longer shows.
-    retained: HashMap<Id, Target>,
-    choices: choices::Known,
-    catalogs: data::Catalogs,
-    presets: presets::Cache,
+    alignments: Alignments,
+    presets: Presets,
+    /// The entries that `knowledge` has changed.
     changed: HashSet<Id>,
-    changed_files: HashSet<PathBuf>,
 }
 
 impl Project {
     /// Reads the store and all the source.
     pub fn open(workspace: Workspace) -> Self {
-        let mut project = Self { lists_auto: true, ..Self::unread(workspace) };
+        let mut project = Self::unread(workspace);
+        project.list_auto(true);
         project.rescan();
         project.refresh();
         project
@@ -92,33 +73,20 @@ impl Project {
     /// Reads nothing yet. [`Project::refresh`] reads the store and only the files that have edits.
     pub fn unread(workspace: Workspace) -> Self {
         Self {
-            journal: Journal::new(workspace.store_folder()),
-            workspace,
-            lists_auto: false,
             spread: |count, work| (0..count).for_each(work),
-            refusals: HashMap::new(),
-            auto: Listed::default(),
-            tree: None,
-            files: BTreeMap::new(),
-            names: HashMap::new(),
-            places: HashedMap::default(),
-            bodies: HashedMap::default(),
+            journal: Journal::new(workspace.store_folder()),
+            presets: Presets::new(workspace.root()),
+            sources: Sources::new(workspace),
+            knowledge: Knowledge::default(),
             placements: Placements::default(),
-            alignments: locating::Alignments::default(),
-            seen: Seen::default(),
-            learned: HashMap::new(),
-            retained: HashMap::new(),
-            choices: choices::Known::default(),
-            catalogs: data::Catalogs::default(),
-            presets: presets::Cache::default(),
+            alignments: Alignments::default(),
             changed: HashSet::new(),
-            changed_files: HashSet::new(),
         }
     }
 
     /// The workspace that this is about.
     pub fn workspace(&self) -> &Workspace {
-        &self.workspace
+        &self.sources.workspace
     }
 
     /// Catches up with what other processes have stored.
@@ -134,12 +102,15 @@ impl Project {
 
     /// The ids whose entries may have changed, appeared or gone since the last call.
     pub fn take_changed(&mut self) -> HashSet<Id> {
-        std::mem::take(&mut self.changed)
+        let mut ids = std::mem::take(&mut self.sources.changes.ids);
+        ids.extend(self.placements.take_changed());
+        ids.extend(std::mem::take(&mut self.changed));
+        ids
     }
 
     /// The real paths of the scanned files that changed, came or went since the last call.
     pub fn take_changed_files(&mut self) -> Vec<PathBuf> {
-        self.changed_files.drain().collect()
+        self.sources.changes.files.drain().collect()
     }
 
     /// Whether the value with this id has a pending edit.
@@ -159,16 +130,16 @@ impl Project {
 
     /// What is wrong with the store or with any file.
     pub fn problems(&self) -> Vec<String> {
-        self.store_problem().into_iter().chain(self.files.values().filter_map(|file| file.complaint())).collect()
+        self.store_problem().into_iter().chain(self.sources.files().filter_map(|file| file.complaint())).collect()
     }
 
-    /// Records the types with which this process reads a site. An empty list forgets them.
+    /// Records the types with which programs read a site. An empty list forgets them.
     pub fn learn(&mut self, id: Id, types: Vec<Type>) {
-        if self.learned.get(&id).map_or(&[][..], Vec::as_slice) != types {
+        if self.knowledge.types.get(&id).map_or(&[][..], Vec::as_slice) != types {
             if types.is_empty() {
-                self.learned.remove(&id);
+                self.knowledge.types.remove(&id);
             } else {
-                self.learned.insert(id, types);
+                self.knowledge.types.insert(id, types);
             }
             self.changed.insert(id);
             self.journal.touched.extend(self.placements.key_of(id));
@@ -176,15 +147,49 @@ impl Project {
         }
     }
 
+    /// Records the variants that programs can give a site. Call it before [`Project::learn`].
+    pub fn learn_variants(&mut self, id: Id, variants: &[&str]) {
+        if variants.is_empty() {
+            self.knowledge.variants.remove(&id);
+        } else {
+            self.knowledge.variants.insert(id, variants.iter().map(|&variant| variant.to_owned()).collect());
+        }
+    }
+
     /// Keeps a site listed and editable while the source does not show it, or stops doing so.
     pub fn retain(&mut self, id: Id, target: Option<Target>) {
         let was_retained = match target {
-            Some(target) => self.retained.insert(id, target).is_some(),
-            None => self.retained.remove(&id).is_some(),
+            Some(target) => self.knowledge.retained.insert(id, target).is_some(),
+            None => self.knowledge.retained.remove(&id).is_some(),
         };
-        if was_retained != self.retained.contains_key(&id) {
+        if was_retained != self.knowledge.retained.contains_key(&id) {
             self.changed.insert(id);
             self.placements.invalidate();
         }
+    }
+
+    /// All that an edit remembers about a site. Fails if its literal cannot be in force.
+    pub fn target(&self, place: &Place) -> Result<Target, String> {
+        let target = self.unmovable_target(place)?;
+        Ok(Target { movable: self.sources.is_unique(&target.anchor), ..target })
+    }
+
+    /// [`Project::target`] for a site that is not to be followed into another file.
+    pub fn unmovable_target(&self, place: &Place) -> Result<Target, String> {
+        self.knowledge.target(place, &self.sources)
+    }
+
+    /// Looks for a site in its own file, and in the others if its item has left.
+    pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
+        self.locator().locate(target)
+    }
+
+    /// Aligns two versions of a file that are in memory.
+    pub fn alignment(&self, old: &Arc<Document>, new: &Arc<Document>) -> Option<Arc<Alignment>> {
+        self.locator().alignment(old, new)
+    }
+
+    fn locator(&self) -> Locator<'_> {
+        Locator { sources: &self.sources, journal: &self.journal, alignments: &self.alignments }
     }
 }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
 
-use super::placing::Standing;
-use super::sources::Look;
-use super::targets::spot_of;
+use super::placements::Standing;
 use super::{Place, Project};
+use crate::sources::Look;
 use crate::store::{Edit, Key, Lock, Record, Target};
 use crate::{Error, files};
 
@@ -64,7 +63,7 @@ impl Project {
         self.reread_edited();
         let mut prepared = Vec::new();
         for change in changes {
-            let path = self.workspace.path_of(&change.name);
+            let path = self.sources.workspace.path_of(&change.name);
             let real = path.canonicalize().map_err(Error::io("find", &path))?;
             self.check_owned(&change.name, &real)?;
             prepared.push((real, change, change.after()?));
@@ -87,14 +86,14 @@ impl Project {
         }
 
         for name in moves.iter().map(|moved| &moved.file).collect::<HashSet<_>>() {
-            self.load(name, Look::Text, true);
+            self.sources.load(name, Look::Text, true);
         }
         let follow = |Move { key, file: name, end: offset, was_signed }: &Move| {
-            let (file, edit) = (self.files.get(name)?, self.journal.ledger.edits.get(key)?);
+            let (file, edit) = (self.sources.file(name)?, self.journal.ledger.edits.get(key)?);
             let index = file.document.sites.partition_point(|site| site.span.end < *offset);
             let site = file.document.sites.get(index).filter(|site| site.span.end == *offset)?;
             let (anchor, wrapped) = (site.anchor.clone(), site.is_wrapped());
-            let spot = spot_of(&Place { file: file.clone(), index });
+            let spot = Place { file: file.clone(), index }.spot();
             let target = Target { file: name.clone(), anchor, spot, wrapped, line: site.line, ..edit.target.clone() };
             let mut edit = Edit { target, ..edit.clone() };
             // Between `-tune!(2)` and `-2` the sign joins the literal, or leaves it.
@@ -110,8 +109,8 @@ impl Project {
 
     /// The edits that are sure of their sites in these files.
     fn moves(&self, prepared: &[(PathBuf, &FileChange, String)]) -> Vec<Move> {
-        let placed = self.placements.by_key.iter().filter(|(_, it)| it.is_certain && it.standing != Standing::Done);
-        let moves = placed.filter_map(|(&key, placement)| {
+        let placed = self.placements.all().filter(|(_, it)| it.is_certain && it.standing != Standing::Done);
+        let moves = placed.filter_map(|(key, placement)| {
             let place = placement.place.as_ref()?;
             let (_, change, _) = prepared.iter().find(|(real, ..)| *real == place.file.real)?;
             let end = change.offset_after(place.site().span.end);

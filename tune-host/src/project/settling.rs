@@ -2,14 +2,13 @@
 //!
 //! A save never drops an edit that the source lacks. It may set one aside.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::editing::Draft;
-use super::placing::{Placement, Standing};
-use super::sources::Look;
+use super::placements::{Placement, Standing};
 use super::{Place, Project};
-use crate::store::{Aside, Change, Edit, Key, Seen, Target};
+use crate::store::{Aside, Change, Edit, Key, Target};
 use crate::{Error, git};
 
 /// How many earlier versions of its file an edit knows its place in.
@@ -25,14 +24,14 @@ enum Settlement<'a> {
 impl Project {
     /// Brings the stored edits up to date with the source. Gives the sites of those that it set aside.
     pub fn settle(&mut self) -> Result<Vec<Target>, Error> {
-        let mut keys = std::mem::take(&mut self.placements.unsettled);
+        let mut keys = self.placements.take_unsettled();
         if self.store_problem().is_some() || !keys.iter().any(|&key| self.settlement(key).is_some()) {
             return Ok(Vec::new());
         }
         // What looked like a save may have been another process in the middle of an apply.
         let lock = self.begin()?;
         self.reread_edited();
-        keys.extend(std::mem::take(&mut self.placements.unsettled));
+        keys.extend(self.placements.take_unsettled());
 
         let mut draft = Draft::default();
         let mut set_aside = Vec::new();
@@ -54,7 +53,7 @@ impl Project {
     /// Gives the edit's site, unless the source now says what the edit does.
     fn draft_aside(&self, draft: &mut Draft, key: Key, place: &Place, is_from_git: Option<bool>) -> Option<Target> {
         let edit = &self.journal.ledger.edits[&key];
-        let is_done = self.placements.by_key[&key].standing == Standing::Done;
+        let is_done = self.placements.get(key)?.standing == Standing::Done;
         let aside = if is_from_git == Some(false) { Aside::Typed } else { Aside::UntilBack };
         if is_done && aside == Aside::Typed {
             draft.record.drop.push(key);
@@ -69,23 +68,12 @@ impl Project {
         Some(now)
     }
 
-    /// Reads every file that has an edit, whatever its stamp says.
-    pub(super) fn reread_edited(&mut self) {
-        let stored = self.journal.ledger.edits.values().map(|edit| edit.target.file.clone());
-        let placed =
-            self.placements.by_key.values().filter_map(|placement| Some(placement.place.as_ref()?.file.name.clone()));
-        for file in stored.chain(placed).collect::<HashSet<_>>() {
-            self.load_edited(&file, Look::Text);
-        }
-        self.place_touched();
-    }
-
     fn settlement(&self, key: Key) -> Option<Settlement<'_>> {
-        let (edit, placement) = (self.journal.ledger.edits.get(&key)?, self.placements.by_key.get(&key)?);
+        let (edit, placement) = (self.journal.ledger.edits.get(&key)?, self.placements.get(key)?);
         let place = placement.place.as_ref().filter(|_| placement.is_certain)?;
         match placement.standing {
             Standing::Done if edit.aside.is_none() => Some(Settlement::Overtaken(place)),
-            Standing::Overtaken if self.placements.armed.contains(&key) => Some(Settlement::Overtaken(place)),
+            Standing::Overtaken if self.placements.was_in_force(key) => Some(Settlement::Overtaken(place)),
             Standing::Done | Standing::Overtaken | Standing::Aside => None,
             _ if !place.file.document.is_whole => None,
             _ => self.followed(edit, placement, place).map(|edit| Settlement::Follow(Box::new(edit))),
@@ -95,7 +83,7 @@ impl Project {
     /// The edit as if it had been made where it is now, if that is any different.
     fn followed(&self, edit: &Edit, placement: &Placement, place: &Place) -> Option<Edit> {
         let old = &edit.target;
-        let types = self.learned.get(&placement.id).unwrap_or(&old.types);
+        let types = self.knowledge.types.get(&placement.id).unwrap_or(&old.types);
         let now = self.target(place).ok().filter(|now| now.kind == old.kind)?;
         let text = |target: &Target| target.spot.as_ref().map(|spot| spot.text.digest());
         let is_same = (&old.anchor, &old.file, old.line, text(old)) == (&now.anchor, &now.file, now.line, text(&now));
@@ -109,7 +97,7 @@ impl Project {
         trail.extend(old.spot.clone());
         trail.retain(|spot| Some(spot.text.digest()) != text(&now));
         trail.drain(..trail.len().saturating_sub(MAX_TRAIL));
-        let movable = now.movable || (self.tree.is_none() && old.movable);
+        let movable = now.movable || (!self.sources.is_walked() && old.movable);
         Some(Edit {
             target: Target { types: types.clone(), wrapped: old.wrapped, movable, ..now },
             value: placement.value(edit).to_owned(),
@@ -121,30 +109,10 @@ impl Project {
 
     /// Shares the types that this process has learned, so that `cargo tune set` can check values.
     pub fn save_learned(&mut self) -> Result<(), Error> {
-        let is_new = |(id, types): (&_, &Vec<_>)| {
-            self.places
-                .get(id)
-                .is_some_and(|place| self.seen.of(&place.file.name, *id) != Some(&self.sighting(*id, types)))
-        };
-        if !self.learned.iter().any(is_new) {
+        if !self.knowledge.has_news(&self.sources) {
             return Ok(());
         }
         let lock = self.begin()?;
-        let folder = self.workspace.store_folder();
-        self.seen = Seen::load(&folder);
-        for (id, types) in &self.learned {
-            if let Some(place) = self.places.get(id) {
-                let sighting = self.sighting(*id, types);
-                self.seen.0.entry(place.file.name.to_string()).or_default().insert(*id, sighting);
-            }
-        }
-        self.seen.0.retain(|file, sites| {
-            // A data file may be another program's, or broken for the moment.
-            let is_unscanned = self.files.get(file.as_str()).is_none_or(|file| file.problem.is_some());
-            let is_unknown = is_unscanned && tune_source::json::is_json(file) && self.workspace.path_of(file).is_file();
-            sites.retain(|id, _| is_unknown || self.places.contains_key(id));
-            !sites.is_empty()
-        });
-        self.seen.save(&lock, &folder)
+        self.knowledge.save(&lock, &self.sources)
     }
 }

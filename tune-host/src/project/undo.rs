@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use tune_source::Found;
 use tune_source::patch::Patch;
 
-use super::sources::Look;
 use super::writing::Rewrite;
 use super::{Place, Project};
 use crate::Error;
+use crate::sources::Look;
 use crate::store::{Edit, Record, Target, Writes, Written};
 
 /// What `undo` did.
@@ -30,7 +30,7 @@ impl Project {
             return Ok(None);
         };
         self.walk_once();
-        write.iter().for_each(|written| self.catalogs.expect(&written.target));
+        write.iter().for_each(|written| self.sources.catalogs.expect(&written.target));
         for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
             self.load_edited(file, Look::Text);
         }

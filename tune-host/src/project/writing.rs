@@ -7,8 +7,7 @@ use tune_source::patch::{self, Patch};
 use tune_source::{Format, Id};
 
 use super::editing::accepted;
-use super::placing::Standing;
-use super::targets::spot_of;
+use super::placements::Standing;
 use super::{Place, Project, SourceFile};
 use crate::store::{Bridge, Crossing, Edit, Listed, Lock, Record, Target, Text, micros};
 use crate::{Error, files};
@@ -74,7 +73,7 @@ impl Project {
 
     /// Refuses to write a file that is not the user's own, or any before the workspace was walked.
     pub(super) fn check_owned(&self, name: &str, real: &Path) -> Result<(), Error> {
-        if self.tree.as_ref().is_some_and(|tree| tree.owns(real)) {
+        if self.sources.owns(real) {
             return Ok(());
         }
         let reason = "is outside the workspace and its path dependencies";
@@ -87,7 +86,7 @@ impl Project {
         let file = &rewrite.before;
         for place in file.places().filter(|place| finished.binary_search(&place.index).is_err()) {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
-            let (old, placement) = (&self.journal.ledger.edits[&key], &self.placements.by_key[&key]);
+            let Some((old, placement)) = self.pending_edit(place.id()) else { continue };
             let after = Place { file: rewrite.after.clone(), index: rewrite.index_after(place.index) };
             let edit = match self.target_after(rewrite, place.index) {
                 Ok(mut target) if placement.standing == Standing::Ready => {
@@ -97,7 +96,7 @@ impl Project {
                     Edit { target, value: placement.value(old).to_owned(), aside: None, ..old.clone() }
                 }
                 _ if placement.is_certain => {
-                    let (anchor, spot) = (after.site().anchor.clone(), spot_of(&after));
+                    let (anchor, spot) = (after.site().anchor.clone(), after.spot());
                     Edit {
                         target: Target { anchor, spot, file: file.name.clone(), ..old.target.clone() },
                         ..old.clone()
@@ -108,8 +107,8 @@ impl Project {
             record.put.push((key, edit));
         }
         let items = rewrite.changed_items();
-        for key in &self.placements.uncertain {
-            let (edit, placement) = (&self.journal.ledger.edits[key], &self.placements.by_key[key]);
+        for (key, placement) in self.placements.uncertain() {
+            let edit = &self.journal.ledger.edits[&key];
             let is_forced =
                 |place: &Place| place.file.name == file.name && finished.binary_search(&place.index).is_ok();
             let is_near = file.document.format != Format::Rust || items.contains(&edit.target.anchor.item());
@@ -119,7 +118,7 @@ impl Project {
             {
                 // Twins are told apart by their values, so this write could make a wrong one look certain.
                 let doubt = Some("a site that looks like it was written while this one could not be placed".to_owned());
-                record.put.push((*key, Edit { doubt, ..edit.clone() }));
+                record.put.push((key, Edit { doubt, ..edit.clone() }));
             }
         }
         if file.document.format != Format::Catalog {
@@ -132,19 +131,19 @@ impl Project {
             });
         }
         self.relist(lock, rewrite);
-        self.install(&file.name, Some(rewrite.after.clone()));
+        self.sources.install(&file.name, Some(rewrite.after.clone()));
     }
 
     /// A bare string is part of its site's id, so writing one changes the ids that `--auto` has listed.
     fn relist(&mut self, lock: &Lock, rewrite: &Rewrite) {
-        let Some(listed) = self.auto.0.get_mut(&*rewrite.before.name) else { return };
+        let Some(listed) = self.knowledge.auto.0.get_mut(&*rewrite.before.name) else { return };
         let ids = rewrite.before.places().zip(rewrite.after.places()).map(|(old, new)| (old.id(), new.id()));
         let new_ids: Vec<Id> =
             ids.filter(|(old, new)| old != new && listed.contains(old)).map(|(_, new)| new).collect();
         if !new_ids.is_empty() {
             listed.extend(&new_ids);
             // It is only a cache, which the next build makes again.
-            let _ = Listed::add(lock, &self.workspace.store_folder(), &rewrite.before.name, &new_ids);
+            let _ = Listed::add(lock, &self.sources.workspace.store_folder(), &rewrite.before.name, &new_ids);
         }
     }
 }

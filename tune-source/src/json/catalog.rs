@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::sites::{self, Mark, Trail};
 use super::{Fault, MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value};
 use crate::Kind;
-use crate::document::Scan;
+use crate::scan::Scan;
 
 /// ASCII's record separator, which no text holds.
 pub const SEPARATOR: &str = "\u{1e}";

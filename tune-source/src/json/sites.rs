@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value, push_index, push_key};
-use crate::document::{Cursor, Scan};
 use crate::identity::{Hash, Index, RangeHashes, Surroundings};
+use crate::scan::{Cursor, Scan};
 use crate::{Kind, Literal, Options, Position, Site, Wrapper};
 
 /// The fields that say which element of an array this is, wherever it is moved.

@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use super::catalog::SEPARATOR;
 use super::{Node, Value};
-use crate::patch::Patch;
-use crate::{Document, Kind, Literal, Site};
+use crate::{Kind, Literal};
 
 /// A value of a data file.
 pub(crate) fn value(kind: Kind, original: &str, value: &str) -> String {
@@ -79,22 +78,11 @@ pub(crate) fn variants(original: &str, value: &str) -> String {
 }
 
 /// A member for a key that a catalog lacks, laid out like the last one that it has.
-pub(crate) fn new_member(document: &Document, site: &Site, value: &str, line_end: &str) -> String {
-    let last = document.sites.iter().find(|other| !other.span.is_empty() && other.span.end == site.span.start);
-    let lead = match last.map(|last| &document.text[document.line_span(last.line)]) {
+pub(crate) fn new_member(last_line: Option<&str>, key: &str, value: &str, line_end: &str) -> String {
+    let lead = match last_line {
         Some(line) if line.trim_start().starts_with('{') => " ".to_owned(),
         Some(line) => format!("{line_end}{}", &line[..line.len() - line.trim_start().len()]),
         None => format!("{line_end}  "),
     };
-    format!(",{lead}{}: {}", string("", &site.name), variants("", value))
-}
-
-/// In a catalog with no members yet, the first new one needs no comma and the last ends its line.
-pub(crate) fn open_empty(document: &Document, patches: &mut [&mut Patch], line_end: &str) {
-    if let Some(first) = patches.first_mut().filter(|_| document.sites.iter().all(|site| site.span.is_empty())) {
-        first.text.remove(0);
-        if let Some(last) = patches.last_mut().filter(|last| document.text[last.span.end..].starts_with('}')) {
-            last.text += line_end;
-        }
-    }
+    format!(",{lead}{}: {}", string("", key), variants("", value))
 }

@@ -28,8 +28,8 @@ pub use tokens::{Tokens, is_keyword};
 pub(crate) use tree::trees;
 pub use wrappers::Wrappers;
 
-use crate::document::{Cursor, Scan};
 use crate::identity::Index;
+use crate::scan::{Cursor, Scan};
 use crate::{Literal, Options, Row, Site, Wrapper};
 
 pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {

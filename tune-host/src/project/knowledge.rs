@@ -1,0 +1,141 @@
+//! What is known about sites beyond their text: whether they are listed, and their types and variants.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tune_source::{Format, Id, Kind, Options, Position, Type, json};
+
+use crate::Error;
+use crate::sources::{Place, Sources};
+use crate::store::{Listed, Lock, Seen, Sighting, Target};
+
+#[derive(Debug, Default)]
+pub(super) struct Knowledge {
+    /// The types of the sites that running programs have read. They outrank what the source declares.
+    pub types: HashMap<Id, Vec<Type>>,
+    /// The variants that running programs were compiled with. They outrank the source's.
+    pub variants: HashMap<Id, Vec<String>>,
+    /// Sites that a program still runs, but which the source no longer shows.
+    pub retained: HashMap<Id, Target>,
+    /// What earlier programs have read.
+    pub seen: Seen,
+    /// The bare literals that `--auto` made live.
+    pub auto: Listed,
+}
+
+impl Knowledge {
+    /// Whether a file is known to have values, whatever its text mentions.
+    pub fn has_sites_in(&self, file: &str) -> bool {
+        self.seen.0.contains_key(file) || self.auto.0.contains_key(file)
+    }
+
+    /// Whether a site is listed: it is wrapped, `--auto` made it live, or a program has read it through some other macro.
+    pub fn is_listed(&self, place: &Place, id: Id, sources: &Sources) -> bool {
+        let site = place.site();
+        (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id, sources).is_some()))
+            || self.types.contains_key(&id)
+            || self.auto.contains(&place.file.name, id)
+            || (site.position == Position::Macro && self.seen.types(&place.file.name, id).is_some())
+    }
+
+    /// The types that a site is known to have.
+    fn types_of(&self, place: &Place, id: Id) -> Vec<Type> {
+        let (site, format) = (place.site(), place.file.document.format);
+        let is_current = |types: &&[Type]| {
+            site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| format.allows(literal.kind, ty.kind())))
+        };
+        (self.types.get(&id).cloned())
+            .or_else(|| site.declared.map(|ty| vec![ty]))
+            .or_else(|| self.seen.types(&place.file.name, id).filter(is_current).map(<[Type]>::to_vec))
+            .unwrap_or_default()
+    }
+
+    /// What an edit remembers about a site that stays in its file. Fails if its literal cannot be in force.
+    pub fn target(&self, place: &Place, sources: &Sources) -> Result<Target, String> {
+        let literal = place.site().literal.as_ref()?;
+        let mut target = self.unchecked_target(place, sources);
+        // A JSON `30` may be a float's. Until a program says, it moves in whole steps and takes a
+        // fraction, unless a float could not hold it.
+        let is_json_number = target.format == Format::Data && literal.kind.is_number() && target.kind.is_number();
+        if is_json_number && target.types.is_empty() && target.kind == Kind::Int && literal.value.len() <= 15 {
+            target.kind = Kind::Float;
+            target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
+        }
+        let rules = target.rules();
+        target.source = if is_json_number { rules.check(&literal.value) } else { rules.check_literal(literal) }?;
+        Ok(target)
+    }
+
+    /// A site as it stands, even if its literal is half typed or does not fit.
+    pub fn unchecked_target(&self, place: &Place, sources: &Sources) -> Target {
+        let site = place.site();
+        let literal = site.literal.as_ref().ok();
+        let types = self.types_of(place, place.id());
+        Target {
+            file: place.file.name.clone(),
+            format: place.file.document.format,
+            anchor: site.anchor.clone(),
+            spot: place.spot(),
+            name: site.name.clone(),
+            scope: site.scope.clone(),
+            line: site.line,
+            column: site.column,
+            kind: types.first().map_or(literal.map_or(Kind::Float, |literal| literal.kind), |ty| ty.kind()),
+            types,
+            options: self.options_of(place, place.id(), sources),
+            literal: place.spelling().to_owned(),
+            source: literal.map_or(place.spelling(), |literal| &literal.value).to_owned(),
+            wrapped: site.is_wrapped(),
+            movable: false,
+        }
+    }
+
+    fn variants_of<'a>(&'a self, place: &'a Place, id: Id, sources: &'a Sources) -> Option<&'a Vec<String>> {
+        self.variants.get(&id).or_else(|| match &place.site().choice_of {
+            Some(name) => sources.variants_of(name),
+            // Only a program knows that a string in a data file names a variant.
+            None if self.types.contains_key(&id) => None,
+            None => Some(&self.seen.of(&place.file.name, id)?.variants).filter(|variants| !variants.is_empty()),
+        })
+    }
+
+    /// A site's options, with its variants if it is a choice.
+    fn options_of(&self, place: &Place, id: Id, sources: &Sources) -> Arc<Options> {
+        let options = &place.site().options;
+        match self.variants_of(place, id, sources) {
+            Some(variants) => Arc::new(Options { choices: variants.clone(), ..Options::clone(options) }),
+            None => options.clone(),
+        }
+    }
+
+    /// What running programs have told, for each site that the source shows.
+    fn sightings<'a>(&'a self, sources: &'a Sources) -> impl Iterator<Item = (&'a str, Id, Sighting)> {
+        self.types.iter().filter_map(|(&id, types)| {
+            let variants = self.variants.get(&id).cloned().unwrap_or_default();
+            Some((&*sources.place(id)?.file.name, id, Sighting { types: types.clone(), variants }))
+        })
+    }
+
+    /// Whether the store lacks something that a running program has told.
+    pub fn has_news(&self, sources: &Sources) -> bool {
+        self.sightings(sources).any(|(file, id, sighting)| self.seen.of(file, id) != Some(&sighting))
+    }
+
+    /// Adds what running programs have told to the store, and takes out the sites that are gone.
+    pub fn save(&mut self, lock: &Lock, sources: &Sources) -> Result<(), Error> {
+        let folder = sources.workspace.store_folder();
+        let mut seen = Seen::load(&folder);
+        for (file, id, sighting) in self.sightings(sources) {
+            seen.0.entry(file.to_owned()).or_default().insert(id, sighting);
+        }
+        seen.0.retain(|file, sites| {
+            // A data file may be another program's, or broken for the moment.
+            let is_unscanned = sources.file(file).is_none_or(|file| file.problem.is_some());
+            let is_unknown = is_unscanned && json::is_json(file) && sources.workspace.path_of(file).is_file();
+            sites.retain(|id, _| is_unknown || sources.place(*id).is_some());
+            !sites.is_empty()
+        });
+        self.seen = seen;
+        self.seen.save(lock, &folder)
+    }
+}

@@ -1,0 +1,102 @@
+//! One version of a file, and a site in it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use tune_source::{Document, Format, Id, Site};
+
+use crate::files::Stamp;
+use crate::store::{Spot, Text, micros};
+
+/// One version of a file.
+#[derive(Debug)]
+pub struct SourceFile {
+    /// Relative to the workspace, with `/`.
+    pub name: Arc<str>,
+    /// Its path with links resolved.
+    pub real: PathBuf,
+    /// Empty if the file has nothing to tune, or could not be scanned.
+    pub document: Arc<Document>,
+    /// Why it could not be scanned.
+    pub problem: Option<String>,
+    /// Why the program refuses the data file as it is saved. The document is then its last good version.
+    pub refusal: Option<String>,
+    pub(super) scanned: bool,
+    pub(super) stamp: Stamp,
+}
+
+/// A site in one version of a file.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub file: Arc<SourceFile>,
+    /// The index of the site in it.
+    pub index: usize,
+}
+
+impl Place {
+    /// The site itself.
+    pub fn site(&self) -> &Site {
+        &self.file.document.sites[self.index]
+    }
+
+    /// Its id.
+    pub fn id(&self) -> Id {
+        self.site().anchor.id(&self.file.name)
+    }
+
+    /// How it is spelled.
+    pub fn spelling(&self) -> &str {
+        self.file.document.spelling(self.site())
+    }
+
+    /// Where it is in this version's text, unless a path names it.
+    pub(crate) fn spot(&self) -> Option<Spot> {
+        let (site, document) = (self.site(), &self.file.document);
+        let has_path = document.format != Format::Rust && site.anchor.is_named();
+        let time = micros(self.file.modified());
+        (!has_path).then(|| Spot { text: Text::Scanned(document.clone()), offset: site.span.start, time })
+    }
+}
+
+impl SourceFile {
+    /// Whether the text was scanned, or passed over because it mentions no wrapper.
+    pub fn is_scanned(&self) -> bool {
+        self.scanned
+    }
+
+    /// When this version was written.
+    pub fn modified(&self) -> SystemTime {
+        self.stamp.modified
+    }
+
+    /// A sentence about why it could not be scanned.
+    pub fn complaint(&self) -> Option<String> {
+        Some(format!("cannot scan {}: {}", self.name, self.problem.as_ref()?))
+    }
+
+    /// All its sites.
+    pub fn places(self: &Arc<Self>) -> impl Iterator<Item = Place> {
+        (0..self.document.sites.len()).map(|index| Place { file: self.clone(), index })
+    }
+
+    /// The same file with other text, as it will be once that is written.
+    pub(crate) fn with_text(&self, text: String) -> Result<Self, String> {
+        if let Some(refusal) = &self.refusal {
+            return Err(format!("fix the file first: {refusal}"));
+        }
+        let document = Arc::new(self.document.with_text(text)?);
+        // No real file has this stamp, so the next look at the file reads it.
+        let stamp = Stamp { length: u64::MAX, modified: SystemTime::now() };
+        Ok(Self {
+            name: self.name.clone(),
+            real: self.real.clone(),
+            document,
+            problem: None,
+            refusal: None,
+            scanned: true,
+            stamp,
+        })
+    }
+}

@@ -1,0 +1,298 @@
+//! The workspace's files as they were last read, and the sites in them. It knows nothing of edits.
+
+mod catalogs;
+mod file;
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use tune_source::{Anchor, Document, Format, HashedMap, Id, json};
+
+use catalogs::Catalogs;
+pub use file::{Place, SourceFile};
+
+use crate::Workspace;
+use crate::files::Stamp;
+use crate::store::Loaded;
+use crate::workspace::Tree;
+
+/// FAT keeps times in steps of this size, and Linux in steps of a few milliseconds.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+/// Why the program does not read a data file as it is saved.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// The error, with its place.
+    pub reason: String,
+    /// The text that the program goes on reading.
+    pub last_good: Arc<str>,
+}
+
+/// How hard to look at a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// Trust an unchanged stamp.
+    Stamp,
+    /// Compare the text.
+    Text,
+}
+
+/// What has changed since somebody last took it.
+#[derive(Debug, Default)]
+pub(crate) struct Changes {
+    /// The sites that changed, came or went.
+    pub ids: HashSet<Id>,
+    /// The real paths of the scanned files that did.
+    pub files: HashSet<PathBuf>,
+    /// Whether any file did, so that every edit must be placed again.
+    pub is_rescanned: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Sources {
+    pub workspace: Workspace,
+    pub catalogs: Catalogs,
+    pub changes: Changes,
+    /// `None` until the first walk.
+    tree: Option<Tree>,
+    files: BTreeMap<Arc<str>, Arc<SourceFile>>,
+    /// The name of each file, by its path with links resolved.
+    names: HashMap<PathBuf, Arc<str>>,
+    /// Every site of every scanned file.
+    places: HashedMap<Place, Id>,
+    /// How many files have each item body, by the key that follows a move.
+    bodies: HashedMap<u32>,
+    /// The variants of each enum that derives `Choice`, or `None` where two share a name and differ.
+    enums: HashMap<Arc<str>, Option<Vec<String>>>,
+    /// The data files that a program does not read as they are saved, by their real paths.
+    refusals: HashMap<PathBuf, Refusal>,
+}
+
+impl Sources {
+    /// Reads nothing yet.
+    pub fn new(workspace: Workspace) -> Self {
+        Self {
+            workspace,
+            catalogs: Catalogs::default(),
+            changes: Changes::default(),
+            tree: None,
+            files: BTreeMap::new(),
+            names: HashMap::new(),
+            places: HashedMap::default(),
+            bodies: HashedMap::default(),
+            enums: HashMap::new(),
+            refusals: HashMap::new(),
+        }
+    }
+
+    pub fn is_walked(&self) -> bool {
+        self.tree.is_some()
+    }
+
+    /// The folders that hold source, or could.
+    pub fn folders(&self) -> &[PathBuf] {
+        self.tree.as_ref().map_or(&[], |tree| &tree.folders)
+    }
+
+    /// Whether a file, with its links resolved, is the user's own. None is before the first walk.
+    pub fn owns(&self, real: &Path) -> bool {
+        self.tree.as_ref().is_some_and(|tree| tree.owns(real))
+    }
+
+    /// In the order of their names.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.files.values()
+    }
+
+    pub fn file(&self, name: &str) -> Option<&Arc<SourceFile>> {
+        self.files.get(name)
+    }
+
+    /// The file at a path with its links resolved.
+    pub fn file_at(&self, real: &Path) -> Option<&Arc<SourceFile>> {
+        self.files.get(self.names.get(real)?)
+    }
+
+    pub fn place(&self, id: Id) -> Option<&Place> {
+        self.places.get(&id)
+    }
+
+    /// The variants of the enum with this name, if the workspace has just one.
+    pub fn variants_of(&self, name: &str) -> Option<&Vec<String>> {
+        self.enums.get(name)?.as_ref()
+    }
+
+    /// Whether a site's item is like no other, so that it can be followed into another file.
+    pub fn is_unique(&self, anchor: &Anchor) -> bool {
+        self.is_walked() && anchor.moved_key().and_then(|key| self.bodies.get(&key)) == Some(&1)
+    }
+
+    /// Records why a program refuses a data file, or that none does. Says whether that is news.
+    pub fn set_refusal(&mut self, real: &Path, refusal: Option<Refusal>) -> bool {
+        let old = match refusal {
+            Some(refusal) => self.refusals.insert(real.to_owned(), refusal),
+            None => self.refusals.remove(real),
+        };
+        old.as_ref() != self.refusals.get(real)
+    }
+
+    /// Walks the workspace, and reads the files that are new or whose stamps changed.
+    /// `has_bare_sites` picks the files to scan even if they mention no wrapper.
+    pub fn walk(&mut self, has_bare_sites: impl Fn(&str) -> bool) {
+        let tree = self.workspace.walk();
+        let walked: Vec<Arc<str>> = tree.files.iter().map(|path| self.workspace.name_of(path).into()).collect();
+        self.tree = Some(tree);
+        let loaded = self.loaded_files();
+        // Known files go first, so that the names of those that are gone are free again.
+        let known: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).collect();
+        let is_known: HashSet<&Arc<str>> = known.iter().collect();
+        for name in known.iter().chain(walked.iter().filter(|name| !is_known.contains(name))) {
+            self.load(name, Look::Stamp, has_bare_sites(name));
+        }
+    }
+
+    /// Reads again the files whose stamps changed.
+    pub fn poll(&mut self) {
+        for name in self.files.keys().cloned().collect::<Vec<_>>() {
+            self.load(&name, Look::Stamp, false);
+        }
+    }
+
+    /// The names of the user's files that some program has loaded.
+    fn loaded_files(&mut self) -> Vec<Arc<str>> {
+        let mut names = Vec::new();
+        for (name, format) in Loaded::read(&self.workspace).0 {
+            let (name, real) = (Arc::from(&*name), self.workspace.path_of(&name).canonicalize());
+            if real.is_ok_and(|real| self.owns(&real)) {
+                if format == Format::Catalog {
+                    self.catalogs.enter(&name, None);
+                }
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// `scan` asks for a scan even if the text mentions no wrapper.
+    pub fn load(&mut self, name: &Arc<str>, look: Look, scan: bool) {
+        let path = self.workspace.path_of(name);
+        let old = self.files.get(name).cloned();
+        let was_scanned = !self.catalogs.outdated.remove(name) && old.as_ref().is_some_and(|old| old.scanned);
+        let is_json = json::is_json(name);
+        let scan = scan || is_json;
+        let stamp = Stamp::of(&path);
+        if look == Look::Stamp && old.as_ref().map(|old| old.stamp) == stamp && (was_scanned || !scan) {
+            return;
+        }
+        let is_free = |real: &PathBuf| self.names.get(real).is_none_or(|other| other == name);
+        let Some((stamp, real)) = stamp.zip(path.canonicalize().ok().filter(is_free)) else {
+            return self.install(name, None);
+        };
+        let text = match stamp.length {
+            length if is_json && length > json::MAX_BYTES as u64 => Err(json::TOO_LARGE.to_owned()),
+            length if !is_json && length > Document::MAX_RUST_BYTES as u64 => {
+                Err("it is larger than 16 MiB".to_owned())
+            }
+            _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
+        };
+        // The next look must read it again if it could not be opened, as when descriptors run out, or if
+        // it is so fresh that another save could get the same stamp from a coarse clock.
+        let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
+        let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
+        let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
+        let refused = self.refusals.get(&real).cloned().or_else(|| half_typed(old.as_deref()?, text.as_deref().ok()?));
+        let (text, refusal) = match refused {
+            Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
+            None => (text, None),
+        };
+        let scanned = scan
+            || was_scanned
+            || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
+        let document = match (text, old) {
+            _ if !scanned => Ok(Arc::default()),
+            (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
+                if old.stamp == stamp && old.refusal == refusal {
+                    return;
+                }
+                Ok(old.document.clone())
+            }
+            (text, _) => text.and_then(|text| self.catalogs.scan(name, text)).map(Arc::new),
+        };
+        let (document, problem) =
+            document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
+        let file = SourceFile { name: name.clone(), real, document, problem, refusal, scanned, stamp };
+        self.install(name, Some(Arc::new(file)));
+    }
+
+    /// Puts a version of a file in the place of the last one. `None` says that the file is gone.
+    pub fn install(&mut self, name: &Arc<str>, new: Option<Arc<SourceFile>>) {
+        let old = self.files.remove(name);
+        let is_same = old
+            .as_ref()
+            .zip(new.as_ref())
+            .is_some_and(|(old, new)| Arc::ptr_eq(&old.document, &new.document) && old.refusal == new.refusal);
+        if let Some(old) = &old {
+            self.names.remove(&old.real);
+        }
+        if let Some(new) = &new {
+            self.names.insert(new.real.clone(), name.clone());
+            self.files.insert(name.clone(), new.clone());
+        }
+        if is_same || old.iter().chain(&new).all(|file| !file.scanned) {
+            return;
+        }
+        self.count_bodies(old.as_deref(), new.as_deref());
+        self.changes.files.extend(old.iter().chain(&new).map(|file| file.real.clone()));
+        for id in old.iter().flat_map(SourceFile::places).map(|place| place.id()) {
+            self.places.remove(&id);
+            self.changes.ids.insert(id);
+        }
+        for place in new.iter().flat_map(SourceFile::places) {
+            self.changes.ids.insert(place.id());
+            self.places.insert(place.id(), place);
+        }
+        let enums =
+            |file: &Option<Arc<SourceFile>>| file.as_ref().map(|file| file.document.enums.clone()).unwrap_or_default();
+        if enums(&old) != enums(&new) {
+            self.index_enums();
+        }
+        self.changes.is_rescanned = true;
+    }
+
+    fn index_enums(&mut self) {
+        self.enums.clear();
+        for declared in self.files.values().flat_map(|file| &file.document.enums) {
+            let known = self.enums.entry(declared.name.clone()).or_insert_with(|| Some(declared.variants.clone()));
+            known.take_if(|variants| *variants != declared.variants);
+        }
+        let choices = self.places.iter().filter(|(_, place)| place.site().choice_of.is_some());
+        self.changes.ids.extend(choices.map(|(id, _)| id));
+    }
+
+    fn count_bodies(&mut self, old: Option<&SourceFile>, new: Option<&SourceFile>) {
+        let keys = |file: &SourceFile| {
+            file.document.sites.iter().filter_map(|site| site.anchor.moved_key()).collect::<Vec<_>>()
+        };
+        for key in old.map(keys).unwrap_or_default() {
+            match self.bodies.get_mut(&key) {
+                Some(count) if *count > 1 => *count -= 1,
+                _ => drop(self.bodies.remove(&key)),
+            }
+        }
+        for key in new.map(keys).unwrap_or_default() {
+            *self.bodies.entry(key).or_default() += 1;
+        }
+    }
+}
+
+/// A data file that stops parsing keeps its rows and its edits' places until the next good save.
+fn half_typed(old: &SourceFile, text: &str) -> Option<Refusal> {
+    if old.document.format == Format::Rust || old.document.text == text {
+        return None;
+    }
+    let reason = format!("{}: {}", old.name, json::parse(text).err()?.describe(text));
+    Some(Refusal { reason, last_good: old.document.text.as_str().into() })
+}
