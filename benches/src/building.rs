@@ -44,8 +44,25 @@ pub fn sites(report: &mut Report) {
     report.check("tune! / inline_tweak", tune / inline_tweak, "x", AtMost(2.0));
 }
 
+/// The libraries that the default features use.
+const LIBRARIES: &str = r#"
+dunce = "1"
+getrandom = "0.4"
+glob = "0.3"
+httparse = "1"
+jsonc-parser = "0.35"
+libc = "0.2"
+notify = "9"
+quote = "1"
+serde = { version = "1", features = ["derive"] }
+serde_json = "1"
+serde_path_to_error = "0.1"
+strsim = "0.11"
+syn = { version = "3", default-features = false, features = ["full"] }
+toml-spanner = "1"
+"#;
+
 pub fn runtime(report: &mut Report) {
-    let libraries = "notify = \"9\"\nserde_json = \"1\"\ntiny_http = \"0.12.2\"\n".to_owned();
     let build = |dependencies: &str| {
         let project = Project::new("pub fn show(_: &str) -> u8 { 0 }");
         // Cargo's own defaults, as in a new project.
@@ -57,10 +74,13 @@ pub fn runtime(report: &mut Report) {
         build.arg("build").env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_INCREMENTAL", "0");
         seconds(|| drop(Outcome::of(&mut build).exits(0)))
     };
-    let rounds = [(); 5].map(|()| [build(&libraries), build(&Project::runtime(""))]);
-    let [libraries, runtime] = [0, 1].map(|which| quantile(&rounds.map(|round| round[which]), 0.5));
+    let with_agent = Project::runtime(r#"default-features = false, features = ["agent"]"#);
+    let rounds = [(); 3].map(|()| [build(LIBRARIES), build(&Project::runtime("")), build(&with_agent)]);
+    let [libraries, runtime, agent] = [0, 1, 2].map(|which| quantile(&rounds.map(|round| round[which]), 0.5));
     report.heading("A first build, unoptimised");
-    report.figure("tiny_http, serde_json and notify", libraries, "s");
+    report.figure("the libraries that it uses", libraries, "s");
     report.figure("tune-runtime", runtime, "s");
-    report.check("tune-runtime / those three", runtime / libraries, "x", AtMost(2.0));
+    report.figure("with only `agent`", agent, "s");
+    report.check("tune-runtime / its libraries", runtime / libraries, "x", AtMost(1.5));
+    report.check("`agent` / default", agent / runtime, "x", AtMost(0.6));
 }

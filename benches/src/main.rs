@@ -8,6 +8,7 @@ mod data;
 mod edit;
 mod frames;
 mod large;
+mod link;
 mod load;
 mod read;
 mod report;
@@ -30,6 +31,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("compile", building::sites),
     ("first-build", building::runtime),
     ("edit", edit::run),
+    ("link", link::run),
     ("start", start::first_read),
     ("idle", start::idle),
     ("frames", frames::run),
