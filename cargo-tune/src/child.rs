@@ -14,20 +14,30 @@ pub fn run(mut command: Command) -> Result<ExitStatus> {
     use nix::unistd::Pid;
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
     use signal_hook::iterator::SignalsInfo;
-    use signal_hook::iterator::exfiltrator::WithOrigin;
+    use signal_hook::iterator::exfiltrator::WithRawSiginfo;
 
     // Until the child is there, it inherits any signal that was to be ignored, as under `nohup`.
     let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    let mut signals = SignalsInfo::<WithOrigin>::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+    let mut signals = SignalsInfo::<WithRawSiginfo>::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
     let (pid, handle) = (Pid::from_raw(child.id().cast_signed()), signals.handle());
     std::thread::spawn(move || {
-        for origin in signals.forever().filter(|origin| origin.process.is_some()) {
-            let _ = kill(pid, Signal::try_from(origin.signal).ok());
+        for info in signals.forever().filter(is_from_a_process) {
+            let _ = kill(pid, Signal::try_from(info.si_signo).ok());
         }
     });
     let status = child.wait();
     handle.close();
     Ok(status?)
+}
+
+#[cfg(any(target_os = "linux", target_os = "android"))]
+fn is_from_a_process(info: &nix::libc::siginfo_t) -> bool {
+    info.si_code != nix::libc::SI_KERNEL
+}
+
+#[cfg(all(unix, not(any(target_os = "linux", target_os = "android"))))]
+fn is_from_a_process(info: &nix::libc::siginfo_t) -> bool {
+    info.si_pid != 0
 }
 
 /// The console sends Ctrl-C to the child as well, and we outlast it.
