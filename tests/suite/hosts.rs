@@ -92,6 +92,13 @@ fn an_agent_alone_is_tuned_through_run_and_serve() {
     let executable = project.build();
     assert_eq!(project.launch(&executable).finish(), [""; 0], "with no host it has nothing to say");
 
+    // With a file in the store's place, a host cannot announce itself.
+    project.write(".tune", "");
+    let mut game = Game::start(&mut project.tune_command(&["run"]));
+    assert_eq!(game.value("speed")["value"], "4.0");
+    game.finish();
+    std::fs::remove_file(project.path(".tune")).unwrap();
+
     let mut game = Game::start(&mut project.tune_command(&["run"]));
     assert_eq!(game.first, "4 Go 2");
     game.api().set(&[("speed", "5"), ("bats", "3")]).expect(200);
