@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use tune_tests::{GAME, Project};
+use tune_tests::{GAME, Game, Project};
 
 /// Once rustc has read the game, this replaces it with `next.txt`.
 const SAVER: &str = r#"use std::fs;
@@ -80,4 +80,27 @@ fn its_sites_keep_their_values_and_say_so_until_the_next_build() {
     let mut game = project.start();
     game.set("walk", "5");
     assert_eq!(game.show(), "11223 5 1 Easy Easy hi hi");
+}
+
+#[test]
+fn under_auto_a_save_before_rustc_starts_gives_no_site_its_neighbours_value() {
+    let (walk, jump) = ("let walk = tune!(1.5);\n", "let jump = tune!(1.5);\n");
+    // The mirror has marks in a file with a bare literal, and an exact copy of one without.
+    let game = |lets: [&str; 2], last: &str| {
+        let body = format!("{}format!(\"{{walk}} {{jump}} {{}}\", {last})", lets.concat());
+        format!("use tune_runtime::tune;\npub fn show(_: &str) -> String {{\n{body}\n}}\n")
+    };
+    let project = Project::new("");
+    project.write("build.rs", r#"fn main() { let _ = std::fs::rename("next.txt", "src/game.rs"); }"#);
+    for last in ["2.5", "tune!(2.5)"] {
+        project.write(GAME, game([walk, jump], last));
+        project.write("next.txt", game([jump, walk], last));
+        project.tune(&["set", "jump", "9"]).exits(0);
+        let start = || Game::start(&mut project.tune_command(&["run", "--auto"]));
+        let mut raced = start();
+        assert_eq!(raced.first, "1.5 1.5 2.5");
+        raced.message("src/game.rs was saved while");
+        raced.kill();
+        assert_eq!(start().first, "1.5 9 2.5");
+    }
 }

@@ -59,7 +59,7 @@ impl Origin {
 
     fn scan(path: &Path) -> Option<Self> {
         // `cargo tune run --auto` has rustc compile a mirror of the workspace, with the sites at the same places.
-        let mirror = std::env::var_os("TUNE_MIRRORED_ROOT");
+        let mirror = std::env::var_os("TUNE_MIRRORED_ROOT").map(PathBuf::from);
         let path = mirror.as_ref().and_then(|mirror| path.strip_prefix(mirror).ok()).unwrap_or(path);
         let text = std::fs::read_to_string(path).ok()?;
         // The time is taken after the text, so that no save can slip in between.
@@ -70,12 +70,17 @@ impl Origin {
             return None;
         }
         let root = if path.is_relative() { Path::new(".").canonicalize().ok()? } else { PathBuf::new() };
+        let document = Document::rust(text).ok()?;
+        let copy = mirror.as_ref().and_then(|mirror| std::fs::read_to_string(mirror.join(path)).ok());
+        let is_copy_stale = copy.is_some_and(|copy| !is_made_from(&copy, &document));
         Some(Self {
             location: format!("{}\0{}", root.to_str()?, real.to_str()?),
             is_mirrored: mirror.is_some(),
-            is_ascii: text.is_ascii(),
-            is_outdated: Cell::new(compiler::is_rustc() && compiler::was_written_meanwhile(modified)),
-            document: Document::rust(text).ok()?,
+            is_ascii: document.text.is_ascii(),
+            is_outdated: Cell::new(
+                compiler::is_rustc() && (is_copy_stale || compiler::was_written_meanwhile(modified)),
+            ),
+            document,
         })
     }
 
@@ -128,6 +133,11 @@ impl Origin {
             )
         }
     }
+}
+
+/// Whether a file of the mirror is this text, with or without marks.
+fn is_made_from(copy: &str, document: &Document) -> bool {
+    *copy == *document.text || copy.ends_with(&document.digest().stamp())
 }
 
 fn version(path: &Path) -> Option<Version> {

@@ -101,7 +101,11 @@ impl Builder for Build<'_> {
         let patches = marking::patches(survey, &plan, &self.kit.hash());
         let mut texts = BTreeMap::new();
         for (file, patches) in survey.files.iter().zip(&patches) {
-            let text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
+            let mut text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
+            if !patches.is_empty() {
+                // The macros scan the real file, which may be saved before they run.
+                text += &file.document.digest().stamp();
+            }
             texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
         }
         self.mirror.update(survey.workspace.root(), &texts)?;

@@ -14,6 +14,11 @@ impl Digest {
     pub fn of(text: &str) -> Self {
         Self(Hash::of(text).number(text.len()).0)
     }
+
+    /// A Rust comment that ends a changed copy of the text, and says which text that was.
+    pub fn stamp(self) -> String {
+        format!("\n// Made from {self}\n")
+    }
 }
 
 impl fmt::Display for Digest {
