@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use tune_source::{Digest, HashedMap, Id};
 
-use super::{Bridge, Edit, Target, Text};
+use super::{Bridge, Crossing, Edit, Target, Text};
 
 /// Names an edit in the store. A later edit has a greater key.
 pub(crate) type Key = u64;
@@ -13,7 +13,8 @@ const MAX_STEPS: usize = 200;
 /// The history is also cut to about this size, so that the store stays small.
 const MAX_HISTORY_BYTES: usize = 4 * 1024 * 1024;
 const MAX_WRITES: usize = 20;
-const MAX_BRIDGES_OF_A_FILE: usize = 20;
+/// For each file.
+const MAX_BRIDGED_VERSIONS: usize = 20;
 
 /// One transaction.
 #[derive(Debug, Default)]
@@ -151,10 +152,23 @@ impl Ledger {
         record.bridges.into_iter().for_each(|bridge| self.add_bridge(bridge));
     }
 
+    /// Writes and accepted matches are counted apart, and the matches that lead to one version count as one.
     fn add_bridge(&mut self, bridge: Bridge) {
-        let of_file: Vec<usize> = (0..self.bridges.len()).filter(|&it| self.bridges[it].file == bridge.file).collect();
-        if of_file.len() >= MAX_BRIDGES_OF_A_FILE {
-            self.bridges.remove(of_file[0]);
+        let is_write = |bridge: &Bridge| matches!(bridge.crossing, Crossing::Write { .. });
+        let is_fellow = |other: &Bridge| other.file == bridge.file && is_write(other) == is_write(&bridge);
+        let last = self.bridges.iter().rfind(|other| is_fellow(other));
+        if last.is_some_and(|last| last.to != bridge.to) {
+            let mut versions = 1;
+            let mut later = bridge.to.digest();
+            self.bridges.reverse();
+            self.bridges.retain(|other| {
+                if is_fellow(other) && other.to.digest() != later {
+                    later = other.to.digest();
+                    versions += 1;
+                }
+                !is_fellow(other) || versions <= MAX_BRIDGED_VERSIONS
+            });
+            self.bridges.reverse();
         }
         self.bridges.push(bridge);
     }
