@@ -117,6 +117,46 @@ fn a_pasted_node_does_not_take_the_edit_of_a_deleted_one() {
 }
 
 #[test]
+fn attributes_tell_twins_apart_but_may_change() {
+    let (own, other) = ("tune!(«1.0»)", "tune!(1.0)");
+    for (around, twin) in [("@", "fn f() { v = @; }"), ("fn f() { @ }", "add(@);"), ("fn f() { [@] }", "Lamp(@),")] {
+        let code = |attribute: &str, value: &str| format!("{attribute}\n{}\n", twin.replace('@', value));
+        let file = |parts: &[&str]| around.replace('@', &parts.concat());
+        let (server, client) = (code("#[on::server]", own), code("#[on::client]", other));
+        follows(&file(&[&server, &client]), &file(&[&client, &server]));
+        follows(&file(&[&server]), &file(&[&client, &server]));
+        follows(&file(&[&server, &client]), &file(&[&code("#[on::client]", "tune!(2.0)"), &server]));
+        follows(&file(&[&code("", own)]), &file(&[&code("#[allow(unused)]", own)]));
+    }
+}
+
+#[test]
+fn a_block_that_comes_or_goes_does_not_mix_up_the_branches_in_it() {
+    let branch =
+        |test: &str, links: &str| format!("if {test} {{\nadd(node, inputs(jump, held)\n{links}\n.collect());\n}}\n");
+    let (own, other) = (".take(tune!(«1.0»))", ".take(tune!(1.0))");
+    let walk = |links: &str, fall: &str| {
+        let jumps = [branch("up", ".skip(tune!(3.0)).rev().cycle()"), branch("right", links)].concat();
+        format!("for node in nodes {{\nif on_ground {{\n{jumps}}}\n{}}}", branch("falls", fall))
+    };
+    let plain = |body: String| format!("fn f() {{\n{body}\n}}");
+    let wrapped = |body: String| plain(format!("if ready {{\n{body}\n}}"));
+    let deleted = ".skip(tune!(4.0))";
+    for fall in [other, ".rev()\n.take(tune!(1.0))"] {
+        for (before, after) in [
+            (plain(walk(own, other)), wrapped(walk(deleted, fall))),
+            (wrapped(walk(other, own)), plain(walk(fall, deleted))),
+        ] {
+            let sandbox = tuned(&before, &[]);
+            sandbox.write("src/a.rs", &after);
+            assert_eq!(sandbox.apply().conflicts.len(), 1, "{after}");
+            assert_eq!(sandbox.read("src/a.rs"), after);
+        }
+        follows(&plain(walk(own, other)), &wrapped(walk(own, fall)));
+    }
+}
+
+#[test]
 fn a_program_does_not_read_the_value_of_a_branch_that_replaced_its_own() {
     let scan = |key: &str, speed: &str| {
         let text = format!("fn f() {{ if pressed({key}) {{ v = tune!({speed}); }} }}");
@@ -209,6 +249,38 @@ fn a_moved_file_is_followed_unless_it_had_a_copy() {
     std::fs::remove_file(deleted.path("src/a.rs")).unwrap();
     assert_eq!(deleted.apply().conflicts.len(), 1);
     assert_eq!(deleted.read("src/b.rs"), unmark(text, None));
+}
+
+#[test]
+fn a_preset_finds_its_literals_however_many_conflicts_were_accepted() {
+    let text = |pair: [&str; 2], each: &str| {
+        let lets: String = (0..30).map(|index| format!("let x{index} = {each};\n")).collect();
+        format!("fn f() {{ [tune!({}), tune!({})] }}\nfn g() {{\n{lets}}}", pair[0], pair[1])
+    };
+    let sandbox = Sandbox::new(&[("src/a.rs", &text(["1.0", "2.0"], "tune!(1.0)"))]);
+    let mut project = sandbox.open();
+    let ids: Vec<_> = project.entries().iter().map(|entry| entry.id).collect();
+    let values: Vec<_> = ids.iter().map(|&id| (id, "7.5".to_owned())).collect();
+    project.set(&[&values[..1], &values[2..]].concat(), None).unwrap();
+    project.save_preset("all").unwrap();
+    // Only the record of this write says that the two elements did not change places.
+    project.set(&[(ids[0], "2.0".to_owned()), (ids[1], "1.0".to_owned())], None).unwrap();
+    project.apply(&Selection { ids: Some([ids[0], ids[1]].into()), force: false }).unwrap();
+
+    sandbox.write("src/a.rs", &text(["2.0", "1.0"], "tune!(1.0) * boost"));
+    let mut project = sandbox.open();
+    let conflicts: Vec<_> = project.pending().iter().map(|entry| entry.id).collect();
+    assert_eq!(project.accept(&conflicts).unwrap(), 30);
+    project.reset(None).unwrap();
+    sandbox.open().load_preset("all").unwrap();
+    sandbox.apply();
+    assert_eq!(sandbox.read("src/a.rs"), text(["7.5", "1.0"], "tune!(7.5) * boost"));
+}
+
+#[test]
+fn a_long_run_of_keywords_without_blocks_is_read_quickly() {
+    let text = format!("fn f() {{ match n {{ _ {} => tune!(«1.0») }} }}", "if ".repeat(100_000));
+    follows(&text, &format!("fn g() {{}} {text}"));
 }
 
 #[test]

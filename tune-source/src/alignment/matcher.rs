@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::likeness::Comparer;
 use super::moves::Moves;
 use super::siblings::{Fate, Siblings, Trust};
+use super::wrapping;
 use crate::identity::tree::{Node, Rank, Sort, Tree};
 use crate::identity::{Hash, HashedMap};
 use crate::{Document, Found};
@@ -93,7 +94,11 @@ impl<'a> Matcher<'a> {
             }
             return old.values.clone().zip(new.values.clone()).for_each(|(old, new)| self.conclude(old, new, trust));
         }
-        if self.still_stands(old, new) {
+        if let Some(inner) = wrapping::inner_pair((self.old.tree, old), (self.new.tree, new)) {
+            // What is unchanged in it is found later, as code that moved.
+            return self.guesses.push(inner);
+        }
+        if self.still_stands(old, new) || self.stood_before(old, new) {
             trust = Trust::Doubted;
         }
         if old.shape == new.shape && old.rank == Rank::Item && trust == Trust::IfSameLine {
@@ -149,6 +154,14 @@ impl<'a> Matcher<'a> {
             return false;
         };
         self.new_statements.get(key).is_some_and(|same| !new.words.contains(&self.new.tree.nodes[same].words.start))
+    }
+
+    /// Whether the statement `new` stood word for word elsewhere in its item, so that it may have moved here.
+    fn stood_before(&self, old: &Node, new: &Node) -> bool {
+        let Some(key) = statement_in_item(new).filter(|&key| self.new_statements.get(key).is_some()) else {
+            return false;
+        };
+        self.old_statements.get(key).is_some_and(|same| !old.words.contains(&self.old.tree.nodes[same].words.start))
     }
 
     /// Pairs the nodes that were not found in their own branch, if `key` is theirs alone in both trees.

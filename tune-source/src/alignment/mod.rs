@@ -9,6 +9,7 @@ mod matcher;
 mod moves;
 mod places;
 mod siblings;
+mod wrapping;
 
 use matcher::{Matcher, Retyped, Version};
 

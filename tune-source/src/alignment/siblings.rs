@@ -192,14 +192,15 @@ impl<'a> Siblings<'a> {
 
     /// An item's body now stands under a name that another item had.
     fn doubt_traded_names(&mut self, old_tree: &Tree, new_tree: &Tree) {
-        let changed: Vec<(usize, usize)> = (self.origins.iter().enumerate())
-            .filter_map(|(new, old)| Some(((*old)?, new)))
-            .filter(|&(old, new)| self.old[old].rank == Rank::Item && self.old[old].exact != self.new[new].exact)
-            .collect();
         let body = |tree: &Tree, item: &Node| {
             let body = &tree.nodes[*item.children.first()?];
             (body.words.len() > body.values.len()).then_some(body.exact.0)
         };
+        let changed: Vec<(usize, usize)> = (self.origins.iter().enumerate())
+            .filter_map(|(new, old)| Some(((*old)?, new)))
+            .filter(|&(old, _)| self.old[old].rank == Rank::Item)
+            .filter(|&(old, new)| body(old_tree, self.old[old]) != body(new_tree, self.new[new]))
+            .collect();
         let bodies: HashSet<u64> = changed.iter().filter_map(|&(_, new)| body(new_tree, self.new[new])).collect();
         for (old, new) in changed {
             if body(old_tree, self.old[old]).is_some_and(|body| bodies.contains(&body)) {

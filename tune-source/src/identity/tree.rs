@@ -133,6 +133,13 @@ impl Builder {
         node.head = node.head.and(hash);
     }
 
+    /// Tells the current node from one with the same words, but leaves its name and its head as they are.
+    pub fn detail(&mut self, hash: Hash) {
+        let node = self.current();
+        node.exact = node.exact.and(hash);
+        node.shape = node.shape.and(hash);
+    }
+
     /// Adds a site. One that is not `is_masked`, such as the name in `spawn("orc", 3)`, is part of the shape.
     pub fn value(&mut self, site: usize, hash: Hash, offset: usize, is_masked: bool) {
         self.open(Sort::Value, Rank::Part);

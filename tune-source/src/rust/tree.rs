@@ -62,7 +62,7 @@ impl Reader<'_> {
         self.tree.close();
     }
 
-    /// Only its name and its body count, so that its type, parameters and visibility may change.
+    /// Only its attributes, name and body count, so that its type, parameters and visibility may change.
     fn item(&mut self, item: Item, range: Range<usize>) {
         let tokens = self.tokens;
         let body = item::body(tokens, item, range.end).filter(|body| body.start > item.name && body.end <= range.end);
@@ -88,37 +88,44 @@ impl Reader<'_> {
             (Some(body), _) => self.list(body),
             (None, _) => {}
         }
+        self.details(range.start);
         self.tree.close();
         self.tree.owner = outer;
     }
 
-    /// Adds the `cfg` attributes at `start`, which tell apart clauses that are otherwise the same.
+    /// Adds the `cfg` attributes at `start`, which are part of the name of what follows.
     fn conditions(&mut self, start: usize) {
         let tokens = self.tokens;
-        let mut index = start;
-        while tokens.text(index) == "#" && tokens.text(index + 1) == "[" {
-            let inside = tokens.inside(index + 1);
-            if tokens.text(inside.start) == "cfg" {
-                let parts = inside.clone().map(|part| tokens.text(part)).filter(|&text| text != ",");
-                let hash = parts.fold(Hash::default(), |hash, text| hash.and(Hash::of(text)));
-                self.tree.word(hash, tokens.all[index].start);
+        for inside in attributes(tokens, start).filter(|inside| tokens.text(inside.start) == "cfg") {
+            self.tree.word(hash_of(tokens, inside.clone()), tokens.all[inside.start].start);
+        }
+    }
+
+    /// Adds the other attributes at `start`. They tell twins apart, but code stays itself when it gains one.
+    fn details(&mut self, start: usize) {
+        let tokens = self.tokens;
+        for inside in attributes(tokens, start) {
+            let is_wrapper = inside.clone().any(|index| tokens.text(index) == "tunable");
+            if !is_wrapper && !matches!(tokens.text(inside.start), "cfg" | "doc") {
+                self.tree.detail(hash_of(tokens, inside));
             }
-            index = inside.end + 1;
         }
     }
 
     fn clause(&mut self, range: Range<usize>, rank: Rank) {
         self.tree.open(Sort::List, rank);
         self.conditions(range.start);
-        self.phrases(range, true);
+        self.phrases(range.clone(), true);
+        self.details(range.start);
         self.tree.close();
     }
 
     /// Cuts `range` into phrases. The operators between them are words of the clause.
-    fn phrases(&mut self, range: Range<usize>, mut has_branches: bool) {
+    fn phrases(&mut self, range: Range<usize>, has_branches: bool) {
         let tokens = self.tokens;
         let first = tokens.after_attributes(range.start);
         let mut index = range.start;
+        let mut branches_from = if has_branches { range.start } else { range.end };
         self.tree.open(Sort::Phrase, Rank::Part);
         while index < range.end {
             let mut next = index + 1;
@@ -142,17 +149,19 @@ impl Reader<'_> {
                 }
                 "else" => self.between_phrases(|_| {}),
                 "." if matches!(tokens.text(index + 2), "(" | "::") => self.between_phrases(|_| {}),
-                "if" | "while" | "match" | "for" if has_branches => match self.block_after(index, range.end) {
-                    Some(block) => {
-                        self.between_phrases(|reader| reader.branch(index, block, index == first));
-                        next = tokens.after(block);
+                "if" | "while" | "match" | "for" if index >= branches_from => {
+                    match self.block_after(index, range.end) {
+                        Some(block) => {
+                            self.between_phrases(|reader| reader.branch(index, block, index == first));
+                            next = tokens.after(block);
+                        }
+                        None => {
+                            // It may be an arm's guard. Looking again at each keyword before the arrow would take quadratic time.
+                            branches_from = tokens.find(index..range.end, &["=>"]).unwrap_or(range.end);
+                            self.word(index);
+                        }
                     }
-                    None => {
-                        // Looking again at each keyword would take quadratic time.
-                        has_branches = tokens.text(index) == "if" && tokens.find(index..range.end, &["=>"]).is_some();
-                        self.word(index);
-                    }
-                },
+                }
                 _ => self.word(index),
             }
             index = next;
@@ -221,4 +230,16 @@ impl Reader<'_> {
         let is_masked = self.roles[index] == Role::Masked || site.position == Position::Constant;
         self.tree.value(number, hash.number(1), site.span.start, is_masked);
     }
+}
+
+/// The inside of each attribute at `start`.
+fn attributes<'a>(tokens: &'a Tokens<'a>, start: usize) -> impl Iterator<Item = Range<usize>> {
+    let at = |index| (tokens.text(index) == "#" && tokens.text(index + 1) == "[").then(|| tokens.inside(index + 1));
+    std::iter::successors(at(start), move |inside| at(inside.end + 1)).filter(|inside| !inside.is_empty())
+}
+
+/// Commas do not count, since rustfmt adds and removes them.
+fn hash_of(tokens: &Tokens<'_>, range: Range<usize>) -> Hash {
+    let parts = range.map(|index| tokens.text(index)).filter(|&text| text != ",");
+    parts.fold(Hash::default(), |hash, text| hash.and(Hash::of(text)))
 }
