@@ -38,7 +38,9 @@ impl Instructions {
         let mut files = FILES.lock().expect("nothing panics with this lock");
         let lines = files.entry(Span::call_site().local_file().unwrap_or_default()).or_insert_with_key(|path| {
             let text = std::fs::read_to_string(path).unwrap_or_default();
-            let lines = text.lines().rev().map_while(|line| line.strip_prefix("//@")?.split_once('\t'));
+            // The digest of the real file follows them.
+            let lines = text.lines().rev().skip_while(|line| !line.starts_with("//@"));
+            let lines = lines.map_while(|line| line.strip_prefix("//@")?.split_once('\t'));
             lines.map(|(label, rest)| (label.to_owned(), rest.to_owned())).collect()
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
