@@ -4,6 +4,7 @@
 //! agent but messages. Programs depend on `tune-runtime` instead; nothing here is a stable interface.
 
 pub mod api;
+pub mod captions;
 pub mod check;
 pub mod compiling;
 mod error;

@@ -7,6 +7,7 @@
 mod entrance;
 mod kit;
 mod marking;
+mod parameters;
 mod plan;
 pub mod redirect;
 mod report;
@@ -67,6 +68,7 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
     let mut command = build.folders.cargo(subcommand, &words.options);
     match conversion::settle(&mut build, survey, refused, shell)? {
         Ending::Built(plan, verdict) => {
+            parameters::save(survey, &folder, &version)?;
             let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));

@@ -73,3 +73,36 @@ scenario("a value that is no longer read sinks, but not from under the pointer",
   await panel.page.getByRole("button", { name: "Read earlier 1" }).waitFor();
   await panel.lists(["GRAVITY", "bonus", "speed"]);
 });
+
+const painted = `
+fn hsl(hue: f32, saturation: f32, lightness: f32) -> [f32; 3] {
+    [hue, saturation, lightness]
+}
+
+fn main() {
+    let sky = hsl(210.0, 0.5, 0.4);
+    let middle = sky[0] / 2.0 + sky[1] * 3.0;
+    println!("first={middle}");
+    for line in std::io::stdin().lines() {
+        println!("done={}", line.unwrap());
+    }
+}
+`;
+
+const paintedScenario = scenariosOn(
+  "painted",
+  () => new AutoProject("painted", { "src/main.rs": painted }),
+);
+
+paintedScenario("a bare colour has its picker, and namesakes are told apart", async (given) => {
+  const { panel, page, project } = given;
+  await panel.lists(["sky", "middle", "middle"]);
+  await panel.row("middle · sky[_] *").getByText("sky[_] *", { exact: true }).waitFor();
+
+  await panel.button("Colour picker for sky").click();
+  await page.getByLabel("sky hex").fill("#ff6600");
+  await page.keyboard.press("Enter");
+  await panel.marks("sky", "edited");
+  await panel.button("Apply").click();
+  await project.hasChanged("src/main.rs", ["210.0, 0.5, 0.4", "24.0, 1.0, 0.5"]);
+});

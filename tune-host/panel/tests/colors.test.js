@@ -20,7 +20,12 @@ function valuesOf(call, literals, fields) {
 const SPELLINGS = [
   [valuesOf("Color::rgb", "1.0, 0.4, 0.0"), "#ff6600ff"],
   [valuesOf("Color::rgb", "255.0, 102.0, 0.0"), "#ff6600ff"],
-  [valuesOf("Color::linear_rgb", "5.0, 2.0, 0.0"), "#ff6600ff"],
+  [valuesOf("Color::srgb", "5.0, 2.0, 0.0"), "#ff6600ff"],
+  [valuesOf("Color::linear_rgb", "1.0, 0.1329, 0.0"), "#ff6600ff"],
+  [valuesOf("Color::hsl", "24.0, 1.0, 0.5"), "#ff6600ff"],
+  [valuesOf("Color::hsva", "24.0, 1.0, 1.0, 0.2"), "#ff660033"],
+  [valuesOf("hsl_to_rgb", "0.5, 1.0, 0.5"), "#00ffffff"],
+  [valuesOf("Color::oklch", "0.49931, 0.09866, 250.433"), "#336699ff"],
   [valuesOf("Color::rgba", "255, 102, 0, 0.2"), "#ff660033"],
   [valuesOf("Color::from_argb", "51, 255, 102, 0"), "#ff660033"],
   [valuesOf("Paint", "0, 102, 255", "bgr"), "#ff6600ff"],
@@ -60,8 +65,9 @@ test("no picked colour changes a notation that is settled or remembered", () => 
 test("other numbers get no picker", () => {
   for (const values of [
     valuesOf("vec3", "1.0, 0.4, 0.0"),
-    valuesOf("Color::hsl", "210.0, 0.4, 0.5"),
-    valuesOf("Color::oklch", "0.7, 0.1, 30.0"),
+    valuesOf("Color::hwb", "210.0, 0.4, 0.5"),
+    valuesOf("Color::lch", "0.7, 0.1, 30.0"),
+    valuesOf("hsl", "210.0, 40.0, 50.0"),
     valuesOf("mask", "0xFF6600"),
     valuesOf("color_count", "256"),
   ]) {

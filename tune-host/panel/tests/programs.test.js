@@ -7,7 +7,7 @@ import { scenariosOn } from "./support/suite.js";
 const scenario = scenariosOn("duo", () => ServedProject.fixture("duo"));
 
 function isReadBy(panel, name, readers) {
-  const shown = () => panel.row(name).locator(".readers").allTextContents();
+  const shown = () => panel.row(name).locator(".subtitle").allTextContents();
   return eventually(async () => assert.deepEqual(await shown(), readers ? [readers] : []));
 }
 

@@ -13,6 +13,8 @@ use crate::project::{self, Entry, State};
 pub struct Value<'a> {
     id: String,
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    short_name: Option<&'a str>,
     file: &'a str,
     line: u32,
     column: u32,
@@ -132,10 +134,12 @@ impl<'a> Value<'a> {
         let target = &entry.target;
         let options = &target.options;
         let range = options.range.as_ref();
+        let (least, most) = entry.caption.as_ref().filter(|_| range.is_none()).map(|it| it.bounds).unwrap_or_default();
         let has_choices = target.kind == Kind::Choice || !options.choices.is_empty();
         let mut value = Self {
             id: entry.id.to_string(),
-            name: &target.name,
+            name: entry.name(),
+            short_name: Some(&*target.name).filter(|name| *name != entry.name()),
             file: &target.file,
             line: target.line,
             column: target.column,
@@ -148,8 +152,8 @@ impl<'a> Value<'a> {
             scope: &target.scope,
             code: "",
             doc: None,
-            min: range.and_then(|range| range.min.as_deref()),
-            max: range.and_then(|range| range.max.as_deref()),
+            min: range.and_then(|range| range.min.as_deref()).or(least),
+            max: range.and_then(|range| range.max.as_deref()).or(most),
             max_excluded: range.is_some_and(|range| range.max_excluded && range.max.is_some()),
             step: options.step.as_deref(),
             log: options.log,
@@ -174,9 +178,9 @@ impl<'a> Value<'a> {
             let (document, site) = (&*place.file.document, place.site());
             value.code = document.code(site);
             value.doc = document.comment(site);
-            value.row = row(&target.file, document, site);
+            value.row = entry.row().map(|row| Row::new(row, &target.file, document));
             if target.format == Format::Rust {
-                value.tier = tier(document, site);
+                value.tier = tier(site, entry);
             }
         }
         match &entry.state {
@@ -201,25 +205,21 @@ impl<'a> Conflict<'a> {
     }
 }
 
-fn row<'a>(file: &str, document: &Document, site: &'a Site) -> Option<Row<'a>> {
-    let row = site.row.as_ref()?;
-    let id = document.sites[row.first].anchor.id(file).next();
-    Some(Row { id: id.to_string(), name: &row.name, part: &row.part, call: &row.call })
+impl<'a> Row<'a> {
+    fn new(row: &'a tune_source::Row, file: &str, document: &Document) -> Self {
+        let id = document.sites[row.first].anchor.id(file).next();
+        Self { id: id.to_string(), name: &row.name, part: &row.part, call: &row.call }
+    }
 }
 
-fn tier(document: &Document, site: &Site) -> Option<Tier> {
+fn tier(site: &Site, entry: &Entry) -> Option<Tier> {
     if site.wrapper.is_some() {
         return None;
     }
-    let (before, after) = (&document.text[..site.span.start], &document.text[site.span.end..]);
-    let indexed = before.strip_suffix('[').filter(|_| after.starts_with(']'));
-    let is_index =
-        indexed.is_some_and(|code| code.ends_with(|last: char| last.is_alphanumeric() || "_)]".contains(last)));
-    let number = site.literal.as_ref().ok().and_then(|literal| literal.value.parse::<f64>().ok());
     match site.position {
         Position::Macro => None,
         Position::Constant => Some(Tier::Constant),
-        _ if is_index || number.is_some_and(|number| [0.0, 1.0].contains(&number.abs())) => Some(Tier::Minor),
+        _ if entry.caption.as_ref().is_some_and(|caption| caption.is_minor) => Some(Tier::Minor),
         _ => Some(Tier::Literal),
     }
 }

@@ -6,6 +6,7 @@ use tune_source::Id;
 
 use super::placements::{Placement, Standing};
 use super::{Place, Project};
+use crate::captions::Caption;
 use crate::store::{Edit, Target};
 
 /// A value as the panel and the command line show it.
@@ -23,6 +24,8 @@ pub struct Entry {
     pub note: Option<String>,
     /// Its site, if the source shows it.
     pub place: Option<Place>,
+    /// How it is shown, unless it was wrapped by hand.
+    pub caption: Option<Caption>,
 }
 
 /// Whether a value has a pending edit.
@@ -162,13 +165,13 @@ impl Project {
             Ok(target) => (target, None),
             Err(reason) => (self.knowledge.unchecked_target(place, &self.sources), Some(reason)),
         };
-        Entry { place: Some(place.clone()), note, ..Entry::of(id, target) }
+        Entry { place: Some(place.clone()), caption: self.knowledge.caption(place), note, ..Entry::of(id, target) }
     }
 }
 
 impl Entry {
     fn of(id: Id, target: Target) -> Self {
-        Self { id, value: target.source.clone(), target, state: State::Source, note: None, place: None }
+        Self { id, value: target.source.clone(), target, state: State::Source, note: None, place: None, caption: None }
     }
 
     /// What entries are sorted by.

@@ -1,13 +1,18 @@
 //! What is known about sites beyond their text: whether they are listed, and their types and variants.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
-use tune_source::{Format, Id, Kind, Options, Position, Type, json};
+use tune_agent::lock;
+use tune_source::{Digest, Format, Id, Kind, Options, Position, Type, json};
 
 use crate::Error;
+use crate::captions::{Caption, captions, is_captioned};
 use crate::sources::{Place, Sources};
-use crate::store::{Listed, Lock, Seen, Sighting, Target};
+use crate::store::{Listed, Lock, Parameters, Seen, Sighting, Target};
+
+/// The captions of one version of a file.
+type Captions = (Digest, Vec<Option<Caption>>);
 
 #[derive(Debug, Default)]
 pub(super) struct Knowledge {
@@ -21,12 +26,35 @@ pub(super) struct Knowledge {
     pub seen: Seen,
     /// The bare literals that `--auto` made live.
     pub auto: Listed,
+    parameters: Parameters,
+    /// They are worked out when one of a file's is first asked for.
+    captions: Mutex<HashMap<Arc<str>, Captions>>,
 }
 
 impl Knowledge {
     /// Whether a file is known to have values, whatever its text mentions.
     pub fn has_sites_in(&self, file: &str) -> bool {
         self.seen.0.contains_key(file) || self.auto.0.contains_key(file)
+    }
+
+    pub fn set_parameters(&mut self, parameters: Parameters) {
+        if self.parameters != parameters {
+            self.parameters = parameters;
+            lock(&self.captions).clear();
+        }
+    }
+
+    /// How a site is shown, unless it was wrapped by hand.
+    pub fn caption(&self, place: &Place) -> Option<Caption> {
+        let document = &place.file.document;
+        if document.format != Format::Rust || !is_captioned(place.site()) {
+            return None;
+        }
+        let mut known = lock(&self.captions);
+        if known.get(&place.file.name).is_none_or(|(digest, _)| *digest != document.digest()) {
+            known.insert(place.file.name.clone(), (document.digest(), captions(document, &self.parameters)));
+        }
+        known[&place.file.name].1[place.index].clone()
     }
 
     /// Whether a site is listed: it is wrapped, `--auto` made it live, or a program has read it through some other macro.

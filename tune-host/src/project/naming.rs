@@ -1,15 +1,27 @@
 //! Finds a value by what a person would call it.
 
+use tune_source::Row;
+
 use super::{Entry, Project};
 use crate::Error;
 
 impl Entry {
-    /// Its name, with its part if it is one of several literals in a wrapper: `sky.1`.
-    pub fn full_name(&self) -> String {
-        match self.place.as_ref().and_then(|place| place.site().row.as_ref()) {
-            Some(row) => format!("{}.{}", row.name, row.part),
-            None => self.target.name.to_string(),
+    /// The name that it is shown under.
+    pub fn name(&self) -> &str {
+        self.caption.as_ref().map_or(&self.target.name, |caption| &caption.name)
+    }
+
+    /// Its place among the literals of one wrapper, colour or vector.
+    pub fn row(&self) -> Option<&Row> {
+        match &self.caption {
+            Some(caption) => caption.row.as_ref(),
+            None => self.place.as_ref()?.site().row.as_ref(),
         }
+    }
+
+    /// Its name, with its part if it is one of a row's several: `sky.1`.
+    pub fn full_name(&self) -> String {
+        self.row().map_or_else(|| self.name().to_owned(), |row| format!("{}.{}", row.name, row.part))
     }
 
     /// Whether `query` is its name, alone or after some of its scope, or its `file:line[:column]`.
@@ -40,6 +52,10 @@ impl Project {
         let id = query.parse().ok();
         let (mut found, others): (Vec<_>, Vec<_>) =
             entries.into_iter().partition(|entry| Some(entry.id) == id || entry.answers_to(query));
+        // `speed` is also the short name of `speed · if is_running`.
+        if found.iter().any(|entry| entry.caption.is_some() && entry.full_name() == query) {
+            found.retain(|entry| entry.caption.is_none() || entry.full_name() == query);
+        }
         if found.len() > 1 {
             let line = |entry: &Entry| format!("\n  {}  {}  {}", entry.id, entry.full_name(), entry.location());
             let lines: String = found.iter().take(50).map(line).collect();
@@ -49,7 +65,7 @@ impl Project {
             )));
         }
         found.pop().ok_or_else(|| {
-            let hint = tune_source::nearest(query, others.iter().map(|entry| &*entry.target.name));
+            let hint = tune_source::nearest(query, others.iter().map(Entry::name));
             let hint = hint.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             Error::Unknown(format!("no value is named `{query}`{hint}"))
         })

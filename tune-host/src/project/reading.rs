@@ -10,7 +10,7 @@ use super::Project;
 use super::judging::Judge;
 use super::placements::{Placement, precedence};
 use crate::sources::{Look, Place, Refusal, SourceFile};
-use crate::store::{Key, Listed, Seen};
+use crate::store::{Key, Listed, Parameters, Seen};
 
 impl Project {
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
@@ -28,6 +28,7 @@ impl Project {
             return;
         }
         let listed = if on { Listed::load(&self.workspace().store_folder()) } else { Listed::default() };
+        self.knowledge.set_parameters(Parameters::load(&self.workspace().store_folder()));
         let old = std::mem::replace(&mut self.knowledge.auto, listed);
         self.changed.extend(old.0.values().chain(self.knowledge.auto.0.values()).flatten());
         if self.sources.is_walked() {

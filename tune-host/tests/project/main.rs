@@ -1,5 +1,6 @@
 //! Tests of site identity, the store and `apply`, through real files.
 
+mod captions;
 mod drift;
 #[path = "../../../tune-source/tests/source/generated.rs"]
 mod generated;

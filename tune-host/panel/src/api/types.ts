@@ -16,6 +16,8 @@ export interface Conflict {
 export interface Value {
   id: string;
   name: string;
+  /** The name without the details that tell it from others. Pins and notations are stored under it. */
+  shortName?: string;
   file: string;
   line: number;
   column: number;

@@ -1,11 +1,13 @@
 import type { Value } from "../api/types";
 import type { Rgba } from "./hsv";
+import { decode, encode, type Space, spaceOf } from "./spaces";
 
 /** How a row's literals spell a colour. */
 export interface Notation {
-  /** The channels in the source's order, such as `rgba`. */
+  /** The channels in the source's order, such as `rgba` or `hsl`. */
   readonly order: string;
-  /** What floats are at full strength: `255`, or `255/1` where alpha differs. Else empty. */
+  /** What floats are at full strength: `255`, or `255/1` where alpha differs. Else empty.
+   * In a space with a hue, it is a full turn of that. */
   readonly scale: string;
   /** Whether it follows from what Apply never changes. If not, it has to be remembered. */
   readonly settled: boolean;
@@ -23,6 +25,8 @@ export type Choice = Partial<Pick<Notation, "order" | "scale">>;
 
 const COLOR_WORD = /colou?r|rgb|bgr|tint/i;
 const OTHER_SPACE = /(?<![a-z])(hs[lvb]|hwb|(ok)?l(ab|ch)|xyz|cmyk)a?(?![a-z])/i;
+/** The `Rgba` of egui is linear, as are the colours of Bevy that say so. */
+const LINEAR = /linear|^Rgba::from_rgb/i;
 const ORDER = /argb|abgr|bgra|rgba|bgr|rgb/gi;
 const OPAQUE_ORDERS = ["rgb", "bgr"];
 const ALPHA_ORDERS = ["rgba", "argb", "bgra", "abgr"];
@@ -39,7 +43,9 @@ export function notationOf(values: readonly Value[], choice: Choice = {}): Notat
 
 function components(first: Value, values: readonly Value[], choice: Choice): Notation | undefined {
   const call = first.row?.call ?? "";
-  if (OTHER_SPACE.test(call)) return undefined;
+  const space = spaceOf(call);
+  if (space) return withHue(space, call, values, choice);
+  if (OTHER_SPACE.test(call) && !/from_s?rgb/.test(call)) return undefined;
   const fields = values.map(
     ({ row }) => /^(r|g|b|a|red|green|blue|alpha)$/.exec(row?.part ?? "")?.[0][0] ?? "?",
   );
@@ -60,6 +66,8 @@ function components(first: Value, values: readonly Value[], choice: Choice): Not
     if (value.kind === "int") return 255;
     return value === alpha ? fullAlpha : fullLight;
   });
+  const isLinear = (at: number): boolean =>
+    LINEAR.test(call) && values[at]?.kind === "float" && order[at] !== "a";
   return {
     order,
     scale,
@@ -67,11 +75,56 @@ function components(first: Value, values: readonly Value[], choice: Choice): Not
     shape: `${call.slice(-60)}(${values.map(({ kind }) => kind)})`,
     orders,
     scales,
-    read: (plains) => gather(order, (at) => Number(plains[at]) / (full[at] ?? 1)),
+    read: (plains) =>
+      gather(order, (at) => {
+        const strength = Number(plains[at]) / (full[at] ?? 1);
+        return isLinear(at) ? encode(strength) : strength;
+      }),
     write: (color) =>
-      full.map((most, at) =>
-        String(+(channelAt(color, order, at) * most).toFixed(most === 255 ? 0 : 3)),
-      ),
+      full.map((most, at) => {
+        const channel = channelAt(color, order, at);
+        // The darkest shades of linear light need another digit.
+        if (isLinear(at)) return String(+(decode(channel) * most).toFixed(4));
+        return String(+(channel * most).toFixed(most === 255 ? 0 : 3));
+      }),
+  };
+}
+
+/** Bevy's hues are degrees. Those of macroquad and egui go to 1, and egui shares `Hsva` with Bevy. */
+function withHue(
+  space: Space,
+  call: string,
+  values: readonly Value[],
+  choice: Choice,
+): Notation | undefined {
+  const hueAt = space.letters.indexOf("h");
+  const isPercent = values.some(({ source }, at) => at !== hueAt && +source > 1.5);
+  if (isPercent || values.some(({ kind }) => kind !== "float")) return undefined;
+  const isDegrees = +(values[hueAt]?.source ?? 0) > 1 || /^(Color|Hsla|Oklcha)::/.test(call);
+  const scales = isDegrees ? ["360", "1"] : ["1", "360"];
+  const scale = firstAllowed(scales, choice.scale);
+  const order = space.letters + (values.length === 4 ? "a" : "");
+  const full = (at: number): number => (at === hueAt ? Number(scale) : 1);
+  return {
+    order,
+    scale,
+    settled: false,
+    shape: `${call.slice(-60)}(${values.map(({ kind }) => kind)})`,
+    orders: [order],
+    scales,
+    read(plains) {
+      const [first = 0, second = 0, third = 0, alpha = 1] = plains.map((plain, at) =>
+        at === hueAt ? (((Number(plain) / full(at)) % 1) + 1) % 1 : Number(plain),
+      );
+      const color = [...space.toSrgb([first, second, third]), alpha];
+      return gather("rgba", (at) => color[at] ?? 1);
+    },
+    write: ([red, green, blue, alpha]) =>
+      [...space.fromSrgb([red, green, blue]), alpha]
+        .slice(0, values.length)
+        .map((number, at) =>
+          String(+(number * full(at)).toFixed(space.decimals - (full(at) === 1 ? 0 : 2))),
+        ),
   };
 }
 

@@ -16,7 +16,7 @@ export function NotationChoice({ row, notation }: { row: Row; notation: Notation
     >
       {options.map((option) => (
         <option key={option} value={option}>
-          {part === "order" ? orderLabel(option, isPacked) : scaleLabel(option)}
+          {part === "order" ? orderLabel(option, isPacked) : scaleLabel(option, notation.order)}
         </option>
       ))}
     </select>
@@ -35,7 +35,8 @@ function orderLabel(order: string, isPacked: boolean): string {
   return isPacked ? `0x${letters.replace(/./g, "$&$&")}` : letters;
 }
 
-function scaleLabel(scale: string): string {
+function scaleLabel(scale: string, order: string): string {
+  if (order.includes("h")) return `Hue to ${scale}`;
   const [light, alpha] = scale.split("/");
   return alpha ? `0 to ${light}, alpha to ${alpha}` : `0 to ${light}`;
 }

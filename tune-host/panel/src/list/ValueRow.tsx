@@ -22,6 +22,9 @@ export function ValueRow({ row }: { row: Row }): VNode {
   const open = expanded.value.includes(key);
   const reading = readingOf(values);
   const readers = showsReaders.value ? readersOf(row) : [];
+  // What tells it from its namesakes goes under the name, where there is room for it.
+  const [head, ...details] = name.split(" · ");
+  const subtitle = [...details, readers.join(", ")].filter(Boolean).join(" · ");
   const use = (): void => {
     rowInUse.value = key;
   };
@@ -49,9 +52,9 @@ export function ValueRow({ row }: { row: Row }): VNode {
           aria-expanded={open}
           onClick={() => toggle(expanded, key)}
         >
-          {name}
+          {head}
         </button>
-        {readers.length > 0 && <span class="readers clipped muted">{readers.join(", ")}</span>}
+        {subtitle && <span class="subtitle clipped muted">{subtitle}</span>}
         <Controls row={row} />
         {/* Pin and bypass are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">

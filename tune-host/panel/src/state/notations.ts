@@ -23,9 +23,9 @@ const colors = computed(() => {
     const shape = notationOf(row.cells.map((cell) => cell.reported.peek()))?.shape;
     if (!shape) continue;
     // A value whose statement has changed has another id, but the same name or the same digits.
-    const { id, file, scope, name } = row.place;
+    const { id, file, scope, name, shortName = name } = row.place;
     const near = strays.filter((one) => one.file === file && one.shape === shape);
-    const named = near.filter((one) => one.scope === scope && one.name === name);
+    const named = near.filter((one) => one.scope === scope && one.name === shortName);
     const sameDigits = (one: StoredNotation): boolean => one.source === sourceOf(row);
     const own =
       byId.get(id) ?? named.findLast(sameDigits) ?? near.findLast(sameDigits) ?? named.at(-1);

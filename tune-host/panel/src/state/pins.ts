@@ -13,7 +13,8 @@ export const pinned = computed((): ReadonlyMap<string, string[]> => {
   const byName = new Map<string, Row | null>();
   for (const row of rows.value) {
     for (const cell of row.cells) {
-      const name = fullName(cell.reported.peek());
+      const value = cell.reported.peek();
+      const name = fullName({ ...value, name: value.shortName ?? value.name });
       byId.set(cell.id, row);
       byName.set(name, byName.has(name) && byName.get(name) !== row ? null : row);
     }

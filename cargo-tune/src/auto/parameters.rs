@@ -1,0 +1,78 @@
+//! Looks up the names of the parameters that literals are passed to, for the panel's captions.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cargo_metadata::MetadataCommand;
+use serde::{Deserialize, Serialize};
+use tune_host::captions::{declared_parameters, is_declared_in, wanted_parameters};
+use tune_host::files;
+use tune_host::store::{Lock, Parameters};
+use tune_source::Digest;
+use tune_source::rust::Tokens;
+
+use crate::survey::Survey;
+
+/// What the dependencies of one lock file were asked. Searching them takes too long to do at every build.
+#[derive(Default, Serialize, Deserialize)]
+struct Searched {
+    lock_file: String,
+    asked: HashSet<String>,
+    found: Parameters,
+}
+
+/// Stores the names. `folder` is ours in the target folder, and `compiler` is what `rustc -vV` says.
+pub fn save(survey: &Survey, folder: &Path, compiler: &str) -> Result<()> {
+    let documents = || survey.files.iter().map(|file| &file.document);
+    let mut wanted: HashSet<String> = documents().flat_map(|document| wanted_parameters(document)).collect();
+    let mut parameters = search(documents().map(|document| &document.text), &wanted, false);
+    wanted.retain(|key| !parameters.0.contains_key(key));
+
+    let root = survey.workspace.root();
+    let path = folder.join("parameters.json");
+    let lock_file = Digest::of(&fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default()).to_string();
+    let stored: Option<Searched> = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let mut searched = stored.filter(|stored| stored.lock_file == lock_file).unwrap_or_default();
+    let new: HashSet<String> = wanted.difference(&searched.asked).cloned().collect();
+    if !new.is_empty() && survey.metadata.packages.iter().any(|package| !package.dependencies.is_empty()) {
+        let texts = dependency_files(root, compiler).into_iter().flat_map(fs::read_to_string);
+        searched.found.0.extend(search(texts, &new, true).0);
+        searched.asked.extend(new);
+        searched.lock_file = lock_file;
+        files::write(&path, &serde_json::to_string(&searched)?)?;
+    }
+    parameters.0.extend(searched.found.0.into_iter().filter(|(key, _)| wanted.contains(key)));
+
+    let store = survey.workspace.store_folder();
+    Ok(parameters.save(&Lock::take(&store)?, &store)?)
+}
+
+fn search(texts: impl Iterator<Item = impl AsRef<str>>, keys: &HashSet<String>, must_be_public: bool) -> Parameters {
+    let may_declare = is_declared_in(keys);
+    let mut found = Parameters::default();
+    for text in texts.filter(|text| may_declare(text.as_ref())) {
+        let Ok(tokens) = Tokens::new(text.as_ref()) else { continue };
+        for (key, names) in declared_parameters(&tokens, must_be_public).0 {
+            if keys.contains(&key) {
+                found.add(key, names);
+            }
+        }
+    }
+    found
+}
+
+/// The source of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
+fn dependency_files(root: &Path, compiler: &str) -> Vec<PathBuf> {
+    let host = compiler.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
+    let options = ["--frozen", "--filter-platform", host].map(str::to_owned);
+    let Ok(metadata) = MetadataCommand::new().current_dir(root).other_options(options).exec() else {
+        return Vec::new();
+    };
+    let packages = metadata.packages.iter().filter(|package| !metadata.workspace_members.contains(&package.id));
+    let libraries = packages.flat_map(|package| &package.targets).filter(|target| target.is_lib() || target.is_rlib());
+    let folders = libraries.filter_map(|library| library.src_path.parent());
+    let paths = folders.flat_map(walkdir::WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+}
