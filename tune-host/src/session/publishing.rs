@@ -49,7 +49,8 @@ impl Session {
             program.send_unread(&self.project, &self.in_force, edited.iter().copied(), &files);
             has_changed_a_value |= program.send_update(overlays.clone(), false);
         }
-        if has_changed_a_value {
+        // A program that starts is sent its values too, which is no edit.
+        if has_changed_a_value && !(edited.is_empty() && files.is_empty()) {
             self.feed.mark_edit();
         }
         self.feed.values_changed(ids);
