@@ -3,9 +3,9 @@ import type { VNode } from "preact";
 import { applying } from "../state/apply";
 import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
-import { capturing, comparing, connection, status } from "../state/session";
+import { capturedOnly, capturing, comparing, connection, status } from "../state/session";
 import { captured } from "../state/values";
-import { capturedOnly, showsCapture } from "../state/view";
+import { showsCapture } from "../state/view";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 

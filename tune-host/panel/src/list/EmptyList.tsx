@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { token } from "../api/client";
-import { capturing, connection } from "../state/session";
+import { capturedOnly, capturing, connection } from "../state/session";
 import { cells } from "../state/values";
-import { capturedOnly, clearFilters } from "../state/view";
+import { clearFilters } from "../state/view";
 import { Button } from "../widgets/Button";
 
 /** Says why there is no row, and what to do about it. */

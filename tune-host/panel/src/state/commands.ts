@@ -1,9 +1,8 @@
 import { call, reasonOf } from "../api/client";
 import { afterEdits } from "./edits";
 import { announce, counted } from "./notice";
-import { running } from "./session";
+import { capturedOnly, running } from "./session";
 import type { Cell } from "./values";
-import { capturedOnly } from "./view";
 
 /** The host stops comparing after 3 s, in case the page has gone. */
 const COMPARE_RENEWAL_MS = 1000;

@@ -92,3 +92,6 @@ function replay(): StreamEvent[] {
   const marks = { pins: pins.value, notations: storedNotations.value };
   return [{ type: "snapshot", data: { values, status: status.value, ...marks } }];
 }
+
+/** Whether the list keeps to what the last capture has read. */
+export const capturedOnly = signal(false);

@@ -3,12 +3,11 @@ import type { Value } from "../api/types";
 import { pinned } from "./pins";
 import { collapsed, keptInTab } from "./preferences";
 import { matches, type Row, rows } from "./rows";
-import { running } from "./session";
+import { capturedOnly, running } from "./session";
 import { captured, changed, recency } from "./values";
 
 export const search = keptInTab<string>("search", "");
 export const changedOnly = signal(false);
-export const capturedOnly = signal(false);
 /** With no program nothing is captured, and the list must stay of use. */
 export const showsCapture = computed(() => capturedOnly.value && running.value);
 /** Keys of the rows whose details are open. */
