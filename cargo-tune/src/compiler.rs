@@ -1,6 +1,7 @@
 //! Runs cargo on rewritten source, and reads what the compiler made of it.
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::Result;
@@ -20,6 +21,8 @@ pub struct Rejection {
     pub notes: Vec<(usize, Range<usize>)>,
     /// The code that it points at.
     pub quoted: String,
+    /// The file of its main place, if the survey does not have that.
+    pub unknown_file: Option<PathBuf>,
 }
 
 /// Runs a cargo command that compiles, and shows only its progress.
@@ -39,6 +42,11 @@ pub fn rejections(verdict: &Verdict, survey: &Survey, mirror: &Mirror, patches: 
         code: error.code.clone(),
         message: error.message.clone(),
         quoted: error.spans.iter().map(|span| span.quoted.as_str()).collect(),
+        unknown_file: error
+            .spans
+            .first()
+            .filter(|span| place(span).is_none())
+            .map(|span| survey.workspace.root().join(&span.file)),
         spans: error.spans.iter().filter_map(place).collect(),
         notes: error.notes.iter().filter_map(place).collect(),
     };

@@ -1,5 +1,6 @@
 //! `cargo tune run --auto`, on projects that know nothing of tune.
 
+mod kept;
 mod optimised;
 mod sharing;
 mod unchanged;
@@ -75,12 +76,13 @@ fn values_are_live_and_apply_changes_only_numbers() {
 #[test]
 fn what_the_compiler_rejects_is_given_up_remembered_and_explained() {
     let project = plain(
-        r#"const HALF: f32 = 0.5;
+        r#"const HALF: usize = 1;
 const SLOTS: usize = 3;
-fn half() -> &'static f32 { &HALF }
-fn sum() -> &'static u8 { let kept: &'static u8 = &(2, 5).1; kept }
+macro_rules! zeros { ($count:expr) => { [0u8; $count] } }
+fn half() -> usize { zeros!(HALF).len() }
+fn kept() -> &'static u64 { use std::borrow::Borrow; 4_000_000_000u64.borrow() }
 pub fn show(_: &str) -> String {
-    let big = { 4_000_000_000 } as u64;
+    let big = *kept();
     let raw = unsafe { std::mem::transmute::<u32, f32>(8) }.to_bits();
     let speed = 6;
     format!("{big} {raw} {speed} {}", [0; SLOTS].len())
@@ -94,11 +96,11 @@ pub fn show(_: &str) -> String {
     game.kill();
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
     assert_mentions(&left, &["src/game.rs:1:1: HALF: the compiler said", "SLOTS: it is used as an array's length"]);
-    assert_mentions(&left, &["4_000_000_000: the compiler said", ": 8: it is in unsafe code"]);
+    assert_mentions(&left, &["4_000_000_000u64: the compiler said", ": 8: it is in unsafe code"]);
 
     project.edit("let speed", "\n    let speed");
     assert!(!project.tune(&["build", "--auto"]).exits(0).stderr.contains("Retrying"));
-    project.edit("&'static f32 { &HALF }", "&'static f32 { Box::leak(Box::new(HALF)) }");
+    project.edit("zeros!(HALF).len()", "HALF");
     project.tune(&["build", "--auto"]).exits(0);
     named(&project.listed(), "HALF");
 }

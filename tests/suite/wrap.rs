@@ -79,14 +79,14 @@ const FREE: u32 = 5;
 static START: u32 = SEED;
 trait Animal { const LEGS: u32 = 4; }
 struct Grid<const N: usize>;
-fn half() -> &'static f32 { &HALF }
+fn half() -> &'static f32 { &{ HALF } }
 #[cfg(windows)]
 fn key(code: u8) -> bool { match code { ELSEWHERE => true, _ => false } }
 macro_rules! sized { ($length:expr) => { [0u8; $length] } }
 
 pub fn show(_: &str) -> String {
     let bag = [0u8; SLOTS];
-    let first = BYTES.as_ptr();
+    let first = [BYTES].as_ptr();
     let quit = match bag[0] { ESCAPE => 1, code if code > FREE as u8 => 2, _ => 3 };
     format!("{quit:WIDTH$} {} {} {FREE}", half(), sized!(DEPTH).len())
 }
@@ -102,11 +102,11 @@ fn label() -> (&'static str, u8) { labelled!(NAMED) }
         ("ESCAPE", "pattern"),
         ("SEED", "`static`"),
         ("WIDTH", "format string"),
-        ("HALF", "the compiler said"),
+        ("HALF", "behind a reference"),
         ("DEPTH", "the compiler said"),
         ("ELSEWHERE", "pattern"),
         ("NAMED", "into text"),
-        ("BYTES", "raw pointer"),
+        ("BYTES", "behind a reference"),
         ("Animal::LEGS", "trait"),
     ] {
         let line = report.lines().find(|line| line.contains(&format!("Left {name}")));

@@ -13,9 +13,11 @@ mod description;
 pub mod dial;
 mod extension;
 mod first_read;
+pub mod kept;
 mod latest_host;
 pub mod link;
 mod liveness;
+mod memory;
 pub mod message;
 pub mod plot;
 mod program;
@@ -36,6 +38,7 @@ pub use description::Description;
 pub use extension::{Extension, Hosting, Stream};
 pub use first_read::read_marked;
 pub use liveness::is_live;
+pub use memory::allocate;
 pub use reloads::{FileName, Landing, Reload};
 pub use say::{on_message, say};
 pub use sync::lock;
@@ -49,10 +52,14 @@ macro_rules! with_texts {
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
     "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "extension.rs" "first_read.rs"
-    "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "message.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs"
+    "latest_host.rs" "kept.rs" "lib.rs" "memory.rs" "link.rs" "liveness.rs" "message.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs"
     "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "wire.rs"
 );
 
 /// The text of [`state`], which the shim of `--auto` compiles too.
 #[cfg(feature = "source")]
 pub const STATE_SOURCE: &str = include_str!("state.rs");
+
+/// The text of [`kept`], which the shim compiles too.
+#[cfg(feature = "source")]
+pub const KEPT_SOURCE: &str = include_str!("kept.rs");

@@ -9,7 +9,7 @@ use tune_source::{Options, Wrapper};
 
 use crate::arguments::{error_over, is_punct, tokens_of};
 use crate::expand::Expander;
-use crate::valid;
+use crate::{kept, valid};
 
 /// A constant's tokens, cut into its parts.
 pub struct Constant {
@@ -18,6 +18,8 @@ pub struct Constant {
     ty: Vec<TokenTree>,
     /// Empty in a trait's declaration.
     value: Vec<TokenTree>,
+    /// Whether it becomes a `Kept<T>` instead.
+    pub is_kept: bool,
 }
 
 impl Parse for Constant {
@@ -35,7 +37,7 @@ impl Parse for Constant {
         // rustc has parsed the item, so the value is all that is left before the semicolon.
         let mut value: Vec<TokenTree> = input.parse::<TokenStream>()?.into_iter().collect();
         value.pop();
-        Ok(Self { head, ty, value })
+        Ok(Self { head, ty, value, is_kept: false })
     }
 }
 
@@ -61,18 +63,28 @@ impl Constant {
             quote!(static __TUNE_SLOTS: [#runtime::__private::Slot; #count] = [#(#runtime::__private::Slot::new(#descriptions)),*];)
         });
         let notice = expander.pass_outdated(&quote!(())).map(|notice| quote!(#notice;));
-        Ok(self.with_body(&quote!(#slots #notice #body)))
+        if !self.is_kept {
+            return Ok(self.tunable(&quote!(#slots #notice #body)));
+        }
+        let own_slots = if count > 0 { quote!(&__TUNE_SLOTS) } else { quote!(&[]) };
+        let live = kept::Live { slots: quote!(#slots), body: quote!(#notice #body), own_slots };
+        Ok(self.declare(&quote!(Kept), &kept::value(&self.ty, value, is_live.then_some(live))))
     }
 
     /// The constant with nothing live in it.
     pub fn plain(&self) -> TokenStream {
-        self.with_body(&self.value.iter().cloned().collect())
+        self.tunable(&self.value.iter().cloned().collect())
     }
 
-    fn with_body(&self, body: &TokenStream) -> TokenStream {
+    fn tunable(&self, body: &TokenStream) -> TokenStream {
+        let runtime = crate::runtime::path();
+        self.declare(&quote!(Tunable), &quote!(#runtime::Tunable::new(|| { #body })))
+    }
+
+    fn declare(&self, wrapper: &TokenStream, value: &TokenStream) -> TokenStream {
         let (runtime, head, ty) = (crate::runtime::path(), &self.head, &self.ty);
-        let value = (!self.value.is_empty()).then(|| quote!(= #runtime::Tunable::new(|| { #body })));
-        quote!(#(#head)* #runtime::Tunable<#(#ty)*> #value;)
+        let value = (!self.value.is_empty()).then(|| quote!(= #value));
+        quote!(#(#head)* #runtime::#wrapper<#(#ty)*> #value;)
     }
 }
 
@@ -100,7 +112,7 @@ pub fn borrowed(tokens: &[TokenTree], index: usize) -> Option<&[TokenTree]> {
 
 fn calls_get(tokens: &[TokenTree]) -> bool {
     tokens.iter().enumerate().any(|(index, token)| match token {
-        TokenTree::Ident(word) => word == "get" && is_punct(tokens.get(index.wrapping_sub(1)), '.'),
+        TokenTree::Ident(word) => (word == "get" || word == "kept") && is_punct(tokens.get(index.wrapping_sub(1)), '.'),
         TokenTree::Group(group) => calls_get(&group.stream().into_iter().collect::<Vec<_>>()),
         _ => false,
     })

@@ -5,6 +5,7 @@ mod choice;
 mod compiler;
 mod constant;
 mod expand;
+mod kept;
 mod origin;
 mod runtime;
 mod text;

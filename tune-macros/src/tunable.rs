@@ -42,11 +42,14 @@ impl Parse for Item {
 }
 
 pub fn expand(options: TokenStream, item: TokenStream, is_live: bool) -> TokenStream {
+    let (options, is_kept) = crate::kept::take_option(options);
     let options = arguments::options.parse2(options);
     let (expanded, plain) = match syn::parse2(item.clone()) {
-        Ok(Item::Constant(constant)) => {
+        Ok(Item::Constant(mut constant)) => {
+            constant.is_kept = is_kept;
             (options.and_then(|options| constant.expand(&options, is_live)), constant.plain())
         }
+        Ok(Item::Code) if is_kept => (Err(Error::new(Span::call_site(), "only a constant can be `kept`")), item),
         Ok(Item::Code) => (options.and_then(|options| code(&options, item.clone(), is_live)), item),
         Err(error) => (Err(error), item),
     };

@@ -26,6 +26,8 @@ mod changes;
 mod choice;
 #[cfg(feature = "data")]
 mod data;
+#[cfg(feature = "tunable")]
+mod kept;
 #[cfg(live)]
 mod live;
 #[cfg(any(live, feature = "data"))]
@@ -41,6 +43,8 @@ mod tunable;
 
 pub use changes::Changes;
 pub use choice::Choice;
+#[cfg(feature = "tunable")]
+pub use kept::{Kept, Place};
 #[cfg(live)]
 use live as engine;
 #[cfg(not(live))]
@@ -73,8 +77,8 @@ pub use {data::Data, loading::LoadError, text::Catalog};
 /// # assert_eq!(fall(1.0, 1.0), 10.0);
 /// ```
 ///
-/// A constant takes the options of [`tune!`] and becomes a [`Tunable`]. In a function, the literals
-/// that must be constant are left alone: those in patterns, types, array lengths, format strings,
+/// A constant takes the options of [`tune!`] and becomes a [`Tunable`], or with the option `kept` a
+/// [`Kept`]. In a function, the literals that must be constant are left alone: those in patterns, types, array lengths, format strings,
 /// promoted references, assertions and unknown macros.
 #[cfg(feature = "tunable")]
 #[doc(inline)]

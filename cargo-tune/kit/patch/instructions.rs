@@ -15,8 +15,12 @@ pub enum Step {
     Literal(usize, String),
     /// The type of a constant starts here.
     Constant,
-    /// This names a live constant.
+    /// The same for a constant or a static that is computed once for each change.
+    Kept,
+    /// This names a live constant, for a copy of its value.
     Use,
+    /// This names a kept constant, for the value itself.
+    Place,
 }
 
 pub struct Instructions {
@@ -63,13 +67,15 @@ impl Instructions {
     }
 }
 
-/// `LINE COLUMN constant`, `LINE COLUMN use`, or `LINE COLUMN SLOT TYPE`.
+/// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place` or `SLOT TYPE`.
 fn step(text: &str) -> Option<((usize, usize), Step)> {
     let mut words = text.split(' ');
     let place = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
     let step = match words.next()? {
         "constant" => Step::Constant,
+        "kept" => Step::Kept,
         "use" => Step::Use,
+        "place" => Step::Place,
         slot => Step::Literal(slot.parse().ok()?, words.next()?.to_owned()),
     };
     Some((place, step))

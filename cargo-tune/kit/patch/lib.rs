@@ -6,6 +6,7 @@
 extern crate proc_macro;
 
 mod assertion;
+mod constant;
 mod instructions;
 mod optimising;
 mod patcher;

@@ -1,10 +1,12 @@
 //! Carries out the instructions for one item.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use proc_macro::{Group, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use crate::assertion;
+use crate::constant::{self, Kept};
 use crate::instructions::{Instructions, Step};
 use crate::optimising::{self, Signature};
 use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
@@ -23,13 +25,22 @@ struct Patcher<'a> {
     gates: Vec<Range<usize>>,
     /// How many uses of constants have been changed.
     uses: usize,
+    /// Set for the copy of a kept constant that stays constant. It gathers the constants that this uses.
+    parts: Option<Vec<Vec<TokenTree>>>,
 }
 
 /// The item with live reads, and the statics that they need.
 pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
     let is_optimising = std::env::var_os("TUNE_OPTIMISED").is_some();
-    let mut patcher =
-        Patcher { instructions, is_optimising, keeps_literals: false, slots: 0, gates: Vec::new(), uses: 0 };
+    let mut patcher = Patcher {
+        instructions,
+        is_optimising,
+        keeps_literals: false,
+        slots: 0,
+        gates: Vec::new(),
+        uses: 0,
+        parts: None,
+    };
     let mut output = patcher.patch(item);
     let Instructions { table, count, descriptions, .. } = instructions;
     let (mut gates, mut slots) = (String::new(), format!("__tune::slots({descriptions})"));
@@ -55,17 +66,19 @@ impl Patcher<'_> {
                     let number = is_punct(&first, '-').then(|| tokens.next()).flatten();
                     output.extend(self.read(*slot, ty, [first].into_iter().chain(number), span));
                 }
-                (Some(Step::Constant), first) => {
+                (Some(step @ (Step::Constant | Step::Kept)), first) => {
                     let ty = [first].into_iter().chain(tokens.by_ref().take_while(|token| !is_punct(token, '=')));
                     let ty = ty.collect();
                     let value = std::iter::from_fn(|| tokens.next_if(|token| !is_punct(token, ';'))).collect();
-                    output.extend(self.constant(ty, value, span));
+                    let constant = match step {
+                        Step::Kept => self.kept(ty, value, constant::is_static(&output), span),
+                        _ => self.constant(ty, value, span),
+                    };
+                    output.extend(constant);
                 }
-                (Some(Step::Use), name) => {
-                    self.uses += 1;
+                (Some(step @ (Step::Use | Step::Place)), name) => {
                     output.push(name);
-                    output.extend(written(". __tune_get", span));
-                    output.push(parenthesised([], span));
+                    self.use_constant(matches!(step, Step::Place), &mut output, span);
                 }
                 (None, TokenTree::Group(group)) if self.instructions.touch(span) => {
                     let inside = self.inside(&group, &mut output);
@@ -90,15 +103,47 @@ impl Patcher<'_> {
         call
     }
 
-    /// `__tune::Live<Type> = __tune::Live(|| value)`
-    fn constant(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+    /// Adds the getter to the constant that `output` ends with.
+    fn use_constant(&mut self, is_place: bool, output: &mut Vec<TokenTree>, span: Span) {
+        self.uses += 1;
+        let mut getter = if is_place { ". __tune_kept" } else { ". __tune_get" }.to_owned();
+        if let Some(parts) = &mut self.parts {
+            parts.push(constant::last_path(output).to_vec());
+            getter += "_compiled";
+        }
+        output.extend(written(&getter, span));
+        output.push(parenthesised([], span));
+        if is_place {
+            output.extend(written(". value", span));
+        }
+    }
+
+    fn kept(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, is_static: bool, span: Span) -> Vec<TokenTree> {
         let first_slot = self.slots;
-        let mut live = self.patch(value.clone());
+        let live = self.initialiser(&ty, value.clone(), span);
+        let outer = (replace(&mut self.keeps_literals, true), self.parts.replace(Vec::new()));
+        let compiled = self.patch(value);
+        self.keeps_literals = outer.0;
+        let parts = replace(&mut self.parts, outer.1).unwrap_or_default();
+        let (table, slots) = (&self.instructions.table, first_slot..self.slots);
+        Kept { ty, is_static, compiled, live, table, slots, parts, span }.tokens()
+    }
+
+    /// A constant's value with live reads.
+    fn initialiser(&mut self, ty: &[TokenTree], value: Vec<TokenTree>, span: Span) -> TokenStream {
+        let first_slot = self.slots;
+        let live = self.patch(value.clone());
         // What a constant calls is a `const fn`, which cannot wait for anything.
         if self.is_optimising && self.slots > first_slot + 1 && optimising::is_plain(&value, true) {
-            let signature = Signature { output: [written("->", span), ty.clone()].concat(), owned: Vec::new() };
-            live = self.gated(value, signature, live, first_slot, span);
+            let signature = Signature { output: [&written("->", span), ty].concat(), owned: Vec::new() };
+            return self.gated(value, signature, live, first_slot, span);
         }
+        live
+    }
+
+    /// `__tune::Live<Type> = __tune::Live(|| value)`
+    fn constant(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+        let live = self.initialiser(&ty, value, span);
         let closure = parsed("#[inline(always)]").take_while(|_| self.is_optimising).chain(written("||", span));
         let value = vec![parenthesised(closure.chain(live), span)];
         [written("__tune :: Live <", span), ty, written("> = __tune :: Live", span), value].concat()

@@ -1,9 +1,11 @@
 //! Reaches the agent. Crates that have `std` hand it over before `main`, so the others need not link it.
 
+use core::alloc::Layout;
 use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 
 use crate::Slot;
+use crate::tune_agent::kept::Allocate;
 
 /// The agent's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
 pub type Reader = extern "C" fn(&'static Slot, &&'static str, u64) -> u64;
@@ -37,6 +39,23 @@ pub unsafe fn use_reader(reader: *const (), is_runtime: bool) {
     }
 }
 
+static ALLOCATOR: AtomicPtr<()> = AtomicPtr::new(core::ptr::null_mut());
+
+/// Makes kept values get their memory from `allocate`.
+pub fn use_allocator(allocate: Allocate) {
+    ALLOCATOR.store(allocate as *mut (), Release);
+}
+
+/// Gives null while there is no agent, and so no edit either.
+pub fn allocate(layout: Layout) -> *mut u8 {
+    let allocate = ALLOCATOR.load(Acquire);
+    if allocate.is_null() {
+        return core::ptr::null_mut();
+    }
+    // SAFETY: only functions of this type are stored there.
+    unsafe { core::mem::transmute::<*mut (), Allocate>(allocate)(layout) }
+}
+
 /// Hands over the agent before `main`. In a crate that `$has_allocator` of its own, that also starts it.
 #[macro_export]
 macro_rules! agent {
@@ -46,6 +65,7 @@ macro_rules! agent {
             #[cfg(__tune_hosted)]
             extern crate __tune_host;
             extern "C" fn hand_over() {
+                $crate::use_allocator(__tune_agent::allocate);
                 #[cfg(__tune_hosted)]
                 {
                     let reader = __tune_host::__private::auto_reader_2($root, $command, $has_allocator);

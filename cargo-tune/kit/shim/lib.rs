@@ -6,21 +6,27 @@
 #![expect(unsafe_code, unexpected_cfgs)]
 
 mod agent;
+mod constant;
 mod gate;
-/// The kit has a copy of the one module that it needs, and depends on nothing.
+/// The kit has a copy of the modules that it needs, and depends on nothing.
 #[cfg(kit)]
 #[rustfmt::skip]
 mod tune_agent {
+    pub mod kept;
     pub mod state;
 }
 
-use core::fmt;
+#[cfg(not(kit))]
+extern crate tune_agent;
+
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
-pub use agent::use_reader;
+pub use agent::{use_allocator, use_reader};
+pub use constant::{Kept, Live, Place, stamp};
 pub use gate::{Gate, apart};
-use tune_agent::state::{MARK, State, Value};
+pub use tune_agent::kept::Versions;
+use tune_agent::state::{MARK, State, UNREAD, Value};
 
 /// One literal. To the agent it is a `State`.
 #[repr(C)]
@@ -60,8 +66,13 @@ pub fn read<T: Value>(slots: &'static [Slot], index: usize, compiled: T) -> T {
 #[inline(never)]
 extern "C" fn read_changed<T: Value>(slot: &'static Slot, compiled: T) -> T {
     let mut bits = slot.state.hot.load(Acquire);
-    if bits >> 32 == MARK {
+    if bits == UNREAD {
         slot.compiled.store(compiled.to_bits(), Relaxed);
+    } else if slot.compiled.load(Relaxed) != compiled.to_bits() {
+        // A macro has copied the literal, and this copy has another type than the one that was read first.
+        return compiled;
+    }
+    if bits >> 32 == MARK {
         bits = agent::reader()(slot, T::NAME, compiled.to_bits());
         slot.gate.inspect(|gate| gate.try_to_open());
     }
@@ -76,26 +87,3 @@ macro_rules! follow_root {
         const _: &str = ::core::env!("TUNE_AUTO_ROOT");
     };
 }
-
-/// A live constant. It has no operators, so a use that was not rewritten fails to compile.
-pub struct Live<T>(pub fn() -> T);
-
-impl<T> Live<T> {
-    /// The value now. No other type has a method of this name.
-    #[inline(always)]
-    pub fn __tune_get(self) -> T {
-        self.0()
-    }
-}
-
-macro_rules! formatting {
-    ($($format:ident)*) => {$(
-        impl<T: fmt::$format> fmt::$format for Live<T> {
-            fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0().fmt(formatter)
-            }
-        }
-    )*};
-}
-
-formatting!(Display Debug Binary Octal LowerHex UpperHex LowerExp UpperExp);

@@ -17,12 +17,15 @@ type Source = &'static [(&'static str, &'static str)];
 const SHIM: Source = &[
     ("lib.rs", include_str!("../../kit/shim/lib.rs")),
     ("agent.rs", include_str!("../../kit/shim/agent.rs")),
+    ("constant.rs", include_str!("../../kit/shim/constant.rs")),
     ("gate.rs", include_str!("../../kit/shim/gate.rs")),
+    ("tune_agent/kept.rs", tune_agent::KEPT_SOURCE),
     ("tune_agent/state.rs", tune_agent::STATE_SOURCE),
 ];
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
+    ("constant.rs", include_str!("../../kit/patch/constant.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
     ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),

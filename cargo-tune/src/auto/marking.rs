@@ -14,13 +14,13 @@ use super::entrance::{CALL, Entrance, PATCH_CRATE};
 use super::plan::{Plan, quoted_files};
 use crate::survey::{File, Survey};
 
-/// The method of the shim's `Live` that a use of a constant calls.
-pub const GETTER: &str = "__tune_get";
+/// The methods that a use of a constant calls: for its value, and for its place.
+pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
 
 enum Step {
     Literal(usize),
-    Constant,
-    Use { length: usize },
+    Constant { is_kept: bool },
+    Use { length: usize, is_place: bool },
 }
 
 /// The patches for each of the survey's files. `kit` is the hash of what they are compiled with.
@@ -31,12 +31,18 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
         steps[file].extend(sites.iter().map(|&index| (start(index), Step::Literal(index))));
     }
     for &id in &plan.conversion.constants {
-        steps[id.file].insert(survey.constant(id).ty.start, Step::Constant);
+        steps[id.file].insert(
+            survey.constant(id).ty.start,
+            Step::Constant { is_kept: plan.conversion.kept.constants.contains(&id) },
+        );
     }
-    for used in plan.conversion.uses.iter().map(|&index| &survey.uses[index]) {
+    for index in &plan.conversion.uses {
+        let used = &survey.uses[*index];
         let mention = survey.mention(used);
-        steps[used.file]
-            .extend((!mention.is_capture).then_some((mention.span.start, Step::Use { length: mention.span.len() })));
+        if !mention.is_capture {
+            let step = Step::Use { length: mention.span.len(), is_place: plan.conversion.kept.places.contains(index) };
+            steps[used.file].insert(mention.span.start, step);
+        }
     }
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
     let of_file = |(index, (file, steps)): (usize, (&File, BTreeMap<usize, Step>))| {
@@ -95,8 +101,10 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
             }
             Some(Entrance::Text) => {
                 for (&offset, step) in steps.range(item.span.clone()) {
-                    let Step::Use { length } = step else { continue };
-                    patches.push(Patch { span: offset + length..offset + length, text: format!(".{GETTER}()") });
+                    let Step::Use { length, is_place } = step else { continue };
+                    let [get, kept] = GETTERS;
+                    let text = if *is_place { format!(".{kept}().value") } else { format!(".{get}()") };
+                    patches.push(Patch { span: offset + length..offset + length, text });
                 }
                 continue;
             }
@@ -113,8 +121,8 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
         for (&offset, step) in steps.range(item.span.clone()) {
             let (line, column) = cursor.advance(offset);
             let what = match *step {
-                Step::Constant => "constant".to_owned(),
-                Step::Use { .. } => "use".to_owned(),
+                Step::Constant { is_kept } => if is_kept { "kept" } else { "constant" }.to_owned(),
+                Step::Use { is_place, .. } => if is_place { "place" } else { "use" }.to_owned(),
                 Step::Literal(index) => {
                     let site = &document.sites[index];
                     let Ok(literal) = &site.literal else { continue };

@@ -95,7 +95,7 @@ fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
 
 impl Builder for Build<'_> {
     type Plan = Plan;
-    const GETTER: &'static str = marking::GETTER;
+    const GETTERS: [&'static str; 2] = marking::GETTERS;
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;

@@ -7,7 +7,7 @@ use tune_source::{Kind, Position, Site};
 
 use super::entrance::Entrance;
 use crate::conversion::{self, Conversion, Subject, Suspect};
-use crate::survey::{File, IN_QUOTING_MACRO, Survey};
+use crate::survey::{BEHIND_REFERENCE, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
 
 pub struct Plan {
     pub conversion: Conversion,
@@ -52,11 +52,15 @@ impl Plan {
             sites[id.file].extend(usable.map(|(index, _)| index));
         }
         for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
+            let outline = &survey.files[file].outline;
             for (index, site) in
                 survey.files[file].document.sites.iter().enumerate().filter(|(_, it)| is_bare_value(it))
             {
-                let place = own_obstacle(site).or_else(|| obstacle(file, site.span.start));
-                let reason = place.map(|place| format!("it is {place}"));
+                let place = own_obstacle(outline, site).or_else(|| obstacle(file, site.span.start));
+                let mut reason = place.map(|place| format!("it is {place}"));
+                if outline.long_arrays.iter().any(|array| array.contains(&site.span.start)) {
+                    reason = Some(format!("it is in an array of over {MAX_ELEMENTS} values"));
+                }
                 match reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) {
                     Some(reason) => left.push((file, index, reason)),
                     None => sites[file].push(index),
@@ -89,10 +93,11 @@ fn is_bare_value(site: &Site) -> bool {
         && !matches!(site.position, Position::Constant | Position::Test)
 }
 
-fn own_obstacle(site: &Site) -> Option<&'static str> {
+fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {
     match site.position {
         Position::CompileTime => Some("in a `static`, a `const fn` or a `const` block"),
-        Position::Promoted => Some("behind a reference that may be `'static`"),
+        Position::Promoted => Some(BEHIND_REFERENCE),
+        _ if outline.promoted.contains(&site.span.end) => Some(BEHIND_REFERENCE),
         Position::Macro => Some("in an assertion, or in a macro that may need a true literal"),
         _ => site.is_unsafe.then_some("in unsafe code"),
     }

@@ -59,8 +59,8 @@ impl Report {
         }
         let sites = survey.files.iter().map(|file| file.document.sites.len()).enumerate();
         let literals = sites.flat_map(|(file, count)| (0..count).map(move |index| Subject::Literal(file, index)));
-        let subjects =
-            literals.chain(survey.constants().map(Subject::Constant)).chain((0..survey.uses.len()).map(Subject::Use));
+        let uses = (0..survey.uses.len()).flat_map(|index| [Subject::Use(index), Subject::Place(index)]);
+        let subjects = literals.chain(survey.constants().map(Subject::Constant)).chain(uses);
         subjects
             .filter_map(|subject| Some((subject, self.rejected.get(&key(survey, subject))?.reason.clone())))
             .collect()
@@ -130,6 +130,7 @@ fn key(survey: &Survey, subject: Subject) -> String {
             let earlier = file.outline.constants[..id.index].iter().filter(|other| other.full_name() == name);
             format!("{} {name} {}", file.name, earlier.count())
         }
+        Subject::Place(index) => format!("place of {}", key(survey, Subject::Use(index))),
         Subject::Use(index) => {
             let used = &survey.uses[index];
             let mention = survey.mention(used);

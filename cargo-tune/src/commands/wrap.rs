@@ -79,7 +79,7 @@ struct Wrapping<'a> {
 
 impl Builder for Wrapping<'_> {
     type Plan = (Conversion, Vec<FileChange>);
-    const GETTER: &'static str = "get";
+    const GETTERS: [&'static str; 2] = ["get", "kept"];
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>> {
         let survey = self.survey;
@@ -120,12 +120,15 @@ fn patches(survey: &Survey, conversion: &Conversion) -> Vec<Vec<Patch>> {
         let line_end = if document.text[line.end..].starts_with("\r\n") { "\r\n" } else { "\n" };
         let gap = if indent.trim().is_empty() { format!("{line_end}{indent}") } else { " ".to_owned() };
         let runtime = survey::runtime_name(survey.package(id.file)).unwrap_or_else(|| "tune_runtime".to_owned());
-        patches[id.file].push(Patch { span: start..start, text: format!("#[{runtime}::tunable]{gap}") });
+        let options = if conversion.kept.constants.contains(&id) { "(kept)" } else { "" };
+        patches[id.file].push(Patch { span: start..start, text: format!("#[{runtime}::tunable{options}]{gap}") });
     }
-    for used in conversion.uses.iter().map(|&index| &survey.uses[index]) {
+    for index in &conversion.uses {
+        let used = &survey.uses[*index];
+        let getter = if conversion.kept.places.contains(index) { ".kept().value" } else { ".get()" };
         let mention = survey.mention(used);
         if !mention.is_capture {
-            patches[used.file].push(Patch { span: mention.span.end..mention.span.end, text: ".get()".to_owned() });
+            patches[used.file].push(Patch { span: mention.span.end..mention.span.end, text: getter.to_owned() });
         }
     }
     patches.iter_mut().for_each(|patches| patches.sort_by_key(|patch| patch.span.start));

@@ -1,10 +1,13 @@
 //! Decides which changes the compiler's errors are about.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use crate::compiler::Rejection;
 use crate::survey::{ConstantId, Survey};
+
+/// The errors for moving out of a reference or an array, and for borrowing mutably through a reference.
+const NEEDS_OWN_VALUE: [&str; 3] = ["E0507", "E0508", "E0596"];
 
 /// Something that is changed, and that can be left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -12,6 +15,8 @@ pub enum Subject {
     Constant(ConstantId),
     /// One of the survey's uses, which turned out to mean something else.
     Use(usize),
+    /// A use that reads the kept value in place, and turned out to move it or to change it.
+    Place(usize),
     /// A file, and one of its sites.
     Literal(usize, usize),
 }
@@ -28,6 +33,8 @@ pub struct Suspect {
 pub enum Reach {
     Span,
     Name,
+    /// Any name in the generated file that the error is in.
+    Generated,
     Note,
     Line,
     Block,
@@ -35,15 +42,16 @@ pub enum Reach {
 
 impl Reach {
     pub const NEAR: &[&[Self]] = &[&[Self::Span, Self::Name]];
-    pub const ALL: &[&[Self]] = &[&[Self::Span, Self::Name], &[Self::Note], &[Self::Line], &[Self::Block]];
+    pub const ALL: &[&[Self]] =
+        &[&[Self::Span, Self::Name], &[Self::Generated], &[Self::Note], &[Self::Line], &[Self::Block]];
 }
 
-/// What to leave alone from now on, and for which error. `getter` is the method that uses call.
+/// What to leave alone from now on, and for which error. `getters` are the methods that uses call.
 pub fn blame<'a>(
     survey: &Survey,
     suspects: &[Suspect],
     errors: &'a [Rejection],
-    getter: &str,
+    getters: [&str; 2],
     looks: &[&[Reach]],
 ) -> BTreeMap<Subject, &'a Rejection> {
     let mut blamed = BTreeMap::new();
@@ -52,10 +60,21 @@ pub fn blame<'a>(
             let found =
                 reaches.iter().map(|&reach| near(survey, suspects, error, reach)).find(|found| !found.is_empty());
             let found = found.unwrap_or_default();
-            let is_mistaken = error.code == "E0599" && error.message.contains(&format!("named `{getter}`"));
+            let lacks = |getter: &&str| error.message.contains(&format!("named `{getter}`"));
+            let is_mistaken = error.code == "E0599" && getters.iter().any(lacks);
+            // No reference that is `'static` comes of a move or a mutable borrow, so a copy will do there.
+            let first =
+                found.iter().filter(|it| matches!(it.subject, Subject::Place(_))).min_by_key(|it| it.span.start);
+            if let Some(place) = first.filter(|_| NEEDS_OWN_VALUE.contains(&error.code.as_str())) {
+                blamed.insert(place.subject, error);
+                continue;
+            }
             for suspect in &found {
                 match suspect.subject {
-                    Subject::Use(index) if !is_mistaken || found.len() > 1 => {
+                    Subject::Place(index) if is_mistaken && found.len() == 1 => {
+                        blamed.insert(Subject::Use(index), error);
+                    }
+                    Subject::Use(index) | Subject::Place(index) if !is_mistaken || found.len() > 1 => {
                         blamed.extend(survey.uses[index].constants.iter().map(|&id| (Subject::Constant(id), error)));
                     }
                     subject => drop(blamed.insert(subject, error)),
@@ -76,7 +95,7 @@ fn near<'a>(survey: &Survey, suspects: &'a [Suspect], error: &Rejection, reach: 
         let line = |offset| source.document.line_span(source.document.line_of(offset));
         match reach {
             Reach::Span | Reach::Note => spans.push((*file, span.clone())),
-            Reach::Name => {}
+            Reach::Name | Reach::Generated => {}
             Reach::Line => spans.push((*file, line(span.start).start..line(span.end).end)),
             Reach::Block => {
                 let blocks = source.outline.scopes.iter().filter(|scope| scope.span.contains(&span.start));
@@ -84,11 +103,17 @@ fn near<'a>(survey: &Survey, suspects: &'a [Suspect], error: &Rejection, reach: 
             }
         }
     }
-    if matches!(reach, Reach::Name) {
+    if matches!(reach, Reach::Name | Reach::Generated) {
         // A use that the survey did not see, as in generated code or through a type alias.
-        let words = || error.quoted.split(|character: char| !character.is_alphanumeric() && character != '_');
+        let code = match (reach, &error.unknown_file) {
+            (Reach::Name, _) => error.quoted.clone(),
+            (_, Some(path)) => std::fs::read_to_string(path).unwrap_or_default(),
+            (_, None) => String::new(),
+        };
+        let words: HashSet<&str> =
+            code.split(|character: char| !character.is_alphanumeric() && character != '_').collect();
         let is_named = |suspect: &&Suspect| match suspect.subject {
-            Subject::Constant(id) => words().any(|word| word == survey.constant(id).name),
+            Subject::Constant(id) => words.contains(survey.constant(id).name.as_str()),
             _ => false,
         };
         return suspects.iter().filter(is_named).collect();

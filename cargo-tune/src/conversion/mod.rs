@@ -2,17 +2,19 @@
 
 mod blame;
 mod doc_tests;
+mod keeping;
 mod retry;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub use blame::{Subject, Suspect};
+use keeping::Keeping;
 pub use retry::{Attempt, Builder, Ending, Refused, settle};
 use tune_source::{Position, Site};
 
 use crate::survey::{ConstantId, Survey, Use};
 
-/// Every read of a live constant builds its whole value.
+/// Every read of a live constant looks at all its literals.
 const MAX_LITERALS: usize = 32;
 
 #[derive(Default)]
@@ -20,6 +22,7 @@ pub struct Conversion {
     pub constants: BTreeSet<ConstantId>,
     /// The survey's uses of those constants.
     pub uses: Vec<usize>,
+    pub kept: Keeping,
     /// The constants that were asked for and stay as they are, with the reasons.
     pub left: BTreeMap<ConstantId, String>,
 }
@@ -28,7 +31,7 @@ impl Conversion {
     /// Converts the constants of the `chosen` files, and those elsewhere that must follow them.
     pub fn new(survey: &Survey, chosen: &[bool], refused: &Refused) -> Self {
         let is_real = |&index: &usize| !refused.contains_key(&Subject::Use(index));
-        let uses: Vec<usize> = (0..survey.uses.len()).filter(is_real).collect();
+        let mut uses: Vec<usize> = (0..survey.uses.len()).filter(is_real).collect();
         let mut uses_of: HashMap<ConstantId, Vec<&Use>> = HashMap::new();
         let mut uses_in: HashMap<ConstantId, Vec<&Use>> = HashMap::new();
         for used in uses.iter().map(|&index| &survey.uses[index]) {
@@ -39,10 +42,16 @@ impl Conversion {
             (|id| uses_of.get(&id).into_iter().flatten(), |id| uses_in.get(&id).into_iter().flatten());
 
         let documented = doc_tests::names(survey);
+        let dropped_types: HashSet<&str> =
+            survey.files.iter().flat_map(|file| &file.outline.dropped_types).map(String::as_str).collect();
+        let has_destructor = |id: ConstantId| survey.type_words(id).any(|word| dropped_types.contains(word));
         let mut left = BTreeMap::new();
         for id in survey.constants() {
             let needed = uses_of(id).find_map(|used| Some(use_reason(survey, used, survey.mention(used).need?)));
-            let reason = own_obstacle(survey, id, &documented).or(needed);
+            // Each such use drops a copy, which one kept value cannot imitate.
+            let dropped = uses_of(id).find(|used| has_destructor(id) && keeping::needs_place(survey, used));
+            let dropped = dropped.map(|used| use_reason(survey, used, "by reference, and has a destructor"));
+            let reason = own_obstacle(survey, id, &documented).or(needed).or(dropped);
             left.extend(reason.or_else(|| refused.get(&Subject::Constant(id)).cloned()).map(|reason| (id, reason)));
         }
         let mut waiting: Vec<ConstantId> = left.keys().copied().collect();
@@ -77,8 +86,9 @@ impl Conversion {
             }
         }
         left.retain(|id, _| is_wanted(id));
-        let uses = uses.into_iter().filter(|&index| constants.contains(&survey.uses[index].constants[0])).collect();
-        Self { constants, uses, left }
+        uses.retain(|&index| constants.contains(&survey.uses[index].constants[0]));
+        let kept = Keeping::new(survey, &constants, &uses, refused);
+        Self { constants, uses, kept, left }
     }
 
     /// The places that this changes.
@@ -90,7 +100,8 @@ impl Conversion {
         });
         let uses = self.uses.iter().map(|&index| {
             let used = &survey.uses[index];
-            Suspect { file: used.file, span: survey.mention(used).span.clone(), subject: Subject::Use(index) }
+            let subject = if self.kept.places.contains(&index) { Subject::Place(index) } else { Subject::Use(index) };
+            Suspect { file: used.file, span: survey.mention(used).span.clone(), subject }
         });
         constants.chain(uses).collect()
     }

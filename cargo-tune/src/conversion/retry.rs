@@ -17,8 +17,8 @@ pub type Refused = HashMap<Subject, String>;
 pub trait Builder {
     /// The changes of one attempt.
     type Plan;
-    /// The method that a use of a converted constant calls.
-    const GETTER: &str;
+    /// The methods that uses of a converted constant call: for its value, and for its place.
+    const GETTERS: [&str; 2];
 
     /// Builds with every change that is not `refused`.
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>>;
@@ -57,13 +57,13 @@ pub fn settle<B: Builder>(
             return Ok(Ending::Built(plan, verdict));
         }
         // An error right at a change is taken to be ours. If it is not, it will come again.
-        let mut blamed = blame(survey, &suspects, &errors, B::GETTER, Reach::NEAR);
+        let mut blamed = blame(survey, &suspects, &errors, B::GETTERS, Reach::NEAR);
         if blamed.is_empty() {
             compiles_unchanged = compiles_unchanged || builder.compiles_unchanged()?;
             if !compiles_unchanged {
                 return Ok(Ending::Broken);
             }
-            blamed = blame(survey, &suspects, &errors, B::GETTER, Reach::ALL);
+            blamed = blame(survey, &suspects, &errors, B::GETTERS, Reach::ALL);
         }
         if blamed.is_empty() {
             return Ok(Ending::Unexplained(verdict.explanation()));

@@ -17,6 +17,7 @@ use crate::{compiler, rustc_wrapper, workspace};
 
 /// Which targets to check. Benchmarks, and sometimes tests, do not compile in every project.
 const TARGETS: [&[&str]; 3] = [&["--all-targets"], &["--bins", "--tests", "--examples"], &[]];
+const RELEASE: &[&str] = &["--release"];
 
 pub struct Trial<'a> {
     survey: &'a Survey,
@@ -24,6 +25,8 @@ pub struct Trial<'a> {
     pub mirror: Mirror,
     /// The first of [`TARGETS`] that the unchanged workspace passes, once that is known.
     targets: Option<usize>,
+    /// Whether the unchanged workspace passes as a release, once that is known.
+    passes_as_release: Option<bool>,
     _folder: TempDir,
 }
 
@@ -35,6 +38,7 @@ impl<'a> Trial<'a> {
             shell,
             mirror: Mirror { base: dunce::canonicalize(folder.path())? },
             targets: None,
+            passes_as_release: None,
             _folder: folder,
         })
     }
@@ -42,21 +46,57 @@ impl<'a> Trial<'a> {
     /// Checks the workspace with `changes`. If it does not compile even without them, the inner
     /// error says why.
     pub fn judge(&mut self, changes: &[FileChange]) -> Result<Result<Verdict, String>> {
-        let verdict = self.check(changes, self.targets.unwrap_or(0))?;
+        match self.judge_debug(changes)? {
+            Ok(verdict) if verdict.is_success && self.tells_profiles_apart() => {
+                self.judge_release(changes, verdict).map(Ok)
+            }
+            judgement => Ok(judgement),
+        }
+    }
+
+    /// Whether some code may be compiled in a release only. Checking that checks every dependency again.
+    fn tells_profiles_apart(&self) -> bool {
+        let words = ["debug_assertions", "\"PROFILE\"", "\"OPT_LEVEL\"", "\"DEBUG\"", "CARGO_CFG_DEBUG_ASSERTIONS"];
+        self.survey.files.iter().any(|file| words.iter().any(|word| file.document.text.contains(word)))
+    }
+
+    /// `passed` is the verdict of the debug profile, which stands if a release cannot be judged.
+    fn judge_release(&mut self, changes: &[FileChange], passed: Verdict) -> Result<Verdict> {
+        if self.passes_as_release == Some(false) {
+            return Ok(passed);
+        }
+        self.shell.status("Trying", "the release profile too");
+        let verdict = self.check(changes, RELEASE)?;
+        if verdict.is_success || self.passes_as_release == Some(true) {
+            return Ok(verdict);
+        }
+        self.shell.status("Comparing", "with the unchanged source");
+        let passes = self.check(&[], RELEASE)?.is_success;
+        self.passes_as_release = Some(passes);
+        if passes {
+            return Ok(verdict);
+        }
+        self.shell.warn("a release does not compile as it is, and cannot be checked");
+        // This puts the changes back, for the sake of the lock file.
+        self.check(changes, TARGETS[self.targets.unwrap_or(0)])
+    }
+
+    fn judge_debug(&mut self, changes: &[FileChange]) -> Result<Result<Verdict, String>> {
+        let verdict = self.check(changes, TARGETS[self.targets.unwrap_or(0)])?;
         if verdict.is_success || self.targets.is_some() {
             return Ok(Ok(verdict));
         }
         self.shell.status("Comparing", "with the unchanged source");
         let mut explanation = String::new();
-        for targets in 0..TARGETS.len() {
-            let unchanged = self.check(&[], targets)?;
+        for (targets, arguments) in TARGETS.iter().enumerate() {
+            let unchanged = self.check(&[], arguments)?;
             if unchanged.is_success {
                 self.targets = Some(targets);
                 if targets == 0 {
                     return Ok(Ok(verdict));
                 }
                 self.shell.warn("some benchmarks or tests do not compile as they are, and cannot be checked");
-                return self.judge(changes);
+                return self.judge_debug(changes);
             }
             explanation = unchanged.explanation();
         }
@@ -64,10 +104,10 @@ impl<'a> Trial<'a> {
     }
 
     pub fn is_known_to_compile(&self) -> bool {
-        self.targets.is_some()
+        self.targets.is_some() || self.passes_as_release == Some(true)
     }
 
-    fn check(&self, changes: &[FileChange], targets: usize) -> Result<Verdict> {
+    fn check(&self, changes: &[FileChange], arguments: &[&str]) -> Result<Verdict> {
         let Survey { workspace, metadata, files, .. } = self.survey;
         let root = workspace.root();
         let mut texts: BTreeMap<PathBuf, String> = BTreeMap::new();
@@ -88,7 +128,7 @@ impl<'a> Trial<'a> {
             self.unlock()?;
         }
         let mut cargo = self.cargo(&["check", "--workspace", "--keep-going"]);
-        cargo.args(TARGETS[targets]);
+        cargo.args(arguments);
         // The dependencies' artifacts are shared with ordinary checks. A wrapper keeps the members' apart.
         cargo.arg("--target-dir").arg(&metadata.target_directory);
         rustc_wrapper::install(&mut cargo, None)?;

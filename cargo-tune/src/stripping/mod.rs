@@ -100,11 +100,17 @@ fn wrappers(tokens: &Tokens<'_>, staying: &[usize], patches: &mut Vec<Patch>) ->
     let has_own_macro = tokens.source.contains("macro_rules! tune ");
     let mut found = Vec::new();
     for (index, token) in tokens.all.iter().enumerate() {
-        if token.text == "#" && tokens.text(index + 1) == "[" && names.attribute(tokens, index + 1).is_some() {
+        let is_attribute = token.text == "#" && tokens.text(index + 1) == "[";
+        let attribute = match () {
+            () if !is_attribute => None,
+            () if names.attribute(tokens, index + 1).is_some() => Some(index..tokens.after(index + 1)),
+            () => names.conditional(tokens, index + 1),
+        };
+        if let Some(attribute) = attribute {
             found.push(token.start);
             let item = tokens.all.get(tokens.after_attributes(index));
             if !item.is_some_and(|item| staying.contains(&item.start)) {
-                patches.push(removal(with_space_after(tokens, index..tokens.after(index + 1))));
+                patches.push(removal(with_space_after(tokens, attribute)));
             }
         } else if names.is_macro(token.text)
             && tokens.text(index + 1) == "!"

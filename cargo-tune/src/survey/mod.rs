@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use file::{ConstantId, File, Use};
-pub use outline::{Constant, IN_QUOTING_MACRO, Import, Item, Mention, Outline};
+pub use outline::{Access, BEHIND_REFERENCE, Constant, IN_QUOTING_MACRO, Import, Item, MAX_ELEMENTS, Mention, Outline};
 use tune_host::{Error, Workspace};
 
 use crate::workspace;
@@ -46,6 +46,12 @@ impl Survey {
 
     pub fn constant(&self, id: ConstantId) -> &Constant {
         &self.files[id.file].outline.constants[id.index]
+    }
+
+    /// The names in a constant's type.
+    pub fn type_words(&self, id: ConstantId) -> impl Iterator<Item = &str> {
+        let ty = &self.files[id.file].document.text[self.constant(id).ty.clone()];
+        ty.split(|character: char| !character.is_alphanumeric() && character != '_')
     }
 
     pub fn mention(&self, used: &Use) -> &Mention {

@@ -1,8 +1,13 @@
 //! What one file declares and mentions. Spans are bytes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+/// The compiler takes quadratic time to infer the types of the reads in one array.
+pub const MAX_ELEMENTS: usize = 256;
+
 pub const IN_STATIC: &str = "in a `static`";
+pub const BEHIND_REFERENCE: &str = "behind a reference that may be `'static`";
 pub const IN_QUOTING_MACRO: &str = "in a macro that turns it into text";
 
 #[derive(Debug, Default)]
@@ -21,6 +26,12 @@ pub struct Outline {
     pub observant_macros: Vec<(String, &'static str)>,
     /// The arguments of the macro calls that show them as they are written, such as `dbg!`. None holds another.
     pub echoed: Vec<Range<usize>>,
+    /// The ends of the names and literals in borrowed expressions that the compiler may make constants of.
+    pub promoted: HashSet<usize>,
+    /// The types that it implements `Drop` for.
+    pub dropped_types: Vec<String>,
+    /// The arrays that are too long to be live.
+    pub long_arrays: Vec<Range<usize>>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -74,6 +85,10 @@ pub struct Constant {
     pub is_public: bool,
     pub is_tunable: bool,
     pub is_static: bool,
+    /// Whether its type is a reference.
+    pub is_reference: bool,
+    /// Whether its value calls a function or has a loop, and so may take any time.
+    pub is_computed: bool,
     /// Whether its value holds a `&`.
     pub borrows: bool,
     /// Why it can never be converted.
@@ -95,8 +110,22 @@ pub struct Mention {
     pub macro_call: Option<String>,
     /// Where it stands, if only a true constant can.
     pub need: Option<&'static str>,
-    /// The `.get()` that follows it.
+    pub access: Access,
+    /// The `.get()` or `.kept().value` that follows it.
     pub getter: Option<Range<usize>>,
+}
+
+/// What the code around a name does with it.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Access {
+    #[default]
+    Value,
+    /// It reads a field or an element.
+    Part,
+    /// It borrows a field or an element, or calls a method that may borrow.
+    Within,
+    /// It borrows the whole, or may.
+    Borrow,
 }
 
 #[derive(Debug)]

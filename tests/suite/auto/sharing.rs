@@ -2,17 +2,13 @@
 
 use std::fs;
 
-use tune_tests::{GAME, Game, Outcome, Project, assert_mentions, program};
+use tune_tests::{Game, Outcome, Project, assert_mentions, program};
 
 const SPEED: &str = "pub fn show(_: &str) -> String { let speed = 4; format!(\"{speed} {}\", rules::lives()) }\n";
 
 /// Uses a vendored crate, and a member whose files have no hash in their names. It has its own build folder.
 fn project() -> Project {
-    let project = Project::new("pub fn show(_: &str) -> String { String::new() }");
-    // The engine's own dependencies are not vendored.
-    project.depend_on("");
-    project.tune(&["build", "--auto"]).exits(0);
-    project.write(GAME, SPEED);
+    let project = Project::new(SPEED);
     let package = |name: &str| format!("[package]\nname = '{name}'\nversion = '1.0.0'\nedition = '2024'\n");
     project.depend_on("rules = { path = 'rules' }\nkept = '1'\n");
     project.write("rules/Cargo.toml", package("rules") + "[lib]\ncrate-type = ['cdylib', 'rlib']\n");

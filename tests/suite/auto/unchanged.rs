@@ -27,13 +27,14 @@ pub fn show(_: &str) -> String {
         panic_of(|| assert!(std::hint::black_box(1) > LIMIT + 1)),
     ];
     let types = [type_of(1), type_of(1.0), type_of(LIMIT), type_of(2.0 * 1f32)];
-    let casts = (3_000_000_000 as u64, 97 as char, -128i8, (1 << 4) as f32, -2.0f32.abs());
+    let casts = (3_000_000_000 as u64, 5_000_000_000 as Id, { 6_000_000_000 } as core::primitive::u64, 97 as char, -128i8, (1 << 4) as f32, -2.0f32.abs());
     let texts = [include_str!("../note.txt"), include_str!("../../above.txt"), MADE, file!(), module_path!()];
     format!("{panics:?} {types:?} {casts:?} {texts:?} {}:{} {:?}", line!(), column!(), include_str!("quoted.rs"))
 }
 #[path = "quoted.rs"]
 #[allow(dead_code)]
 mod quoted;
+type Id = u64;
 "#;
     project.write(GAME, project.source() + &game.replace('\n', "\r\n"));
     project.write("src/quoted.rs", "fn f() -> u8 { 5 }");
@@ -197,18 +198,6 @@ pub fn show(_: &str) -> String {
     game.message("] dbg!(SHOWN) + 2 = 3");
     game.set("EXPLAINED", "5");
     assert!(game.show().ends_with("ENSURED > 0 5"));
-}
-
-#[test]
-fn a_constant_that_a_pointer_may_outlive_stays() {
-    let project = plain(
-        "const KEPT: u8 = 9;\nfn raw() -> *const u8 { &KEPT }\nconst ROWS: [[u8; 1]; 1] = [[1]];\nfn row() -> *const u8 { ROWS[0].as_ptr() }\npub fn show(_: &str) -> String { unsafe { *raw() + *row() }.to_string() }\n",
-    );
-    run_alike(&project, &[]);
-    assert_mentions(
-        &project.tune(&["list", "--left"]).exits(0).stdout,
-        &["KEPT: it is used where it may become a raw pointer", "ROWS: it is used where"],
-    );
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod outdated;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `text!` is left"))]
 mod recent;
 mod slot;
+mod stamp;
 mod starting;
 pub mod table;
 pub mod text;
@@ -26,12 +27,14 @@ pub use tune_agent::on_message;
 pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
+    pub use tune_agent::kept::Versions;
     pub use tune_macros::{template, tune};
 
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::outdated::Outdated;
     pub use super::slot::{Slot, auto_reader_2, use_tunable_for_constants};
+    pub use super::stamp::stamp;
     pub use super::starting::plot;
     pub use super::text::render;
 }

@@ -60,6 +60,7 @@ impl Walk<'_> {
                     // Making a constant tunable adds `.get()` to the statements that use it.
                     self.ignore(index - 1..next);
                 }
+                (TokenKind::Word, b"kept") if tokens.is_kept_value(index) => self.ignore(index - 1..index + 5),
                 (TokenKind::Punctuation, b"|" | b"||")
                     if tokens.starts_operand(index) && context.position.is_some() =>
                 {
@@ -290,23 +291,6 @@ impl Walk<'_> {
             is_unsafe: context.is_unsafe,
             conditions: context.conditions,
         });
-    }
-
-    /// In `300 as u64` the literal has the cast's type, which a wrapper would hide from inference.
-    fn cast(&mut self, keyword: usize) {
-        let tokens = self.tokens;
-        let Some(last) = keyword.checked_sub(1) else { return };
-        let open = tokens.all[last].partner.min(last);
-        let start =
-            if tokens.before(open) == "!" && open < last { tokens.path_start(open.saturating_sub(2)) } else { open };
-        if open < last && (tokens.text(open) == "[" && start == open || !tokens.starts_operand(start)) {
-            return;
-        }
-        let ty = match Type::from_name(tokens.text(keyword + 1)) {
-            Some(Type::Char) => Some(Type::U8),
-            other => other,
-        };
-        self.declare(start..keyword, ty);
     }
 
     /// In `let x: u8 = 3` the literal has a known type.

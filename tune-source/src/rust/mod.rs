@@ -4,6 +4,7 @@
 //! not compile.
 
 mod brackets;
+mod cast;
 mod clauses;
 mod expression;
 pub mod item;

@@ -137,8 +137,10 @@ impl Walk<'_> {
         while let Some(open) = tokens.find(index..range.end, &["["]) {
             index = tokens.after(open);
             let inside = tokens.inside(open);
-            attributes.tunable = self.wrappers.attribute(tokens, open).or(attributes.tunable);
-            if tokens.before(inside.end) == "test" || tokens.source_of(inside.clone()) == "cfg(test)" {
+            attributes.tunable = self.wrappers.applied(tokens, inside.clone()).or(attributes.tunable);
+            if tokens.before(inside.end) == "test"
+                || (tokens.text(inside.start) == "cfg" && tokens.needs_test(inside.start))
+            {
                 context.position = Some(Position::Test);
             }
             attributes.derives_choice |= inside.clone().any(|index| tokens.text(index) == "Choice");

@@ -38,7 +38,30 @@ impl<'a> Wrappers<'a> {
 
     /// If the attribute whose `[` is at `open` is `#[tunable]`, the tokens of its options.
     pub fn attribute(&self, tokens: &Tokens<'_>, open: usize) -> Option<Range<usize>> {
-        let inside = tokens.inside(open);
+        self.meta(tokens, tokens.inside(open))
+    }
+
+    /// The same, also where `cfg_attr` applies it.
+    pub(super) fn applied(&self, tokens: &Tokens<'_>, meta: Range<usize>) -> Option<Range<usize>> {
+        if tokens.text(meta.start) != "cfg_attr" || tokens.text(meta.start + 1) != "(" {
+            return self.meta(tokens, meta);
+        }
+        let mut parts = tokens.arguments(tokens.inside(meta.start + 1)).into_iter().skip(1);
+        parts.find_map(|part| self.applied(tokens, part))
+    }
+
+    /// If the attribute whose `[` is at `open` is a `cfg_attr` that applies `tunable`, the tokens without
+    /// which it would not: the whole attribute, or that part with the comma before it.
+    pub fn conditional(&self, tokens: &Tokens<'_>, open: usize) -> Option<Range<usize>> {
+        if tokens.text(open + 1) != "cfg_attr" || tokens.text(open + 2) != "(" {
+            return None;
+        }
+        let parts = tokens.arguments(tokens.inside(open + 2));
+        let part = parts.iter().skip(1).find(|&part| self.meta(tokens, part.clone()).is_some())?;
+        Some(if parts.len() == 2 { open - 1..tokens.after(open) } else { part.start - 1..part.end })
+    }
+
+    fn meta(&self, tokens: &Tokens<'_>, inside: Range<usize>) -> Option<Range<usize>> {
         let arguments = tokens.find(inside.clone(), &["(", "="]);
         let name = tokens.before(arguments.unwrap_or(inside.end));
         let options = arguments.filter(|&open| tokens.text(open) == "(").map_or(0..0, |open| tokens.inside(open));
@@ -54,6 +77,21 @@ impl Tokens<'_> {
             last -= if has_parent { 2 } else { 1 };
         }
         last - usize::from(self.before(last) == "$")
+    }
+
+    /// Whether the word at `index` is that of the `.kept().value` which `wrap` adds to a constant.
+    pub(super) fn is_kept_value(&self, index: usize) -> bool {
+        (0..6).map(|offset| self.before(index + offset)).eq([".", "kept", "(", ")", ".", "value"])
+    }
+
+    /// Whether the condition at `index` holds only in tests.
+    pub(super) fn needs_test(&self, index: usize) -> bool {
+        match (self.text(index), self.text(index + 1)) {
+            ("cfg" | "all", "(") => {
+                self.arguments(self.inside(index + 1)).iter().any(|part| self.needs_test(part.start))
+            }
+            (word, next) => word == "test" && next != "=",
+        }
     }
 
     /// Reads options. Bad ones are skipped: the compiler reports them.

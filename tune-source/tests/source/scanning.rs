@@ -82,6 +82,40 @@ fn annotations_and_casts_declare_types() {
 }
 
 #[test]
+fn a_cast_reaches_its_literal_whatever_the_type_is_called() {
+    let declared = |code: &str| {
+        describe(&format!("fn f() {{ g({code}); }}"), |_, site| {
+            Some(site.declared.map_or("-", |ty| ty.name()).to_owned())
+        })
+    };
+    for (code, types) in [
+        ("5_000_000_000 as Id", "i64"),
+        ("!(0xffff_ffff_ffff_ffff) as ids::Id", "i128"),
+        ("0x1_0000_0000 as *const u8", "i64"),
+        ("5 as Id", "-"),
+        ("(!5) as core::primitive::u64", "u64"),
+        ("{ h(1); 5 } as u64", "- u64"),
+        ("(a + 5) as u64", "-"),
+        ("(a - 5) as u64", "-"),
+        ("h(5) as u64, m!(5) as u64, a[5] as u64, (5, a).1 as u64", "- - - -"),
+        ("if a { b } else { 5 } as u64", "-"),
+        ("(if a { b } else { 5 }) as u64", "-"),
+        ("(h({ 5 })) as u64", "-"),
+    ] {
+        assert_eq!(declared(code), types, "{code}");
+    }
+}
+
+#[test]
+fn types_patterns_and_conditions_are_told_from_values() {
+    assert_eq!(live("let a: Box<dyn Iterator<Item = Row<101>>> = g(1);"), "1");
+    assert_eq!(live("let a = match if b > 4 { 5 } else { 6 } { 102 => 7, _ => 8 };"), "4 5 6 7 8");
+    let text = "#[cfg_attr(debug_assertions, inline, tune_runtime::tunable(group = \"G\"))] fn f() { g(1) }\n\
+                #[cfg(all(unix, test))] fn t() { tune!(2) } #[cfg(any(unix, test))] fn u() { tune!(3) }";
+    assert_eq!(describe(text, |document, site| site.is_wrapped().then(|| document.spelling(site).to_owned())), "1 3");
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     assert!(Document::rust(format!("{}1{}", "{".repeat(256), "}".repeat(256))).is_ok());
     assert!(Document::rust("(".repeat(100_000)).unwrap_err().contains("256 levels"));

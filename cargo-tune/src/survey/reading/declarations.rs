@@ -101,7 +101,7 @@ impl Walk<'_> {
     ) {
         attributes.iter().for_each(|attribute| self.visit_attribute(attribute));
         let metas: Vec<Meta> = attributes.iter().flat_map(|attribute| conditional(&attribute.meta)).collect();
-        let is_test = |meta: &Meta| matches!(meta, Meta::List(list) if list.path.is_ident("cfg") && list.tokens.to_string() == "test");
+        let is_test = |meta: &Meta| meta.path().is_ident("cfg") && conditions(meta).iter().any(needs_test);
         let path = |meta: &Meta| match &meta.require_name_value().ok()?.value {
             Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) if meta.path().is_ident("path") => Some(text.value()),
             _ => None,
@@ -158,7 +158,8 @@ impl Walk<'_> {
         };
         let first = if matches!(visibility, Visibility::Inherited) { keyword } else { visibility.span() };
         let index = self.outline.constants.len();
-        self.attributes.push(attributes.iter().map(|attribute| last_name(attribute.path())).collect());
+        let metas = attributes.iter().flat_map(|attribute| conditional(&attribute.meta));
+        self.attributes.push(metas.map(|meta| last_name(meta.path())).collect());
         self.outline.constants.push(Constant {
             name,
             owner: self.context.owner.clone().filter(|_| is_associated),
@@ -168,15 +169,22 @@ impl Walk<'_> {
             scope: self.context.scope,
             is_public: matches!(visibility, Visibility::Public(_)),
             is_tunable: false,
+            is_reference: matches!(ty, Type::Reference(_)),
+            is_computed: false,
             borrows: false,
             is_static,
             obstacle,
         });
         attributes.iter().for_each(|attribute| self.visit_attribute(attribute));
         self.visit_type(ty);
-        let references = self.references;
+        let (references, computations, receivers) = (self.references, self.computations, self.promoted_receivers);
         self.needing(need, |walk| value.into_iter().for_each(|value| walk.visit_expr(value)));
-        self.outline.constants[index].borrows = self.references > references;
+        let constant = &mut self.outline.constants[index];
+        constant.borrows = self.references > references;
+        constant.is_computed = self.computations > computations;
+        if self.promoted_receivers > receivers {
+            constant.obstacle.get_or_insert("its value calls a method that may keep a `'static` reference");
+        }
     }
 }
 
@@ -189,6 +197,19 @@ pub fn conditional(meta: &Meta) -> Vec<Meta> {
         }
         _ => vec![meta.clone()],
     }
+}
+
+/// What stands in the parentheses of `cfg` or `all`.
+fn conditions(meta: &Meta) -> Vec<Meta> {
+    let parts =
+        meta.require_list().and_then(|list| list.parse_args_with(Punctuated::<Meta, token::Comma>::parse_terminated));
+    parts.unwrap_or_default().into_iter().collect()
+}
+
+/// Whether a condition holds only in tests.
+fn needs_test(condition: &Meta) -> bool {
+    let path = condition.path();
+    path.is_ident("test") || (path.is_ident("all") && conditions(condition).iter().any(needs_test))
 }
 
 /// `;` or `{`, if the token is one.

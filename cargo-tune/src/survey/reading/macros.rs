@@ -5,10 +5,11 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
-use syn::{Attribute, Expr, ExprPath, LitStr, Macro, Pat, Stmt, Token};
+use syn::{Attribute, Expr, ExprPath, LitStr, Macro, Pat, Stmt, Token, token};
+use tune_source::rust::Grammar;
 
 use super::walk::{Context, Walk, last_name};
-use crate::survey::outline::IN_QUOTING_MACRO;
+use crate::survey::outline::{Access, IN_QUOTING_MACRO, MAX_ELEMENTS};
 
 impl Walk<'_> {
     pub fn macro_call(&mut self, call: &Macro) {
@@ -21,6 +22,9 @@ impl Walk<'_> {
             _ => {}
         }
         let span = call.delimiter.span().join().byte_range();
+        if name == "vec" && count_literals(call.tokens.clone()) > MAX_ELEMENTS {
+            self.outline.long_arrays.push(span.clone());
+        }
         if self.echoes(&name, call) && !self.outline.is_echoed(span.start) {
             self.outline.echoed.push(span);
         }
@@ -86,6 +90,11 @@ impl Walk<'_> {
             && (ahead.is_empty() || ahead.peek(Token![,]) || ahead.peek(Token![;]) || ahead.peek(Token![=>]))
         {
             input.advance_to(&ahead);
+            // A macro that is not known may borrow its argument.
+            let is_known = self.context.macro_call.as_deref().is_none_or(takes_values);
+            if !is_known && matches!(expression, Expr::Path(_) | Expr::Field(_) | Expr::Index(_)) {
+                self.lend(&expression);
+            }
             self.visit_expr(&expression);
             return true;
         }
@@ -108,8 +117,10 @@ impl Walk<'_> {
             } else if input.cursor().ident().is_some() && input.fork().parse::<ExprPath>().is_ok() {
                 let path: ExprPath = input.parse()?;
                 let is_declared = matches!(&*previous, "const" | "static" | "ref" | "struct" | "enum" | "type" | "fn");
-                if previous == "&" && self.has_pointers {
-                    self.pointed_at.extend(path.path.segments.last().map(|last| last.ident.span().byte_range().end));
+                // The macro decides what these tokens mean.
+                let end = path.path.segments.last().map(|last| last.ident.span().byte_range().end);
+                if previous == "&" || (input.peek(Token![.]) && !input.peek(Token![..])) || input.peek(token::Bracket) {
+                    self.accesses.extend(end.map(|end| (end, Access::Borrow)));
                 }
                 if !is_declared && previous != "." && !input.peek(Token![:]) {
                     self.visit_expr_path(&path);
@@ -132,6 +143,20 @@ impl Walk<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a macro is known to keep no reference to its arguments.
+fn takes_values(name: &str) -> bool {
+    Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text")
+}
+
+fn count_literals(tokens: TokenStream) -> usize {
+    let count = |token| match token {
+        TokenTree::Group(group) => count_literals(group.stream()),
+        TokenTree::Literal(_) => 1,
+        _ => 0,
+    };
+    tokens.into_iter().map(count).sum()
 }
 
 /// The value, the pattern and the guard of a `matches!`.

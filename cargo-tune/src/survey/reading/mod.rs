@@ -2,24 +2,20 @@
 //!
 //! What syn cannot parse, such as most of a macro's rules, is read as bare tokens. The compiler judges the rest.
 
+mod borrows;
 mod declarations;
 mod macros;
 mod visit;
 mod walk;
 
-use std::sync::LazyLock;
-
 use proc_macro2::TokenStream;
-use regex::Regex;
 use syn::parse::{ParseStream, Parser};
 use walk::Walk;
 
 use super::outline::Outline;
 
 pub fn outline(text: &str) -> Outline {
-    static POINTER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[^/*]\*\s*const|NonNull").expect("the pattern is valid"));
-    let mut walk = Walk::new(text, POINTER.is_match(text));
+    let mut walk = Walk::new(text);
     match without_preamble(text).parse::<TokenStream>() {
         Ok(tokens) => {
             let read = |input: ParseStream<'_>| walk.module_items(input, 0);

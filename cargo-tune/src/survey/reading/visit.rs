@@ -4,9 +4,10 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, GenericArgument, Meta, Pat, Safety, Type, Visibility};
 
+use super::borrows::binds_by_reference;
 use super::declarations::{Declaration, conditional};
 use super::walk::{Context, Walk, last_name, plain};
-use crate::survey::outline::{IN_STATIC, Import};
+use crate::survey::outline::{IN_STATIC, Import, MAX_ELEMENTS};
 
 const IN_TYPE: Option<&str> = Some("in a type");
 const AS_LENGTH: Option<&str> = Some("as an array's length");
@@ -33,7 +34,11 @@ impl Visit<'_> for Walk<'_> {
         let mut context = Context { need: None, ..self.context.clone() };
         match item {
             syn::Item::Impl(item) => {
-                (context.owner, context.is_for_trait) = (type_name(&item.self_ty), item.trait_.is_some())
+                (context.owner, context.is_for_trait) = (type_name(&item.self_ty), item.trait_.is_some());
+                let drops = |member: &syn::ImplItem| matches!(member, syn::ImplItem::Fn(it) if it.sig.ident == "drop");
+                if context.is_for_trait && item.items.iter().any(drops) {
+                    self.outline.dropped_types.extend(context.owner.clone());
+                }
             }
             syn::Item::Trait(item) => (context.owner, context.is_for_trait) = (Some(plain(&item.ident)), true),
             _ => {}
@@ -159,20 +164,28 @@ impl Visit<'_> for Walk<'_> {
     }
 
     fn visit_expr(&mut self, expression: &Expr) {
+        self.note_borrows(expression);
+        self.computations += usize::from(is_computation(expression));
         let mut need = self.context.need;
         match expression {
             Expr::Const(_) => need = Some("in a `const` block"),
             Expr::Unsafe(_) => need = IN_UNSAFE,
             // The closure of a `LazyLock` runs at run time.
             Expr::Closure(closure) if need == Some(IN_STATIC) && closure.inputs.is_empty() => need = None,
-            Expr::MethodCall(call) if call.method == "as_ptr" => self.pointed_at.extend(head(&call.receiver)),
-            Expr::Reference(reference) => {
-                self.references += 1;
-                self.pointed_at.extend(head(&reference.expr).filter(|_| self.has_pointers));
+            Expr::Reference(_) => self.references += 1,
+            Expr::Array(array) if size(expression) > MAX_ELEMENTS => {
+                self.outline.long_arrays.push(array.bracket_token.span.join().byte_range());
             }
             _ => {}
         }
         self.needing(need, |walk| visit::visit_expr(walk, expression));
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        if let Some(value) = local.init.as_ref().filter(|_| binds_by_reference(&local.pat)) {
+            self.lend(&value.expr);
+        }
+        visit::visit_local(self, local);
     }
 
     fn visit_expr_repeat(&mut self, array: &syn::ExprRepeat) {
@@ -210,14 +223,24 @@ fn type_name(ty: &Type) -> Option<String> {
     }
 }
 
-/// The end of the name that a chain of fields, indices and calls starts with.
-fn head(expression: &Expr) -> Option<usize> {
+/// Whether it may take any time. A call with a capital letter only builds a tuple struct or a variant.
+fn is_computation(expression: &Expr) -> bool {
     match expression {
-        Expr::Path(path) => Some(path.path.segments.last()?.ident.span().byte_range().end),
-        Expr::Field(field) => head(&field.base),
-        Expr::Index(index) => head(&index.expr),
-        Expr::MethodCall(call) => head(&call.receiver),
-        Expr::Paren(inner) => head(&inner.expr),
-        _ => None,
+        Expr::Call(call) => {
+            !matches!(&*call.func, Expr::Path(name) if last_name(&name.path).starts_with(char::is_uppercase))
+        }
+        Expr::MethodCall(_) | Expr::While(_) | Expr::Loop(_) => true,
+        _ => false,
+    }
+}
+
+/// How many values an array holds, with those in its rows and records.
+fn size(expression: &Expr) -> usize {
+    match expression {
+        Expr::Array(array) => array.elems.iter().map(size).sum(),
+        Expr::Tuple(tuple) => tuple.elems.iter().map(size).sum(),
+        Expr::Call(call) => call.args.iter().map(size).sum(),
+        Expr::Struct(record) => record.fields.iter().map(|field| size(&field.expr)).sum(),
+        _ => 1,
     }
 }

@@ -1,6 +1,6 @@
 //! The state of a walk through one file, and the mentions that it records.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -8,7 +8,7 @@ use proc_macro2::{Ident, Span};
 use regex::Regex;
 use syn::ext::IdentExt;
 
-use crate::survey::outline::{Mention, Outline, Scope};
+use crate::survey::outline::{Access, BEHIND_REFERENCE, Mention, Outline, Scope};
 
 /// What is known of the code around a node.
 #[derive(Clone, Default)]
@@ -28,10 +28,12 @@ pub struct Walk<'a> {
     pub text: &'a str,
     pub outline: Outline,
     pub context: Context,
-    /// Whether the file names a pointer type, which any of its references may become.
-    pub has_pointers: bool,
-    /// The ends of the names that may become pointers. One to a live value would dangle, and still compile.
-    pub pointed_at: HashSet<usize>,
+    /// By the end of each name that is not simply used as a value.
+    pub accesses: HashMap<usize, Access>,
+    /// How many calls and loops were passed.
+    pub computations: usize,
+    /// How many methods were passed that may borrow a constant expression.
+    pub promoted_receivers: usize,
     /// How many `&` were passed.
     pub references: usize,
     /// The names of each constant's attributes.
@@ -39,11 +41,11 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(text: &'a str, has_pointers: bool) -> Self {
+    pub fn new(text: &'a str) -> Self {
         let file = Scope { span: 0..text.len(), is_module: true, ..Scope::default() };
         let outline = Outline { scopes: vec![file], ..Outline::default() };
-        let (context, pointed_at, references, attributes) = Default::default();
-        Self { text, outline, context, has_pointers, pointed_at, references, attributes }
+        let (context, accesses, computations, promoted_receivers, references, attributes) = Default::default();
+        Self { text, outline, context, accesses, computations, promoted_receivers, references, attributes }
     }
 
     /// Marks the tunable constants, now that it is known under which names the attribute is imported.
@@ -83,8 +85,9 @@ impl<'a> Walk<'a> {
 
     /// Records a path if it may name a constant. `is_qualified` says that it starts with `<T>`.
     pub fn path(&mut self, path: &syn::Path, is_qualified: bool) {
-        static GETTER: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"^\s*\.\s*get\s*\(\s*\)").expect("the pattern is valid"));
+        static GETTER: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"^\s*\.\s*(get\s*\(\s*\)|kept\s*\(\s*\)\s*\.\s*value\b)").expect("the pattern is valid")
+        });
         let Some(last) = path.segments.last().filter(|last| is_upper_case(&last.ident.to_string())) else { return };
         let spell = |segment: &syn::PathSegment| match &self.context.owner {
             Some(owner) if segment.ident == "Self" => owner.clone(),
@@ -94,9 +97,9 @@ impl<'a> Walk<'a> {
             if is_qualified { vec!["<".into(), spell(last)] } else { path.segments.iter().map(spell).collect() };
         let span = last.ident.span().byte_range();
         let getter = GETTER.find(&self.text[span.end..]).map(|found| span.end..span.end + found.end());
-        let pointer = self.pointed_at.contains(&span.end).then_some("where it may become a raw pointer");
-        let need = self.context.need.or(pointer);
-        self.outline.mentions.push(Mention { getter, need, ..self.mention(words, span) });
+        let need = self.context.need.or(self.outline.promoted.contains(&span.end).then_some(BEHIND_REFERENCE));
+        let access = self.accesses.get(&span.end).copied().unwrap_or_default();
+        self.outline.mentions.push(Mention { getter, need, access, ..self.mention(words, span) });
     }
 
     /// Records each `{NAME}` of a literal that may be a format string.

@@ -1,0 +1,88 @@
+//! A live constant keeps the promises of a real one, under `--auto` and after `wrap`.
+
+use tune_tests::{Game, Project, assert_mentions};
+
+use super::{plain, run};
+
+const BORROWED: &str = r#"mod queue;
+const PRIORITY: f32 = 0.75;
+const SEED: u32 = 7;
+const MIX: [u32; 4] = table(SEED + 1);
+struct Rules { lives: u8 }
+impl Rules {
+    fn lives(&self) -> *const u8 { &self.lives }
+    fn spend(self) -> u8 { self.lives }
+}
+const RULES: Rules = Rules { lives: 3 };
+struct Sized<T>(T);
+impl<T> Sized<T> { const BITS: usize = size_of::<T>() * 8; }
+const LISTED: f32 = 0.5;
+const fn table(seed: u32) -> [u32; 4] { [seed; 4] }
+fn info() -> queue::Info { queue::Info { priority: &PRIORITY, lives: RULES.lives(), listed: [LISTED].as_ptr() } }
+pub fn show(_: &str) -> String {
+    let (info, first) = (info(), MIX.as_ptr());
+    let bits = [Sized::<u8>::BITS, Sized::<u16>::BITS];
+    format!("{} {} {} {} {bits:?}", queue::submit(&info), MIX[1], first == MIX.as_ptr(), RULES.spend())
+}
+"#;
+
+const QUEUE: &str = r#"pub struct Info { pub priority: *const f32, pub lives: *const u8, pub listed: *const f32 }
+pub fn submit(info: &Info) -> String { unsafe { format!("{} {} {}", *info.priority, *info.lives, *info.listed) } }
+"#;
+
+const AS_WRITTEN: &str = "0.75 3 0.5 8 true 3 [8, 16]";
+
+fn project() -> Project {
+    let project = plain(BORROWED);
+    project.write("src/game/queue.rs", QUEUE);
+    project
+}
+
+fn follows_edits(mut game: Game) {
+    assert_eq!(game.first, AS_WRITTEN);
+    game.api().set(&[("PRIORITY", "0.25"), ("SEED", "9"), ("lives", "4"), ("BITS", "2")]).expect(200);
+    assert_eq!(game.show(), "0.25 4 0.5 10 true 4 [2, 4]");
+    game.api().set(&[("PRIORITY", "0"), ("SEED", "7")]).expect(200);
+    assert_eq!(game.show(), "0 4 0.5 8 true 4 [2, 4]");
+}
+
+#[test]
+fn a_borrowed_constant_outlives_its_use_and_a_table_is_built_once() {
+    let project = project();
+    follows_edits(run(&project, &["--auto"]));
+    assert_mentions(&project.tune(&["list", "--left"]).exits(0).stdout, &["LISTED: it is used behind a reference"]);
+    assert_eq!(run(&project, &["--auto", "--release"]).first, "0 4 0.5 8 true 4 [2, 4]");
+}
+
+#[test]
+fn wrap_keeps_them_too_and_checks_the_code_of_a_release() {
+    let project = project();
+    let source = format!(
+        "{BORROWED}const SHIPPED: usize = 2;\nmacro_rules! zeros {{ ($count:expr) => {{ [0u8; $count] }} }}\n\
+         #[cfg(not(debug_assertions))]\nfn shipped() -> usize {{ zeros!(SHIPPED).len() }}\n"
+    );
+    project.write(tune_tests::GAME, &source);
+    assert_mentions(&project.tune(&["wrap"]).exits(0).stderr, &["Left SHIPPED", "Left LISTED"]);
+    assert_mentions(&project.source(), &["tunable(kept)]\nconst MIX", "&PRIORITY.kept().value", "RULES.get().spend()"]);
+    follows_edits(project.start());
+    assert_eq!(Game::start(project.command("cargo").args(["run", "--quiet", "--release"])).first, AS_WRITTEN);
+    project.tune(&["strip", "--no-verify"]).exits(0);
+    assert_eq!(project.source(), source);
+}
+
+#[test]
+fn generated_code_and_a_long_array_cost_only_themselves() {
+    let numbers = "2.5, ".repeat(300);
+    let project = plain(&format!(
+        r#"const BIAS: f32 = 0.5;
+include!(concat!(env!("OUT_DIR"), "/made.rs"));
+pub fn show(_: &str) -> String {{ let (speed, all) = (4, [{numbers}]); format!("{{speed}} {{}} {{}}", lift(), all.len()) }}
+"#
+    ));
+    let made = r#"fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/made.rs", "fn lift() -> f32 { 4.0\n+\nBIAS }").unwrap() }"#;
+    project.write("build.rs", made);
+    let game = run(&project, &["--auto"]);
+    assert_eq!((game.first.as_str(), project.listed().len()), ("4 4.5 300", 1));
+    let left = project.tune(&["list", "--left"]).exits(0).stdout;
+    assert_mentions(&left, &["BIAS: the compiler said", "2.5: it is in an array of over 256 values"]);
+}
