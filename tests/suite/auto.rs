@@ -2,6 +2,7 @@
 
 mod kept;
 mod optimised;
+mod reach;
 mod sharing;
 mod unchanged;
 

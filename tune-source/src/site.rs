@@ -83,9 +83,9 @@ pub enum Wrapper {
 pub enum Position {
     /// In an expression that is evaluated at run time.
     Free,
-    /// In the initialiser of a `const` item.
+    /// In the initialiser of a `const` item or an immutable `static`.
     Constant,
-    /// In a `static`, a `const fn` or a `const` block.
+    /// In a `static mut`, a `const fn` or a `const` block.
     CompileTime,
     /// Behind a reference that the compiler may promote to `'static`.
     Promoted,

@@ -6,6 +6,7 @@
 
 mod entrance;
 mod kit;
+mod macros;
 mod marking;
 mod parameters;
 mod plan;
@@ -17,6 +18,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use cargo_metadata::MetadataCommand;
 use kit::Kit;
 use plan::Plan;
 pub use report::Report;
@@ -38,6 +40,8 @@ struct Build<'a> {
     words: &'a Words,
     survey: &'a Survey,
     chosen: Vec<bool>,
+    /// The macros in whose arguments literals can be live.
+    macros: HashSet<String>,
     folders: Folders,
     mirror: Mirror,
     kit: Kit,
@@ -63,7 +67,8 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join("source") });
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
-    let mut build = Build { subcommand, words, survey, chosen, folders, mirror, kit, report, shell };
+    let macros = macros::taking_expressions(survey, &full_metadata(survey, words, &kit), &folder.join("macros.json"));
+    let mut build = Build { subcommand, words, survey, chosen, macros, folders, mirror, kit, report, shell };
 
     let mut command = build.folders.cargo(subcommand, &words.options);
     match conversion::settle(&mut build, survey, refused, shell)? {
@@ -85,6 +90,20 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
     Ok(command)
 }
 
+/// Lists the packages that the build is about to fetch in any case.
+fn full_metadata(survey: &Survey, words: &Words, kit: &Kit) -> MetadataCommand {
+    let mut options: Vec<String> = words.settings.iter().map(|setting| format!("--config={setting}")).collect();
+    options.extend(kit.host().map(|host| format!("--filter-platform={host}")));
+    for flag in ["--offline", "--locked", "--frozen"] {
+        if words.options.iter().any(|option| option == flag) {
+            options.push(flag.to_owned());
+        }
+    }
+    let mut command = MetadataCommand::new();
+    command.manifest_path(survey.metadata.workspace_root.join("Cargo.toml")).other_options(options);
+    command
+}
+
 /// For each file, whether it is part of a crate that has one of these root files.
 fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
     let roots: HashSet<PathBuf> = roots.iter().flat_map(|root| root.canonicalize()).collect();
@@ -99,7 +118,7 @@ impl Builder for Build<'_> {
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
-        let plan = Plan::new(survey, &self.chosen, refused);
+        let plan = Plan::new(survey, &self.chosen, &self.macros, refused);
         let patches = marking::patches(survey, &plan, &self.kit.hash());
         let mut texts = BTreeMap::new();
         for (file, patches) in survey.files.iter().zip(&patches) {

@@ -1,6 +1,7 @@
 //! Decides which constants and literals an `--auto` build makes live.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::PathBuf;
 
 use tune_source::{Kind, Position, Site};
@@ -13,12 +14,18 @@ pub struct Plan {
     pub conversion: Conversion,
     /// The live sites of each file, in order.
     pub sites: Vec<Vec<usize>>,
-    /// The literals that stay as they are: each one's file, its site and the reason.
-    pub left: Vec<(usize, usize, String)>,
+    /// The literals that stay as they are: each one's file, its bytes and the reason.
+    pub left: Vec<(usize, Range<usize>, String)>,
 }
 
 impl Plan {
-    pub fn new(survey: &Survey, chosen: &[bool], rejected: &HashMap<Subject, String>) -> Self {
+    /// `macros` are those in whose arguments literals can be live.
+    pub fn new(
+        survey: &Survey,
+        chosen: &[bool],
+        macros: &HashSet<String>,
+        rejected: &HashMap<Subject, String>,
+    ) -> Self {
         let is_quoted = quoted_files(survey);
         let has_entrance =
             |file: &File| file.outline.items.iter().map(|item| Entrance::of(file, item).is_some()).collect();
@@ -58,15 +65,20 @@ impl Plan {
             {
                 let place = own_obstacle(outline, site).or_else(|| obstacle(file, site.span.start));
                 let mut reason = place.map(|place| format!("it is {place}"));
+                if site.position == Position::Macro {
+                    reason = reason.or_else(|| macro_obstacle(outline, site, macros));
+                }
                 if outline.long_arrays.iter().any(|array| array.contains(&site.span.start)) {
                     reason = Some(format!("it is in an array of over {MAX_ELEMENTS} values"));
                 }
                 match reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) {
-                    Some(reason) => left.push((file, index, reason)),
+                    Some(reason) => left.push((file, site.span.clone(), reason)),
                     None => sites[file].push(index),
                 }
             }
             sites[file].sort_unstable();
+            let reason = "it is in an attribute; move it into a function that the attribute calls";
+            left.extend(outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
         }
         Self { conversion, sites, left }
     }
@@ -75,7 +87,7 @@ impl Plan {
         let mut suspects = self.conversion.suspects(survey);
         for (file, indices) in self.sites.iter().enumerate() {
             let sites = indices.iter().map(|&index| (index, &survey.files[file].document.sites[index]));
-            let free = sites.filter(|(_, site)| site.position == Position::Free);
+            let free = sites.filter(|(_, site)| site.position != Position::Constant);
             suspects.extend(free.map(|(index, site)| Suspect {
                 file,
                 span: site.span.clone(),
@@ -95,12 +107,20 @@ fn is_bare_value(site: &Site) -> bool {
 
 fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {
     match site.position {
-        Position::CompileTime => Some("in a `static`, a `const fn` or a `const` block"),
+        Position::CompileTime => Some("in a `static mut`, a `const fn` or a `const` block"),
         Position::Promoted => Some(BEHIND_REFERENCE),
         _ if outline.promoted.contains(&site.span.end) => Some(BEHIND_REFERENCE),
-        Position::Macro => Some("in an assertion, or in a macro that may need a true literal"),
         _ => site.is_unsafe.then_some("in unsafe code"),
     }
+}
+
+fn macro_obstacle(outline: &Outline, site: &Site, macros: &HashSet<String>) -> Option<String> {
+    let is_in_constant = outline.constant_at(site.span.start).is_some_and(|index| !outline.constants[index].is_static);
+    let Some(around) = outline.macro_values.get(&site.span.end).filter(|_| !is_in_constant) else {
+        return Some("it is in a macro, at a place that may need a true literal".to_owned());
+    };
+    let name = around.iter().find(|&name| !macros.contains(name))?;
+    Some(format!("it is in `{name}!`, which may tell a literal from other values; give it a `let` before the call"))
 }
 
 /// For each file, whether `include_str!` or `include_bytes!` would show any change to it.

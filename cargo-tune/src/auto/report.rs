@@ -87,10 +87,8 @@ impl Report {
         let constants = plan.conversion.left.iter().filter_map(|(&id, reason)| {
             entry(id.file, survey.constant(id).span.start, survey.constant(id).full_name(), reason)
         });
-        let literals = plan.left.iter().filter_map(|(file, index, reason)| {
-            let document = &survey.files[*file].document;
-            let site = &document.sites[*index];
-            entry(*file, site.span.start, document.spelling(site).to_owned(), reason)
+        let literals = plan.left.iter().filter_map(|(file, span, reason)| {
+            entry(*file, span.start, survey.files[*file].document.text[span.clone()].to_owned(), reason)
         });
         (self.format, self.left) = (FORMAT, constants.chain(literals).collect());
         self.left

@@ -54,7 +54,10 @@ pub fn run(wrap: &Wrap, global: &Global, shell: &Shell) -> Result<Outcome> {
 /// Converts all that it can, then gives up constants until the compiler is content.
 fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversion, Vec<FileChange>)> {
     let exported = |&id| (Subject::Constant(id), "it is part of a published library's API".to_owned());
-    let refused = survey.exported.iter().map(exported).collect();
+    let mut refused: Refused = survey.exported.iter().map(exported).collect();
+    for id in survey.constants().filter(|&id| survey.constant(id).is_static) {
+        refused.insert(Subject::Constant(id), "it is a `static`".to_owned());
+    }
     let mut wrapping = Wrapping { survey, chosen, shell, trial: Trial::new(survey, shell)? };
     match conversion::settle(&mut wrapping, survey, refused, shell)? {
         Ending::Built((conversion, mut changes), _) => {

@@ -12,7 +12,7 @@ use keeping::Keeping;
 pub use retry::{Attempt, Builder, Ending, Refused, settle};
 use tune_source::{Position, Site};
 
-use crate::survey::{ConstantId, Survey, Use};
+use crate::survey::{ConstantId, IN_STATIC, Survey, Use};
 
 /// Every read of a live constant looks at all its literals.
 const MAX_LITERALS: usize = 32;
@@ -47,7 +47,10 @@ impl Conversion {
         let has_destructor = |id: ConstantId| survey.type_words(id).any(|word| dropped_types.contains(word));
         let mut left = BTreeMap::new();
         for id in survey.constants() {
-            let needed = uses_of(id).find_map(|used| Some(use_reason(survey, used, survey.mention(used).need?)));
+            // A static that becomes live can follow a constant.
+            let need =
+                |used: &Use| survey.mention(used).need.filter(|&need| need != IN_STATIC || survey.user(used).is_none());
+            let needed = uses_of(id).find_map(|used| Some(use_reason(survey, used, need(used)?)));
             // Each such use drops a copy, which one kept value cannot imitate.
             let dropped = uses_of(id).find(|used| has_destructor(id) && keeping::needs_place(survey, used));
             let dropped = dropped.map(|used| use_reason(survey, used, "by reference, and has a destructor"));
@@ -57,9 +60,12 @@ impl Conversion {
         let mut waiting: Vec<ConstantId> = left.keys().copied().collect();
         while let Some(id) = waiting.pop() {
             let constant = survey.constant(id);
-            let is_run_time = constant.is_tunable || constant.is_static;
-            let parts = uses_in(id).filter(|_| !is_run_time).map(|used| {
-                (used, use_reason(survey, used, &format!("by `{}`, which stays constant", constant.full_name())))
+            let parts = uses_in(id).filter(|_| !constant.is_tunable).filter_map(|used| {
+                let how = match constant.is_static {
+                    true => survey.mention(used).need?.to_owned(),
+                    false => format!("by `{}`, which stays constant", constant.full_name()),
+                };
+                Some((used, use_reason(survey, used, &how)))
             });
             let namesakes = uses_of(id).filter(|used| used.constants.len() > 1).map(|used| {
                 (used, use_reason(survey, used, "under a name that may also mean one that stays constant"))

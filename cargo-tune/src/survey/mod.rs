@@ -15,7 +15,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use file::{ConstantId, File, Use};
-pub use outline::{Access, BEHIND_REFERENCE, Constant, IN_QUOTING_MACRO, Import, Item, MAX_ELEMENTS, Mention, Outline};
+pub use outline::{
+    Access, BEHIND_REFERENCE, Constant, IN_QUOTING_MACRO, IN_STATIC, Import, Item, MAX_ELEMENTS, Mention, Outline,
+};
 use tune_host::{Error, Workspace};
 
 use crate::workspace;

@@ -1,6 +1,6 @@
 //! What one file declares and mentions. Spans are bytes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// The compiler takes quadratic time to infer the types of the reads in one array.
@@ -28,6 +28,10 @@ pub struct Outline {
     pub echoed: Vec<Range<usize>>,
     /// The ends of the names and literals in borrowed expressions that the compiler may make constants of.
     pub promoted: HashSet<usize>,
+    /// By its end, each literal that is an ordinary value among a macro's arguments, with all the macros around it.
+    pub macro_values: HashMap<usize, Vec<String>>,
+    /// The numbers in its attributes.
+    pub attribute_numbers: Vec<Range<usize>>,
     /// The types that it implements `Drop` for.
     pub dropped_types: Vec<String>,
     /// The arrays that are too long to be live.

@@ -166,6 +166,7 @@ impl Walk<'_> {
         let name = Some(item.name..item.name + 1).filter(|_| item.kind != ItemKind::Impl);
         let mut context = outer.at(match item.kind {
             ItemKind::Constant if attributes.tunable.is_none() => Position::Constant,
+            ItemKind::Static if tokens.before(item.name) != "mut" => Position::Constant,
             ItemKind::Static | ItemKind::ConstFunction => Position::CompileTime,
             ItemKind::Macro => Position::Macro,
             _ => Position::Free,

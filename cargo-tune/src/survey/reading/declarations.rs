@@ -20,6 +20,7 @@ pub struct Declaration<'a> {
     pub name: &'a Ident,
     pub ty: &'a Type,
     pub value: Option<&'a Expr>,
+    pub is_mutable: bool,
     pub semicolon: Span,
     pub is_associated: bool,
 }
@@ -142,14 +143,33 @@ impl Walk<'_> {
         self.outline.scopes[self.context.scope].imports.push(Import { path, name, is_public, span });
     }
 
+    /// Why a `static` cannot be treated as a constant. The compiler finds the interior mutability that this misses.
+    fn static_obstacle(&self, declaration: &Declaration<'_>) -> Option<&'static str> {
+        let ty = &self.text[declaration.ty.span().byte_range()];
+        let is_shared = ["Atomic", "Cell<", "Lazy", "Lock<", "Mutex<", "Once"].iter().any(|word| ty.contains(word));
+        let is_plain = |attribute: &Attribute| {
+            ["allow", "cfg", "doc", "expect", "skip"].contains(&last_name(attribute.path()).as_str())
+        };
+        if declaration.is_mutable || is_shared {
+            Some("it is a `static` that the program can change")
+        } else if declaration.value.is_none() || !declaration.attributes.iter().all(is_plain) {
+            Some("it is a `static` that other code may reach by its symbol")
+        } else if self.context.in_macro_rules {
+            Some("it is declared inside a macro")
+        } else {
+            (!is_upper_case(&declaration.name.to_string())).then_some("its name is not in upper case")
+        }
+    }
+
     pub fn constant(&mut self, declaration: Declaration<'_>) {
         let Declaration { attributes, visibility, keyword, ty, value, is_associated, .. } = declaration;
         let (name, end) = (declaration.name.to_string(), declaration.semicolon.byte_range().end);
         let is_static = &self.text[keyword.byte_range()] == "static";
-        let in_macro = self.context.macro_call.is_some();
+        let in_macro = !self.context.macro_calls.is_empty();
         let (need, obstacle) = match () {
             // `thread_local!` runs its initialisers at run time.
-            () if is_static => ((!in_macro).then_some(IN_STATIC), Some("it is a `static`")),
+            () if is_static && in_macro => (None, Some("it is declared inside a macro")),
+            () if is_static => (Some(IN_STATIC), self.static_obstacle(&declaration)),
             () if name == "_" => (Some("in a compile-time check"), Some("it has no name")),
             () if in_macro || self.context.in_macro_rules => (None, Some("it is declared inside a macro")),
             () if is_associated && self.context.is_for_trait => (None, Some("its type is fixed by a trait")),

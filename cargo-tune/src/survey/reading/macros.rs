@@ -5,7 +5,7 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit::Visit;
-use syn::{Attribute, Expr, ExprPath, LitStr, Macro, Pat, Stmt, Token, token};
+use syn::{Attribute, Expr, ExprLit, ExprPath, Lit, LitStr, Macro, Pat, Stmt, Token, token};
 use tune_source::rust::Grammar;
 
 use super::walk::{Context, Walk, last_name};
@@ -29,7 +29,9 @@ impl Walk<'_> {
             self.outline.echoed.push(span);
         }
         let matched = if name == "matches" { call.parse_body_with(parse_matches).ok() } else { None };
-        self.within(Context { macro_call: Some(name), ..self.context.clone() }, |walk| match matched {
+        let mut context = self.context.clone();
+        context.macro_calls.push(name);
+        self.within(context, |walk| match matched {
             Some((value, pattern, guard)) => {
                 walk.visit_expr(&value);
                 walk.visit_pat(&pattern);
@@ -37,6 +39,34 @@ impl Walk<'_> {
             }
             None => walk.fragments(call.tokens.clone()),
         });
+    }
+
+    /// Records a literal if it is a number or a bool among a macro's arguments, and need not be constant.
+    pub fn macro_value(&mut self, literal: &Lit) {
+        let Context { macro_calls, in_macro_rules, need, .. } = &self.context;
+        let is_value = match literal {
+            // A macro may cast it, and the hint of a cast is what makes a larger one fit.
+            Lit::Int(number) => !number.suffix().is_empty() || number.base10_parse::<i32>().is_ok(),
+            other => matches!(other, Lit::Float(_) | Lit::Bool(_)),
+        };
+        if is_value && !macro_calls.is_empty() && !in_macro_rules && need.is_none() {
+            self.outline.macro_values.insert(literal.span().byte_range().end, macro_calls.clone());
+        }
+    }
+
+    /// Records the numbers among an attribute's tokens.
+    pub fn attribute_numbers(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            match token {
+                TokenTree::Group(group) => self.attribute_numbers(group.stream()),
+                TokenTree::Literal(literal)
+                    if literal.to_string().starts_with(|first: char| first.is_ascii_digit()) =>
+                {
+                    self.outline.attribute_numbers.push(literal.span().byte_range());
+                }
+                _ => {}
+            }
+        }
     }
 
     /// Whether the call prints its arguments' source.
@@ -91,11 +121,14 @@ impl Walk<'_> {
         {
             input.advance_to(&ahead);
             // A macro that is not known may borrow its argument.
-            let is_known = self.context.macro_call.as_deref().is_none_or(takes_values);
+            let is_known = self.context.macro_calls.last().is_none_or(|name| takes_values(name));
             if !is_known && matches!(expression, Expr::Path(_) | Expr::Field(_) | Expr::Index(_)) {
                 self.lend(&expression);
             }
-            self.visit_expr(&expression);
+            // A lone `true` also matches `$name:ident`.
+            if is_known || !matches!(expression, Expr::Lit(ExprLit { lit: Lit::Bool(_), .. })) {
+                self.visit_expr(&expression);
+            }
             return true;
         }
         let ahead = input.fork();

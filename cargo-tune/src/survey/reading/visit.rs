@@ -23,6 +23,7 @@ macro_rules! declaration {
             name: &$item.ident,
             ty: &$item.ty,
             value: $value,
+            is_mutable: false,
             semicolon: $item.semi_token.span,
             is_associated: $is_associated,
         }
@@ -51,7 +52,11 @@ impl Visit<'_> for Walk<'_> {
     }
 
     fn visit_item_static(&mut self, item: &syn::ItemStatic) {
-        self.constant(declaration!(item, static_token, &item.vis, Some(&item.expr), is_associated: false));
+        let declaration = declaration!(item, static_token, &item.vis, Some(&item.expr), is_associated: false);
+        self.constant(Declaration {
+            is_mutable: matches!(item.mutability, syn::StaticMutability::Mut(_)),
+            ..declaration
+        });
     }
 
     fn visit_foreign_item_static(&mut self, item: &syn::ForeignItemStatic) {
@@ -110,11 +115,13 @@ impl Visit<'_> for Walk<'_> {
         self.macro_call(call);
     }
 
-    /// Only for `doc = include_str!(…)`.
     fn visit_attribute(&mut self, attribute: &syn::Attribute) {
         for meta in conditional(&attribute.meta) {
-            if let Meta::NameValue(syn::MetaNameValue { value: Expr::Macro(value), .. }) = meta {
-                self.visit_macro(&value.mac);
+            match meta {
+                // As in `doc = include_str!(…)`.
+                Meta::NameValue(syn::MetaNameValue { value: Expr::Macro(value), .. }) => self.visit_macro(&value.mac),
+                Meta::List(list) if !list.path.is_ident("repr") => self.attribute_numbers(list.tokens),
+                _ => {}
             }
         }
     }
@@ -173,6 +180,7 @@ impl Visit<'_> for Walk<'_> {
             // The closure of a `LazyLock` runs at run time.
             Expr::Closure(closure) if need == Some(IN_STATIC) && closure.inputs.is_empty() => need = None,
             Expr::Reference(_) => self.references += 1,
+            Expr::Lit(literal) => self.macro_value(&literal.lit),
             Expr::Array(array) if size(expression) > MAX_ELEMENTS => {
                 self.outline.long_arrays.push(array.bracket_token.span.join().byte_range());
             }

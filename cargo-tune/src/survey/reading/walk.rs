@@ -17,7 +17,8 @@ pub struct Context {
     /// The type of the `impl` around it, or the trait.
     pub owner: Option<String>,
     pub is_for_trait: bool,
-    pub macro_call: Option<String>,
+    /// The macros whose arguments hold it, the innermost last.
+    pub macro_calls: Vec<String>,
     pub in_macro_rules: bool,
     /// Where this is, if only a true constant can stand here. The compiler has the last word, but knowing the
     /// common cases spares it a round, gives plainer reasons, and covers code that this platform's `cfg` leaves out.
@@ -109,7 +110,7 @@ impl<'a> Walk<'a> {
         });
         let bytes = literal.byte_range();
         let text = &self.text[bytes.clone()];
-        if self.context.macro_call.is_none() || !text.contains('{') {
+        if self.context.macro_calls.is_empty() || !text.contains('{') {
             return;
         }
         for found in CAPTURE.captures_iter(text) {
@@ -123,7 +124,14 @@ impl<'a> Walk<'a> {
 
     fn mention(&self, path: Vec<String>, span: Range<usize>) -> Mention {
         let Context { scope, in_macro_rules: is_in_macro, .. } = self.context;
-        Mention { path, span, scope, is_in_macro, macro_call: self.context.macro_call.clone(), ..Mention::default() }
+        Mention {
+            path,
+            span,
+            scope,
+            is_in_macro,
+            macro_call: self.context.macro_calls.last().cloned(),
+            ..Mention::default()
+        }
     }
 }
 

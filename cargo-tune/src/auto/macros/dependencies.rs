@@ -1,0 +1,67 @@
+//! Reads the macros of the workspace's dependencies, once for each version of the lock file.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use cargo_metadata::MetadataCommand;
+use regex::Regex;
+
+use super::rules::{self, Treatments};
+use crate::survey::Survey;
+
+/// Counts the changes to the way in which macros are judged.
+const FORMAT: u32 = 1;
+
+/// `cache` is a file of ours. If cargo cannot list the dependencies, the build will say why.
+pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> Treatments {
+    let stored = fs::read(cache).ok().and_then(|bytes| serde_json::from_slice::<(u64, Treatments)>(&bytes).ok());
+    if let Some((version, treatments)) = stored
+        && version == lock_version(survey)
+    {
+        return treatments;
+    }
+    let mut treatments = Treatments::new();
+    let Ok(metadata) = command.exec() else { return treatments };
+    for package in &metadata.packages {
+        let is_member = metadata.workspace_members.contains(&package.id);
+        for target in &package.targets {
+            let Some(folder) = target.src_path.parent() else { continue };
+            if target.is_proc_macro() {
+                each_file(folder.as_ref(), &mut |text| read_procedural(text, &mut treatments));
+            } else if !is_member && (target.is_lib() || target.is_rlib() || target.is_dylib()) {
+                each_file(folder.as_ref(), &mut |text| rules::read(text, true, &mut treatments));
+            }
+        }
+    }
+    // Without it the next build only takes longer.
+    let _ = serde_json::to_vec(&(lock_version(survey), &treatments)).map(|bytes| fs::write(cache, bytes));
+    treatments
+}
+
+fn lock_version(survey: &Survey) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (FORMAT, survey.workspace.root(), fs::read(survey.workspace.path_of("Cargo.lock")).ok()).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// A procedural macro may do anything, and must not be taken for a `macro_rules!` of the same name.
+fn read_procedural(text: &str, treatments: &mut Treatments) {
+    static MACRO: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)#\[proc_macro\].*?pub fn (\w+)").expect("the pattern is valid"));
+    for found in MACRO.captures_iter(text) {
+        treatments.entry(found[1].to_owned()).or_default().tells_literals = true;
+    }
+}
+
+fn each_file(folder: &Path, read: &mut impl FnMut(&str)) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            each_file(&path, read);
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            read(&fs::read_to_string(path).unwrap_or_default());
+        }
+    }
+}

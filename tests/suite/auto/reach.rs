@@ -1,0 +1,51 @@
+//! The numbers in macros and statics are live wherever nothing could tell.
+
+use tune_tests::{Project, assert_mentions};
+
+use super::run_alike;
+
+#[test]
+fn macros_and_statics_are_live_or_left_with_a_reason() {
+    let project = Project::new(
+        r#"use std::sync::atomic::{AtomicU8, Ordering};
+use ui::{children, labelled};
+macro_rules! kind { ($it:literal) => { "literal" }; ($it:expr) => { "other" }; }
+macro_rules! relay { ($it:expr) => { labelled!($it) }; }
+macro_rules! twice { ($it:expr) => { { let both: (f32, f64) = ($it, $it); both } }; }
+const BASE: i32 = 100;
+static WORTH: [i32; 2] = [BASE, 320];
+static TWIN: [i32; 2] = [BASE, 320];
+static CALLS: AtomicU8 = AtomicU8::new(7);
+#[cfg_attr(any(), require(Speed(640.0)))]
+struct Ship;
+pub fn show(_: &str) -> String {
+    let menu = children![(24.5, true), (-36.5, false)];
+    let (left, both) = ([kind!(11), labelled!(12), relay!(13)], twice!(0.1));
+    let is_shared = std::ptr::eq(&WORTH, &TWIN);
+    format!("{menu:?} {left:?} {both:?} {WORTH:?} {is_shared} {}", CALLS.load(Ordering::Relaxed))
+}
+"#,
+    );
+    let ui = "#[macro_export]\nmacro_rules! children { ($($child:expr),*) => { $crate::list![$($child),*] } }\n\
+              #[macro_export]\nmacro_rules! list { ($($child:expr),*) => { [$($child),*] } }\n\
+              #[macro_export]\nmacro_rules! labelled { ($it:expr) => { stringify!($it) } }\n";
+    project.write("../ui/Cargo.toml", "[package]\nname = 'ui'\nversion = '1.0.0'\nedition = '2024'\n");
+    project.write("../ui/src/lib.rs", ui);
+    project.depend_on("ui = { path = '../ui' }");
+    let mut game = run_alike(&project, &[]);
+    project.edit("-36.5", "40.0");
+    project.edit("WORTH: [i32; 2] = [BASE, 320]", "WORTH: [i32; 2] = [BASE, 333]");
+    game.set("BASE", "5");
+    let shown = r#"[(24.5, true), (40.0, false)] ["literal", "12", "13"] (0.1, 0.1) [5, 333] false 7"#;
+    game.comes_to_show(shown);
+    assert_mentions(
+        &project.tune(&["list", "--left"]).exits(0).stdout,
+        &[
+            "11: it is in `kind!`",
+            "12: it is in `labelled!`",
+            "13: it is in `relay!`",
+            "CALLS: it is a `static` that",
+            "640.0: it is in an attribute",
+        ],
+    );
+}
