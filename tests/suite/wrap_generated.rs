@@ -74,7 +74,7 @@ fn wrapping_keeps_the_results_and_stripping_restores_the_bytes() {
     assert!(report.lines().filter(|line| line.contains("Left")).all(|line| line.contains("Left LENGTH")), "{report}");
     for (file, text) in &modules {
         let convertible = text.matches("const ").count() - text.matches("const LENGTH").count();
-        assert_eq!(project.read(file).matches("::tunable]").count(), convertible, "{file}");
+        assert_eq!(project.read(file).matches("::tunable").count(), convertible, "{file}");
     }
     assert_eq!(project.start().first, expected);
 

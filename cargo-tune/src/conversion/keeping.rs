@@ -30,9 +30,15 @@ impl Keeping {
                 followers.entry(user).or_default().extend(&used.constants);
             }
         }
+        // The survey knows a type only by its name, so it may take one's constant for another's.
+        let mut namesakes: HashMap<String, Vec<ConstantId>> = HashMap::new();
+        for &id in constants.iter().filter(|&&id| survey.constant(id).owner.is_some()) {
+            namesakes.entry(survey.constant(id).full_name()).or_default().push(id);
+        }
         while let Some(id) = waiting.pop() {
             if keeping.constants.insert(id) {
                 waiting.extend(followers.get(&id).into_iter().flatten());
+                waiting.extend(namesakes.remove(&survey.constant(id).full_name()).unwrap_or_default());
             }
         }
         keeping

@@ -10,10 +10,11 @@ use super::walk::{Walk, is_upper_case, last_name};
 use crate::survey::outline::Access;
 
 /// Common methods that give out no reference to their receiver. Any other may.
-const KEEP_NO_REFERENCE: &str = "abs ceil clamp clone contains cos div_ceil floor into is_empty len ln map max min \
-    mul_add pow powf powi recip rem_euclid round signum sin sqrt tan to_degrees to_owned to_radians to_string to_vec \
-    try_into unwrap";
-const KEEP_NO_REFERENCE_PREFIXES: [&str; 5] = ["checked_", "into_", "overflowing_", "saturating_", "wrapping_"];
+const KEEP_NO_REFERENCE: &str = "abs and_then ceil clamp clone cmp contains cos div_ceil expect floor into len ln map \
+    max min mul_add pow powf powi recip rem_euclid round signum sin sqrt tan to_degrees to_owned to_radians to_string \
+    to_vec try_into";
+const KEEP_NO_REFERENCE_PREFIXES: [&str; 8] =
+    ["checked_", "into_", "is_", "overflowing_", "saturating_", "unwrap", "with_", "wrapping_"];
 
 impl Walk<'_> {
     /// Notes what `expression` does to its operands, before those are visited.
