@@ -157,6 +157,30 @@ fn a_block_that_comes_or_goes_does_not_mix_up_the_branches_in_it() {
 }
 
 #[test]
+fn a_changed_look_alike_does_not_take_the_edit_of_a_changed_original() {
+    let rock = |way: &str, speed: &str, turn: &str| {
+        format!("add(Rock {{\nway: at({way}),\nspeed: any({speed}),\nturn: any({turn}),\nsize: @,\n}});\n")
+    };
+    let (rising, falling) = ("tune!(2.0), tune!(3.0)", "tune!(3.0), tune!(2.0)");
+    let own = "if age == @ { play(walk); }";
+    let pairs = [
+        (
+            rock("x, y", rising, "a, b") + &rock("y, x", rising, "a, b"),
+            rock("x, y", rising, "a") + &rock("y, x", falling, "a, b"),
+        ),
+        (own.to_owned(), format!("if other {{ play(walk); }} else {own}\nif age == @ {{ play(run); }}")),
+    ];
+    for (before, after) in pairs {
+        let function =
+            |body: &str| format!("fn f() {{\n{}\n}}", body.replacen('@', "tune!(«1.0»)", 1).replace('@', "tune!(1.0)"));
+        let sandbox = tuned(&function(&before), &[]);
+        sandbox.write("src/a.rs", &unmark(&function(&after), None));
+        let is_written = !sandbox.apply().written.is_empty();
+        assert_eq!(sandbox.read("src/a.rs"), unmark(&function(&after), is_written.then_some("7.5")));
+    }
+}
+
+#[test]
 fn a_program_does_not_read_the_value_of_a_branch_that_replaced_its_own() {
     let scan = |key: &str, speed: &str| {
         let text = format!("fn f() {{ if pressed({key}) {{ v = tune!({speed}); }} }}");

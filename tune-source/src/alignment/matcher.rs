@@ -54,8 +54,8 @@ impl<'a> Matcher<'a> {
         let mut matcher = Self {
             old,
             new,
-            old_statements: Unique::by(old.tree, statement_in_item),
-            new_statements: Unique::by(new.tree, statement_in_item),
+            old_statements: Unique::by(old.tree, statement_or_branch),
+            new_statements: Unique::by(new.tree, statement_or_branch),
             moves: None,
             guesses: Vec::new(),
             found: vec![Found::Gone; old.document.sites.len()],
@@ -148,17 +148,17 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether the statement `old` stands word for word elsewhere in its item, so that `new` may be a copy.
+    /// Whether the statement or branch `old` stands word for word elsewhere in its item, so that `new` may be a copy.
     fn still_stands(&self, old: &Node, new: &Node) -> bool {
-        let Some(key) = statement_in_item(old).filter(|&key| self.old_statements.get(key).is_some()) else {
+        let Some(key) = statement_or_branch(old).filter(|&key| self.old_statements.get(key).is_some()) else {
             return false;
         };
         self.new_statements.get(key).is_some_and(|same| !new.words.contains(&self.new.tree.nodes[same].words.start))
     }
 
-    /// Whether the statement `new` stood word for word elsewhere in its item, so that it may have moved here.
+    /// Whether the statement or branch `new` stood word for word elsewhere in its item, so that it may have moved here.
     fn stood_before(&self, old: &Node, new: &Node) -> bool {
-        let Some(key) = statement_in_item(new).filter(|&key| self.new_statements.get(key).is_some()) else {
+        let Some(key) = statement_or_branch(new).filter(|&key| self.new_statements.get(key).is_some()) else {
             return false;
         };
         self.old_statements.get(key).is_some_and(|same| !old.words.contains(&self.old.tree.nodes[same].words.start))
@@ -229,6 +229,11 @@ fn is_telling(node: &Node) -> bool {
 
 fn statement_in_item(node: &Node) -> Option<Hash> {
     (node.rank == Rank::Statement && is_telling(node)).then(|| node.owner.and(node.exact))
+}
+
+fn statement_or_branch(node: &Node) -> Option<Hash> {
+    let is_branch = node.sort == Sort::Phrase && node.rank == Rank::Part && node.name.is_some() && is_telling(node);
+    if is_branch { Some(node.owner.and(node.exact)) } else { statement_in_item(node) }
 }
 
 /// The indices of a tree's nodes whose key no other has.

@@ -290,7 +290,9 @@ impl<'a> Siblings<'a> {
             return Fate::Guessed(new);
         }
         let is_retyped = in_place == Some(new) && self.old[old].shape == self.new[new].shape;
-        let trust = if others.iter().any(|(likeness, _)| likeness.is_close()) {
+        let rival = in_place.filter(|&rival| rival != new && !keeps_name);
+        let has_rival = rival.is_some_and(|rival| self.comparer.compare(self.old[old], self.new[rival]).is_close());
+        let trust = if has_rival || others.iter().any(|(likeness, _)| likeness.is_close()) {
             // The original and a copy were both changed, and either can have been changed more.
             Trust::Doubted
         } else if is_retyped || likeness.is_nested() {
