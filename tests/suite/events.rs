@@ -13,11 +13,13 @@ fn every_stream_gets_a_snapshot_and_then_each_change() {
     );
     let mut game = project.start();
     let api = game.api();
+    // A listing waits for the program's first reads. A stream would get them as a change.
+    let values = api.values();
     let streams = [api.events(), api.events()];
     for stream in &streams {
         let snapshot = stream.receive();
         assert_eq!(snapshot.name, "snapshot");
-        assert_eq!(snapshot.data["values"], json!(api.values()));
+        assert_eq!(snapshot.data["values"], json!(values));
         assert_eq!(snapshot.data["status"]["program"], project.name());
         assert_eq!(snapshot.data["status"]["root"], project.root().to_str().unwrap());
     }
