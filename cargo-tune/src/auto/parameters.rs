@@ -26,7 +26,7 @@ struct Searched {
 /// Stores the names. `folder` is ours in the target folder, and `compiler` is what `rustc -vV` says.
 pub fn save(survey: &Survey, folder: &Path, compiler: &str) -> Result<()> {
     let documents = || survey.files.iter().map(|file| &file.document);
-    let mut wanted: HashSet<String> = documents().flat_map(|document| wanted_parameters(document)).collect();
+    let mut wanted: HashSet<String> = documents().flat_map(wanted_parameters).collect();
     let mut parameters = search(documents().map(|document| &document.text), &wanted, false);
     wanted.retain(|key| !parameters.0.contains_key(key));
 

@@ -74,25 +74,25 @@ impl Report {
 
     /// Records a build that succeeded. `is_built` says which files were part of it.
     pub fn save(mut self, survey: &Survey, plan: &Plan, is_built: &[bool]) -> Result<Summary> {
-        let entry = |file: usize, offset: usize, name: String, reason: &String| {
-            let (line, column) = survey.files[file].document.position(offset);
-            is_built[file].then(|| Left {
-                file: survey.files[file].name.clone(),
-                line,
-                column,
-                name,
-                reason: reason.clone(),
-            })
-        };
-        let constants = plan.conversion.left.iter().filter_map(|(&id, reason)| {
-            entry(id.file, survey.constant(id).span.start, survey.constant(id).full_name(), reason)
-        });
-        let literals = plan.left.iter().filter_map(|(file, span, reason)| {
-            entry(*file, span.start, survey.files[*file].document.text[span.clone()].to_owned(), reason)
-        });
-        (self.format, self.left) = (FORMAT, constants.chain(literals).collect());
-        self.left
-            .sort_by(|left, right| (&left.file, left.line, left.column).cmp(&(&right.file, right.line, right.column)));
+        let mut entries: Vec<Vec<(usize, String, &String)>> = vec![Vec::new(); survey.files.len()];
+        for (&id, reason) in &plan.conversion.left {
+            entries[id.file].push((survey.constant(id).span.start, survey.constant(id).full_name(), reason));
+        }
+        for (file, span, reason) in &plan.left {
+            entries[*file].push((span.start, survey.files[*file].document.text[span.clone()].to_owned(), reason));
+        }
+        (self.format, self.left) = (FORMAT, Vec::new());
+        for (index, mut entries) in entries.into_iter().enumerate().filter(|&(index, _)| is_built[index]) {
+            // One pass finds every column, also in a table that is written on one line.
+            let file = &survey.files[index];
+            let mut cursor = file.document.cursor();
+            entries.sort();
+            for (offset, name, reason) in entries {
+                let (line, column) = cursor.advance(offset);
+                self.left.push(Left { file: file.name.clone(), line, column, name, reason: reason.clone() });
+            }
+        }
+        self.left.sort_by(|left, right| left.file.cmp(&right.file));
 
         let mut listed = Listed::default();
         for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
