@@ -82,7 +82,8 @@ fn hsl(hue: f32, saturation: f32, lightness: f32) -> [f32; 3] {
 fn main() {
     let sky = hsl(210.0, 0.5, 0.4);
     let middle = sky[0] / 2.0 + sky[1] * 3.0;
-    println!("first={middle}");
+    let total = middle * 4.0;
+    println!("first={total}");
     for line in std::io::stdin().lines() {
         println!("done={}", line.unwrap());
     }
@@ -96,7 +97,8 @@ const paintedScenario = scenariosOn(
 
 paintedScenario("a bare colour has its picker, and namesakes are told apart", async (given) => {
   const { panel, page, project } = given;
-  await panel.lists(["sky", "middle", "middle"]);
+  await panel.lists(["sky", "middle", "middle", "total"]);
+  await panel.row("total").getByText("middle *", { exact: true }).waitFor();
   await panel.row("middle · sky[_] *").getByText("sky[_] *", { exact: true }).waitFor();
 
   await panel.button("Colour picker for sky").click();

@@ -15,6 +15,8 @@ pub struct Value<'a> {
     name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     short_name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    operand: Option<&'a str>,
     file: &'a str,
     line: u32,
     column: u32,
@@ -140,6 +142,7 @@ impl<'a> Value<'a> {
             id: entry.id.to_string(),
             name: entry.name(),
             short_name: Some(&*target.name).filter(|name| *name != entry.name()),
+            operand: entry.caption.as_ref().and_then(|caption| caption.operand.as_deref()),
             file: &target.file,
             line: target.line,
             column: target.column,

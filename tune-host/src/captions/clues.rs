@@ -21,7 +21,7 @@ const ASSIGNMENTS: [&str; 9] = ["=", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "
 pub struct Clues {
     /// Its shortest name.
     pub name: Option<String>,
-    /// What could tell it from others of that name, the most telling first.
+    /// What could tell it from others of that name, the most telling first. The first is its operand.
     pub details: [Option<String>; DETAILS],
     /// Whether it is the value of a constant or a field.
     pub is_declared: bool,
@@ -191,8 +191,11 @@ fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Step> {
 
 /// What is assigned to, without a closure's parameters or a `*` before it.
 fn place(tokens: &Tokens<'_>, range: Range<usize>) -> Range<usize> {
-    let start = if tokens.text(range.start) == "|" { tokens.after_atom(range.start, range.end) } else { range.start };
-    start + usize::from(tokens.text(start) == "*")..range.end
+    let mut start = range.start;
+    while matches!(tokens.text(start), "|" | "*") {
+        start = tokens.after_atom(start, range.end);
+    }
+    start..range.end
 }
 
 /// What the bracket around a piece says.

@@ -26,6 +26,8 @@ use crate::store::Parameters;
 pub struct Caption {
     /// Its name, or that of its row.
     pub name: Arc<str>,
+    /// What it is combined with, if its name does not say.
+    pub operand: Option<String>,
     /// Its place in a colour or a vector.
     pub row: Option<Row>,
     /// Whether it is an index, or a zero or a one that nothing names.
@@ -77,15 +79,23 @@ pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Capt
     }
 
     let names = distinct_names(&lines, &document.sites);
-    for (Line { first, compound, is_minor, .. }, name) in lines.into_iter().zip(names) {
+    for (Line { first, compound, is_minor, clues }, name) in lines.into_iter().zip(names) {
         let name = Arc::<str>::from(name);
+        let [operand, ..] = clues.details;
+        let operand = operand.filter(|operand| !name.contains(operand));
         let Some(Compound { call, parts, .. }) = compound else {
-            captions[first] = Some(Caption { name, row: None, is_minor, bounds: (None, None) });
+            captions[first] = Some(Caption { name, operand, row: None, is_minor, bounds: (None, None) });
             continue;
         };
         for (caption, part) in captions[first..].iter_mut().zip(parts) {
             let row = Row { first, name: name.clone(), part: part.name, call: call.clone() };
-            *caption = Some(Caption { name: name.clone(), row: Some(row), is_minor, bounds: part.bounds });
+            *caption = Some(Caption {
+                name: name.clone(),
+                operand: operand.clone(),
+                row: Some(row),
+                is_minor,
+                bounds: part.bounds,
+            });
         }
     }
     captions

@@ -18,6 +18,8 @@ export interface Value {
   name: string;
   /** The name without the details that tell it from others. Pins and notations are stored under it. */
   shortName?: string;
+  /** What a bare literal is combined with, if its name does not say. */
+  operand?: string;
   file: string;
   line: number;
   column: number;

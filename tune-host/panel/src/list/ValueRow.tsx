@@ -23,8 +23,8 @@ export function ValueRow({ row }: { row: Row }): VNode {
   const reading = readingOf(values);
   const readers = showsReaders.value ? readersOf(row) : [];
   // What tells it from its namesakes goes under the name, where there is room for it.
-  const [head, ...details] = name.split(" · ");
-  const subtitle = [...details, readers.join(", ")].filter(Boolean).join(" · ");
+  const [head = name, ...details] = name.split(" · ");
+  const subtitle = [...details, values[0]?.operand, readers.join(", ")].filter(Boolean).join(" · ");
   const use = (): void => {
     rowInUse.value = key;
   };
@@ -52,7 +52,12 @@ export function ValueRow({ row }: { row: Row }): VNode {
           aria-expanded={open}
           onClick={() => toggle(expanded, key)}
         >
-          {head}
+          {head.split(/(?<=_)/).map((word) => (
+            <>
+              {word}
+              <wbr />
+            </>
+          ))}
         </button>
         {subtitle && <span class="subtitle clipped muted">{subtitle}</span>}
         <Controls row={row} />
