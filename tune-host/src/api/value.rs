@@ -220,8 +220,8 @@ fn tier(site: &Site, entry: &Entry) -> Option<Tier> {
         return None;
     }
     match site.position {
-        Position::Macro => None,
-        Position::Constant => Some(Tier::Constant),
+        Position::Macro if entry.caption.is_none() => None,
+        Position::Constant | Position::CompileTime => Some(Tier::Constant),
         _ if entry.caption.as_ref().is_some_and(|caption| caption.is_minor) => Some(Tier::Minor),
         _ => Some(Tier::Literal),
     }

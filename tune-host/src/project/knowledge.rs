@@ -44,10 +44,17 @@ impl Knowledge {
         }
     }
 
+    /// Whether the last `--auto` build made a site live.
+    pub fn is_auto(&self, place: &Place) -> bool {
+        self.auto.contains(&place.file.name, place.id())
+    }
+
     /// How a site is shown, unless it was wrapped by hand.
     pub fn caption(&self, place: &Place) -> Option<Caption> {
         let document = &place.file.document;
-        if document.format != Format::Rust || !is_captioned(place.site()) {
+        // A macro that `--auto` did not look into may be `tune!` under another name.
+        let may_be_wrapped = place.site().position == Position::Macro && !self.is_auto(place);
+        if document.format != Format::Rust || !is_captioned(place.site()) || may_be_wrapped {
             return None;
         }
         let mut known = lock(&self.captions);

@@ -168,6 +168,11 @@ impl Project {
         }
     }
 
+    /// Whether the last `--auto` build made a site live.
+    pub fn is_auto(&self, place: &Place) -> bool {
+        self.knowledge.is_auto(place)
+    }
+
     /// All that an edit remembers about a site. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place) -> Result<Target, String> {
         let target = self.unmovable_target(place)?;

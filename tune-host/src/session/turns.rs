@@ -27,8 +27,11 @@ impl Turns {
         if Arc::ptr_eq(old, new) {
             return Some(Place { file: now.clone(), index: place.index });
         }
-        let is_auto = |site: &Site| self.is_auto && matches!(site.position, Position::Free | Position::Constant);
-        let is_live = |index: usize| old.sites[index].is_wrapped() || is_auto(&old.sites[index]);
+        let is_auto = |index: usize| {
+            matches!(old.sites[index].position, Position::Free | Position::Constant)
+                || project.is_auto(&Place { file: place.file.clone(), index })
+        };
+        let is_live = |index: usize| old.sites[index].is_wrapped() || (self.is_auto && is_auto(index));
         let align = || project.alignment(old, new).map(|alignment| alignment.for_program(is_live)).unwrap_or_default();
         let sites = self.followed.entry((old.digest(), new.digest())).or_insert_with(align);
         Some(Place { file: now.clone(), index: (*sites.get(place.index)?)? })
