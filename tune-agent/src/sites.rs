@@ -60,8 +60,11 @@ pub struct Sites {
     /// How many of the records are in `by_key`, and how many the host has heard of.
     indexed: usize,
     announced: usize,
-    /// The records whose reading may have changed, or will at their next read.
+    /// The records whose reading may have changed.
     unsettled: HashSet<usize>,
+    /// Those whose reading changes at their next read, and the count of marks read when they were last looked at.
+    awaited: HashSet<usize>,
+    awaited_at: u32,
     /// The epoch at which the running capture started.
     capturing_since: Option<u32>,
     sweeps: u64,
@@ -78,6 +81,8 @@ impl Sites {
             indexed: 0,
             announced: 0,
             unsettled: HashSet::new(),
+            awaited: HashSet::new(),
+            awaited_at: 0,
             capturing_since: None,
             sweeps: 0,
             swept_at: 0,
@@ -194,16 +199,23 @@ impl Sites {
         self.announced = self.records.len();
         self.records.reserve(SPARE);
 
+        let marks_read = CLOCK.marks_read.load(SeqCst);
+        if std::mem::replace(&mut self.awaited_at, marks_read) != marks_read {
+            self.unsettled.extend(self.awaited.drain());
+        }
         let mut readings = Vec::new();
         for number in std::mem::take(&mut self.unsettled) {
             let record = &self.records[number];
+            let is_waiting = is_waiting(&record.site);
             let reading = Reading {
-                is_current: record.site.slot.is_current() && !is_waiting(&record.site),
+                is_current: record.site.slot.is_current() && !is_waiting,
                 is_captured: self.is_captured(record),
                 is_dormant: self.is_dormant(record),
             };
-            if !reading.is_current || (self.capturing_since.is_some() && !reading.is_captured) {
+            if is_waiting {
                 self.unsettled.insert(number);
+            } else if !reading.is_current || (self.capturing_since.is_some() && !reading.is_captured) {
+                self.awaited.insert(number);
             }
             if std::mem::replace(&mut self.records[number].reported, reading) != reading {
                 readings.push((number as u32, reading));
