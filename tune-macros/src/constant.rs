@@ -1,13 +1,13 @@
 //! `#[tunable] const NAME: T = value;` becomes `const NAME: Tunable<T> = Tunable::new(|| value);`
 
-use proc_macro2::{Ident, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Result, Token, Type, Visibility};
 use tune_source::{Options, Wrapper};
 
-use crate::arguments::{error_over, is_punct, tokens_of};
+use crate::arguments::{error_over, tokens_of};
 use crate::expand::Expander;
 use crate::{kept, valid};
 
@@ -86,34 +86,4 @@ impl Constant {
         let value = (!self.value.is_empty()).then(|| quote!(= #value));
         quote!(#(#head)* #runtime::#wrapper<#(#ty)*> #value;)
     }
-}
-
-/// If the token at `index` is a `&` that borrows an expression free of other tunable constants,
-/// the tokens of that expression.
-pub fn borrowed(tokens: &[TokenTree], index: usize) -> Option<&[TokenTree]> {
-    let starts_operand = match index.checked_sub(1).map(|before| &tokens[before]) {
-        None => true,
-        Some(TokenTree::Punct(before)) => !(before.as_char() == '&' && before.spacing() == Spacing::Joint),
-        Some(_) => false,
-    };
-    let rest = tokens.get(index + 1..).filter(|_| starts_operand && is_punct(tokens.get(index), '&'))?;
-    let in_path = |token: &TokenTree| {
-        matches!(token, TokenTree::Ident(word) if word != "mut")
-            || is_punct(Some(token), ':')
-            || is_punct(Some(token), '-')
-    };
-    let last = rest
-        .iter()
-        .position(|token| !in_path(token))
-        .filter(|&last| matches!(rest[last], TokenTree::Group(_) | TokenTree::Literal(_)))?;
-    let is_continued = is_punct(rest.get(last + 1), '.') || matches!(rest.get(last + 1), Some(TokenTree::Group(_)));
-    Some(&rest[..=last]).filter(|operand| !is_continued && !calls_get(operand))
-}
-
-fn calls_get(tokens: &[TokenTree]) -> bool {
-    tokens.iter().enumerate().any(|(index, token)| match token {
-        TokenTree::Ident(word) => (word == "get" || word == "kept") && is_punct(tokens.get(index.wrapping_sub(1)), '.'),
-        TokenTree::Group(group) => calls_get(&group.stream().into_iter().collect::<Vec<_>>()),
-        _ => false,
-    })
 }

@@ -60,7 +60,7 @@ impl<'a> Expander<'a> {
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             let borrowed =
-                (self.wrapper == Wrapper::Constant).then(|| crate::constant::borrowed(tokens, index)).flatten();
+                (self.wrapper == Wrapper::Constant).then(|| crate::borrow::borrowed(tokens, index)).flatten();
             match (token, borrowed) {
                 (_, Some(operand)) => {
                     output.push(self.borrow(operand)?);

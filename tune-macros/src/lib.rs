@@ -1,6 +1,7 @@
 //! The procedural macros behind `tune-runtime`, which re-exports and documents them.
 
 mod arguments;
+mod borrow;
 mod choice;
 mod compiler;
 mod constant;
