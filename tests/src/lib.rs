@@ -33,5 +33,5 @@ pub use game::Game;
 pub use outcome::{Outcome, Printed, assert_mentions};
 pub use project::{GAME, Project, program};
 #[cfg(unix)]
-pub use terminal::Terminal;
+pub use terminal::{Terminal, allow_interrupts};
 pub use waiting::{eventually, steadily};

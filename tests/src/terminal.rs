@@ -83,3 +83,10 @@ impl Drop for Terminal {
         let _ = self.process.wait();
     }
 }
+
+/// Lets Ctrl-C end the processes that are started from now on. They would ignore it if the tests were started as
+/// a shell's background job, but they inherit no handler.
+pub fn allow_interrupts() {
+    let always = std::sync::Arc::new(true.into());
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, always).unwrap();
+}

@@ -142,6 +142,7 @@ fn run_ends_as_its_program_does() {
     );
     Outcome::of(project.tune_command(&["run", "--auto"]).env("END_WITH", "37")).exits(37);
 
+    tune_tests::allow_interrupts();
     for (name, number) in [("TERM", 15), ("INT", 2)] {
         let mut run = project.tune_command(&["run", "--auto", "-q"]);
         let mut run = run.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();

@@ -165,6 +165,7 @@ fn a_failure_or_an_interrupt_leaves_the_files_as_they_were() {
     assert!(!project.source().contains("tunable"));
 
     project.write(GAME, SMALL);
+    tune_tests::allow_interrupts();
     let mut wrap = project.tune_command(&["wrap"]).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(wrap.stderr.take().unwrap()).lines();
     assert_mentions(&progress.next().unwrap().unwrap(), &["Trying 2 constants"]);
