@@ -1,6 +1,6 @@
 //! Apply as users get it: the compiler first judges the edits that could break the build.
 //!
-//! [`risk`] picks those edits, [`builder`] compiles a mirror with some of them, and [`search`] chooses
+//! `risk` picks those edits, `builder` compiles a mirror with some of them, and `search` chooses
 //! which. No lock is held while cargo runs, so a check counts only if nothing changed meanwhile.
 
 mod builder;
