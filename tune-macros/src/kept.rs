@@ -41,6 +41,7 @@ pub fn value(ty: &[TokenTree], value: &[TokenTree], live: Option<Live>) -> Token
     let stamp = parts.iter().fold(own_stamp, |stamp, part| quote!(#part.__stamp(#stamp)));
     quote!({
         #slots
+        let _: [(); #runtime::Kept::<#(#ty)*>::__check_size()] = [];
         static __TUNE_VERSIONS: #runtime::__private::Versions = #runtime::__private::Versions::new();
         #runtime::Kept::new(#compiled, || #place { value: { #body } }, || #stamp, || &__TUNE_VERSIONS)
     })

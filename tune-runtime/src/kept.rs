@@ -42,6 +42,14 @@ impl<T> Kept<T> {
         Self { recipe: Recipe { compiled, compute, stamp, versions } }
     }
 
+    /// The macro makes this an array's length, which even `cargo check` computes.
+    #[doc(hidden)]
+    pub const fn __check_size() -> usize {
+        // A new value is built on the stack, in several copies, and Windows gives the main thread 1 MiB.
+        assert!(size_of::<T>() <= 64 * 1024, "a constant of over 64 KiB is too large to be live");
+        0
+    }
+
     #[doc(hidden)]
     pub const fn __kept_compiled(self) -> &'static Place<T> {
         self.recipe.compiled

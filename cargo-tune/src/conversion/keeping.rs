@@ -1,6 +1,6 @@
 //! Decides which live constants are computed once for each change, and which uses read them in place.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{Refused, Subject};
 use crate::survey::{Access, ConstantId, Survey, Use};
@@ -10,6 +10,8 @@ pub struct Keeping {
     pub constants: BTreeSet<ConstantId>,
     /// The survey's uses that stand for the kept value itself, and not for a copy.
     pub places: BTreeSet<usize>,
+    /// One constant of each circle, such as closures can make. To check one of those for changes would never end.
+    pub circular: Vec<ConstantId>,
 }
 
 impl Keeping {
@@ -41,8 +43,32 @@ impl Keeping {
                 waiting.extend(namesakes.remove(&survey.constant(id).full_name()).unwrap_or_default());
             }
         }
+        keeping.circular = circular(&keeping.constants, &followers);
         keeping
     }
+}
+
+/// The constants at which a depth-first search through `parts` comes back to its own path.
+fn circular(constants: &BTreeSet<ConstantId>, parts: &HashMap<ConstantId, Vec<ConstantId>>) -> Vec<ConstantId> {
+    enum Step {
+        Enter(ConstantId),
+        Leave(ConstantId),
+    }
+    let (mut found, mut seen, mut path) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut steps: Vec<Step> = constants.iter().map(|&id| Step::Enter(id)).collect();
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Enter(id) if path.contains(&id) => found.push(id),
+            Step::Enter(id) if seen.insert(id) => {
+                path.insert(id);
+                steps.push(Step::Leave(id));
+                steps.extend(parts.get(&id).into_iter().flatten().map(|&part| Step::Enter(part)));
+            }
+            Step::Enter(_) => {}
+            Step::Leave(id) => drop(path.remove(&id)),
+        }
+    }
+    found
 }
 
 /// Whether a copy of the value would not do for this use.

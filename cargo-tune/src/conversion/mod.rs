@@ -94,6 +94,11 @@ impl Conversion {
         left.retain(|id, _| is_wanted(id));
         uses.retain(|&index| constants.contains(&survey.uses[index].constants[0]));
         let kept = Keeping::new(survey, &constants, &uses, refused);
+        if !kept.circular.is_empty() {
+            let mut refused = refused.clone();
+            refused.extend(kept.circular.iter().map(|&id| (Subject::Constant(id), "it refers to itself".to_owned())));
+            return Self::new(survey, chosen, &refused);
+        }
         Self { constants, uses, kept, left }
     }
 

@@ -37,6 +37,7 @@ impl Survey {
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
         let mut files = files::read(&workspace, &metadata)?;
         mark_macro_arguments(&mut files);
+        mark_lending_calls(&mut files);
         let (uses, exported) = resolve::resolve(&files, &metadata);
         Ok(Self { workspace, metadata, files, uses, exported })
     }
@@ -102,6 +103,18 @@ fn mark_macro_arguments(files: &mut [File]) {
     let needs: HashMap<String, &str> = declared.chain([("stringify".to_owned(), IN_QUOTING_MACRO)]).collect();
     for mention in files.iter_mut().flat_map(|file| &mut file.outline.mentions).filter(|it| !it.is_capture) {
         mention.need = mention.macro_call.as_ref().and_then(|name| needs.get(name).copied()).or(mention.need);
+    }
+}
+
+/// A method of the workspace may borrow where the standard library's of that name does not.
+fn mark_lending_calls(files: &mut [File]) {
+    let lending: HashSet<String> = files.iter().flat_map(|file| file.outline.lending_methods.iter().cloned()).collect();
+    for outline in files.iter_mut().map(|file| &mut file.outline) {
+        for mention in &mut outline.mentions {
+            if outline.trusted_calls.get(&mention.span.end).is_some_and(|method| lending.contains(method)) {
+                mention.access = Access::Within;
+            }
+        }
     }
 }
 

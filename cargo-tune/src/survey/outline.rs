@@ -30,6 +30,10 @@ pub struct Outline {
     pub promoted: HashSet<usize>,
     /// By its end, each literal that is an ordinary value among a macro's arguments, with all the macros around it.
     pub macro_values: HashMap<usize, Vec<String>>,
+    /// By the end of the name that it is called on, each method that is trusted to give out no reference.
+    pub trusted_calls: HashMap<usize, String>,
+    /// The methods that it declares under such a name, and that may give out one all the same.
+    pub lending_methods: Vec<String>,
     /// The numbers in its attributes.
     pub attribute_numbers: Vec<Range<usize>>,
     /// The types that it implements `Drop` for.
@@ -91,7 +95,7 @@ pub struct Constant {
     pub is_static: bool,
     /// Whether its type is a reference.
     pub is_reference: bool,
-    /// Whether its value calls a function or has a loop, and so may take any time.
+    /// Whether its value calls a function or has a loop or a long array, and so may take any time.
     pub is_computed: bool,
     /// Whether its value holds a `&`.
     pub borrows: bool,

@@ -70,6 +70,58 @@ fn wrap_keeps_them_too_and_checks_the_code_of_a_release() {
     assert_eq!(project.source(), source);
 }
 
+/// Each of these would dangle, overflow the stack or have another address if it were simply made live.
+const AWKWARD: &str = r#"use std::ptr;
+#[derive(Clone, Copy)] struct Info { next: *const u8, step: fn(), x: f32 }
+#[derive(Clone, Copy)] struct RGB(u8);
+struct Limits { low: f32 }
+impl Limits { fn min(&self) -> *const f32 { &self.low } }
+macro_rules! px { ($x:expr) => { $x * 2.0 } }
+macro_rules! red { ($x:expr) => { &RGB($x) } }
+const RED: u8 = 41;
+const X: f32 = 1.5;
+const LIMITS: Limits = Limits { low: 2.5 };
+fn pointers() -> (*const Info, *const RGB, *const RGB, *const f32, *const f32) {
+    (&Info { next: ptr::null(), step: fill_stack, x: X }, &RGB(RED), red!(42), &px!(3.5), LIMITS.min())
+}
+fn fill_stack() { std::hint::black_box([0xAAu8; 4096]); }
+fn at<T: Copy>(pointer: *const T) -> T { fill_stack(); unsafe { *pointer } }
+static LARGE: [u8; 1 << 23] = [3; 1 << 23];
+struct Board([u8; 1 << 23]);
+impl Board { const EMPTY: Self = Self([4; 1 << 23]); }
+struct State { time: u8, next: fn() -> State }
+const fn state(time: u8, next: fn() -> State) -> State { State { time, next } }
+const IDLE: State = state(11, || WALK);
+const WALK: State = state(12, || IDLE);
+static SWORD: u8 = 61;
+const NEAR: f32 = 0.25;
+const FAR: f32 = 8.0;
+pub fn show(_: &str) -> String {
+    let (info, first, second, width, low) = pointers();
+    let pointed = (at(info).x, at(first).0, at(second).0, at(width), at(low));
+    let mut total: f32 = [NEAR, FAR].iter().sum();
+    for &step in &[NEAR, FAR] { total += step }
+    let large = (LARGE[9], Board::EMPTY.0.to_vec()[9]);
+    format!("{pointed:?} {large:?} {} {} {total}", (IDLE.next)().time, ptr::eq(&SWORD, &SWORD))
+}
+"#;
+
+#[test]
+fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
+    let follows = |mut game: Game| {
+        assert_eq!(game.first, "(1.5, 41, 42, 7.0, 2.5) (3, 4) 12 true 16.5");
+        game.api().set(&[("NEAR", "2"), ("low", "6")]).expect(200);
+        assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 12 true 20");
+    };
+    let project = plain(AWKWARD);
+    follows(run(&project, &["--auto"]));
+    let left = project.tune(&["list", "--left"]).exits(0).stdout;
+    assert_mentions(&left, &["over 64 KiB", "it refers to itself", "SWORD: it is used for its address"]);
+    project.tune(&["reset"]).exits(0);
+    assert_mentions(&project.tune(&["wrap"]).exits(0).stderr, &["Left Board::EMPTY", "Left RED", "Left X"]);
+    follows(project.start());
+}
+
 #[test]
 fn generated_code_and_a_long_array_cost_only_themselves() {
     let numbers = "2.5, ".repeat(300);

@@ -12,6 +12,9 @@ use ui::{children, labelled};
 macro_rules! kind { ($it:literal) => { "literal" }; ($it:expr) => { "other" }; }
 macro_rules! relay { ($it:expr) => { labelled!($it) }; }
 macro_rules! twice { ($it:expr) => { { let both: (f32, f64) = ($it, $it); both } }; }
+macro_rules! one { ($it:tt) => { 1 }; }
+macro_rules! count { ($($it:tt)*) => { 0 $(+ one!($it))* }; }
+macro_rules! sign { (-$it:expr) => { "minus" }; ($it:expr) => { "plus" }; }
 const BASE: i32 = 100;
 static WORTH: [i32; 2] = [BASE, 320];
 static TWIN: [i32; 2] = [BASE, 320];
@@ -20,8 +23,8 @@ static CALLS: AtomicU8 = AtomicU8::new(7);
 struct Ship;
 pub fn show(_: &str) -> String {
     let menu = children![(24.5, true), (-36.5, false)];
-    let (left, both) = ([kind!(11), labelled!(12), relay!(13)], twice!(0.1));
-    let is_shared = std::ptr::eq(&WORTH, &TWIN);
+    let (left, both) = ([kind!(11), labelled!(12), relay!(13), sign!(-14)], (twice!(0.1), count!(15, 16)));
+    let is_shared = WORTH.as_ptr() == TWIN.as_ptr();
     format!("{menu:?} {left:?} {both:?} {WORTH:?} {is_shared} {}", CALLS.load(Ordering::Relaxed))
 }
 "#,
@@ -36,7 +39,7 @@ pub fn show(_: &str) -> String {
     project.edit("-36.5", "40.0");
     project.edit("WORTH: [i32; 2] = [BASE, 320]", "WORTH: [i32; 2] = [BASE, 333]");
     game.set("BASE", "5");
-    let shown = r#"[(24.5, true), (40.0, false)] ["literal", "12", "13"] (0.1, 0.1) [5, 333] false 7"#;
+    let shown = r#"[(24.5, true), (40.0, false)] ["literal", "12", "13", "minus"] ((0.1, 0.1), 3) [5, 333] false 7"#;
     game.comes_to_show(shown);
     assert_mentions(
         &project.tune(&["list", "--left"]).exits(0).stdout,

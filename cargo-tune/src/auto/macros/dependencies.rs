@@ -12,7 +12,7 @@ use super::rules::{self, Treatments};
 use crate::survey::Survey;
 
 /// Counts the changes to the way in which macros are judged.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 
 /// `cache` is a file of ours. If cargo cannot list the dependencies, the build will say why.
 pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> Treatments {

@@ -50,7 +50,12 @@ fn add_rules(tokens: &Tokens<'_>, rules: Range<usize>, treatment: &mut Treatment
     let has_choice = groups.len() > 2;
     for rule in groups.chunks_exact(2) {
         treatment.tells_literals |= rule[0].clone().any(|index| matches_literals(tokens, index, has_choice));
+        let trees = rule[0].clone().filter(|&index| tokens.before(index) == ":" && tokens.text(index) == "tt");
+        let trees: Vec<&str> = trees.map(|index| tokens.before(index - 1)).collect();
         for index in rule[1].clone() {
+            // A call is several tokens where a literal is one.
+            let is_tree = is_variable(tokens, index) && trees.contains(&tokens.text(index + 1));
+            treatment.tells_literals |= is_tree && !is_only_repeated(tokens, index);
             treatment.tells_literals |= may_borrow(tokens, index);
             let is_call = tokens.text(index) == "!" && !tokens.starts_operand(index);
             if is_call && holds_variable(tokens, index + 1) {
@@ -65,7 +70,7 @@ fn matches_literals(tokens: &Tokens<'_>, index: usize, has_choice: bool) -> bool
     match (tokens.before(index), tokens.text(index)) {
         (":", "literal") => true,
         // With one rule, what no longer matches is an error, which the compiler reports.
-        (":", "tt" | "pat" | "pat_param") | (_, "true" | "false") => has_choice,
+        (":", "tt" | "pat" | "pat_param") | (_, "true" | "false" | "-") => has_choice,
         _ => tokens.is(index, TokenKind::Scalar),
     }
 }
@@ -73,9 +78,24 @@ fn matches_literals(tokens: &Tokens<'_>, index: usize, has_choice: bool) -> bool
 /// Whether this token of a rule's body may take a reference to an argument, which would be `'static`.
 fn may_borrow(tokens: &Tokens<'_>, index: usize) -> bool {
     if tokens.text(index) == "&" {
-        return is_variable(tokens, index + 1) || holds_variable(tokens, index + 1);
+        let fields = after_path(tokens, index + 1);
+        let is_record = tokens.before(fields).starts_with(char::is_uppercase) && holds_variable(tokens, fields);
+        return is_record || is_variable(tokens, index + 1) || holds_variable(tokens, index + 1);
     }
     tokens.before(index) == "." && tokens.text(index).starts_with("as_")
+}
+
+fn after_path(tokens: &Tokens<'_>, mut index: usize) -> usize {
+    while tokens.is(index, TokenKind::Word) || matches!(tokens.text(index), "$" | "::") {
+        index += 1;
+    }
+    index
+}
+
+/// Whether the variable at this `$` stands as in `$($name)*`, which gives the tokens back as they came.
+fn is_only_repeated(tokens: &Tokens<'_>, sign: usize) -> bool {
+    let is_alone = tokens.before(sign) == "(" && tokens.text(sign + 2) == ")";
+    is_alone && tokens.before(sign - 1) == "$" && matches!(tokens.text(sign + 3), "*" | "+")
 }
 
 fn is_variable(tokens: &Tokens<'_>, index: usize) -> bool {

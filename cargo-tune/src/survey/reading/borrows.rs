@@ -3,10 +3,12 @@
 //! The compiler makes such a reference `'static`. One to a temporary would compile just as well once it
 //! has become a raw pointer, and no search can tell where that happens, so every borrow counts.
 
+use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Expr, ExprLit, ExprMethodCall, Lit, Pat, Stmt, UnOp};
+use syn::{Expr, ExprLit, ExprMethodCall, Lit, Pat};
 
-use super::walk::{Walk, is_upper_case, last_name};
+use super::promotion::{builds_record, name_end};
+use super::walk::Walk;
 use crate::survey::outline::Access;
 
 /// Common methods that give out no reference to their receiver. Any other may.
@@ -16,12 +18,23 @@ const KEEP_NO_REFERENCE: &str = "abs and_then ceil clamp clone cmp contains cos 
 const KEEP_NO_REFERENCE_PREFIXES: [&str; 8] =
     ["checked_", "into_", "is_", "overflowing_", "saturating_", "unwrap", "with_", "wrapping_"];
 
+/// The methods of an iterator after which no reference to an element is left.
+const COPY_ELEMENTS: [&str; 4] = ["cloned", "copied", "product", "sum"];
+
 impl Walk<'_> {
     /// Notes what `expression` does to its operands, before those are visited.
     pub fn note_borrows(&mut self, expression: &Expr) {
         match expression {
             Expr::Reference(reference) if reference.mutability.is_none() => self.lend(&reference.expr),
-            Expr::MethodCall(call) => self.receive(call),
+            Expr::MethodCall(call) => {
+                if COPY_ELEMENTS.iter().any(|name| call.method == name) {
+                    self.copy_elements(&call.receiver);
+                }
+                self.receive(call);
+            }
+            Expr::ForLoop(each) if matches!(*each.pat, Pat::Reference(_)) && !binds_by_reference(&each.pat) => {
+                self.copy_elements(&each.expr);
+            }
             Expr::Match(choice) if choice.arms.iter().any(|arm| binds_by_reference(&arm.pat)) => {
                 self.lend(&choice.expr);
             }
@@ -45,11 +58,35 @@ impl Walk<'_> {
         }
     }
 
+    /// Notes a method of the workspace that has a trusted name, and yet may give out a reference.
+    pub fn note_method(&mut self, signature: &syn::Signature) {
+        let name = signature.ident.to_string();
+        let output = &self.text[signature.output.span().byte_range()];
+        if is_trusted(&name) && signature.receiver().is_some() && output.contains(['&', '*', '\'']) {
+            self.outline.lending_methods.push(name);
+        }
+    }
+
+    /// Notes that `iterator` is used only for copies of its elements, so that `[A, B].iter()` needs no constant.
+    fn copy_elements(&mut self, iterator: &Expr) {
+        let array = match iterator {
+            Expr::MethodCall(call) if call.method == "iter" => &call.receiver,
+            Expr::Reference(reference) => &reference.expr,
+            _ => return,
+        };
+        if let Expr::Array(array) = &**array {
+            self.copied_arrays.insert(array.bracket_token.span.open().byte_range().start);
+        }
+    }
+
     fn receive(&mut self, call: &ExprMethodCall) {
         let (method, whole) = (call.method.to_string(), whole_of(&call.receiver));
-        if KEEP_NO_REFERENCE.split(' ').any(|name| name == method)
-            || KEEP_NO_REFERENCE_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
-        {
+        if is_trusted(&method) {
+            self.outline.trusted_calls.extend(name_end(whole).map(|end| (end, method)));
+            return;
+        }
+        // No method of a `Duration` or a number gives out a reference.
+        if matches!(whole, Expr::Call(call) if !builds_record(call)) {
             return;
         }
         let is_aggregate =
@@ -60,16 +97,6 @@ impl Walk<'_> {
         } else if is_aggregate || (method.starts_with("as_") && !is_text) {
             self.promoted_receivers += usize::from(self.promote(whole));
         }
-    }
-
-    /// Says whether the compiler may make a constant of `expression`, and if so notes its names and literals.
-    fn promote(&mut self, expression: &Expr) -> bool {
-        let mut ends = Vec::new();
-        let is_promoted = is_promotable(expression, &mut ends);
-        if is_promoted {
-            self.outline.promoted.extend(ends);
-        }
-        is_promoted
     }
 }
 
@@ -83,48 +110,9 @@ fn whole_of(expression: &Expr) -> &Expr {
     }
 }
 
-fn name_end(expression: &Expr) -> Option<usize> {
-    let Expr::Path(path) = expression else { return None };
-    Some(path.path.segments.last()?.ident.span().byte_range().end)
-}
-
-/// Adds the end of each name and literal to `ends`.
-fn is_promotable(expression: &Expr, ends: &mut Vec<usize>) -> bool {
-    let is_capitalised = |path: &syn::Path| last_name(path).starts_with(char::is_uppercase);
-    let operands: Vec<&Expr> = match expression {
-        Expr::Lit(literal) => {
-            ends.push(literal.lit.span().byte_range().end);
-            return true;
-        }
-        Expr::Path(path) => {
-            ends.extend(name_end(expression));
-            return is_capitalised(&path.path);
-        }
-        Expr::Call(call) => match &*call.func {
-            Expr::Path(name) if is_capitalised(&name.path) && !is_upper_case(&last_name(&name.path)) => {
-                call.args.iter().collect()
-            }
-            _ => return false,
-        },
-        Expr::Array(array) => array.elems.iter().collect(),
-        Expr::Tuple(tuple) => tuple.elems.iter().collect(),
-        Expr::Struct(record) => record.fields.iter().map(|field| &field.expr).chain(record.rest.as_deref()).collect(),
-        Expr::Binary(binary) if !matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => vec![&binary.left, &binary.right],
-        Expr::Unary(unary) if !matches!(unary.op, UnOp::Deref(_)) => vec![&unary.expr],
-        Expr::Range(range) => range.start.as_deref().into_iter().chain(range.end.as_deref()).collect(),
-        Expr::Index(index) => vec![&index.expr, &index.index],
-        Expr::Field(field) => vec![&field.base],
-        Expr::Repeat(array) => vec![&array.expr],
-        Expr::Cast(cast) => vec![&cast.expr],
-        Expr::Block(block) => match block.block.stmts.last() {
-            Some(Stmt::Expr(last, None)) => vec![last],
-            _ => return false,
-        },
-        Expr::Paren(inner) => vec![&inner.expr],
-        Expr::Reference(reference) => vec![&reference.expr],
-        _ => return false,
-    };
-    operands.into_iter().all(|operand| is_promotable(operand, ends))
+fn is_trusted(method: &str) -> bool {
+    KEEP_NO_REFERENCE.split(' ').any(|name| name == method)
+        || KEEP_NO_REFERENCE_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
 }
 
 pub fn binds_by_reference(pattern: &Pat) -> bool {

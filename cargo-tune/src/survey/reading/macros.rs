@@ -179,7 +179,7 @@ impl Walk<'_> {
 }
 
 /// Whether a macro is known to keep no reference to its arguments.
-fn takes_values(name: &str) -> bool {
+pub fn takes_values(name: &str) -> bool {
     Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text")
 }
 

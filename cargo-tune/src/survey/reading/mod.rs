@@ -5,6 +5,7 @@
 mod borrows;
 mod declarations;
 mod macros;
+mod promotion;
 mod visit;
 mod walk;
 

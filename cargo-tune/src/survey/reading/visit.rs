@@ -6,6 +6,7 @@ use syn::{Expr, GenericArgument, Meta, Pat, Safety, Type, Visibility};
 
 use super::borrows::binds_by_reference;
 use super::declarations::{Declaration, conditional};
+use super::promotion::builds_record;
 use super::walk::{Context, Walk, last_name, plain};
 use crate::survey::outline::{IN_STATIC, Import, MAX_ELEMENTS};
 
@@ -73,15 +74,15 @@ impl Visit<'_> for Walk<'_> {
     }
 
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
-        self.needing(need_of(&item.sig), |walk| visit::visit_item_fn(walk, item));
+        self.function(&item.sig, |walk| visit::visit_item_fn(walk, item));
     }
 
     fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
-        self.needing(need_of(&item.sig), |walk| visit::visit_impl_item_fn(walk, item));
+        self.function(&item.sig, |walk| visit::visit_impl_item_fn(walk, item));
     }
 
     fn visit_trait_item_fn(&mut self, item: &syn::TraitItemFn) {
-        self.needing(need_of(&item.sig), |walk| visit::visit_trait_item_fn(walk, item));
+        self.function(&item.sig, |walk| visit::visit_trait_item_fn(walk, item));
     }
 
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
@@ -165,6 +166,9 @@ impl Visit<'_> for Walk<'_> {
         self.needing(Some("in a pattern"), |walk| {
             if let Pat::Ident(binding) = pattern {
                 walk.path(&binding.ident.clone().into(), false);
+                if !plain(&binding.ident).starts_with(char::is_uppercase) {
+                    walk.variables.insert(binding.ident.clone());
+                }
             }
             visit::visit_pat(walk, pattern);
         });
@@ -177,6 +181,8 @@ impl Visit<'_> for Walk<'_> {
         match expression {
             Expr::Const(_) => need = Some("in a `const` block"),
             Expr::Unsafe(_) => need = IN_UNSAFE,
+            // An edit moves a kept value.
+            Expr::Call(call) if compares_addresses(call) => need = Some("for its address"),
             // The closure of a `LazyLock` runs at run time.
             Expr::Closure(closure) if need == Some(IN_STATIC) && closure.inputs.is_empty() => need = None,
             Expr::Reference(_) => self.references += 1,
@@ -211,6 +217,22 @@ impl Visit<'_> for Walk<'_> {
     }
 }
 
+impl Walk<'_> {
+    fn function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
+        self.note_method(signature);
+        let outer = std::mem::take(&mut self.variables);
+        self.needing(need_of(signature), walk);
+        self.variables = outer;
+    }
+}
+
+/// Whether it calls `ptr::eq` or `ptr::addr_eq`.
+fn compares_addresses(call: &syn::ExprCall) -> bool {
+    let Expr::Path(name) = &*call.func else { return false };
+    let is_of_ptr = name.path.segments.iter().any(|segment| segment.ident == "ptr");
+    is_of_ptr && matches!(last_name(&name.path).as_str(), "eq" | "addr_eq")
+}
+
 fn need_of(function: &syn::Signature) -> Option<&'static str> {
     match function.safety {
         _ if function.constness.is_some() => Some("in a `const fn`"),
@@ -231,15 +253,19 @@ fn type_name(ty: &Type) -> Option<String> {
     }
 }
 
-/// Whether it may take any time. A call with a capital letter only builds a tuple struct or a variant.
+/// Whether it may take any time.
 fn is_computation(expression: &Expr) -> bool {
     match expression {
-        Expr::Call(call) => {
-            !matches!(&*call.func, Expr::Path(name) if last_name(&name.path).starts_with(char::is_uppercase))
-        }
+        Expr::Call(call) => !builds_record(call),
+        Expr::Repeat(array) => !is_short(&array.len),
         Expr::MethodCall(_) | Expr::While(_) | Expr::Loop(_) => true,
         _ => false,
     }
+}
+
+fn is_short(length: &Expr) -> bool {
+    let Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) = length else { return false };
+    number.base10_parse().is_ok_and(|number: usize| number <= MAX_ELEMENTS)
 }
 
 /// How many values an array holds, with those in its rows and records.

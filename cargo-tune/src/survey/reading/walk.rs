@@ -1,6 +1,6 @@
 //! The state of a walk through one file, and the mentions that it records.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -31,6 +31,10 @@ pub struct Walk<'a> {
     pub context: Context,
     /// By the end of each name that is not simply used as a value.
     pub accesses: HashMap<usize, Access>,
+    /// The variables that the current function has bound so far.
+    pub variables: HashSet<Ident>,
+    /// The starts of the borrowed arrays of which only copies are taken.
+    pub copied_arrays: HashSet<usize>,
     /// How many calls and loops were passed.
     pub computations: usize,
     /// How many methods were passed that may borrow a constant expression.
@@ -46,7 +50,19 @@ impl<'a> Walk<'a> {
         let file = Scope { span: 0..text.len(), is_module: true, ..Scope::default() };
         let outline = Outline { scopes: vec![file], ..Outline::default() };
         let (context, accesses, computations, promoted_receivers, references, attributes) = Default::default();
-        Self { text, outline, context, accesses, computations, promoted_receivers, references, attributes }
+        let (variables, copied_arrays) = Default::default();
+        Self {
+            text,
+            outline,
+            context,
+            accesses,
+            variables,
+            copied_arrays,
+            computations,
+            promoted_receivers,
+            references,
+            attributes,
+        }
     }
 
     /// Marks the tunable constants, now that it is known under which names the attribute is imported.
