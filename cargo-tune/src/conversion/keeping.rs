@@ -10,7 +10,7 @@ pub struct Keeping {
     pub constants: BTreeSet<ConstantId>,
     /// The survey's uses that stand for the kept value itself, and not for a copy.
     pub places: BTreeSet<usize>,
-    /// One constant of each circle, such as closures can make. To check one of those for changes would never end.
+    /// Those whose closures lead back to them. To check one of these for changes would never end.
     pub circular: Vec<ConstantId>,
 }
 
@@ -43,32 +43,18 @@ impl Keeping {
                 waiting.extend(namesakes.remove(&survey.constant(id).full_name()).unwrap_or_default());
             }
         }
-        keeping.circular = circular(&keeping.constants, &followers);
+        let is_circular = |&id: &ConstantId| survey.constant(id).has_function && leads_to_itself(id, &followers);
+        keeping.circular = keeping.constants.iter().copied().filter(is_circular).collect();
         keeping
     }
 }
 
-/// The constants at which a depth-first search through `parts` comes back to its own path.
-fn circular(constants: &BTreeSet<ConstantId>, parts: &HashMap<ConstantId, Vec<ConstantId>>) -> Vec<ConstantId> {
-    enum Step {
-        Enter(ConstantId),
-        Leave(ConstantId),
+fn leads_to_itself(start: ConstantId, parts: &HashMap<ConstantId, Vec<ConstantId>>) -> bool {
+    let (mut waiting, mut seen) = (vec![start], HashSet::new());
+    while let Some(id) = waiting.pop() {
+        waiting.extend(parts.get(&id).into_iter().flatten().filter(|&&part| seen.insert(part)));
     }
-    let (mut found, mut seen, mut path) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut steps: Vec<Step> = constants.iter().map(|&id| Step::Enter(id)).collect();
-    while let Some(step) = steps.pop() {
-        match step {
-            Step::Enter(id) if path.contains(&id) => found.push(id),
-            Step::Enter(id) if seen.insert(id) => {
-                path.insert(id);
-                steps.push(Step::Leave(id));
-                steps.extend(parts.get(&id).into_iter().flatten().map(|&part| Step::Enter(part)));
-            }
-            Step::Enter(_) => {}
-            Step::Leave(id) => drop(path.remove(&id)),
-        }
-    }
-    found
+    seen.contains(&start)
 }
 
 /// Whether a copy of the value would not do for this use.

@@ -36,6 +36,8 @@ pub struct Outline {
     pub lending_methods: Vec<String>,
     /// The numbers in its attributes.
     pub attribute_numbers: Vec<Range<usize>>,
+    /// The name of each `type` item, and of the type that it stands for.
+    pub type_aliases: Vec<(String, String)>,
     /// The types that it implements `Drop` for.
     pub dropped_types: Vec<String>,
     /// The arrays that are too long to be live.
@@ -97,6 +99,8 @@ pub struct Constant {
     pub is_reference: bool,
     /// Whether its value calls a function or has a loop or a long array, and so may take any time.
     pub is_computed: bool,
+    /// Whether its value holds a closure or a function.
+    pub has_function: bool,
     /// Whether its value holds a `&`.
     pub borrows: bool,
     /// Why it can never be converted.

@@ -21,6 +21,8 @@ type Asked<'a> = HashSet<(Node, &'a str)>;
 struct Resolver<'a> {
     files: &'a [File],
     constants: HashMap<&'a str, Vec<ConstantId>>,
+    /// For each name of a type alias, the files that declare it and the types that it stands for there.
+    type_aliases: HashMap<&'a str, Vec<(usize, &'a str)>>,
     /// The files of each `mod` item.
     children: HashMap<(Node, usize), Vec<usize>>,
     /// The root of each library, by the names that it goes by.
@@ -59,11 +61,14 @@ fn library(package: &Package) -> Option<&cargo_metadata::Target> {
 
 impl<'a> Resolver<'a> {
     fn new(files: &'a [File], metadata: &Metadata) -> Self {
-        let (constants, children, libraries, globs) = Default::default();
-        let mut resolver = Self { files, constants, children, libraries, globs };
+        let (constants, type_aliases, children, libraries, globs) = Default::default();
+        let mut resolver = Self { files, constants, type_aliases, children, libraries, globs };
         for (file, source) in files.iter().enumerate() {
             for (index, constant) in source.outline.constants.iter().enumerate() {
                 resolver.constants.entry(&constant.name).or_default().push(ConstantId { file, index });
+            }
+            for (alias, target) in &source.outline.type_aliases {
+                resolver.type_aliases.entry(alias).or_default().push((file, target));
             }
             source.parents.iter().for_each(|&parent| resolver.children.entry(parent).or_default().push(file));
         }
@@ -119,7 +124,8 @@ impl<'a> Resolver<'a> {
         {
             let mut imports = self.blocks_around(node).flat_map(|block| &self.scope(block).imports);
             let original = imports.find(|import| import.name == *owner).and_then(|import| import.path.last());
-            let fits = |it: &String| owner == "<" || it == original.unwrap_or(owner);
+            let types = self.types_named(file, original.unwrap_or(owner));
+            let fits = |it: &String| owner == "<" || types.contains(&it.as_str());
             let all = || self.named(name).filter(|&id| self.constant(id).owner.as_ref().is_some_and(fits));
             let is_here = all().any(|id| id.file == file) && owner != "<";
             return all().filter(|id| !is_here || id.file == file).collect();
@@ -134,6 +140,14 @@ impl<'a> Resolver<'a> {
             .into_iter()
             .filter_map(|meaning| if let Meaning::Constant(id) = meaning { Some(id) } else { None })
             .collect()
+    }
+
+    /// The name itself, and the types that aliases of that name stand for. The file's own alias hides the others.
+    fn types_named(&self, file: usize, name: &'a str) -> Vec<&'a str> {
+        let aliases = || self.type_aliases.get(name).into_iter().flatten();
+        let is_here = aliases().any(|&(place, _)| place == file);
+        let targets = aliases().filter(|&&(place, _)| !is_here || place == file).map(|&(_, target)| target);
+        targets.chain([name]).collect()
     }
 
     /// A scope and those around it, up to its module.

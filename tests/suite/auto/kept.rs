@@ -95,12 +95,14 @@ const IDLE: State = state(11, || WALK);
 const WALK: State = state(12, || IDLE);
 static SWORD: u8 = 61;
 const NEAR: f32 = 0.25;
-const FAR: f32 = 8.0;
+impl Limits { const FAR: f32 = 8.0; }
+type Bounds = Limits;
 pub fn show(_: &str) -> String {
     let (info, first, second, width, low) = pointers();
     let pointed = (at(info).x, at(first).0, at(second).0, at(width), at(low));
-    let mut total: f32 = [NEAR, FAR].iter().sum();
-    for &step in &[NEAR, FAR] { total += step }
+    let far = Bounds::FAR;
+    let mut total: f32 = [NEAR, Bounds::FAR].iter().sum();
+    for &step in &[NEAR] { total += step + far }
     let large = (LARGE[9], Board::EMPTY.0.to_vec()[9]);
     format!("{pointed:?} {large:?} {} {} {total}", (IDLE.next)().time, ptr::eq(&SWORD, &SWORD))
 }
@@ -110,8 +112,8 @@ pub fn show(_: &str) -> String {
 fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
     let follows = |mut game: Game| {
         assert_eq!(game.first, "(1.5, 41, 42, 7.0, 2.5) (3, 4) 12 true 16.5");
-        game.api().set(&[("NEAR", "2"), ("low", "6")]).expect(200);
-        assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 12 true 20");
+        game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6")]).expect(200);
+        assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 12 true 22");
     };
     let project = plain(AWKWARD);
     follows(run(&project, &["--auto"]));

@@ -42,6 +42,9 @@ impl Visit<'_> for Walk<'_> {
                     self.outline.dropped_types.extend(context.owner.clone());
                 }
             }
+            syn::Item::Type(item) => {
+                self.outline.type_aliases.extend(type_name(&item.ty).map(|target| (plain(&item.ident), target)));
+            }
             syn::Item::Trait(item) => (context.owner, context.is_for_trait) = (Some(plain(&item.ident)), true),
             _ => {}
         }
@@ -177,6 +180,7 @@ impl Visit<'_> for Walk<'_> {
     fn visit_expr(&mut self, expression: &Expr) {
         self.note_borrows(expression);
         self.computations += usize::from(is_computation(expression));
+        self.functions += usize::from(matches!(expression, Expr::Closure(_)));
         let mut need = self.context.need;
         match expression {
             Expr::Const(_) => need = Some("in a `const` block"),
@@ -220,6 +224,7 @@ impl Visit<'_> for Walk<'_> {
 impl Walk<'_> {
     fn function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
         self.note_method(signature);
+        self.functions += 1;
         let outer = std::mem::take(&mut self.variables);
         self.needing(need_of(signature), walk);
         self.variables = outer;

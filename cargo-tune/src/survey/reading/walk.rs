@@ -39,6 +39,8 @@ pub struct Walk<'a> {
     pub computations: usize,
     /// How many methods were passed that may borrow a constant expression.
     pub promoted_receivers: usize,
+    /// How many closures and functions were passed.
+    pub functions: usize,
     /// How many `&` were passed.
     pub references: usize,
     /// The names of each constant's attributes.
@@ -50,7 +52,7 @@ impl<'a> Walk<'a> {
         let file = Scope { span: 0..text.len(), is_module: true, ..Scope::default() };
         let outline = Outline { scopes: vec![file], ..Outline::default() };
         let (context, accesses, computations, promoted_receivers, references, attributes) = Default::default();
-        let (variables, copied_arrays) = Default::default();
+        let (variables, copied_arrays, functions) = Default::default();
         Self {
             text,
             outline,
@@ -58,6 +60,7 @@ impl<'a> Walk<'a> {
             accesses,
             variables,
             copied_arrays,
+            functions,
             computations,
             promoted_receivers,
             references,
