@@ -22,8 +22,10 @@ pub struct Notes {
 }
 
 /// Makes a value from a parsed file.
+#[cfg(feature = "data")]
 pub trait Build<T>: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static {}
 
+#[cfg(feature = "data")]
 impl<T, F: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static> Build<T> for F {}
 
 /// Parses `text` for `build`. `name` is for errors.
