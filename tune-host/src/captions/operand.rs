@@ -19,7 +19,8 @@ pub fn describe(nesting: &Nesting<'_>, subject: &Range<usize>) -> Option<String>
 fn on_the_left(tokens: &Tokens<'_>, end: usize) -> Option<Range<usize>> {
     let mut operator = end.checked_sub(1).filter(|&last| OPERATORS.contains(&tokens.text(last)))?;
     // `>=`, `<<` and `>>` are two tokens each.
-    if matches!((tokens.before(operator), tokens.text(operator)), (">", "=" | ">") | ("<", "<")) {
+    let is_joined = operator > 0 && tokens.all[operator - 1].end() == tokens.all[operator].start;
+    if is_joined && matches!((tokens.before(operator), tokens.text(operator)), (">", "=" | ">") | ("<", "<")) {
         operator -= 1;
     } else if tokens.text(operator) == "=" {
         return None;

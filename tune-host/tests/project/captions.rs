@@ -37,6 +37,7 @@ fn namesakes_take_what_tells_them_apart() {
     assert_eq!(names("if up { v = 3; } else { v = 4; }"), ["v · if up", "v · else"]);
     assert_eq!(names("let hp = match kind { Orc => 3, Elf => 4 };"), ["hp · Orc", "hp · Elf"]);
     assert_eq!(names("turn += 5; turn -= 5; for _ in 2..n {}"), ["turn +=", "turn -=", "for _"]);
+    assert_eq!(names("let span: Range<i32> = 66..69;"), ["span · .._", "span · _.."]);
     assert_eq!(names("wait(5); wait(6);"), ["wait (1 of 2)", "wait (2 of 2)"]);
 }
 
