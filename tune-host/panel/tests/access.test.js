@@ -27,7 +27,10 @@ for (const colorScheme of ["light", "dark"]) {
       `axe finds nothing at ${width} px, ${colorScheme}`,
       options,
       async ({ panel, page, program, project }) => {
+        // Without its answer, the text would stay in its field and be sent again.
+        const answered = page.waitForResponse("**/api/values");
         await panel.type("lives", "9");
+        await (await answered).finished();
         await program.reads("lives", "9");
         await program.stop();
         project.write("src/main.rs", project.read("src/main.rs").replace("tune!(3)", "tune!(4)"));
