@@ -6,6 +6,7 @@
 
 mod entrance;
 mod kit;
+mod library;
 mod macros;
 mod marking;
 mod parameters;

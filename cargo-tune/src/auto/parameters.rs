@@ -13,6 +13,7 @@ use tune_host::store::{Lock, Parameters};
 use tune_source::Digest;
 use tune_source::rust::Tokens;
 
+use super::library::texts_in;
 use crate::survey::Survey;
 
 /// What the dependencies of one lock file were asked. Searching them takes too long to do at every build.
@@ -37,7 +38,7 @@ pub fn save(survey: &Survey, folder: &Path, compiler: &str) -> Result<()> {
     let mut searched = stored.filter(|stored| stored.lock_file == lock_file).unwrap_or_default();
     let new: HashSet<String> = wanted.difference(&searched.asked).cloned().collect();
     if !new.is_empty() && survey.metadata.packages.iter().any(|package| !package.dependencies.is_empty()) {
-        let texts = dependency_files(root, compiler).into_iter().flat_map(fs::read_to_string);
+        let texts = library_folders(root, compiler).into_iter().flat_map(|folder| texts_in(&folder));
         searched.found.0.extend(search(texts, &new, true).0);
         searched.asked.extend(new);
         searched.lock_file = lock_file;
@@ -63,8 +64,8 @@ fn search(texts: impl Iterator<Item = impl AsRef<str>>, keys: &HashSet<String>, 
     found
 }
 
-/// The source of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
-fn dependency_files(root: &Path, compiler: &str) -> Vec<PathBuf> {
+/// The source folders of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
+fn library_folders(root: &Path, compiler: &str) -> Vec<PathBuf> {
     let host = compiler.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
     let options = ["--frozen", "--filter-platform", host].map(str::to_owned);
     let Ok(metadata) = MetadataCommand::new().current_dir(root).other_options(options).exec() else {
@@ -72,7 +73,5 @@ fn dependency_files(root: &Path, compiler: &str) -> Vec<PathBuf> {
     };
     let packages = metadata.packages.iter().filter(|package| !metadata.workspace_members.contains(&package.id));
     let libraries = packages.flat_map(|package| &package.targets).filter(|target| target.is_lib() || target.is_rlib());
-    let folders = libraries.filter_map(|library| library.src_path.parent());
-    let paths = folders.flat_map(walkdir::WalkDir::new).flatten().map(walkdir::DirEntry::into_path);
-    paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
+    libraries.filter_map(|library| library.src_path.parent()).map(PathBuf::from).collect()
 }

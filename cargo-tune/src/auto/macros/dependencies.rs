@@ -9,6 +9,7 @@ use cargo_metadata::MetadataCommand;
 use regex::Regex;
 
 use super::rules::{self, Treatments};
+use crate::auto::library::texts_in;
 use crate::survey::Survey;
 
 /// Counts the changes to the way in which macros are judged.
@@ -29,9 +30,9 @@ pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> T
         for target in &package.targets {
             let Some(folder) = target.src_path.parent() else { continue };
             if target.is_proc_macro() {
-                each_file(folder.as_ref(), &mut |text| read_procedural(text, &mut treatments));
+                texts_in(folder.as_ref()).for_each(|text| read_procedural(&text, &mut treatments));
             } else if !is_member && (target.is_lib() || target.is_rlib() || target.is_dylib()) {
-                each_file(folder.as_ref(), &mut |text| rules::read(text, true, &mut treatments));
+                texts_in(folder.as_ref()).for_each(|text| rules::read(&text, true, &mut treatments));
             }
         }
     }
@@ -52,16 +53,5 @@ fn read_procedural(text: &str, treatments: &mut Treatments) {
         LazyLock::new(|| Regex::new(r"(?s)#\[proc_macro\].*?pub fn (\w+)").expect("the pattern is valid"));
     for found in MACRO.captures_iter(text) {
         treatments.entry(found[1].to_owned()).or_default().tells_literals = true;
-    }
-}
-
-fn each_file(folder: &Path, read: &mut impl FnMut(&str)) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            each_file(&path, read);
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
-            read(&fs::read_to_string(path).unwrap_or_default());
-        }
     }
 }
