@@ -7,7 +7,7 @@ mod value;
 mod writing;
 
 pub use answers::Values;
-pub use value::Value;
+pub use value::{Effect, Value};
 pub(crate) use value::{Read, Text};
 pub(crate) use writing::Written;
 pub use writing::to_json;

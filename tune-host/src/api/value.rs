@@ -58,8 +58,12 @@ pub struct Value<'a> {
     conflict: Option<Conflict<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     aside: Option<Aside<'a>>,
+    pub(crate) effect: Effect,
 
     // Only a host knows the rest.
+    /// Whether some uses follow an edit at once, although its `effect` is not live.
+    #[serde(rename = "partlyLive", skip_serializing_if = "Not::not")]
+    pub(crate) is_partly_live: bool,
     pub(crate) read: Read,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) readers: Vec<&'a str>,
@@ -73,6 +77,18 @@ pub struct Value<'a> {
     pub(crate) bypassed: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) rebuild: bool,
+}
+
+/// What an edit needs to take its full effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Effect {
+    /// Nothing, since the program reads the value again.
+    Live,
+    /// A new start, since the program has read the value only once.
+    Restart,
+    /// A build and a new start, since the compiler needs the value.
+    Rebuild,
 }
 
 #[derive(Serialize)]
@@ -169,6 +185,8 @@ impl<'a> Value<'a> {
             choices: has_choices.then_some(&options.choices),
             conflict: None,
             aside: None,
+            effect: Effect::Live,
+            is_partly_live: false,
             read: Read::Never,
             readers: Vec::new(),
             text: None,

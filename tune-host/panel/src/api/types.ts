@@ -2,6 +2,8 @@
 
 export type Kind = "int" | "float" | "bool" | "char" | "string" | "choice";
 export type ReadState = "never" | "stale" | "current";
+/** What an edit needs to take its full effect. */
+export type Effect = "live" | "restart" | "rebuild";
 
 export interface Conflict {
   reason: string;
@@ -28,6 +30,9 @@ export interface Value {
   source: string;
   value: string;
   state: "source" | "edited" | "conflict";
+  effect: Effect;
+  /** Some uses follow an edit at once, although its `effect` is not live. */
+  partlyLive?: true;
   read: ReadState;
   readers?: string[];
   literal: string;
