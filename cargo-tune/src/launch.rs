@@ -95,6 +95,6 @@ pub fn execute(mut command: Command) -> Result<Outcome> {
 }
 
 #[cfg(not(unix))]
-pub fn execute(command: Command) -> Result<Outcome> {
-    crate::child::run(command).map(crate::child::end_as)
+pub fn execute(mut command: Command) -> Result<Outcome> {
+    crate::child::run(&mut command, &crate::signals::Signals::hold()?).map(crate::child::end_as)
 }

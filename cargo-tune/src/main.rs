@@ -3,15 +3,19 @@
 mod arguments;
 mod auto;
 mod child;
+mod client;
 mod commands;
 mod compiler;
 mod conversion;
+mod hosting;
 mod launch;
 mod outcome;
 mod report;
 mod rewriting;
+mod running;
 mod rustc_wrapper;
 mod shell;
+mod signals;
 mod stripping;
 mod survey;
 mod words;
@@ -77,6 +81,8 @@ enum Command {
     Open(open::Open),
     /// `cargo run`, with tuning on in any profile
     Run(cargo::Passed),
+    /// Start the program of `cargo tune run` again, after a build if one is needed
+    Restart(commands::restart::Restart),
     /// `cargo build`, with tuning on in any profile
     Build(cargo::Passed),
     /// `cargo test`, with the pending edits in force
@@ -85,7 +91,7 @@ enum Command {
 
 fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
-    if let Some(outcome) = rustc_wrapper::run(&words, auto::redirect::apply) {
+    if let Some(outcome) = rustc_wrapper::run(&words, auto::redirect::apply).or_else(|| running::runner::run(&words)) {
         return exit_code(outcome, &Shell::default());
     }
     // Cargo passes the subcommand's name, and a direct call need not.
@@ -111,6 +117,7 @@ fn main() -> ExitCode {
         Command::Serve(serve) => commands::serve::run(&serve, global, &shell),
         Command::Open(open) => commands::open::run(&open, global, &shell),
         Command::Run(_) => commands::cargo::run("run"),
+        Command::Restart(restart) => commands::restart::run(&restart, global, &shell),
         Command::Build(_) => commands::cargo::run("build"),
         Command::Test(_) => commands::cargo::run("test"),
     };

@@ -12,3 +12,5 @@ pub enum Outcome {
 
 pub const USAGE: u8 = 2;
 pub const FAILURE: u8 = 101;
+/// As a shell reports Ctrl-C.
+pub const INTERRUPTED: u8 = 130;

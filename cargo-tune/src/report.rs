@@ -1,5 +1,6 @@
 //! How values, edits and conflicts are shown.
 
+use std::collections::HashMap;
 use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
@@ -9,7 +10,7 @@ use tune_host::project::{Conflict, Entry, Plan, State};
 use tune_source::Kind;
 use tune_source::printable;
 
-use crate::shell::{BAD, GOOD, QUIET, STRONG};
+use crate::shell::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
@@ -22,17 +23,24 @@ pub fn short(literal: &str) -> String {
     shown.char_indices().nth(60).map_or_else(|| shown.clone(), |(cut, _)| format!("{}…", &shown[..cut]))
 }
 
-/// One line a value: its name, its literal and any edit, its type, and its place.
-pub fn table(entries: &[Entry]) -> io::Result<()> {
+/// One line a value: its name, its literal and any edit, its type, its place, and what an edit needs if it is not live.
+///
+/// `effects` are those that a running host gives, by id.
+pub fn table(entries: &[Entry], effects: &HashMap<String, String>) -> io::Result<()> {
     let rows: Vec<[(String, Style); 4]> = entries.iter().map(row).collect();
     let widths =
         [0, 1, 2].map(|column| rows.iter().map(|row| row[column].0.chars().count()).max().unwrap_or(0).min(48));
     let mut out = io::BufWriter::new(anstream::stdout().lock());
-    for [cells @ .., (place, place_style)] in rows {
+    for (entry, [cells @ .., (place, place_style)]) in entries.iter().zip(rows) {
         for ((text, style), width) in cells.into_iter().zip(widths) {
             write!(out, "{style}{text:width$}{style:#}  ")?;
         }
-        writeln!(out, "{place_style}{place}{place_style:#}")?;
+        write!(out, "{place_style}{place}{place_style:#}")?;
+        let running = effects.get(&entry.id.to_string()).map(String::as_str);
+        match running.unwrap_or(if entry.is_fixed { "rebuild" } else { "live" }) {
+            effect @ ("restart" | "rebuild") => writeln!(out, "  {NOTABLE}needs a {effect}{NOTABLE:#}")?,
+            _ => writeln!(out)?,
+        }
     }
     out.flush()
 }

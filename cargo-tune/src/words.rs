@@ -8,7 +8,7 @@ const WITH_VALUE: &str = "-p --package --exclude --bin --example --test --bench 
                           --profile -j --jobs --manifest-path --message-format --color --config -Z \
                           --artifact-dir";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Words {
     /// Whether `--auto` is there, and the paths that it names.
     pub is_auto: bool,
@@ -26,7 +26,9 @@ pub struct Words {
     pub artifact_folder: Option<PathBuf>,
     /// Cargo's options, less those that say where its products go.
     pub options: Vec<OsString>,
-    /// The words after those, which are the program's own.
+    /// Those that do say so.
+    pub folder_options: Vec<OsString>,
+    /// The words after all these, which are the program's own.
     pub rest: Vec<OsString>,
     /// The options that say what to build.
     pub build: Vec<OsString>,
@@ -65,10 +67,14 @@ impl Words {
                 "--bin" | "--example" => parsed.names_program = true,
                 _ => {}
             }
-            if matches!(&*option, "--auto" | "--target-dir" | "--artifact-dir") {
+            let both = [word].into_iter().chain(next).cloned();
+            if matches!(&*option, "--target-dir" | "--artifact-dir") {
+                parsed.folder_options.extend(both);
                 continue;
             }
-            let both = [word].into_iter().chain(next).cloned();
+            if option == "--auto" {
+                continue;
+            }
             parsed.options.extend(both.clone());
             if !matches!(&*option, "--message-format" | "--color" | "--keep-going" | "--no-run" | "--doc") {
                 parsed.build.extend(both);

@@ -106,6 +106,17 @@ impl Game {
         self.messages.drain(..).chain(self.stderr.iter()).collect()
     }
 
+    /// Sends a line that has no answer.
+    pub fn tell(&mut self, input: &str) {
+        writeln!(self.process.stdin.as_ref().unwrap(), "{input}").unwrap();
+    }
+
+    /// Waits for it to end, and asserts its exit status.
+    #[track_caller]
+    pub fn exits(mut self, status: i32) {
+        eventually(|| self.process.try_wait().unwrap().map(|status| status.code()), Some(Some(status)));
+    }
+
     /// Kills it, with no chance to tidy up.
     pub fn kill(self) {}
 

@@ -30,6 +30,7 @@ mod liveness;
 mod loading;
 mod misuse;
 mod release;
+mod restarting;
 mod restarts;
 mod strip;
 mod text;

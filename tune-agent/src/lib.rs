@@ -19,6 +19,7 @@ pub mod link;
 mod liveness;
 mod memory;
 pub mod message;
+pub mod panics;
 pub mod plot;
 mod program;
 mod receiver;
@@ -52,9 +53,9 @@ macro_rules! with_texts {
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
     "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "extension.rs" "first_read.rs"
-    "kept.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs" "message.rs" "plot.rs" "program.rs"
-    "receiver.rs" "reloads.rs" "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs"
-    "threads.rs" "wire.rs"
+    "kept.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs" "message.rs" "panics.rs" "plot.rs"
+    "program.rs" "receiver.rs" "reloads.rs" "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs"
+    "sync.rs" "threads.rs" "wire.rs"
 );
 
 /// The text of [`state`], which the shim of `--auto` compiles too.

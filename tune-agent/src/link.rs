@@ -32,6 +32,7 @@ pub fn start(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension)
 
 fn spawn_threads(origin: Origin, extension: &'static dyn Extension) -> std::io::Result<()> {
     let is_library = threads::keep_library_loaded();
+    crate::panics::record_from_now_on();
     // Made here, since the program may change its folder or its environment next.
     let search = Search::new(program::hello(origin, is_library), extension);
     let sender = threads::spawn("tune-sender", move || sender::run(extension))?;

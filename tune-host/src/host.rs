@@ -1,6 +1,7 @@
 //! Starts a host, in a program or in the command line, and runs the session's thread.
 
 use std::io::{self, BufReader};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -8,11 +9,12 @@ use tune_agent::{Stream, threads};
 
 use crate::http::Listener;
 use crate::hub::Hub;
+use crate::restartable::{Build, Crash, Restartable};
 use crate::serving::{self, Trust};
 use crate::session::Session;
 use crate::store::Claim;
 use crate::watching::{Folders, Wake, gather};
-use crate::{Project, Workspace};
+use crate::{Project, Workspace, restarting};
 
 /// Network mounts and WSL may send no events, so everything is also looked at now and then:
 /// every second, or less often where that would cost more than this share of a core.
@@ -87,6 +89,27 @@ impl Host {
         self.hub.has_programs()
     }
 
+    /// Whether a panel is open, in a tab that is shown or hidden.
+    pub fn has_panel(&self) -> bool {
+        self.hub.with_session(Session::has_panel)
+    }
+
+    /// Lets the panel and `cargo tune restart` restart a program, which has just been built.
+    pub fn offer_restart(&self, program: Box<dyn Restartable>, build: Build) {
+        self.hub.with_session(|session| session.note_build(build));
+        self.hub.restartable.get_or_init(|| Mutex::new(program));
+    }
+
+    /// Says that the program is about to start again, with the edits as they are now.
+    pub fn report_start(&self) {
+        self.hub.with_session(Session::note_start);
+    }
+
+    /// Has the panels show that the program has failed.
+    pub fn report_crash(&self, crash: Crash) {
+        self.hub.with_session(|session| session.note_crash(crash));
+    }
+
     /// Stores what programs have said, before the process ends.
     pub fn finish(&self) {
         self.hub.with_session(Session::save_types);
@@ -94,7 +117,7 @@ impl Host {
 }
 
 /// Tells the session of saves, of other writers and of what programs say.
-fn follow_the_source(hub: &Hub, wakes: &Receiver<Wake>) {
+fn follow_the_source(hub: &'static Hub, wakes: &Receiver<Wake>) {
     let mut folders = Folders::new(hub.wake.clone());
     let store = hub.workspace.store_folder();
     let mut next_poll = Instant::now();
@@ -113,5 +136,6 @@ fn follow_the_source(hub: &Hub, wakes: &Receiver<Wake>) {
             next_poll = Instant::now() + (cost * POLL_SHARE).clamp(Duration::from_secs(1), Duration::from_secs(30));
             must_walk = folders.watch(wanted);
         }
+        restarting::follow_saves(hub);
     }
 }

@@ -3,13 +3,14 @@
 //! No program is ever waited for while the session is locked.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use tune_agent::lock;
 use tune_agent::message::{Question, Up};
 use tune_source::Id;
 
 use crate::link::Link;
+use crate::restartable::Restartable;
 use crate::session::Session;
 use crate::watching::Wake;
 use crate::{Error, Project, Workspace, check};
@@ -23,6 +24,8 @@ pub struct Hub {
     inbox: Mutex<Vec<(Arc<Link>, Up)>>,
     links: Mutex<Vec<Arc<Link>>>,
     pub wake: Sender<Wake>,
+    /// The program that this host was started with. It is locked during a restart.
+    pub restartable: OnceLock<Mutex<Box<dyn Restartable>>>,
 }
 
 impl Hub {
@@ -35,6 +38,7 @@ impl Hub {
             inbox: Mutex::default(),
             links: Mutex::default(),
             wake,
+            restartable: OnceLock::new(),
         }
     }
 

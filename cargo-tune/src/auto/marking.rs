@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
 
 use tune_source::Compiled;
 use tune_source::patch::Patch;
@@ -23,8 +24,10 @@ enum Step {
     Use { length: usize, is_place: bool },
 }
 
-/// The patches for each of the survey's files. `kit` is the hash of what they are compiled with.
-pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
+/// The patches for each of the survey's files. They include each file's `edits`.
+///
+/// `kit` is the hash of what they are compiled with.
+pub fn patches(survey: &Survey, plan: &Plan, edits: &[Vec<Patch>], kit: &str) -> Vec<Vec<Patch>> {
     let mut steps: Vec<BTreeMap<usize, Step>> = survey.files.iter().map(|_| BTreeMap::new()).collect();
     for (file, sites) in plan.sites.iter().enumerate() {
         let start = |index: usize| survey.files[file].document.sites[index].span.start;
@@ -57,9 +60,9 @@ pub fn patches(survey: &Survey, plan: &Plan, kit: &str) -> Vec<Vec<Patch>> {
                  __tune::follow_root!(); {agent} }};\n// {kit}"
             );
         } else if steps.is_empty() {
-            return Vec::new();
+            return edits[index].clone();
         }
-        mark(file, &root, &steps, ending)
+        mark(file, &root, &steps, &edits[index], ending)
     };
     survey.files.iter().zip(steps).enumerate().map(of_file).collect()
 }
@@ -78,12 +81,16 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
     format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator});")
 }
 
-fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: String) -> Vec<Patch> {
+fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, edits: &[Patch], mut ending: String) -> Vec<Patch> {
     let (document, text) = (&file.document, &file.document.text);
     let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
     let mut patches: Vec<Patch> = Vec::new();
     let mut namesakes: HashMap<&str, usize> = HashMap::new();
     let mut cursor = document.cursor();
+    let mut position_in_mirror = |offset: usize| {
+        let (line, column) = cursor.advance(offset);
+        (line, i64::from(column) + growth(edits, document.line_span(line).start..offset))
+    };
     for item in file.outline.items.iter().filter(|item| steps.range(item.span.clone()).next().is_some()) {
         let (label, taken) = match Entrance::of(file, item) {
             Some(Entrance::Attribute(offset)) => {
@@ -92,7 +99,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
                 (label, "")
             }
             Some(Entrance::Call(header)) => {
-                let (line, column) = cursor.advance(header.start);
+                let (line, column) = position_in_mirror(header.start);
                 let taken = &text[header.clone()];
                 patches.push(Patch { span: header, text: format!("{CALL:0$}{{", taken.len() - 1) });
                 let last = item.span.end - 1..item.span.end;
@@ -119,7 +126,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
 
         let (mut descriptions, mut written) = (Vec::new(), String::new());
         for (&offset, step) in steps.range(item.span.clone()) {
-            let (line, column) = cursor.advance(offset);
+            let (line, column) = position_in_mirror(offset);
             let what = match *step {
                 Step::Constant { is_kept } => if is_kept { "kept" } else { "constant" }.to_owned(),
                 Step::Use { is_place, .. } => if is_place { "place" } else { "use" }.to_owned(),
@@ -136,6 +143,15 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, mut ending: Stri
         }
         let _ = writeln!(ending, "//@{label}\t{table}\t{}\t{descriptions:?}\t{taken}{written}", descriptions.len());
     }
+    patches.extend_from_slice(edits);
+    patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
     patches.push(Patch { span: text.len()..text.len(), text: ending });
     patches
+}
+
+/// How many characters the `edits`, which are ASCII and in order, add to a range of the text.
+fn growth(edits: &[Patch], range: Range<usize>) -> i64 {
+    let first = edits.partition_point(|edit| edit.span.start < range.start);
+    let inside = edits[first..].iter().take_while(|edit| edit.span.end <= range.end);
+    inside.map(|edit| edit.text.len() as i64 - edit.span.len() as i64).sum()
 }

@@ -2,9 +2,10 @@
 //!
 //! A [`plan`] says what becomes live, and [`marking`] writes that into a mirror of the source. Cargo
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
-//! compiler rejects is given up, and the [`report`] remembers it.
+//! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
 mod entrance;
+mod fixed;
 mod kit;
 mod library;
 mod macros;
@@ -14,17 +15,18 @@ mod plan;
 pub mod redirect;
 mod report;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::MetadataCommand;
 use kit::Kit;
 use plan::Plan;
 pub use report::Report;
-use tune_host::compiling::{self, Mirror};
-use tune_source::patch;
+use tune_host::compiling::{self, Mirror, Verdict};
+use tune_source::Id;
+use tune_source::patch::{self, Patch};
 
 use crate::compiler::{self, Rejection};
 use crate::conversion::{self, Attempt, Builder, Ending, Refused, Subject};
@@ -33,8 +35,32 @@ use crate::shell::{Shell, count};
 use crate::survey::Survey;
 use crate::words::Words;
 
+/// The name of the mirror, in `target/tune`.
+pub const MIRROR: &str = "source";
 /// The runtime cannot tune itself.
 const TOOLKIT: [&str; 5] = ["tune-agent", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
+
+/// Which edits a build compiles in, of those to literals that must stay constant.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edits {
+    Pending,
+    None,
+}
+
+/// A cargo command that lacks only the program's own words, and the edits that it compiles in.
+pub type Ready = (Command, HashMap<Id, String>);
+
+/// What the compiler said of the source with those edits in it.
+#[derive(Debug)]
+pub struct Unbuildable(String);
+
+impl std::fmt::Display for Unbuildable {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "the source does not compile with its pending edits\n\n{}", self.0)
+    }
+}
+
+impl std::error::Error for Unbuildable {}
 
 struct Build<'a> {
     subcommand: &'a str,
@@ -47,11 +73,14 @@ struct Build<'a> {
     mirror: Mirror,
     kit: Kit,
     report: Report,
+    pending: Vec<fixed::Edit>,
+    /// For each file, the pending edits that the latest attempt compiled in.
+    edits: Vec<Vec<Patch>>,
     shell: &'a Shell,
 }
 
 /// Builds until the compiler is content. Gives the command that the user is to see the output of.
-pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> {
+pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Result<Ready> {
     // In a small project, waiting for this would be a twentieth of a rebuild.
     let version = std::thread::spawn(kit::compiler_version);
     let survey = &Survey::new(launch::metadata(words)?)?;
@@ -65,15 +94,20 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
         .with_context(|| format!("cannot write to {}", target.display()))?;
     let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let kit = Kit::prepare(&folder, &version, shell)?;
-    let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join("source") });
+    let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
     let macros = macros::taking_expressions(survey, &full_metadata(survey, words, &kit), &folder.join("macros.json"));
-    let mut build = Build { subcommand, words, survey, chosen, macros, folders, mirror, kit, report, shell };
+    let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
+    let edits = Vec::new();
+    let mut build =
+        Build { subcommand, words, survey, chosen, macros, folders, mirror, kit, report, pending, edits, shell };
 
     let mut command = build.folders.cargo(subcommand, &words.options);
+    let mut compiled_in = HashMap::new();
     match conversion::settle(&mut build, survey, refused, shell)? {
         Ending::Built(plan, verdict) => {
+            compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             parameters::save(survey, &folder, &version)?;
             let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
@@ -87,8 +121,7 @@ pub fn build(subcommand: &str, words: &Words, shell: &Shell) -> Result<Command> 
             shell.warn(format_args!("`--auto` cannot build this project, so it is built as it is\n\n{errors}"));
         }
     }
-    command.args(&words.rest);
-    Ok(command)
+    Ok((command, compiled_in))
 }
 
 /// Lists the packages that the build is about to fetch in any case.
@@ -120,28 +153,29 @@ impl Builder for Build<'_> {
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
         let plan = Plan::new(survey, &self.chosen, &self.macros, refused);
-        let patches = marking::patches(survey, &plan, &self.kit.hash());
-        let mut texts = BTreeMap::new();
-        for (file, patches) in survey.files.iter().zip(&patches) {
-            let mut text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
-            if !patches.is_empty() {
-                // The macros scan the real file, which may be saved before they run.
-                text += &file.document.digest().stamp();
-            }
-            texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
+        let mut edits = vec![Vec::new(); survey.files.len()];
+        for edit in self.edits_in(&plan) {
+            edits[edit.file].push(edit.patch.clone());
         }
-        self.mirror.update(survey.workspace.root(), &texts)?;
-        let mut cargo = self.compile_only();
-        redirect::install(&mut cargo, survey, self.words, &self.mirror, &self.kit)?;
-        let verdict = compiler::run(cargo, self.shell)?;
+        let patches = marking::patches(survey, &plan, &edits, &self.kit.hash());
+        self.edits = edits;
+        let verdict = self.compile_mirror(&patches)?;
         let mut errors = compiler::rejections(&verdict, survey, &self.mirror, &patches);
         entrance::follow_attributes(survey, &mut errors);
         Ok(Attempt { suspects: plan.suspects(survey), plan, verdict, errors })
     }
 
     fn compiles_unchanged(&mut self) -> Result<bool> {
-        self.shell.status("Comparing", "with the unchanged source");
-        Ok(compiler::run(self.compile_only(), self.shell)?.is_success)
+        if self.edits.iter().all(Vec::is_empty) {
+            self.shell.status("Comparing", "with the unchanged source");
+            return Ok(compiler::run(self.compile_only(), self.shell)?.is_success);
+        }
+        self.shell.status("Comparing", "with the source as `apply` would leave it");
+        let verdict = self.compile_mirror(&self.edits)?;
+        if !verdict.is_success {
+            bail!(Unbuildable(verdict.explanation()));
+        }
+        Ok(true)
     }
 
     fn give_up(&mut self, subject: Subject, error: &Rejection) {
@@ -150,6 +184,28 @@ impl Builder for Build<'_> {
 }
 
 impl Build<'_> {
+    /// The pending edits that a plan has no slots for.
+    fn edits_in(&self, plan: &Plan) -> impl Iterator<Item = &fixed::Edit> {
+        self.pending.iter().filter(|edit| plan.fixed[edit.file].binary_search(&edit.site).is_ok())
+    }
+
+    /// `patches` are those of each of the survey's files.
+    fn compile_mirror(&self, patches: &[Vec<Patch>]) -> Result<Verdict> {
+        let mut texts = BTreeMap::new();
+        for (file, patches) in self.survey.files.iter().zip(patches) {
+            let mut text = patch::apply(&file.document.text, patches).context("two changes overlap")?;
+            if !patches.is_empty() {
+                // The macros scan the real file, which may be saved before they run.
+                text += &file.document.digest().stamp();
+            }
+            texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
+        }
+        self.mirror.update(self.survey.workspace.root(), &texts)?;
+        let mut cargo = self.compile_only();
+        redirect::install(&mut cargo, self.survey, self.words, &self.mirror, &self.kit)?;
+        compiler::run(cargo, self.shell)
+    }
+
     /// Builds what the user's command would, and runs nothing.
     fn compile_only(&self) -> Command {
         let is_test = self.subcommand == "test";

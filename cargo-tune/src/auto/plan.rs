@@ -14,6 +14,8 @@ pub struct Plan {
     pub conversion: Conversion,
     /// The live sites of each file, in order.
     pub sites: Vec<Vec<usize>>,
+    /// The sites of each file that stay constant, and take an edit by being compiled again. They are in order.
+    pub fixed: Vec<Vec<usize>>,
     /// The literals that stay as they are: each one's file, its bytes and the reason.
     pub left: Vec<(usize, Range<usize>, String)>,
 }
@@ -58,6 +60,14 @@ impl Plan {
             let usable = conversion::literals(survey, id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
             sites[id.file].extend(usable.map(|(index, _)| index));
         }
+        let mut fixed = vec![Vec::new(); survey.files.len()];
+        for &id in conversion.left.keys().filter(|id| !is_quoted[id.file]) {
+            let usable = conversion::literals(survey, id).filter(|(_, site)| is_scalar(site) && !site.is_unsafe);
+            let usable: Vec<usize> = usable.map(|(index, _)| index).collect();
+            if usable.len() <= MAX_ELEMENTS {
+                fixed[id.file].extend(usable);
+            }
+        }
         for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
             let outline = &survey.files[file].outline;
             for (index, site) in
@@ -68,19 +78,25 @@ impl Plan {
                 if site.position == Position::Macro {
                     reason = reason.or_else(|| macro_obstacle(outline, site, macros));
                 }
-                if outline.long_arrays.iter().any(|array| array.contains(&site.span.start)) {
+                let is_in_long_array = outline.long_arrays.iter().any(|array| array.contains(&site.span.start));
+                if is_in_long_array {
                     reason = Some(format!("it is in an array of over {MAX_ELEMENTS} values"));
                 }
-                match reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) {
-                    Some(reason) => left.push((file, site.span.clone(), reason)),
-                    None => sites[file].push(index),
+                let Some(reason) = reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) else {
+                    sites[file].push(index);
+                    continue;
+                };
+                left.push((file, site.span.clone(), reason));
+                if !is_in_long_array && !is_quoted[file] && is_worth_a_rebuild(outline, site) {
+                    fixed[file].push(index);
                 }
             }
             sites[file].sort_unstable();
+            fixed[file].sort_unstable();
             let reason = "it is in an attribute; move it into a function that the attribute calls";
             left.extend(outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
         }
-        Self { conversion, sites, left }
+        Self { conversion, sites, fixed, left }
     }
 
     pub fn suspects(&self, survey: &Survey) -> Vec<Suspect> {
@@ -100,9 +116,20 @@ impl Plan {
 
 /// A number or a bool that is neither wrapped by hand, nor part of a constant or a test.
 fn is_bare_value(site: &Site) -> bool {
+    is_scalar(site) && site.wrapper.is_none() && !matches!(site.position, Position::Constant | Position::Test)
+}
+
+fn is_scalar(site: &Site) -> bool {
     site.literal.as_ref().is_ok_and(|literal| literal.kind.is_number() || literal.kind == Kind::Bool)
-        && site.wrapper.is_none()
-        && !matches!(site.position, Position::Constant | Position::Test)
+}
+
+/// Unsafe code may rely on its numbers. Those of an assertion, or of a macro's own grammar, are no settings.
+fn is_worth_a_rebuild(outline: &Outline, site: &Site) -> bool {
+    let is_argument = || {
+        let around = outline.macro_values.get(&site.span.end);
+        around.is_some_and(|names| !names.iter().any(|name| name.contains("assert") || name == "dbg"))
+    };
+    !site.is_unsafe && (site.position != Position::Macro || is_argument())
 }
 
 fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tune_host::store::{Listed, Lock};
+use tune_host::store::{List, Listed, Lock};
 use tune_host::{Workspace, files};
 
 use super::plan::Plan;
@@ -94,18 +94,27 @@ impl Report {
         }
         self.left.sort_by(|left, right| left.file.cmp(&right.file));
 
-        let mut listed = Listed::default();
-        for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
-            let ids = plan.sites[index].iter().map(|&site| file.document.sites[site].anchor.id(&file.name));
-            listed.0.extend((!plan.sites[index].is_empty()).then(|| (file.name.clone(), ids.collect())));
-        }
+        let live = list_of(survey, &plan.sites, is_built);
         let (folder, path) = (survey.workspace.store_folder(), path(&survey.workspace));
         let lock = Lock::take(&folder)?;
-        listed.save(&lock, &folder)?;
+        live.save(&lock, &folder, List::Live)?;
+        list_of(survey, &plan.fixed, is_built).save(&lock, &folder, List::Fixed)?;
         files::write(&path, &serde_json::to_string(&self)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Summary { live: listed.0.values().map(|ids| ids.len()).sum(), left: self.left.len() })
+        Ok(Summary { live: live.0.values().map(|ids| ids.len()).sum(), left: self.left.len() })
     }
+}
+
+/// The ids of each file's `sites`.
+fn list_of(survey: &Survey, sites: &[Vec<usize>], is_built: &[bool]) -> Listed {
+    let mut listed = Listed::default();
+    for (index, file) in survey.files.iter().enumerate() {
+        if is_built[index] && !sites[index].is_empty() {
+            let ids = sites[index].iter().map(|&site| file.document.sites[site].anchor.id(&file.name));
+            listed.0.insert(file.name.clone(), ids.collect());
+        }
+    }
+    listed
 }
 
 pub struct Summary {

@@ -1,15 +1,18 @@
 //! `cargo tune run`, `build` and `test`
 
 use std::ffi::OsString;
+use std::process::Command;
+use std::sync::mpsc;
 
 use anyhow::Result;
+use tune_host::Workspace;
 
-use super::serve;
-use crate::launch::{self, Folders};
+use crate::auto::Edits;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
+use crate::signals::Signals;
 use crate::words::Words;
-use crate::{auto, workspace};
+use crate::{child, hosting, launch, running, workspace};
 
 // Only for `--help`, and so that clap accepts the words: `run` reads them itself.
 #[derive(clap::Args)]
@@ -31,23 +34,25 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
     }
     let parsed = Words::new(subcommand, &words);
     let shell = Shell::with_quiet(parsed.is_quiet);
-    let command = if parsed.is_auto {
-        auto::build(subcommand, &parsed, &shell)?
-    } else if parsed.is_dev() {
-        // The ordinary build is live already.
-        let mut cargo = launch::cargo(subcommand);
-        cargo.args(words);
-        cargo
-    } else {
-        let folders = Folders::new(&launch::metadata(&parsed)?, &parsed);
-        folders.announce(subcommand, &parsed, &shell)?;
-        let mut cargo = folders.cargo(subcommand, &parsed.options);
-        cargo.args(&parsed.rest);
-        cargo
-    };
     // Where cargo finds no workspace, it is about to say so itself.
-    match workspace::at(parsed.manifest_path.as_deref()) {
-        Some(workspace) if subcommand != "build" => serve::with_host(workspace, parsed.is_auto, command),
-        _ => launch::execute(command),
+    let workspace = workspace::at(parsed.manifest_path.as_deref()).filter(|_| subcommand != "build");
+    if let Some(workspace) = workspace.clone().filter(|_| subcommand == "run") {
+        return running::run(workspace, &parsed, &shell);
     }
+    let (mut command, _) = running::cargo_command(subcommand, &parsed, Edits::Pending, &shell)?;
+    command.args(&parsed.rest);
+    match workspace {
+        Some(workspace) => with_host(workspace, parsed.is_auto, command),
+        None => launch::execute(command),
+    }
+}
+
+fn with_host(workspace: Workspace, is_auto: bool, mut command: Command) -> Result<Outcome> {
+    let (started, host) = mpsc::channel();
+    command.envs(hosting::start(workspace, is_auto, move |host| started.send(host).unwrap_or(()))?);
+    let status = child::run(&mut command, &Signals::hold()?)?;
+    if let Ok(host) = host.try_recv() {
+        host.finish();
+    }
+    Ok(child::end_as(status))
 }

@@ -1,12 +1,13 @@
 //! `cargo tune list`
 
+use std::collections::HashMap;
 use std::io::Write;
-use std::time::Duration;
 
 use anyhow::Result;
-use tune_agent::dial::running_host;
+use serde::Deserialize;
 
 use crate::arguments::{Filter, Global, MessageFormat};
+use crate::client::Client;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
@@ -31,17 +32,32 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
     let project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&list.filter))?;
     let entries = choice.keep(project.entries());
+    // Only a running program knows what it has read, and how often.
+    let live = || Client::of(project.workspace())?.values();
     if list.message_format == MessageFormat::Json {
-        // Only a running program knows what it has read.
-        let running = running_host(project.workspace().root());
-        let live = running.filter(|_| choice.is_everything()).and_then(|address| fetch_values(&address));
+        let live = choice.is_everything().then(live).flatten();
         writeln!(std::io::stdout(), "{}", live.unwrap_or_else(|| report::json(&entries)))?;
     } else if entries.is_empty() && choice.is_everything() {
         shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");
     } else {
-        report::table(&entries)?;
+        report::table(&entries, &live().and_then(|values| effects(&values)).unwrap_or_default())?;
     }
     Ok(Outcome::Done)
+}
+
+/// By id, the `effect` of each value in the document of `GET /api/values`.
+fn effects(document: &str) -> Option<HashMap<String, String>> {
+    #[derive(Deserialize)]
+    struct Values {
+        values: Vec<Value>,
+    }
+    #[derive(Deserialize)]
+    struct Value {
+        id: String,
+        effect: String,
+    }
+    let Values { values } = serde_json::from_str(document).ok()?;
+    Some(values.into_iter().map(|value| (value.id, value.effect)).collect())
 }
 
 fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
@@ -56,16 +72,4 @@ fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
     }
     out.flush()?;
     Ok(Outcome::Done)
-}
-
-/// Gives up quickly, since the program may be stopped in a debugger.
-fn fetch_values(address: &str) -> Option<String> {
-    let (host, token) = address.strip_prefix("http://")?.split_once("/#")?;
-    let socket = host.parse().ok().filter(|socket: &std::net::SocketAddr| socket.ip().is_loopback())?;
-    let config =
-        ureq::Agent::config_builder().proxy(None).max_redirects(0).timeout_global(Some(Duration::from_secs(3)));
-    let request = config.build().new_agent().get(format!("http://{socket}/api/values"));
-    let mut response = request.header("Authorization", format!("Bearer {token}")).call().ok()?;
-    // A large project's list is longer than ureq's usual limit.
-    response.body_mut().with_config().read_to_string().ok()
 }

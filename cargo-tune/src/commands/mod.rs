@@ -8,6 +8,7 @@ pub mod list;
 pub mod open;
 pub mod preset;
 pub mod reset;
+pub mod restart;
 pub mod review;
 pub mod serve;
 pub mod set;

@@ -1,7 +1,6 @@
-//! `cargo tune serve`, and the host that `run` and `test` keep in this process.
+//! `cargo tune serve`
 
 use std::process::{Command, Stdio};
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
@@ -11,9 +10,9 @@ use tune_host::{Host, Workspace};
 use crate::arguments::Global;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
-use crate::{child, workspace};
+use crate::workspace;
 
-/// How often a host that is waiting for its turn, or for its end, looks.
+/// How often a host that is waiting for its end looks.
 const PAUSE: Duration = Duration::from_millis(100);
 /// How long a host that nobody asked for outlives its last program, so that a restart finds it.
 const LINGER: Duration = Duration::from_secs(3);
@@ -71,35 +70,4 @@ fn start_in_background() -> Result<Outcome> {
         std::thread::sleep(Duration::from_millis(2));
     }
     Ok(Outcome::Done)
-}
-
-/// Runs a command with a host beside it. If the workspace has another, this one takes over when that ends.
-pub fn with_host(workspace: Workspace, is_auto: bool, mut command: Command) -> Result<Outcome> {
-    let host = Arc::new(OnceLock::new());
-    match Host::start(workspace.clone(), is_auto).context("cannot start a host")? {
-        Some(started) => {
-            match started.address() {
-                Ok(_) if started.is_announced() => {}
-                Ok(address) => {
-                    command.env("TUNE_HOST", address);
-                }
-                Err(reason) => tune_agent::say(&format!("the panel is not running: {reason}")),
-            }
-            let _ = host.set(started);
-        }
-        None => {
-            let host = host.clone();
-            std::thread::spawn(move || {
-                while host.get().is_none() {
-                    std::thread::sleep(PAUSE);
-                    if let Ok(Some(started)) = Host::start(workspace.clone(), is_auto) {
-                        let _ = host.set(started);
-                    }
-                }
-            });
-        }
-    }
-    let status = child::run(command)?;
-    host.get().inspect(|host| host.finish());
-    Ok(child::end_as(status))
 }

@@ -1,5 +1,6 @@
 //! `cargo tune status`
 
+use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
@@ -27,7 +28,7 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
         writeln!(std::io::stdout(), "{}", report::json(&pending))?;
         return Ok(Outcome::Done);
     }
-    report::table(&pending)?;
+    report::table(&pending, &HashMap::new())?;
     for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
         writeln!(anstream::stdout(), "\n{}", report::in_context(entry, 0))?;
     }

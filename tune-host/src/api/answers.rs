@@ -50,6 +50,11 @@ pub struct Applied {
 }
 
 #[derive(Serialize)]
+pub struct Restarted {
+    pub built: bool,
+}
+
+#[derive(Serialize)]
 pub struct PresetLoaded {
     pub conflicts: usize,
 }

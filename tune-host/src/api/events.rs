@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::Written;
+use crate::restartable::Crash;
 
 #[derive(Serialize)]
 pub struct Snapshot<'a> {
@@ -32,6 +33,26 @@ pub struct Status<'a> {
     pub comparing: bool,
     pub capturing: bool,
     pub problems: Vec<String>,
+    /// `None` if this host did not start the program.
+    pub restart: Option<Restart<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Restart<'a> {
+    pub activity: Activity,
+    pub code_changed: bool,
+    pub on_save: bool,
+    pub build_error: Option<&'a str>,
+    pub crash: Option<&'a Crash>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Activity {
+    Idle,
+    Building,
+    Restarting,
 }
 
 #[derive(Serialize)]

@@ -49,6 +49,12 @@ pub struct Notation {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Restart {
+    pub build: Option<bool>,
+}
+
+#[derive(Deserialize)]
 pub struct Nothing {}
 
 #[derive(Deserialize)]

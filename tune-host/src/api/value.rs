@@ -64,6 +64,9 @@ pub struct Value<'a> {
     /// Whether some uses follow an edit at once, although its `effect` is not live.
     #[serde(rename = "partlyLive", skip_serializing_if = "Not::not")]
     pub(crate) is_partly_live: bool,
+    /// Whether it has changed, and the program will take that fully only at a restart.
+    #[serde(rename = "waiting", skip_serializing_if = "Not::not")]
+    pub(crate) is_waiting: bool,
     pub(crate) read: Read,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) readers: Vec<&'a str>,
@@ -185,7 +188,8 @@ impl<'a> Value<'a> {
             choices: has_choices.then_some(&options.choices),
             conflict: None,
             aside: None,
-            effect: Effect::Live,
+            effect: if entry.is_fixed { Effect::Rebuild } else { Effect::Live },
+            is_waiting: false,
             is_partly_live: false,
             read: Read::Never,
             readers: Vec::new(),

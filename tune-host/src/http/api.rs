@@ -4,10 +4,11 @@ use tune_source::Id;
 
 use super::events;
 use super::reply::Reply;
-use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, Values};
+use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, Restarted, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::project::{Entry, Selection};
+use crate::restarting::{self, Failure};
 use crate::session::Session;
 use crate::store::marks::{NOTATIONS, PINS};
 use crate::{Error, Project, check};
@@ -28,6 +29,10 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     let reply = match path {
         // It waits for the programs before it makes its answer.
         "/api/values" => return Ok(set(hub, parse(body)?)?),
+        // These change no value, and must work while the program hangs.
+        "/api/restart" => return restart(hub, parse(body)?),
+        "/api/restart/on-save" => return switch_restart(hub, parse(body)?, Session::restart_on_save),
+        "/api/restart/hidden-panel" => return switch_restart(hub, parse(body)?, Session::note_hidden_panel),
         "/api/apply" => apply(hub, parse(body)?)?,
         "/api/diff" => diff(hub, &selection(parse::<requests::Edits>(body)?.ids)?),
         "/api/accept" => accept(hub, parse(body)?)?,
@@ -84,6 +89,27 @@ fn apply(mut hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
         notes: applied.notes,
         failures: applied.failures.iter().map(ToString::to_string).collect(),
     }))
+}
+
+fn restart(hub: &Hub, body: requests::Restart) -> Result<Reply, Reply> {
+    match restarting::restart(hub, body.build.unwrap_or(false)) {
+        Ok(built) => Ok(Reply::json(&Restarted { built })),
+        Err(Failure::NotOurs) => Err(not_restartable()),
+        Err(Failure::Build(error)) => {
+            Err(Reply::error(422, format!("the build failed, so nothing was restarted\n\n{error}")))
+        }
+        Err(Failure::Start(error)) => Err(Reply::error(500, error)),
+    }
+}
+
+fn switch_restart(hub: &Hub, body: requests::Switch, switch: fn(&mut Session, bool)) -> Result<Reply, Reply> {
+    hub.restartable.get().ok_or_else(not_restartable)?;
+    hub.with_session(|session| switch(session, body.on));
+    Ok(done())
+}
+
+fn not_restartable() -> Reply {
+    Reply::error(409, "this host did not start the program; start it with `cargo tune run`, with no other host running")
 }
 
 fn accept(hub: &Hub, body: requests::Accept) -> Result<Reply, Error> {

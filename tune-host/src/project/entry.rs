@@ -26,6 +26,8 @@ pub struct Entry {
     pub place: Option<Place>,
     /// How it is shown, unless it was wrapped by hand.
     pub caption: Option<Caption>,
+    /// Whether the compiler needs it, so that `--auto` compiles its edit in.
+    pub is_fixed: bool,
 }
 
 /// Whether a value has a pending edit.
@@ -165,13 +167,23 @@ impl Project {
             Ok(target) => (target, None),
             Err(reason) => (self.knowledge.unchecked_target(place, &self.sources), Some(reason)),
         };
-        Entry { place: Some(place.clone()), caption: self.knowledge.caption(place), note, ..Entry::of(id, target) }
+        let (caption, is_fixed) = (self.knowledge.caption(place), self.knowledge.is_fixed(place));
+        Entry { place: Some(place.clone()), caption, is_fixed, note, ..Entry::of(id, target) }
     }
 }
 
 impl Entry {
     fn of(id: Id, target: Target) -> Self {
-        Self { id, value: target.source.clone(), target, state: State::Source, note: None, place: None, caption: None }
+        Self {
+            id,
+            value: target.source.clone(),
+            target,
+            state: State::Source,
+            note: None,
+            place: None,
+            caption: None,
+            is_fixed: false,
+        }
     }
 
     /// What entries are sorted by.

@@ -26,6 +26,8 @@ pub(super) struct Knowledge {
     pub seen: Seen,
     /// The bare literals that `--auto` made live.
     pub auto: Listed,
+    /// Those that it had to leave constant.
+    pub fixed: Listed,
     parameters: Parameters,
     /// They are worked out when one of a file's is first asked for.
     captions: Mutex<HashMap<Arc<str>, Captions>>,
@@ -34,7 +36,7 @@ pub(super) struct Knowledge {
 impl Knowledge {
     /// Whether a file is known to have values, whatever its text mentions.
     pub fn has_sites_in(&self, file: &str) -> bool {
-        self.seen.0.contains_key(file) || self.auto.0.contains_key(file)
+        self.seen.0.contains_key(file) || self.auto.0.contains_key(file) || self.fixed.0.contains_key(file)
     }
 
     pub fn set_parameters(&mut self, parameters: Parameters) {
@@ -49,11 +51,16 @@ impl Knowledge {
         self.auto.contains(&place.file.name, place.id())
     }
 
+    /// Whether the last `--auto` build left a site constant, and takes its edits when it is built again.
+    pub fn is_fixed(&self, place: &Place) -> bool {
+        self.fixed.contains(&place.file.name, place.id())
+    }
+
     /// How a site is shown, unless it was wrapped by hand.
     pub fn caption(&self, place: &Place) -> Option<Caption> {
         let document = &place.file.document;
         // A macro that `--auto` did not look into may be `tune!` under another name.
-        let may_be_wrapped = place.site().position == Position::Macro && !self.is_auto(place);
+        let may_be_wrapped = place.site().position == Position::Macro && !self.is_auto(place) && !self.is_fixed(place);
         if document.format != Format::Rust || !is_captioned(place.site()) || may_be_wrapped {
             return None;
         }
@@ -64,12 +71,13 @@ impl Knowledge {
         known[&place.file.name].1[place.index].clone()
     }
 
-    /// Whether a site is listed: it is wrapped, `--auto` made it live, or a program has read it through some other macro.
+    /// Whether a site is listed: it is wrapped, `--auto` offers it, or a program has read it through some other macro.
     pub fn is_listed(&self, place: &Place, id: Id, sources: &Sources) -> bool {
         let site = place.site();
         (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id, sources).is_some()))
             || self.types.contains_key(&id)
             || self.auto.contains(&place.file.name, id)
+            || self.fixed.contains(&place.file.name, id)
             || (site.position == Position::Macro && self.seen.types(&place.file.name, id).is_some())
     }
 

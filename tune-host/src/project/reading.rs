@@ -10,7 +10,7 @@ use super::Project;
 use super::judging::Judge;
 use super::placements::{Placement, precedence};
 use crate::sources::{Look, Place, Refusal, SourceFile};
-use crate::store::{Key, Listed, Parameters, Seen};
+use crate::store::{Key, List, Listed, Parameters, Seen};
 
 impl Project {
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
@@ -24,13 +24,15 @@ impl Project {
 
     /// Starts or stops listing the bare literals of the last `--auto` build.
     pub fn list_auto(&mut self, on: bool) {
-        if !on && self.knowledge.auto.0.is_empty() {
+        if !on && self.knowledge.auto.0.is_empty() && self.knowledge.fixed.0.is_empty() {
             return;
         }
-        let listed = if on { Listed::load(&self.workspace().store_folder()) } else { Listed::default() };
-        self.knowledge.set_parameters(Parameters::load(&self.workspace().store_folder()));
-        let old = std::mem::replace(&mut self.knowledge.auto, listed);
-        self.changed.extend(old.0.values().chain(self.knowledge.auto.0.values()).flatten());
+        let folder = self.workspace().store_folder();
+        self.knowledge.set_parameters(Parameters::load(&folder));
+        for (list, listed) in [(List::Live, &mut self.knowledge.auto), (List::Fixed, &mut self.knowledge.fixed)] {
+            let old = std::mem::replace(listed, if on { Listed::load(&folder, list) } else { Listed::default() });
+            self.changed.extend(old.0.values().chain(listed.0.values()).flatten());
+        }
         if self.sources.is_walked() {
             self.rescan();
         }

@@ -9,7 +9,7 @@ use tune_source::{Format, Id};
 use super::editing::accepted;
 use super::placements::Standing;
 use super::{Place, Project, SourceFile};
-use crate::store::{Bridge, Crossing, Edit, Listed, Lock, Record, Target, Text, micros};
+use crate::store::{Bridge, Crossing, Edit, List, Listed, Lock, Record, Target, Text, micros};
 use crate::{Error, files};
 
 /// A file before and after some of its literals are replaced.
@@ -136,14 +136,17 @@ impl Project {
 
     /// A bare string is part of its site's id, so writing one changes the ids that `--auto` has listed.
     fn relist(&mut self, lock: &Lock, rewrite: &Rewrite) {
-        let Some(listed) = self.knowledge.auto.0.get_mut(&*rewrite.before.name) else { return };
-        let ids = rewrite.before.places().zip(rewrite.after.places()).map(|(old, new)| (old.id(), new.id()));
-        let new_ids: Vec<Id> =
-            ids.filter(|(old, new)| old != new && listed.contains(old)).map(|(_, new)| new).collect();
-        if !new_ids.is_empty() {
-            listed.extend(&new_ids);
-            // It is only a cache, which the next build makes again.
-            let _ = Listed::add(lock, &self.sources.workspace.store_folder(), &rewrite.before.name, &new_ids);
+        let (folder, file) = (self.workspace().store_folder(), &*rewrite.before.name);
+        for (list, listed) in [(List::Live, &mut self.knowledge.auto), (List::Fixed, &mut self.knowledge.fixed)] {
+            let Some(listed) = listed.0.get_mut(file) else { continue };
+            let ids = rewrite.before.places().zip(rewrite.after.places()).map(|(old, new)| (old.id(), new.id()));
+            let new_ids: Vec<Id> =
+                ids.filter(|(old, new)| old != new && listed.contains(old)).map(|(_, new)| new).collect();
+            if !new_ids.is_empty() {
+                listed.extend(&new_ids);
+                // It is only a cache, which the next build makes again.
+                let _ = Listed::add(lock, &folder, list, file, &new_ids);
+            }
         }
     }
 }

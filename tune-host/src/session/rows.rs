@@ -6,12 +6,13 @@ use tune_source::{Format, Kind, Wrapper};
 
 use super::data::DataFiles;
 use super::inspection::Inspection;
+use super::launch::Launch;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
 use crate::Project;
 use crate::api::events::{Editing, Status};
-use crate::api::{Read, Text, Value, Written};
+use crate::api::{Effect, Read, Text, Value, Written};
 use crate::project::{Entry, State};
 
 /// All that goes into a row.
@@ -21,6 +22,7 @@ pub struct Rows<'a> {
     pub inspection: &'a Inspection,
     pub data: &'a DataFiles,
     pub notices: &'a Notices,
+    pub launch: Option<&'a Launch>,
 }
 
 impl Rows<'_> {
@@ -56,7 +58,14 @@ impl Rows<'_> {
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
+        value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };
+        value.is_waiting = self.launch.is_some_and(|launch| launch.is_waiting(&entry, value.effect));
         Written::new(&value)
+    }
+
+    /// What an edit needs, at a site that the programs were built with.
+    pub fn effect_of(&self, entry: &Entry) -> Effect {
+        if entry.is_fixed { Effect::Rebuild } else { Effect::Live }
     }
 
     /// Whether there are programs, and something is true of each.
@@ -135,6 +144,7 @@ impl Rows<'_> {
             comparing: inspection.is_comparing(),
             capturing: inspection.is_capturing,
             problems: distinct(problems),
+            restart: self.launch.map(|launch| launch.status(project)),
         }
     }
 }

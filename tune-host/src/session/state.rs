@@ -10,6 +10,7 @@ use tune_source::{Compiled, Id, Location};
 use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
 use super::inspection::Inspection;
+use super::launch::Launch;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
@@ -31,6 +32,8 @@ pub struct Session {
     pub(super) programs: Vec<Program>,
     pub(super) data: DataFiles,
     pub(super) notices: Notices,
+    /// Set if this host can restart its program.
+    pub(super) launch: Option<Launch>,
     /// The edits that programs are to read.
     pub(super) in_force: HashMap<Id, String>,
     /// The values that must be published again, although the project says the same of them.
@@ -51,6 +54,7 @@ impl Session {
             programs: Vec::new(),
             data: DataFiles::default(),
             notices: Notices::default(),
+            launch: None,
             in_force: HashMap::new(),
             changed: HashSet::new(),
             has_unsaved_types: false,
@@ -204,9 +208,9 @@ impl Session {
     }
 
     /// The feed, and all that it needs to make rows.
-    fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
-        let Self { project, programs, inspection, data, notices, feed, .. } = self;
-        (feed, Rows { project, programs, inspection, data, notices })
+    pub(super) fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
+        let Self { project, programs, inspection, data, notices, launch, feed, .. } = self;
+        (feed, Rows { project, programs, inspection, data, notices, launch: launch.as_ref() })
     }
 
     /// Every value, in the order of the files.

@@ -26,7 +26,7 @@ pub use folder::Lock;
 pub(crate) use journal::Journal;
 pub(crate) use ledger::{Change, History, Key, Record, Step, Writes, Written};
 pub(crate) use line::to_json;
-pub use listed::Listed;
+pub use listed::{List, Listed};
 pub use loaded::Loaded;
 pub use parameters::Parameters;
 pub(crate) use row::Row;

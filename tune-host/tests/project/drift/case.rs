@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use fastrand::Rng;
 use tune_host::Project;
 use tune_host::project::{Entry, State};
-use tune_host::store::Listed;
+use tune_host::store::{List, Listed};
 use tune_source::Kind;
 
 use super::corpus::{Sample, is_tunable};
@@ -95,7 +95,7 @@ pub fn open_with_auto(sandbox: &Sandbox) -> Project {
     let file = project.adopt(&project.workspace().path_of(FILE)).unwrap();
     let ids: HashSet<_> = file.places().filter(|place| is_tunable(place.site())).map(|place| place.id()).collect();
     let lock = project.lock().unwrap();
-    Listed([(FILE.to_owned(), ids)].into()).save(&lock, &project.workspace().store_folder()).unwrap();
+    Listed([(FILE.to_owned(), ids)].into()).save(&lock, &project.workspace().store_folder(), List::Live).unwrap();
     drop(lock);
     sandbox.open()
 }

@@ -1,0 +1,41 @@
+//! The literals that `--auto` must leave constant. Their edits are written into the mirror.
+
+use std::collections::HashMap;
+
+use tune_host::Project;
+use tune_host::project::State;
+use tune_source::Id;
+use tune_source::patch::Patch;
+
+use crate::survey::Survey;
+
+/// A pending edit, at a site of the survey.
+pub struct Edit {
+    pub file: usize,
+    pub site: usize,
+    pub id: Id,
+    /// In plain form.
+    pub value: String,
+    pub patch: Patch,
+}
+
+/// Every edit of Rust source that is in force, in the order of the text.
+pub fn pending_edits(survey: &Survey) -> Vec<Edit> {
+    let mut project = Project::unread(survey.workspace.clone());
+    if project.has_nothing_to_restore() {
+        return Vec::new();
+    }
+    project.refresh();
+    let files: HashMap<&str, usize> = survey.files.iter().map(|file| file.name.as_str()).zip(0..).collect();
+    let mut edits = Vec::new();
+    for entry in project.pending().into_iter().filter(|entry| entry.state == State::Edited) {
+        let Some((place, &file)) = entry.place.as_ref().zip(files.get(&*entry.target.file)) else { continue };
+        let document = &survey.files[file].document;
+        // If the file was saved a moment ago, the next restart builds again.
+        if document.digest() == place.file.document.digest() {
+            let patch = document.patch(place.site(), entry.target.kind, &entry.value);
+            edits.push(Edit { file, site: place.index, id: entry.id, value: entry.value, patch });
+        }
+    }
+    edits
+}

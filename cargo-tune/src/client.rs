@@ -1,0 +1,48 @@
+//! Calls the HTTP API of the workspace's running host.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::Value;
+use tune_agent::dial::running_host;
+use tune_host::Workspace;
+
+/// The host may be inside a program that is stopped in a debugger.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+pub struct Client {
+    socket: SocketAddr,
+    authorization: String,
+    agent: ureq::Agent,
+}
+
+impl Client {
+    /// `None` if no host runs.
+    pub fn of(workspace: &Workspace) -> Option<Self> {
+        let address = running_host(workspace.root())?;
+        let (host, token) = address.strip_prefix("http://")?.split_once("/#")?;
+        let socket = host.parse().ok().filter(|socket: &SocketAddr| socket.ip().is_loopback())?;
+        let config = ureq::Agent::config_builder().proxy(None).max_redirects(0).timeout_connect(Some(PATIENCE));
+        Some(Self { socket, authorization: format!("Bearer {token}"), agent: config.build().new_agent() })
+    }
+
+    /// The document of `GET /api/values`, if it comes quickly.
+    pub fn values(&self) -> Option<String> {
+        let request = self.agent.get(self.url("values")).header("Authorization", &self.authorization);
+        let mut response = request.config().timeout_global(Some(PATIENCE)).build().call().ok()?;
+        // A large project's list is longer than ureq's usual limit.
+        response.body_mut().with_config().read_to_string().ok()
+    }
+
+    /// Gives the status and the answer, however long they take.
+    pub fn post(&self, call: &str, body: &Value) -> Result<(u16, Value)> {
+        let request = self.agent.post(self.url(call)).header("Authorization", &self.authorization);
+        let mut response = request.config().http_status_as_error(false).build().send(body.to_string())?;
+        Ok((response.status().as_u16(), serde_json::from_slice(&response.body_mut().read_to_vec()?)?))
+    }
+
+    fn url(&self, call: &str) -> String {
+        format!("http://{}/api/{call}", self.socket)
+    }
+}

@@ -1,0 +1,54 @@
+//! The files that a build reads and the host does not follow: manifests, and what `include_bytes!` takes in.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::runner::Invocation;
+use crate::auto;
+
+#[derive(Clone)]
+pub struct Inputs(Vec<(PathBuf, SystemTime)>);
+
+impl Inputs {
+    pub fn none() -> Self {
+        Self(Vec::new())
+    }
+
+    /// Cargo lists a program's sources in a makefile beside it.
+    pub fn of(program: &Invocation) -> Self {
+        let makefile = fs::read_to_string(program.executable().with_extension("d")).unwrap_or_default();
+        let package = program.variable("CARGO_MANIFEST_DIR").map(Path::new);
+        let drive = package.and_then(|package| package.ancestors().last()).unwrap_or("/".as_ref());
+        let files = prerequisites(&makefile).into_iter().map(|file| original_of(file, drive));
+        let (rust, mut others): (Vec<_>, Vec<_>) = files.partition(|file| file.extension() == Some("rs".as_ref()));
+        let folders: HashSet<&Path> =
+            rust.iter().map(PathBuf::as_path).chain(package).flat_map(Path::ancestors).collect();
+        others.extend(folders.iter().flat_map(|folder| [folder.join("Cargo.toml"), folder.join("Cargo.lock")]));
+        // A folder, which a build script may name, changes with whatever is put into it.
+        let files = others.into_iter().filter(|path| path.is_file());
+        Self(files.filter_map(|file| modified(&file).map(|time| (file, time))).collect())
+    }
+
+    pub fn have_changed(&self) -> bool {
+        self.0.iter().any(|(file, time)| modified(file) != Some(*time))
+    }
+}
+
+/// The mirror of `--auto` holds each file under its whole path, less the drive.
+fn original_of(file: PathBuf, drive: &Path) -> PathBuf {
+    let mirror = file.ancestors().find(|folder| folder.ends_with(Path::new("tune").join(auto::MIRROR)));
+    let original = mirror.and_then(|mirror| file.strip_prefix(mirror).ok()).map(|inside| drive.join(inside));
+    original.filter(|original| original.exists()).unwrap_or(file)
+}
+
+fn modified(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
+}
+
+fn prerequisites(makefile: &str) -> Vec<PathBuf> {
+    let Some((_, list)) = makefile.lines().next().and_then(|rule| rule.split_once(": ")) else { return Vec::new() };
+    // A space in a name has a backslash before it, and no name holds a NUL.
+    list.replace("\\ ", "\0").split(' ').map(|name| name.replace('\0', " ").into()).collect()
+}

@@ -1,0 +1,60 @@
+//! `cargo tune run`: cargo builds the program, and we start it, so that we can start it again.
+
+mod aside;
+mod builder;
+#[cfg_attr(unix, path = "unix/family.rs")]
+#[cfg_attr(windows, path = "windows/family.rs")]
+mod family;
+mod inputs;
+#[cfg_attr(unix, path = "unix/modes.rs")]
+#[cfg_attr(windows, path = "windows/modes.rs")]
+mod modes;
+mod process;
+mod remote;
+pub mod runner;
+mod supervisor;
+mod terminal;
+
+use std::sync::mpsc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+pub use builder::cargo_command;
+use builder::{Builder, Prepared};
+use remote::Event;
+use runner::Runner;
+use supervisor::Supervisor;
+use tune_host::Workspace;
+
+use crate::outcome::{INTERRUPTED, Outcome};
+use crate::shell::Shell;
+use crate::signals::Signals;
+use crate::words::Words;
+use crate::{child, hosting};
+
+pub fn run(workspace: Workspace, words: &Words, shell: &Shell) -> Result<Outcome> {
+    let prepared = Prepared::first(words, shell)?;
+    let (sender, events) = mpsc::channel();
+    let news = sender.clone();
+    let variable = hosting::start(workspace, words.is_auto, move |host| drop(news.send(Event::Host(host))))?;
+    let runner = Runner::new(words);
+
+    let (began, signals) = (Instant::now(), Signals::hold()?);
+    let scratch = private_folder().context("cannot make a temporary folder")?;
+    let builder = Builder { words, runner, variable, note: scratch.path().join("launch") };
+    let status = match builder.build_first(prepared, &signals)? {
+        Ok(_) if signals.is_interrupted_since(began) => return Ok(Outcome::Status(INTERRUPTED)),
+        Ok(built) => Supervisor::start(builder, built, scratch.path().join("panic"), signals, sender)?.run(&events),
+        Err(status) => status,
+    };
+    drop(scratch);
+    Ok(child::end_as(status))
+}
+
+/// The program's environment passes through it.
+fn private_folder() -> std::io::Result<tempfile::TempDir> {
+    let mut folder = tempfile::Builder::new();
+    #[cfg(unix)]
+    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    folder.prefix("tune-").tempdir()
+}

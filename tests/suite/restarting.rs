@@ -1,0 +1,135 @@
+//! `cargo tune run` starts its program again, builds it when it must, and outlasts a crash.
+
+#[cfg(unix)]
+mod processes;
+
+use serde_json::{Value, json};
+use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually};
+
+fn plain(game: &str) -> Project {
+    let project = Project::new(game);
+    project.depend_on("");
+    project.cargo(&["generate-lockfile", "--quiet"]).exits(0);
+    project
+}
+
+/// Says whether there was a build.
+#[track_caller]
+fn restart(api: &Api) -> bool {
+    api.post("/api/restart", json!({})).expect(200)["built"].as_bool().unwrap()
+}
+
+fn status(api: &Api) -> Value {
+    api.events().receive().data["status"]["restart"].clone()
+}
+
+const LANES: &str = r#"const LANES: usize = 3;
+const fn twice(number: u32) -> u32 { number * 2 }
+static FIRST: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| { let speed = 220.0; speed });
+const _: () = assert!(LANES != 13, "unlucky");
+pub fn show(_: &str) -> String {
+    const fn margin() -> u32 { 7 } let gap = 4;
+    format!("{} {} {} {gap} {}{}", *FIRST, [(); LANES].len(), twice(margin()), include_str!("note.txt"), "")
+}"#;
+
+#[test]
+fn a_restart_builds_only_when_it_must() {
+    let project = plain(LANES);
+    project.write("src/note.txt", "a");
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    let api = game.api();
+    assert_eq!(game.first, "220 3 14 4 a");
+
+    game.set("speed", "300");
+    assert!(!restart(&api));
+    assert_eq!(game.show(), "300 3 14 4 a");
+
+    // The longer literal moves a live one along its line.
+    api.set(&[("LANES", "5"), ("margin", "1000")]).expect(200);
+    assert_eq!([&api.value("LANES")["effect"], &api.value("LANES")["waiting"]], [&json!("rebuild"), &json!(true)]);
+    assert_mentions(&project.tune(&["list", "--only", "LANES"]).exits(0).stdout, &["3 -> 5", "needs a rebuild"]);
+    assert_mentions(&project.tune(&["restart"]).exits(0).stderr, &["after a build"]);
+    game.set("gap", "6");
+    assert_eq!(game.show(), "300 5 2000 6 a");
+    assert_eq!(api.value("LANES")["waiting"], Value::Null);
+    assert_eq!(project.source(), LANES);
+
+    game.set("LANES", "13");
+    assert_mentions(&api.post("/api/restart", json!({})).refused(422), &["unlucky", "src/game.rs:4"]);
+    assert_mentions(status(&api)["buildError"].as_str().unwrap(), &["unlucky"]);
+    assert_eq!(game.show(), "300 5 2000 6 a");
+
+    api.post("/api/undo", json!({})).expect(200);
+    api.post("/api/apply", json!({})).expect(200);
+    assert_mentions(&project.source(), &["usize = 5;", "{ 1000 }", "speed = 300.0"]);
+    assert!(!restart(&api), "the program has all that was written");
+    assert_eq!(status(&api)["buildError"], Value::Null);
+
+    project.write("src/note.txt", "b");
+    assert!(restart(&api));
+    assert_eq!(game.show(), "300 5 2000 6 b");
+
+    project.edit("\"\")", "\"!\")");
+    eventually(|| status(&api)["codeChanged"].clone(), true);
+    assert!(restart(&api));
+    assert_eq!(game.show(), "300 5 2000 6 b!");
+
+    api.post("/api/restart/on-save", json!({"on": true})).expect(200);
+    let events = api.events();
+    project.edit("\"!\")", "\"?\")");
+    events.until(|event| event.data["status"]["restart"]["activity"] == "building");
+    events.until(|event| event.data["status"]["restart"]["activity"] == "idle");
+    assert_eq!(game.show(), "300 5 2000 6 b?");
+
+    // A stored edit is compiled into the first build, unless it breaks that.
+    game.set("LANES", "8");
+    game.finish();
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    assert_eq!(game.first, "300 8 2000 6 b?");
+    game.set("LANES", "13");
+    game.finish();
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    assert_eq!(game.first, "300 5 2000 6 b?");
+    game.message("unlucky");
+    assert_eq!(game.value("LANES")["waiting"], true);
+    game.finish();
+}
+
+const FRAGILE: &str = r#"    let width = tune!(4);
+    assert!(width < 10, "the paddle is <b>too</b> wide");
+    width.to_string()"#;
+
+#[test]
+fn a_crash_ends_the_command_unless_a_panel_is_open() {
+    let project = Project::showing(FRAGILE);
+    let mut alone = project.start();
+    assert_mentions(&alone.api().post("/api/restart", json!({})).refused(409), &["cargo tune run"]);
+    alone.finish();
+    assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["no program"]);
+
+    let mut game = Game::start(&mut project.tune_command(&["run"]));
+    game.set("width", "11");
+    game.tell("");
+    game.exits(101);
+
+    project.tune(&["reset"]).exits(0);
+    let mut game = Game::start(&mut project.tune_command(&["run"]));
+    let api = game.api();
+    let events = api.events();
+    game.set("width", "12");
+    game.tell("");
+    let event = events.until(|event| event.data["status"]["restart"]["crash"].is_object());
+    let crash = &event.data["status"]["restart"]["crash"];
+    assert_mentions(crash["ending"].as_str().unwrap(), &["101"]);
+    assert_mentions(crash["panic"].as_str().unwrap(), &["src/game.rs:5", "the paddle is <b>too</b> wide"]);
+
+    api.post("/api/undo", json!({})).expect(200);
+    assert!(!restart(&api));
+    assert_eq!(game.show(), "4");
+    assert_eq!(status(&api)["crash"], Value::Null);
+
+    project.write(GAME, project.source().replace("width.to_string()", "width.to_text()"));
+    assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["the build failed", "to_text"]);
+    assert_eq!(game.show(), "4");
+    game.finish();
+}
