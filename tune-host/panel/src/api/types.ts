@@ -33,6 +33,8 @@ export interface Value {
   effect: Effect;
   /** Some uses follow an edit at once, although its `effect` is not live. */
   partlyLive?: true;
+  /** It has changed, and the program will take that fully only at a restart. */
+  waiting?: true;
   read: ReadState;
   readers?: string[];
   literal: string;
@@ -72,6 +74,16 @@ export interface Status {
   comparing: boolean;
   capturing: boolean;
   problems: string[];
+  /** `null` if this host did not start the program. */
+  restart: RestartStatus | null;
+}
+
+export interface RestartStatus {
+  activity: "idle" | "building" | "restarting";
+  codeChanged: boolean;
+  onSave: boolean;
+  buildError: string | null;
+  crash: { ending: string; panic: string | null } | null;
 }
 
 export interface Hunk {

@@ -1,5 +1,7 @@
 import "./Banners.css";
 import type { VNode } from "preact";
+import { Failures } from "../restart/Failures";
+import { restartStatus } from "../restart/state";
 import { applying } from "../state/apply";
 import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
@@ -14,7 +16,7 @@ const OUTAGES: Record<string, string> = {
   refused: "The program at this address refused the token. Open the address that it printed.",
 };
 
-/** States that last: an outage, the program's problems, a capture. */
+/** States that last: an outage, the program's problems, a crash, a capture. */
 export function Banners(): VNode {
   const outage = OUTAGES[connection.value];
   const read = counted(captured.value.size, "value");
@@ -28,6 +30,7 @@ export function Banners(): VNode {
           </div>
         ))}
       </div>
+      <Failures />
       {(capturing.value || showsCapture.value) && (
         <div class="banner">
           <Icon name="capture" />
@@ -58,6 +61,7 @@ function currentNews(): { text: string; tone: keyof typeof ICONS } | null {
   if (applying.value === "checking") {
     return { text: "Checking that the project still builds…", tone: "busy" };
   }
+  if (restartStatus.value?.activity === "building") return { text: "Building…", tone: "busy" };
   return notice.value;
 }
 

@@ -15,6 +15,7 @@ const KEYS: [keys: string[], meaning: string][] = [
   [["1/60", "*=2"], "Type arithmetic"],
   [["Esc"], "Cancel a drag or typing"],
   [["C"], "Hold to compare"],
+  [["R"], "Restart the program"],
   [[`${COMMAND} Z`], "Undo; with Shift, redo"],
   [["/", `${COMMAND} F`], "Search"],
   [["Shift Enter"], "New line in text"],

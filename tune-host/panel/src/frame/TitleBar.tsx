@@ -1,6 +1,8 @@
 import "./TitleBar.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { RestartButton } from "../restart/RestartButton";
+import { isBusy } from "../restart/state";
 import { redo, undo } from "../state/commands";
 import { connection, running, status } from "../state/session";
 import { Button } from "../widgets/Button";
@@ -18,7 +20,8 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
   const connected = connection.value === "live";
   const state = connected ? "Connected" : "Not connected";
   const idle = connected && !running.value;
-  const title = idle ? "No program runs" : program;
+  const absence = isBusy.value ? "Restarting…" : "No program runs";
+  const title = idle ? absence : program;
   useLayoutEffect(() => {
     document.title = title ? `${title} · tune` : "tune";
   }, [title]);
@@ -37,6 +40,7 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
       </div>
       {children}
       <div class="tools">
+        <RestartButton />
         <Button icon="undo" label={`Undo ${undoes ?? ""}`} aria-disabled={!undoes} onClick={undo} />
         <Button icon="redo" label={`Redo ${redoes ?? ""}`} aria-disabled={!redoes} onClick={redo} />
         <span class="divider" />

@@ -4,7 +4,7 @@ import { type Signal, signal } from "@preact/signals";
  * A signal that the browser keeps across reloads. Tabs share what is in `localStorage`, and each
  * has its own `sessionStorage`.
  */
-function remembered<Type>(
+export function remembered<Type>(
   name: string,
   initial: Type,
   storage: "localStorage" | "sessionStorage" = "localStorage",

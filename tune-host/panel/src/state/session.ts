@@ -18,6 +18,7 @@ export const status = signal<Status>({
   comparing: false,
   capturing: false,
   problems: [],
+  restart: null,
 });
 
 // Every event brings a new status. These change only when their own field does.

@@ -116,6 +116,23 @@ export class ServedProject extends Project {
   }
 }
 
+/** A project that `cargo tune run --auto` builds and starts. */
+export class RunProject extends Project {
+  build() {
+    const options = { cwd: workspace, stdio: "inherit" };
+    execFileSync("cargo", ["build", "--quiet", "--package=cargo-tune"], options);
+    this.target = join(dirname(target), "projects");
+    this.files["Cargo.toml"] = this.files["Cargo.toml"].replace(/tune-runtime = .*/, "");
+    this.restore();
+    const build = ["build", "--auto", "--quiet", "--target-dir", this.target];
+    execFileSync(this.server[0], build, { ...options, cwd: this.folder });
+  }
+
+  get server() {
+    return [join(dirname(target), "debug/cargo-tune"), "run", "--auto"];
+  }
+}
+
 /** A project's running executable, which prints `name=value` lines and takes commands on stdin. */
 export class Program {
   #child;

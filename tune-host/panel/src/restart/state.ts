@@ -1,0 +1,47 @@
+import { computed, signal } from "@preact/signals";
+import { call, reasonOf } from "../api/client";
+import { command } from "../state/commands";
+import { afterEdits } from "../state/edits";
+import { announce } from "../state/notice";
+import { rows } from "../state/rows";
+import { connection, revision, status } from "../state/session";
+
+/** `null` unless this host started the program, and so can restart it. */
+export const restartStatus = computed(() =>
+  connection.value === "live" ? status.value.restart : null,
+);
+
+// Every event brings a new status. These change only when their own field does.
+export const canRestart = computed(() => restartStatus.value !== null);
+export const hasCrashed = computed(() => Boolean(restartStatus.value?.crash));
+
+const isAsking = signal(false);
+export const isBusy = computed(
+  () => isAsking.value || (restartStatus.value?.activity ?? "idle") !== "idle",
+);
+
+/** How many rows have changed in a way that the program takes only at a restart. */
+export const waiting = computed(() => {
+  // One signal for all values, which may be thousands.
+  void revision.value;
+  return rows.value.filter((row) => row.cells.some((cell) => cell.reported.peek().waiting)).length;
+});
+
+export async function restart(): Promise<void> {
+  if (!canRestart.value || isBusy.value) return;
+  isAsking.value = true;
+  try {
+    // The edits so far go first. Later ones are not held up, since a build can take minutes.
+    await afterEdits(async () => {});
+    await call("restart", {}, null);
+  } catch (error) {
+    // A banner shows a failed build.
+    if (!reasonOf(error).startsWith("the build failed")) announce(reasonOf(error), "failed");
+  } finally {
+    isAsking.value = false;
+  }
+}
+
+export async function undoAndRestart(): Promise<void> {
+  if (!isBusy.value && (await command("undo"))) await restart();
+}
