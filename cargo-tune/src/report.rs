@@ -7,13 +7,18 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::Style;
 use tune_host::api::{self, Value, Values};
 use tune_host::project::{Conflict, Entry, Plan, State};
-use tune_source::Kind;
-use tune_source::printable;
+use tune_source::json::catalog::SEPARATOR;
+use tune_source::{Format, Kind, printable};
+use unicode_width::UnicodeWidthStr;
 
 use crate::shell::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
+    if entry.target.format == Format::Catalog {
+        let variants: Vec<String> = value.split(SEPARATOR).map(|variant| format!("\"{variant}\"")).collect();
+        return short(&variants.join(" | "));
+    }
     let like = if entry.target.kind == Kind::String { "\"\"" } else { &entry.target.literal };
     short(&entry.target.format.spell(entry.target.kind, like, value))
 }
@@ -28,12 +33,12 @@ pub fn short(literal: &str) -> String {
 /// `effects` are those that a running host gives, by id.
 pub fn table(entries: &[Entry], effects: &HashMap<String, String>) -> io::Result<()> {
     let rows: Vec<[(String, Style); 4]> = entries.iter().map(row).collect();
-    let widths =
-        [0, 1, 2].map(|column| rows.iter().map(|row| row[column].0.chars().count()).max().unwrap_or(0).min(48));
+    let widths = [0, 1, 2].map(|column| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0));
     let mut out = io::BufWriter::new(anstream::stdout().lock());
     for (entry, [cells @ .., (place, place_style)]) in entries.iter().zip(rows) {
         for ((text, style), width) in cells.into_iter().zip(widths) {
-            write!(out, "{style}{text:width$}{style:#}  ")?;
+            // Padding by `{:width$}` would count a Chinese letter as one column.
+            write!(out, "{style}{text}{style:#}{}  ", " ".repeat(width - text.width()))?;
         }
         write!(out, "{place_style}{place}{place_style:#}")?;
         let running = effects.get(&entry.id.to_string()).map(String::as_str);
@@ -46,7 +51,11 @@ pub fn table(entries: &[Entry], effects: &HashMap<String, String>) -> io::Result
 }
 
 fn row(entry: &Entry) -> [(String, Style); 4] {
-    let literal = short(&entry.target.literal);
+    let literal = match entry.target.format {
+        Format::Catalog if entry.target.literal.is_empty() => "(missing)".to_owned(),
+        Format::Catalog => spelled(entry, &entry.target.source),
+        _ => short(&entry.target.literal),
+    };
     let value = match &entry.state {
         State::Source => (literal, Style::new()),
         State::Edited => (format!("{literal} -> {}", spelled(entry, &entry.value)), GOOD),

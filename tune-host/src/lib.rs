@@ -15,6 +15,7 @@ mod host;
 mod http;
 mod hub;
 mod link;
+mod listing;
 mod presets;
 pub mod project;
 mod restartable;

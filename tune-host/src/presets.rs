@@ -51,12 +51,32 @@ impl Presets {
 
     /// Reads a preset, whatever its stamp says.
     pub fn load(&mut self, name: &str) -> Preset {
-        self.by_name.remove(name);
-        self.find(name)?.clone()
+        let name = self.stored_name(name)?;
+        self.by_name.remove(&name);
+        self.find(&name)?.clone()
     }
 
+    /// The name under which a preset is stored, or would be. Windows and macOS take `Heavy` and `heavy`
+    /// for one file, so they are one preset everywhere.
+    pub fn stored_name(&mut self, name: &str) -> Result<String, Error> {
+        self.path_of(name)?;
+        self.refresh();
+        if self.by_name.contains_key(name) {
+            return Ok(name.to_owned());
+        }
+        let namesake = self.by_name.keys().find(|other| other.to_lowercase() == name.to_lowercase());
+        Ok(namesake.map_or(name, String::as_str).to_owned())
+    }
+
+    /// `name` is a [stored name](Self::stored_name).
     pub fn save(&mut self, name: &str, edits: &[Edit]) -> Result<(), Error> {
         let path = self.path_of(name)?;
+        let has_content = self.by_name.get(name).is_some_and(|(_, old)| !old.as_ref().is_ok_and(Vec::is_empty));
+        if edits.is_empty() && has_content {
+            return Err(Error::Refused(format!(
+                "there are no pending edits, so saving would empty the preset `{name}`; it is left as it is"
+            )));
+        }
         // One value a line keeps diffs and merges simple.
         let lines: Vec<String> = edits.iter().map(|edit| format!("\n    {}", to_json(&Row::of_edit(edit)))).collect();
         let text = format!("{{\n  \"format\": {FORMAT},\n  \"values\": [{}\n  ]\n}}\n", lines.join(","));
@@ -69,15 +89,15 @@ impl Presets {
     }
 
     pub fn delete(&mut self, name: &str) -> Result<(), Error> {
-        self.find(name)?;
-        let path = self.path_of(name)?;
+        let name = self.stored_name(name)?;
+        self.find(&name)?;
+        let path = self.path_of(&name)?;
         fs::remove_file(&path).map_err(Error::io("delete", &path))?;
         self.refresh();
         Ok(())
     }
 
     fn find(&mut self, name: &str) -> Result<&Preset, Error> {
-        self.path_of(name)?;
         self.refresh();
         self.by_name.get(name).map(|(_, edits)| edits).ok_or_else(|| {
             let hint = tune_source::nearest(name, self.by_name.keys().map(String::as_str));
@@ -87,7 +107,7 @@ impl Presets {
     }
 
     /// Fails if a preset cannot have this name.
-    pub fn path_of(&self, name: &str) -> Result<PathBuf, Error> {
+    fn path_of(&self, name: &str) -> Result<PathBuf, Error> {
         if !is_valid(name) {
             return Err(Error::Refused(
                 "a preset's name has up to 64 letters, digits, spaces, `-` and `_`, and must be a valid file name on Windows too".to_owned(),

@@ -25,7 +25,7 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
     match preset {
         Preset::Save { name } => {
-            let saved = project.save_preset(name)?;
+            let (name, saved) = project.save_preset(name)?;
             shell.status("Saved", format_args!("{} to tune-presets/{name}.json", count(saved, "value")));
         }
         Preset::Load { name } => {

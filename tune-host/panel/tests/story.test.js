@@ -143,3 +143,26 @@ for (const colorScheme of ["light", "dark"]) {
     assert.ok(await editor.evaluate((main) => main.scrollWidth <= main.clientWidth));
   });
 }
+
+scenario("a slip of the hand loses neither a variant nor the focus", async (given) => {
+  const { panel, page, program } = given;
+  const variant = (number) => panel.find("textbox", `cheer variant ${number}`);
+  await program.set("cheer", ["One", "Two", "Three", "Four"].join("\u001e"));
+  await panel.button("Edit cheer").click();
+  await panel.button("Remove variant 1").dblclick();
+  await panel.shows("cheer variant 3", "Four", "textbox");
+
+  await variant(2).fill("");
+  await variant(3).click();
+  await page.keyboard.type("!\n");
+  await panel.shows("cheer variant 2", "Four!", "textbox");
+  await page.keyboard.press("Escape");
+
+  const ship = panel.find("combobox", "waves[0].ship");
+  await ship.focus();
+  await page.keyboard.press("ArrowDown");
+  await program.reads("fleet", '30 ["2 Galleon", "2 Galleon"]');
+  await page.keyboard.press("Control+z");
+  await program.reads("fleet", '30 ["2 Sloop", "2 Galleon"]');
+  await panel.shows("waves[0].ship", "sloop", "combobox");
+});

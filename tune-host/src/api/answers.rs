@@ -1,5 +1,7 @@
 //! What the calls answer.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::Written;
@@ -44,6 +46,7 @@ impl<'a> Hunk<'a> {
 #[derive(Serialize)]
 pub struct Applied {
     pub applied: usize,
+    pub files: BTreeSet<String>,
     pub conflicts: Vec<Written>,
     pub notes: Vec<String>,
     pub failures: Vec<String>,
@@ -57,4 +60,9 @@ pub struct Restarted {
 #[derive(Serialize)]
 pub struct PresetLoaded {
     pub conflicts: usize,
+}
+
+#[derive(Serialize)]
+pub struct PresetSaved {
+    pub name: String,
 }

@@ -32,6 +32,7 @@ pub struct Status<'a> {
     pub editing: Option<Editing>,
     pub comparing: bool,
     pub capturing: bool,
+    pub saves: u64,
     pub problems: Vec<String>,
     /// `None` if this host did not start the program.
     pub restart: Option<Restart<'a>>,

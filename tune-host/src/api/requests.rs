@@ -48,6 +48,14 @@ pub struct Notation {
     pub source: Label,
 }
 
+/// The file that holds a value. No call takes a path.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Source {
+    pub id: Label,
+    pub known: Option<Label>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Restart {
@@ -120,7 +128,7 @@ impl NewValues {
     }
 }
 
-fn parse_id(text: &str) -> Result<Id, Error> {
+pub fn parse_id(text: &str) -> Result<Id, Error> {
     text.parse().map_err(|()| Error::Unknown(format!("no value has the id `{text:.64}`")))
 }
 

@@ -4,9 +4,10 @@ use tune_source::Id;
 
 use super::events;
 use super::reply::Reply;
-use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, Restarted, Values};
+use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Restarted, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
+use crate::listing::Listing;
 use crate::project::{Entry, Selection};
 use crate::restarting::{self, Failure};
 use crate::session::Session;
@@ -29,6 +30,7 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     let reply = match path {
         // It waits for the programs before it makes its answer.
         "/api/values" => return Ok(set(hub, parse(body)?)?),
+        "/api/source" => return Ok(source(hub, parse(body)?)?),
         // These change no value, and must work while the program hangs.
         "/api/restart" => return restart(hub, parse(body)?),
         "/api/restart/on-save" => return switch_restart(hub, parse(body)?, Session::restart_on_save),
@@ -76,6 +78,22 @@ fn diff(hub: &Hub, selection: &Selection) -> Reply {
     Reply::json(&Diff { hunks: hunks.iter().map(Hunk::new).collect() })
 }
 
+fn source(hub: &Hub, body: requests::Source) -> Result<Reply, Error> {
+    let id = requests::parse_id(&body.id.0)?;
+    let file = hub.with_session(|session| {
+        check_known(session, [&id])?;
+        // A value outlasts its site while somebody types, or as a conflict.
+        let name = session.project.entry(id).map(|entry| entry.target.file);
+        let file = session.project.files().find(|file| Some(&file.name) == name.as_ref() && file.is_scanned());
+        file.cloned().ok_or_else(|| Error::Unknown(format!("the file of the value {id} is gone")))
+    })?;
+    if let Some(complaint) = file.complaint() {
+        return Err(Error::Refused(complaint));
+    }
+    // A long file takes a while, so the session is not locked for it.
+    Ok(Reply::json(&Listing::new(&file, body.known.as_ref().map(|known| &*known.0))))
+}
+
 fn apply(mut hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
     let selection = Selection { force: body.force.unwrap_or(false), ..selection(body.ids)? };
     hub.with_session(|session| check_known(session, selection.ids.iter().flatten()))?;
@@ -85,6 +103,7 @@ fn apply(mut hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
     }
     Ok(Reply::json(&Applied {
         applied: applied.written.len(),
+        files: applied.written.iter().map(|(entry, _)| entry.target.file.to_string()).collect(),
         conflicts: hub.with_session(|session| session.rows(applied.conflicts)),
         notes: applied.notes,
         failures: applied.failures.iter().map(ToString::to_string).collect(),
@@ -168,8 +187,8 @@ fn remember_notation(hub: &Hub, body: requests::Notation) -> Result<Reply, Error
 }
 
 fn save_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    change_status(hub, |project| project.save_preset(&body.name.0))?;
-    Ok(done())
+    let (name, _) = change_status(hub, |project| project.save_preset(&body.name.0))?;
+    Ok(Reply::json(&PresetSaved { name }))
 }
 
 fn load_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {

@@ -52,9 +52,9 @@ impl Project {
         self.presets.all().find(|(_, edits)| edits.as_ref().is_ok_and(is_current)).map(|(name, _)| name)
     }
 
-    /// Saves the pending edits under a name. Gives how many there are.
-    pub fn save_preset(&mut self, name: &str) -> Result<usize, Error> {
-        self.presets.path_of(name)?;
+    /// Saves the pending edits under a name. Gives that as its file has it, and how many edits there are.
+    pub fn save_preset(&mut self, name: &str) -> Result<(String, usize), Error> {
+        let name = self.presets.stored_name(name)?;
         let lock = self.begin()?;
         let edits = self.pending().into_iter().filter_map(|entry| {
             let (edit, placement) = self.pending_edit(entry.id).filter(|(_, it)| it.standing != Standing::Aside)?;
@@ -68,8 +68,8 @@ impl Project {
         let mut edits: Vec<Edit> = edits.collect();
         let spots = edits.iter_mut().filter_map(|edit| edit.target.spot.as_mut());
         self.journal.texts.keep(&lock, spots.map(|spot| &mut spot.text))?;
-        self.presets.save(name, &edits)?;
-        Ok(edits.len())
+        self.presets.save(&name, &edits)?;
+        Ok((name, edits.len()))
     }
 
     /// Replaces the pending edits with a preset's, as one step of the history. Gives the values

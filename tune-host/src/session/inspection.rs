@@ -19,6 +19,8 @@ pub struct Inspection {
     pub(super) is_capturing: bool,
     /// What `edit_text` last opened, and when.
     pub(super) editing: Option<(Id, u64)>,
+    /// Counts the changes to files, which a code view follows.
+    pub(super) saves: u64,
     /// The values that must be published again.
     changed: HashSet<Id>,
     has_new_status: bool,

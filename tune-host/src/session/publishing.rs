@@ -26,6 +26,7 @@ impl Session {
     /// Says whether there were any.
     pub(super) fn publish_changes(&mut self) -> bool {
         let files = self.project.take_changed_files();
+        self.inspection.saves += u64::from(!files.is_empty());
         let mut followed = HashSet::new();
         for program in &mut self.programs {
             followed.extend(program.follow_source(&files, &mut self.project));

@@ -143,6 +143,7 @@ impl Rows<'_> {
             editing: inspection.editing.map(|(id, time)| Editing { id: id.to_string(), time }),
             comparing: inspection.is_comparing(),
             capturing: inspection.is_capturing,
+            saves: inspection.saves,
             problems: distinct(problems),
             restart: self.launch.map(|launch| launch.status(project)),
         }

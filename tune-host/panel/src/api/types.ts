@@ -73,6 +73,8 @@ export interface Status {
   editing: { id: string; time: number } | null;
   comparing: boolean;
   capturing: boolean;
+  /** Counts the changes to files. */
+  saves: number;
   problems: string[];
   /** `null` if this host did not start the program. */
   restart: RestartStatus | null;
@@ -84,6 +86,18 @@ export interface RestartStatus {
   onSave: boolean;
   buildError: string | null;
   crash: { ending: string; panic: string | null } | null;
+}
+
+/** A part of a listing's text, with its class, its id or its name. */
+export type Stretch = readonly [start: number, end: number, what: string];
+
+export interface Listing {
+  file: string;
+  version: string;
+  text: string;
+  highlights: Stretch[];
+  sites: Stretch[];
+  functions: Stretch[];
 }
 
 export interface Hunk {
@@ -104,6 +118,7 @@ export interface StoredNotation extends Pin {
 
 export interface Applied {
   applied: number;
+  files: string[];
   conflicts: Value[];
   notes?: string[];
   failures?: string[];
@@ -140,4 +155,5 @@ export type StreamEvent =
   | { type: "pins"; data: Pin[] }
   | { type: "notations"; data: StoredNotation[] }
   | { type: "plot"; data: PlotUpdate }
+  | { type: "reads"; data: string[] }
   | { type: "outage"; data: Outage };

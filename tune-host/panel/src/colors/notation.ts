@@ -1,4 +1,5 @@
 import type { Value } from "../api/types";
+import { hexTextOf } from "./hex-text";
 import type { Rgba } from "./hsv";
 import { decode, encode, type Space, spaceOf } from "./spaces";
 
@@ -36,6 +37,7 @@ const BRIGHTEST = 32;
 /** The notation of the colour that these values make, if they make one. */
 export function notationOf(values: readonly Value[], choice: Choice = {}): Notation | undefined {
   const [first] = values;
+  if (first?.kind === "string" && values.length === 1) return spelledOut(first);
   if (!first || values.some(({ kind }) => kind !== "int" && kind !== "float")) return undefined;
   if (values.length === 1) return packed(first, choice);
   return values.length === 3 || values.length === 4 ? components(first, values, choice) : undefined;
@@ -177,6 +179,22 @@ function packed(value: Value, choice: Choice): Notation | undefined {
       const bytes = [...order].map((_, at) => Math.round(channelAt(color, order, at) * 255));
       return [String(bytes.reduce((total, byte) => total * 256 + byte))];
     },
+  };
+}
+
+function spelledOut(value: Value): Notation | undefined {
+  const text = hexTextOf(value);
+  if (!text) return undefined;
+  const order = text.hasAlpha ? "rgba" : "rgb";
+  return {
+    order,
+    scale: "",
+    settled: true,
+    shape: "text",
+    orders: [order],
+    scales: [],
+    read: ([plain = ""]) => text.read(plain),
+    write: (color) => [text.write(color)],
   };
 }
 

@@ -90,6 +90,7 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
       <input
         class="field hex"
         aria-label={`${row.name} hex`}
+        data-typing={typedIn(first, "hex") !== null}
         spellcheck={false}
         value={typedIn(first, "hex") ?? toHex(color, hasAlpha)}
         onInput={(event) => setTyped(first, { field: "hex", text: event.currentTarget.value })}
@@ -100,7 +101,7 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
           if (key === "Escape" || key === "Enter") currentTarget.blur();
         }}
       />
-      <NotationChoice row={row} notation={notation} />
+      {first.reported.value.kind !== "string" && <NotationChoice row={row} notation={notation} />}
     </div>
   );
 }

@@ -1,6 +1,8 @@
 import "./Controls.css";
-import type { VNode } from "preact";
+import type { ButtonHTMLAttributes, VNode } from "preact";
 import { toHex } from "../colors/hsv";
+import type { Notation } from "../colors/notation";
+import { display } from "../numbers/format";
 import { notationFor } from "../state/notations";
 import { toggle } from "../state/preferences";
 import type { Row } from "../state/rows";
@@ -20,17 +22,15 @@ import { isNumber, isVector, link, linked } from "./vector";
 
 // This file alone decides which control fits which value.
 
+const DIGIT_PIXELS = 7;
+
 /** The controls on a row's own line. */
 export function Controls({ row }: { row: Row }): VNode {
   const values = row.cells.map((cell) => cell.reported.value);
   const notation = notationFor(row);
   const vector = !notation && isVector(values);
-  const axes = row.cells.filter((cell) => isNumber(cell.reported.value)).map(axisOf);
   const isLinked = vector && linked.value.includes(row.key);
-  const axisFor = (cell: Cell): Axis | undefined => {
-    const axis = axes.find((candidate) => candidate.cell === cell);
-    return axis && isLinked ? link(axis, axes) : axis;
-  };
+  const axis = axisIn(row, row.cells[0]);
   const opener = {
     "aria-expanded": expanded.value.includes(row.key),
     onClick: () => toggle(expanded, row.key),
@@ -40,11 +40,10 @@ export function Controls({ row }: { row: Row }): VNode {
   return (
     <div class="controls">
       {notation && (
-        <button
-          type="button"
-          class="swatch"
+        <Swatch
+          row={row}
+          notation={notation}
           aria-label={`Colour picker for ${row.name}`}
-          style={{ "--color": toHex(notation.read(row.cells.map(shown))) }}
           {...opener}
         />
       )}
@@ -53,18 +52,58 @@ export function Controls({ row }: { row: Row }): VNode {
       )}
       {values.length === 1 ? (
         <>
-          {axes[0] && !notation && <Slider axis={axes[0]} label={row.name} />}
-          <Field cell={row.cells[0]} axis={axes[0]} label={row.name} />
+          {axis && !notation && <Slider axis={axis} label={row.name} />}
+          <Field cell={row.cells[0]} axis={axis} label={row.name} />
         </>
       ) : (
-        <div class={`parts ${letters ? "lettered" : ""}`} data-count={values.length}>
+        <div
+          class={`parts ${letters ? "lettered" : ""}`}
+          data-count={values.length}
+          style={{ "--part-width": `${partPixels(row)}px` }}
+        >
           {row.cells.map((cell, at) => (
-            <Part key={cell.id} row={row} cell={cell} axis={axisFor(cell)} letter={letters[at]} />
+            <Part
+              key={cell.id}
+              row={row}
+              cell={cell}
+              axis={axisIn(row, cell)}
+              letter={letters[at]}
+            />
           ))}
         </div>
       )}
     </div>
   );
+}
+
+/** The width at which every number of a row shows all its digits. */
+function partPixels({ cells }: Row): number {
+  const lengths = cells.flatMap((cell) => {
+    const value = cell.reported.value;
+    return isNumber(value)
+      ? [value.source, shown(cell)].map((plain) => display(plain, value).length)
+      : [];
+  });
+  const longest = Math.max(5, ...lengths);
+  // A wide field also shows its component's letter.
+  return longest * DIGIT_PIXELS + (longest > 5 ? 22 : 11);
+}
+
+/** How a number of a row moves: alone, or with the fields that are linked to it. */
+export function axisIn(row: Row, cell: Cell): Axis | undefined {
+  if (!isNumber(cell.reported.value)) return undefined;
+  const axis = axisOf(cell);
+  return linked.value.includes(row.key) ? link(axis, row.cells.map(axisOf)) : axis;
+}
+
+interface SwatchProps extends ButtonHTMLAttributes<HTMLButtonElement> {
+  row: Row;
+  notation: Notation;
+}
+
+export function Swatch({ row, notation, ...rest }: SwatchProps): VNode {
+  const color = toHex(notation.read(row.cells.map(shown)));
+  return <button type="button" class="swatch" style={{ "--color": color }} {...rest} />;
 }
 
 /** The large control that an open row shows, if it has one. */

@@ -14,8 +14,15 @@ import { type Axis, ariaNumber, dragged } from "./axis";
 const LONG_DIGITS = 15;
 const STEPS: Record<string, number> = { ArrowUp: 1, ArrowDown: -1, PageUp: 10, PageDown: -10 };
 
+interface Props {
+  axis: Axis;
+  label: string;
+  /** Shows the source's own value as the source spells it. */
+  asSpelled?: true;
+}
+
 /** A number to scrub, step or type. */
-export function NumberField({ axis, label }: { axis: Axis; label: string }): VNode {
+export function NumberField({ axis, label, asSpelled }: Props): VNode {
   const { cell, scale } = axis;
   const value = cell.reported.value;
   const input = useRef<HTMLInputElement>(null);
@@ -24,7 +31,10 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
   const [clicked, setClicked] = useState(false);
   // While it moves, a fixed count of decimals keeps the digits from jumping about.
   const decimals = !scale.log ? -scale.step.magnitude() : 1;
-  const text = typed ?? display(shown(cell), value, dragged.value === cell ? decimals : 1);
+  const isDragged = dragged.value === cell;
+  const isLiteral = asSpelled && shown(cell) === value.source && !value.note && !isDragged;
+  const atRest = isLiteral ? value.literal : display(shown(cell), value, isDragged ? decimals : 1);
+  const text = typed ?? atRest;
   const characters = Math.max(text.length, display(value.source, value, decimals).length);
 
   // New text loses the selection, and the next key would then add to the number.
@@ -95,7 +105,7 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
     <input
       ref={input}
       class="field number"
-      style={{ "--characters": String(characters) }}
+      style={{ "--characters": String(characters), "--length": String(text.length) }}
       type="text"
       role="spinbutton"
       aria-label={label}
@@ -104,7 +114,9 @@ export function NumberField({ axis, label }: { axis: Axis; label: string }): VNo
       aria-valuemin={ariaNumber(scale.min)}
       aria-valuemax={ariaNumber(scale.max)}
       aria-invalid={typed !== null && cell.error.value !== null}
-      data-typing={typed !== null || clicked}
+      data-typing={typed !== null}
+      data-caret={typed !== null || clicked}
+      data-hex={value.literal.includes("0x")}
       data-long={value.source.length > LONG_DIGITS}
       data-state={value.state}
       autocomplete="off"

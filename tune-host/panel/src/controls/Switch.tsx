@@ -13,6 +13,7 @@ export function Switch({ cell, label }: { cell: Cell; label: string }): VNode {
       aria-label={label}
       aria-checked={on}
       data-state={cell.reported.value.state}
+      data-repeats
       onClick={() => void beginGesture().set([[cell, String(!on)]])}
     />
   );

@@ -1,7 +1,8 @@
-import { signal } from "@preact/signals";
 import type { Value } from "../api/types";
 import { Rational } from "../numbers/rational";
 import { clamp } from "../numbers/scale";
+import { keptInTab } from "../state/preferences";
+import type { Cell } from "../state/values";
 import type { Axis } from "./axis";
 
 const VECTOR_CALL = /vec|point|pos|size|offset|translat|scale|xy/i;
@@ -10,7 +11,7 @@ const TUPLE_OR_ARRAY = /(![([{]|=)\s*[([]\s*-?\d[\w.]*\s*,/;
 const LINKED_DIGITS = 5;
 
 /** Keys of the rows whose fields keep their proportions. */
-export const linked = signal<readonly string[]>([]);
+export const linked = keptInTab<readonly string[]>("linked", []);
 
 export function isNumber({ kind }: Value): boolean {
   return kind === "int" || kind === "float";
@@ -25,15 +26,30 @@ export function isVector(values: readonly Value[]): boolean {
   return part === "x" || (call ? VECTOR_CALL.test(call) : TUPLE_OR_ARRAY.test(first.code));
 }
 
-/** `moved`, made to take the other axes along in their present proportions. */
+/** For each linked field: its share of the proportions, and the number that the link last gave it. */
+const shares = new WeakMap<Cell, { share: Rational; given: number }>();
+
+/**
+ * `moved`, made to take the other axes along. Zero, rounding and limits all lose the proportions, so
+ * they are remembered until something else changes a field.
+ */
 export function link(moved: Axis, axes: readonly Axis[]): Axis {
-  if (moved.number.sign === 0) return moved;
+  const isZero = axes.every(({ number }) => number.sign === 0);
+  const isAsGiven = axes.every(({ cell, number }) => shares.get(cell)?.given === number.toNumber());
+  const proportions = axes.map((axis) => {
+    const remembered = isZero || isAsGiven ? shares.get(axis.cell)?.share : undefined;
+    return { axis, share: remembered ?? axis.number };
+  });
+  const own = proportions.find(({ axis }) => axis.cell === moved.cell)?.share;
+  if (!own?.sign) return moved;
   const assign: Axis["assign"] = (next) =>
-    axes.flatMap((axis) => {
-      if (axis === moved) return moved.assign(next);
-      const exact = axis.number.times(next).over(moved.number);
+    proportions.flatMap(({ axis, share }) => {
+      const exact = share.times(next).over(own);
       const short = exact.snapped(Rational.tenTo(exact.magnitude() + 1 - LINKED_DIGITS));
-      return axis.assign(clamp(axis.scale, axis.scale.integer ? exact : short));
+      const limited = clamp(axis.scale, axis.scale.integer ? exact : short);
+      const assignments = axis.assign(axis.cell === moved.cell ? next : limited);
+      shares.set(axis.cell, { share, given: Number(assignments[0]?.[1]) });
+      return assignments;
     });
   return { ...moved, assign };
 }

@@ -2,8 +2,10 @@ import "./App.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Changes } from "../changes/Changes";
+import { CodeView } from "../code/CodeView";
 import { List } from "../list/List";
 import { PlotPane } from "../plots/PlotPane";
+import { isWide, showsCode } from "../state/places";
 import { changesOpen, theme } from "../state/preferences";
 import { comparing, connection, poppedOut } from "../state/session";
 import { editing } from "../text/editing";
@@ -37,6 +39,9 @@ export function Page(): VNode {
 function App({ onPopOut }: { onPopOut?: () => void }): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const wide = (useSize(frame).width || innerWidth) >= WIDE_PIXELS;
+  useLayoutEffect(() => {
+    isWide.value = wide;
+  }, [wide]);
   const chosenTheme = theme.value;
   useLayoutEffect(() => listenForShortcuts(frame.current?.ownerDocument ?? document), []);
   useLayoutEffect(() => {
@@ -46,7 +51,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
   return (
     <div
       ref={frame}
-      class={`app ${wide ? "wide" : "narrow"} ${comparing.value ? "comparing" : ""}`}
+      class={`app ${wide ? "wide" : "narrow"} ${showsCode.value ? "with-code" : ""} ${comparing.value ? "comparing" : ""}`}
       data-connection={connection.value}
     >
       <header>
@@ -57,6 +62,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
         <Banners />
       </header>
       <List />
+      {showsCode.value && (wide || !editing.value) && <CodeView isAlone={!wide} />}
       {editing.value && <TextEditor key={editing.value.id} cell={editing.value} />}
       <aside aria-label="Plots and changes">
         <PlotPane />

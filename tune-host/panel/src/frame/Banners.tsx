@@ -5,6 +5,7 @@ import { restartStatus } from "../restart/state";
 import { applying } from "../state/apply";
 import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
+import { isHeldUp } from "../state/queue";
 import { capturedOnly, capturing, comparing, connection, status } from "../state/session";
 import { captured } from "../state/values";
 import { showsCapture } from "../state/view";
@@ -57,6 +58,7 @@ const ICONS = {
 } as const;
 
 function currentNews(): { text: string; tone: keyof typeof ICONS } | null {
+  if (isHeldUp.value) return { text: "Waiting for the program. It may be paused.", tone: "busy" };
   if (comparing.value) return { text: "Running with the source's values", tone: "held" };
   if (applying.value === "checking") {
     return { text: "Checking that the project still builds…", tone: "busy" };

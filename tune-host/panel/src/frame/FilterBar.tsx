@@ -1,6 +1,7 @@
 import "./FilterBar.css";
 import type { VNode } from "preact";
 import { capture } from "../state/commands";
+import { leaveCodeForList, showsCode, toggleCode } from "../state/places";
 import { capturing, running } from "../state/session";
 import { changedOnly, rowInUse, search } from "../state/view";
 import { Button } from "../widgets/Button";
@@ -9,6 +10,16 @@ import { Icon } from "../widgets/Icon";
 export function FilterBar(): VNode {
   return (
     <search class="bar filter-bar">
+      <Button
+        icon="code"
+        look="filled"
+        label="Code"
+        title="Tune in the code (G)"
+        aria-pressed={showsCode.value}
+        onClick={toggleCode}
+      >
+        <span class="caption">Code</span>
+      </Button>
       <div class="search">
         <Icon name="search" />
         <input
@@ -16,9 +27,13 @@ export function FilterBar(): VNode {
           type="search"
           aria-label="Search"
           placeholder="Search"
+          data-typing={search.value !== ""}
           spellcheck={false}
           value={search.value}
-          onInput={(event) => (search.value = event.currentTarget.value)}
+          onInput={(event) => {
+            search.value = event.currentTarget.value;
+            leaveCodeForList();
+          }}
         />
       </div>
       <Button

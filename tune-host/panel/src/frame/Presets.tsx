@@ -39,11 +39,14 @@ export function Presets(): VNode {
           class="field"
           aria-label="Preset name"
           placeholder="Name the pending edits"
+          data-typing={typed.value !== ""}
           value={typed.value}
           onInput={(event) => (typed.value = event.currentTarget.value)}
         />
         <Button type="submit" look="filled" aria-disabled={!name}>
-          {presets.includes(name) ? "Replace" : "Save"}
+          {presets.some((preset) => preset.toLowerCase() === name.toLowerCase())
+            ? "Replace"
+            : "Save"}
         </Button>
       </form>
     </Menu>

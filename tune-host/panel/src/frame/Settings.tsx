@@ -16,6 +16,7 @@ const KEYS: [keys: string[], meaning: string][] = [
   [["Esc"], "Cancel a drag or typing"],
   [["C"], "Hold to compare"],
   [["R"], "Restart the program"],
+  [["G"], "Go to the code, and back"],
   [[`${COMMAND} Z`], "Undo; with Shift, redo"],
   [["/", `${COMMAND} F`], "Search"],
   [["Shift Enter"], "New line in text"],

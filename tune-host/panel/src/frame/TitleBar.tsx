@@ -41,8 +41,20 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
       {children}
       <div class="tools">
         <RestartButton />
-        <Button icon="undo" label={`Undo ${undoes ?? ""}`} aria-disabled={!undoes} onClick={undo} />
-        <Button icon="redo" label={`Redo ${redoes ?? ""}`} aria-disabled={!redoes} onClick={redo} />
+        <Button
+          icon="undo"
+          label={`Undo ${undoes ?? ""}`}
+          aria-disabled={!undoes}
+          data-repeats
+          onClick={undo}
+        />
+        <Button
+          icon="redo"
+          label={`Redo ${redoes ?? ""}`}
+          aria-disabled={!redoes}
+          data-repeats
+          onClick={redo}
+        />
         <span class="divider" />
         <Presets />
         {canPopOut && onPopOut && (

@@ -1,4 +1,6 @@
 import { compare, redo, undo } from "../state/commands";
+import { goToCode, goToList, toggleCode, usedRow } from "../state/places";
+import { ignoreSecondClicks } from "./double-clicks";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
@@ -11,6 +13,7 @@ export function listenForShortcuts(page: Document): () => void {
   const options = { signal: listeners.signal };
   page.addEventListener("keydown", (event) => onKeyDown(event, page), options);
   page.addEventListener("keyup", (event) => isCompareKey(event) && compare(false), options);
+  ignoreSecondClicks(page, listeners.signal);
   // The key's release would go to another window.
   page.defaultView?.addEventListener("blur", () => compare(false), options);
   return () => {
@@ -24,6 +27,7 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
   const inField = target.matches("input:not([type=checkbox]), textarea");
   // A value's field leaves undo to the panel until it holds text of the user's.
   const typing = inField && target.dataset.typing !== "false";
+  const takesNoLetters = !inField || target.dataset.caret === "false";
   const key = event.key?.toLowerCase();
   const findSearch = (): void => {
     const box = page.querySelector<HTMLInputElement>("[type=search]");
@@ -39,7 +43,9 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
     else return;
   } else if (key === "/" && !inField) {
     findSearch();
-  } else if (isCompareKey(event) && (!inField || (target.role === "spinbutton" && !typing))) {
+  } else if (isLetter(event, "g") && takesNoLetters && !event.altKey) {
+    goAcross(target);
+  } else if (isCompareKey(event) && takesNoLetters && !target.matches("[data-hex=true]")) {
     untype = undefined;
     compare(true);
   } else if (isCompareKey(event) && event.repeat) {
@@ -63,7 +69,20 @@ function restorerOf(field: Field): () => void {
   };
 }
 
-function isCompareKey({ key, code }: KeyboardEvent): boolean {
+/** Goes from the row in use to its place in the code, or back. */
+function goAcross(from: Element): void {
+  const row = usedRow.value;
+  if (!row) toggleCode();
+  else if (from.closest(".code")) goToList(row);
+  else goToCode(row);
+}
+
+function isCompareKey(event: KeyboardEvent): boolean {
+  return isLetter(event, "c");
+}
+
+function isLetter({ key, code }: KeyboardEvent, letter: string): boolean {
   // On a layout with no Latin letters, the key in the same place serves.
-  return /^[a-z]$/i.test(key) ? key.toLowerCase() === "c" : code === "KeyC";
+  if (/^[a-z]$/i.test(key)) return key.toLowerCase() === letter;
+  return code === `Key${letter.toUpperCase()}`;
 }

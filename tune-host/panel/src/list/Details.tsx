@@ -4,6 +4,7 @@ import type { Value } from "../api/types";
 import { Editor } from "../controls/Controls";
 import { bypass } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
+import { goToCode } from "../state/places";
 import { editor } from "../state/preferences";
 import { type Row, readersOf } from "../state/rows";
 import { root } from "../state/session";
@@ -51,6 +52,7 @@ export function Details({ row }: { row: Row }): VNode {
             Bypass
           </Button>
         )}
+        <Button icon="code" look="filled" label="Show in the code" onClick={() => goToCode(row)} />
         <Button
           icon="pin"
           look="filled"

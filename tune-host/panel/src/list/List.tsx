@@ -1,25 +1,55 @@
 import "./List.css";
+import { computed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { wantedInList } from "../state/places";
 import { collapsed, toggle } from "../state/preferences";
+import { rows } from "../state/rows";
 import { holdOrderWhile } from "../state/values";
 import { filtering, type Item, items, rowInUse, type Section } from "../state/view";
 import { Icon } from "../widgets/Icon";
+import { useListWindow } from "../widgets/window";
 import { EmptyList } from "./EmptyList";
 import { ValueRow } from "./ValueRow";
-import { useListWindow } from "./window";
+
+const ROW_PIXELS = matchMedia("(pointer: coarse)").matches ? 36 : 28;
+
+/** What the style sheets make of a one-line item. */
+function usualHeight({ type }: Item): number {
+  return type === "scope" ? 22 : ROW_PIXELS;
+}
+
+/** The column of names is as wide as the longest needs, as far as there is room. */
+const nameLength = computed(() =>
+  rows.value.reduce(
+    (most, { name }) => Math.max(most, ...name.split(" · ").map((part) => part.length)),
+    0,
+  ),
+);
 
 export function List(): VNode {
   const list = items.value;
   const inUse = rowInUse.value;
   const scroller = useRef<HTMLElement>(null);
-  const { tops, first, last, measure, onScroll } = useListWindow(scroller, list);
+  const { tops, first, last, measure, onScroll, reveal } = useListWindow(
+    scroller,
+    list,
+    usualHeight,
+  );
   const sections = useMemo(
     () => list.flatMap((item, at) => (item.type === "section" ? at : [])),
     [list],
   );
   const inUseAt = useMemo(() => list.findIndex((item) => item.key === inUse), [list, inUse]);
   useLayoutEffect(() => holdOrderWhile(() => isInHand(scroller.current)), []);
+  const request = wantedInList.value;
+  useLayoutEffect(() => {
+    if (!request) return;
+    wantedInList.value = null;
+    if (inUseAt < 0) return;
+    reveal(inUseAt);
+    if (request.takesFocus) focusRow(scroller.current?.querySelector("[data-in-use=true]"));
+  });
 
   // Out of view, the heading still sticks to the top, and the row in use keeps its focus and text.
   const drawn = new Set([sections.findLast((at) => at <= first) ?? -1, inUseAt]);
@@ -36,7 +66,7 @@ export function List(): VNode {
         class="slot"
         style={{ top: `${top}px`, height: end ? `${end - top}px` : "" }}
       >
-        <div ref={measure} data-key={item.key} data-type={item.type}>
+        <div ref={measure} data-at={at} data-type={item.type} data-in-use={at === inUseAt}>
           <Content item={item} />
         </div>
       </div>
@@ -45,12 +75,17 @@ export function List(): VNode {
 
   return (
     <main ref={scroller} class="list" aria-label="Values" onScroll={onScroll}>
-      <div style={{ height: `${tops[list.length]}px` }}>
+      <div style={{ height: `${tops[list.length]}px`, "--name-length": String(nameLength.value) }}>
         {[...drawn].sort((a, b) => a - b).map(draw)}
       </div>
       {list.length === 0 && <EmptyList />}
     </main>
   );
+}
+
+function focusRow(row: Element | null | undefined): void {
+  const field = row?.querySelector<HTMLElement>(".controls :is(.field, .switch)");
+  field?.focus({ preventScroll: true });
 }
 
 function isInHand(list: HTMLElement | null): boolean {
@@ -60,7 +95,7 @@ function isInHand(list: HTMLElement | null): boolean {
 }
 
 function Content({ item }: { item: Item }): VNode {
-  if (item.type === "row") return <ValueRow row={item.row} />;
+  if (item.type === "row") return <ValueRow row={item.row} owner={item.owner} />;
   if (item.type === "section") return <Heading section={item} />;
   return <h3 class="scope clipped">{item.title}</h3>;
 }

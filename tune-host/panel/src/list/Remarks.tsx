@@ -17,7 +17,7 @@ import { Icon } from "../widgets/Icon";
 const OWN_PLACE = /^`.*?` at .+?:\d+:\d+: /;
 
 /** What keeps a value from being what the user asked for. */
-export function Remarks({ cell }: { cell: Cell }): VNode {
+export function Remarks({ cell, withoutNotes }: { cell: Cell; withoutNotes?: true }): VNode {
   const { conflict, aside, note } = cell.reported.value;
   const error = cell.error.value;
   return (
@@ -46,7 +46,7 @@ export function Remarks({ cell }: { cell: Cell }): VNode {
           <AsideChoices cell={cell} />
         </Note>
       )}
-      {note && !conflict && <Note text={shortened(note)} />}
+      {note && !conflict && !withoutNotes && <Note text={shortened(note)} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { Controls } from "../controls/Controls";
 import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
+import { goToCode, pickInList } from "../state/places";
 import { toggle } from "../state/preferences";
 import { type Row, readersOf } from "../state/rows";
 import { showsReaders } from "../state/session";
@@ -13,7 +14,7 @@ import { ReadMark, readingOf } from "./ReadMark";
 import { Remarks } from "./Remarks";
 import { SourceLine } from "./SourceLine";
 
-export function ValueRow({ row }: { row: Row }): VNode {
+export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
   const { key, name, cells } = row;
   const values = cells.map((cell) => cell.reported.value);
   const has = (state: string): boolean => values.some((value) => value.state === state);
@@ -24,10 +25,10 @@ export function ValueRow({ row }: { row: Row }): VNode {
   const readers = showsReaders.value ? readersOf(row) : [];
   // What tells it from its namesakes goes under the name, where there is room for it.
   const [head = name, ...details] = name.split(" · ");
-  const subtitle = [...details, values[0]?.operand, readers.join(", ")].filter(Boolean).join(" · ");
-  const use = (): void => {
-    rowInUse.value = key;
-  };
+  const subtitle = [owner, ...details, values[0]?.operand, readers.join(", ")]
+    .filter(Boolean)
+    .join(" · ");
+  const use = (): void => pickInList(row);
 
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form, and lays out badly
@@ -61,8 +62,15 @@ export function ValueRow({ row }: { row: Row }): VNode {
         </button>
         {subtitle && <span class="subtitle clipped muted">{subtitle}</span>}
         <Controls row={row} />
-        {/* Pin and bypass are short cuts for a pointer. The details hold them for the keyboard. */}
+        {/* All but Reset are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">
+          <Button
+            icon="code"
+            label={`Show ${name} in the code`}
+            class="extra to-code"
+            tabIndex={-1}
+            onClick={() => goToCode(row)}
+          />
           <Button
             icon="pin"
             label={`Pin ${name}`}

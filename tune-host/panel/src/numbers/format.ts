@@ -41,9 +41,23 @@ function inSourceRadix(plain: string, literal: string): string {
   return `${number.sign < 0 ? "-" : ""}0${letter}${cased}`;
 }
 
+/**
+ * In a field that shows `0x1F`, `FF` is hex, and so is `80`, which has as many digits as the field.
+ * `255` stays decimal. Binary and octal go the same way.
+ */
+function withRadix(typed: string, current: string, value: Numeric): string {
+  const [, letter, shown = ""] = /^-?0([xob])(.*)/.exec(display(current, value)) ?? [];
+  const [, sign, hash, digits] = /^(-?)(#?)([\da-f_]+)$/i.exec(typed.trim()) ?? [];
+  if (!letter || !digits) return typed;
+  const bare = digits.replaceAll("_", "");
+  const fits = [...bare].every((digit) => Number.parseInt(digit, 16) < (RADIXES[letter] ?? 0));
+  const isMeant = hash || /[a-f]/i.test(bare) || bare.length === shown.length;
+  return fits && isMeant ? `${sign}0${letter}${bare}` : typed;
+}
+
 /** The number that typing `typed` over `current` asks for. Throws a sentence for the user. */
 export function readTyped(typed: string, current: string, value: Numeric): Rational {
-  const { result, calculated } = evaluate(typed, Rational.of(current));
+  const { result, calculated } = evaluate(withRadix(typed, current, value), Rational.of(current));
   if (value.kind === "int") {
     if (!result.isWhole && !calculated) throw new Error("This value is a whole number.");
     return new Rational(result.rounded());

@@ -4,7 +4,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Sample } from "../api/types";
 import { counted } from "../state/notice";
-import { type Plots, plots } from "../state/plots";
+import { type Plots, plots, WINDOW_SECONDS } from "../state/plots";
 import { plotsOpen } from "../state/preferences";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
@@ -55,19 +55,21 @@ function Graph(props: { name: string; samples: readonly Sample[]; plots: Plots }
   const { marks, now } = props.plots;
   const canvas = useRef<HTMLCanvasElement>(null);
   useSize(canvas);
+  // The first sample may lie before the window, to carry the line to its edge.
+  const inView = samples.filter(([time]) => time >= now - WINDOW_SECONDS);
   const latest = samples.at(-1)?.[1] ?? 0;
-  const low = samples.reduce((least, [, y]) => Math.min(least, y), latest);
-  const high = samples.reduce((most, [, y]) => Math.max(most, y), latest);
+  const low = inView.reduce((least, [, y]) => Math.min(least, y), latest);
+  const high = inView.reduce((most, [, y]) => Math.max(most, y), latest);
   useLayoutEffect(() => {
     if (canvas.current) drawGraph(canvas.current, { samples, marks, now, low, high });
   });
-  const range = `${brief(low)} to ${brief(high)}`;
+  const range = inView.length > 0 ? `${brief(low)} to ${brief(high)}` : "no samples";
   return (
     <figure class="graph">
       <figcaption>
         <span class="clipped">{name}</span>
         <span class="spacer clipped muted range">{range}</span>
-        <code>{brief(latest)}</code>
+        {inView.length > 0 && <code>{brief(latest)}</code>}
       </figcaption>
       <canvas
         ref={canvas}

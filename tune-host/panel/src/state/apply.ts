@@ -29,6 +29,7 @@ async function apply(chosen: ReadonlySet<Cell>, force?: true): Promise<void> {
   const passedOver = [...changed.value].filter(
     (cell) => cell.reported.value.state === "conflict" && !chosen.has(cell),
   );
+  if (ids.length + passedOver.length === 0) return;
   dismiss();
   applying.value = "writing";
   try {
@@ -53,8 +54,9 @@ async function send(body: object): Promise<Applied> {
   return answer;
 }
 
-function report({ applied, notes = [], failures = [] }: Applied, conflicts: number): void {
-  let text = applied ? `Wrote ${counted(applied, "value")} to the source.` : "Nothing written.";
+function report({ applied, files, notes = [], failures = [] }: Applied, conflicts: number): void {
+  const where = failures.length > 0 ? files.join(", ") : "the source";
+  let text = applied ? `Wrote ${counted(applied, "value")} to ${where}.` : "Nothing written.";
   if (conflicts > 0) {
     text += ` ${counted(conflicts, "conflict")} left to settle.`;
     changesOpen.value = true;

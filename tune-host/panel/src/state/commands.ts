@@ -2,7 +2,7 @@ import { call, reasonOf } from "../api/client";
 import { afterEdits } from "./edits";
 import { announce, counted } from "./notice";
 import { capturedOnly, running } from "./session";
-import type { Cell } from "./values";
+import { cells as allCells, type Cell } from "./values";
 
 /** The host stops comparing after 3 s, in case the page has gone. */
 const COMPARE_RENEWAL_MS = 1000;
@@ -26,17 +26,24 @@ export function accept(cell: Cell): void {
   void command("accept", { ids: [cell.id] });
 }
 
+/** A refusal is about the value that a command is going to replace. */
+function forgetRefusals(cells: readonly Cell[] = allCells.value): void {
+  for (const cell of cells) cell.error.value = null;
+}
+
 /** Drops the edits of these values, or all edits. */
 export function reset(cells?: readonly Cell[]): void {
-  for (const cell of cells ?? []) cell.error.value = null;
+  forgetRefusals(cells);
   void command("reset", { ids: cells?.map((cell) => cell.id) });
 }
 
 export function undo(): void {
+  forgetRefusals();
   void command("undo");
 }
 
 export function redo(): void {
+  forgetRefusals();
   void command("redo");
 }
 
@@ -46,7 +53,8 @@ export function bypass(cells: readonly Cell[], on: boolean): void {
 
 export function compare(on: boolean): void {
   if (on === (compareTimer !== undefined) || (on && !running.value)) return;
-  const send = (): void => void command("compare", { on });
+  // A key that is held or let go while the program stops has nothing to complain of.
+  const send = (): void => void afterEdits(() => call("compare", { on })).catch(() => undefined);
   clearInterval(compareTimer);
   compareTimer = on ? setInterval(send, COMPARE_RENEWAL_MS) : undefined;
   send();
@@ -58,12 +66,13 @@ export async function capture(on: boolean): Promise<void> {
 }
 
 export async function savePreset(name: string): Promise<boolean> {
-  const saved = (await command("presets/save", { name })) !== undefined;
-  if (saved) announce(`Saved the preset “${name}”.`);
-  return saved;
+  const saved = await command<{ name: string }>("presets/save", { name });
+  if (saved) announce(`Saved the preset “${saved.name}”.`);
+  return saved !== undefined;
 }
 
 export async function loadPreset(name: string): Promise<void> {
+  forgetRefusals();
   const answer = await command<{ conflicts: number }>("presets/load", { name });
   if (answer?.conflicts)
     announce(`Loaded “${name}” with ${counted(answer.conflicts, "conflict")}.`);

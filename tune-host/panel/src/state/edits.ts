@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import { call, Refusal, reasonOf } from "../api/client";
+import { call, NOT_CONNECTED, Refusal, reasonOf } from "../api/client";
 import type { Value } from "../api/types";
 import { enqueue } from "./queue";
 import { connection } from "./session";
@@ -79,7 +79,7 @@ function write(gesture: string, assignments: Assignment[]): Promise<Outcome> {
   const [first] = assignments;
   if (!first) return Promise.resolve("accepted");
   if (connection.value !== "live") {
-    first[0].error.value = "Not changed: the program is not connected.";
+    first[0].error.value = NOT_CONNECTED;
     return Promise.resolve("unsent");
   }
   if (unsent?.gesture !== gesture) {

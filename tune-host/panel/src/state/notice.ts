@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { connection, NO_ANSWER } from "../api/client";
 
 export interface Notice {
   text: string;
@@ -20,6 +21,10 @@ export function announce(text: string, tone: Notice["tone"] = "done"): void {
 export function dismiss(): void {
   notice.value = null;
 }
+
+connection.subscribe((state) => {
+  if (state === "live" && notice.peek()?.text.endsWith(NO_ANSWER)) dismiss();
+});
 
 /** `counted(2, "value")` is "2 values". */
 export function counted(count: number, noun: string): string {

@@ -40,6 +40,7 @@ export function keptInTab<Type>(name: string, initial: Type): Signal<Type> {
 export const theme = remembered<string>("theme", "system");
 export const editor = remembered<string>("editor", "vscode");
 export const changesOpen = remembered<boolean>("changesOpen", true);
+export const codeBeside = remembered<boolean>("codeBeside", true);
 export const plotsOpen = remembered<boolean>("plotsOpen", true);
 /** The time of the last call of `edit_text` that a tab has followed. */
 export const lastAsked = remembered<number>("lastAsked", 0);

@@ -29,6 +29,18 @@ export const rows = computed((): Row[] => {
   );
 });
 
+/** A value with the row that it is in. */
+export interface Part {
+  readonly row: Row;
+  readonly cell: Cell;
+}
+
+export const partsById = computed(() => {
+  const parts = new Map<string, Part>();
+  for (const row of rows.value) for (const cell of row.cells) parts.set(cell.id, { row, cell });
+  return parts;
+});
+
 function rowOf(key: string, parts: [Cell, ...Cell[]]): Row {
   const place = parts[0].reported.peek();
   const { row } = place;

@@ -1,10 +1,12 @@
 import { batch, computed, effect, signal } from "@preact/signals";
+import { connection } from "../api/client";
 import { shareStream } from "../api/shared-stream";
-import type { Outage, Pin, Status, StoredNotation, StreamEvent } from "../api/types";
+import type { Pin, Status, StoredNotation, StreamEvent } from "../api/types";
+import { addReads, isHeard } from "./glow";
 import { addSamples, endPlots } from "./plots";
 import { cells, replaceValues, updateValues } from "./values";
 
-export const connection = signal<"connecting" | "live" | Outage>("connecting");
+export { connection };
 
 export const status = signal<Status>({
   program: "",
@@ -17,14 +19,17 @@ export const status = signal<Status>({
   editing: null,
   comparing: false,
   capturing: false,
+  saves: 0,
   problems: [],
   restart: null,
 });
 
 // Every event brings a new status. These change only when their own field does.
 export const running = computed(() => status.value.programs.length > 0);
-export const comparing = computed(() => running.value && status.value.comparing);
-export const capturing = computed(() => running.value && status.value.capturing);
+/** The status is the last that was heard, so it may tell of a program that has stopped. */
+const isAtWork = computed(() => running.value && connection.value === "live");
+export const comparing = computed(() => isAtWork.value && status.value.comparing);
+export const capturing = computed(() => isAtWork.value && status.value.capturing);
 export const root = computed(() => status.value.root);
 
 /** Several programs have run at once. It stays on, so that rows keep still while one restarts. */
@@ -48,6 +53,9 @@ export function connect(): void {
   // A browser may freeze a hidden tab, so it must not be the one that the others depend on.
   const visible = computed(() => !hidden.value || poppedOut.value !== null);
   effect(() => {
+    isHeard.value = visible.value && isAtWork.value;
+  });
+  effect(() => {
     if (!visible.value) return undefined;
     const stop = new AbortController();
     shareStream(receive, replay, stop.signal);
@@ -60,6 +68,8 @@ function receive(event: StreamEvent): void {
     if (event.type === "plot") {
       // With no program, the mark of an edit would only push the last run out of view.
       if (running.value || Object.keys(event.data.series).length > 0) addSamples(event.data);
+    } else if (event.type === "reads") {
+      addReads(event.data);
     } else if (event.type === "pins") {
       pins.value = event.data;
     } else if (event.type === "notations") {

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { NO_ANSWER, NOT_CONNECTED } from "../api/client";
 import type { Value } from "../api/types";
 import type { Outcome } from "./edits";
 import { keptInTab } from "./preferences";
@@ -84,7 +85,11 @@ connection.subscribe((state) => {
   if (state !== "live") return;
   if (!isRestored) restoreKept();
   isRestored = true;
-  // The reason why text was not sent has passed.
-  for (const cell of cells.peek()) if (cell.typed.peek()?.waiting) cell.error.value = null;
+  // The reason why an edit was not sent has passed.
+  for (const cell of cells.peek()) {
+    const error = cell.error.peek();
+    const isPast = error === NO_ANSWER || error === NOT_CONNECTED;
+    if (isPast || cell.typed.peek()?.waiting) cell.error.value = null;
+  }
 });
 cells.subscribe(followGoneValues);

@@ -21,6 +21,8 @@ export interface Cell {
   readonly typed: Signal<Typed | null>;
   /** The program does not have the value now. It is still listed because it holds typed text. */
   readonly gone: Signal<boolean>;
+  /** Whether the program has just begun to read it, or goes on doing so. Only the code view asks. */
+  readonly glow: Signal<"flash" | "steady" | "none">;
 }
 
 /** No event tells of every way to let go of the list: a focused row can vanish without one. */
@@ -39,6 +41,10 @@ export const changed = signal<ReadonlySet<Cell>>(new Set());
 export const captured = signal<ReadonlySet<Cell>>(new Set());
 /** Counts the events that changed who has read a value. */
 export const readersRevision = signal(0);
+
+export function cellOf(id: string): Cell | undefined {
+  return byId.get(id);
+}
 
 /** The plain form that a control shows. */
 export function shown(cell: Cell): string {
@@ -62,6 +68,7 @@ function addCell(value: Value): Cell {
     error: signal(null),
     typed: signal(null),
     gone: signal(false),
+    glow: signal("none"),
   };
   byId.set(value.id, cell);
   return cell;

@@ -49,14 +49,14 @@ export interface Section {
 export type Item =
   | Section
   | { readonly type: "scope"; readonly key: string; readonly title: string }
-  | { readonly type: "row"; readonly key: string; readonly row: Row };
+  | { readonly type: "row"; readonly key: string; readonly row: Row; readonly owner?: string };
 
 const found = computed(() => {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   return rows.value.filter((row) => matches(row, words));
 });
 
-const visibleRows = computed(() => {
+export const visibleRows = computed(() => {
   let visible = found.value;
   if (showsCapture.value) {
     const read = captured.value;
@@ -73,15 +73,27 @@ export const filtering = computed(
   () => search.value.trim() !== "" || changedOnly.value || showsCapture.value,
 );
 
+/** The keys of the rows that the filters leave out. */
+export const passedOver = computed((): ReadonlySet<string> => {
+  if (!filtering.value) return new Set();
+  const keys = new Set(rows.value.map((row) => row.key));
+  for (const row of visibleRows.value) keys.delete(row.key);
+  return keys;
+});
+
+export function sectionOf(row: Row): Pick<Section, "key" | "origin" | "title"> {
+  const { group, file } = row.place;
+  const origin = pinned.value.has(row.key) ? "pins" : originOf(row.place);
+  const title = TITLES[origin] ?? (group || file);
+  return { key: `${origin} ${title}`, origin, title };
+}
+
 /** The list from top to bottom: pins, then declared groups, then files by function, then `--auto`. */
 export const items = computed((): Item[] => {
   const toggled = new Set(collapsed.value);
   const sections = new Map<string, Section>();
   for (const row of visibleRows.value) {
-    const { group, file } = row.place;
-    const origin = pinned.value.has(row.key) ? "pins" : originOf(row.place);
-    const title = TITLES[origin] ?? (group || file);
-    const key = `${origin} ${title}`;
+    const { key, origin, title } = sectionOf(row);
     const section = sections.get(key);
     if (section) section.rows.push(row);
     else
@@ -116,6 +128,9 @@ function scopeOf(origin: Origin, { file, scope }: Value): string {
 function itemsOf(section: Section): Item[] {
   const list: Item[] = [section];
   if (!section.open) return list;
+  // These sections gather rows from anywhere, and have no subheadings.
+  const isMixed = section.origin === "pins" || section.origin === "group";
+  const owners = isMixed ? ownersOf(section.rows) : undefined;
   let scope = "";
   for (const row of section.rows) {
     const own = scopeOf(section.origin, row.place);
@@ -123,9 +138,39 @@ function itemsOf(section: Section): Item[] {
       scope = own;
       list.push({ type: "scope", key: `scope ${row.key}`, title: scope || "top level" });
     }
-    list.push({ type: "row", key: row.key, row });
+    list.push({ type: "row", key: row.key, row, owner: owners?.get(row) });
   }
   return list;
+}
+
+/** For each row that shares its name: its function, or else what it takes to tell them apart. */
+function ownersOf(mixed: readonly Row[]): Map<Row, string> {
+  const byName = new Map<string, Row[]>();
+  for (const row of mixed) {
+    const namesakes = byName.get(row.name);
+    if (namesakes) namesakes.push(row);
+    else byName.set(row.name, [row]);
+  }
+  const owners = new Map<Row, string>();
+  for (const namesakes of byName.values()) {
+    if (namesakes.length === 1) continue;
+    const differs = (spell: (value: Value) => string): boolean =>
+      new Set(namesakes.map((row) => spell(row.place))).size === namesakes.length;
+    const spell = OWNER_SPELLINGS.find(differs);
+    for (const row of namesakes) owners.set(row, spell?.(row.place) ?? "");
+  }
+  return owners;
+}
+
+const OWNER_SPELLINGS: ((value: Value) => string)[] = [
+  ({ scope, file }) => scope || baseName(file),
+  ({ file }) => baseName(file),
+  ({ file, line }) => `${baseName(file)}:${line}`,
+  ({ file, line, column }) => `${file}:${line}:${column}`,
+];
+
+function baseName(file: string): string {
+  return file.slice(file.lastIndexOf("/") + 1);
 }
 
 export function clearFilters(): void {

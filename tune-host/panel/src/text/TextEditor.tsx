@@ -126,7 +126,11 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
                   value={variant}
                   onInput={(event) => write(at, event.currentTarget.value)}
                   onFocus={() => (current.current = at)}
-                  onBlur={() => draft.commit()}
+                  onBlur={({ relatedTarget }) =>
+                    (relatedTarget as Element | null)?.matches(".variant textarea")
+                      ? draft.moveOn()
+                      : draft.commit()
+                  }
                 />
                 {several && (
                   <Button

@@ -15,6 +15,8 @@ export interface Draft {
   type(variants: string[]): void;
   /** Sends the variants, mistakes and all, and ends the undo step. */
   commit(variants?: string[]): void;
+  /** Commits on the way to another variant. An emptied one stays, so that the others keep their places. */
+  moveOn(): void;
   /** Shows an empty variant. It is sent once it has text. */
   add(): void;
 }
@@ -57,11 +59,17 @@ export function useDraft(cell: Cell): Draft {
     step.timer = setTimeout(sendSoFar, PAUSE_MS);
   };
 
+  const moveOn = (): void => {
+    const hasEmpty = variantsOf(value, typedIn(cell) ?? shown(cell)).includes("");
+    if (hasEmpty) void sendSoFar();
+    else commit();
+  };
+
   // The game can open another string while this one is being typed.
   const latest = useRef(commit);
   latest.current = commit;
   useEffect(() => () => latest.current(), []);
 
   const variants = [...variantsOf(value, typed ?? shown(cell)), ...(adding ? [""] : [])];
-  return { variants, typing: typed !== null, type, commit, add: () => setAdding(true) };
+  return { variants, typing: typed !== null, type, commit, moveOn, add: () => setAdding(true) };
 }

@@ -19,6 +19,16 @@ export class Panel {
     return this.find("spinbutton", name);
   }
 
+  /** A value's control in the code view. */
+  inCode(name, role = "spinbutton") {
+    return this.find(role, `${name} in the code`);
+  }
+
+  /** Waits until an element has the keyboard's focus. */
+  focuses(element) {
+    return element.and(this.page.locator(":focus")).waitFor();
+  }
+
   row(name) {
     return this.find("group", `${name} row`);
   }

@@ -170,6 +170,11 @@ export class Program {
     });
   }
 
+  /** `SIGSTOP` pauses it as a debugger does, and `SIGCONT` lets it go on. */
+  signal(name) {
+    this.#child.kill(name);
+  }
+
   async stop() {
     if (this.#child?.kill("SIGKILL")) await once(this.#child, "close");
   }

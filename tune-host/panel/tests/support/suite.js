@@ -10,13 +10,17 @@ import { Program, Project } from "./project.js";
  * its tests: `scenario(title, [browser options], async ({ panel, page, program, project, openTab, launch }))`.
  * Each test gets clean files, a new process and an open panel, and fails on any error in the page.
  */
-export function scenariosOn(name, create = () => Project.fixture(name)) {
+export function scenariosOn(
+  name,
+  create = () => Project.fixture(name),
+  launchBrowser = launchChromium,
+) {
   let project;
   let browser;
   before(async () => {
     project = create();
     project.build();
-    browser = await launchChromium();
+    browser = await launchBrowser();
   });
   after(async () => {
     await browser?.close();

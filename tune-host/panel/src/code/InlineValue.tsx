@@ -1,0 +1,103 @@
+import "./InlineValue.css";
+import type { VNode } from "preact";
+import { axisIn, Swatch } from "../controls/Controls";
+import { DropDown } from "../controls/DropDown";
+import { NumberField } from "../controls/NumberField";
+import { reset } from "../state/commands";
+import { beginGesture } from "../state/edits";
+import { notationFor } from "../state/notations";
+import { peeked, pickInCode } from "../state/places";
+import { ownName, type Row } from "../state/rows";
+import { running } from "../state/session";
+import { type Cell, shown } from "../state/values";
+import { passedOver } from "../state/view";
+import { readable } from "../text/template";
+
+/** The most characters of an old literal that stand beside its edit. */
+const LONGEST_OLD = 24;
+
+interface Props {
+  row: Row;
+  cell: Cell;
+}
+
+/** A value's control, standing in the code in place of its literal. */
+export function InlineValue({ row, cell }: Props): VNode {
+  const value = cell.reported.value;
+  const name = ownName(value);
+  const notation = cell === row.cells[0] && notationFor(row);
+  const pick = (): void => pickInCode(row);
+  const old = value.literal.replace(/\s+/g, " ");
+  return (
+    <span
+      class="inline-value"
+      data-id={cell.id}
+      data-state={value.state}
+      data-read={running.value ? value.read : "idle"}
+      data-bypassed={value.bypassed}
+      data-dimmed={passedOver.value.has(row.key)}
+      data-glow={cell.glow}
+      onFocusIn={pick}
+      onPointerDown={pick}
+    >
+      {notation && (
+        <Swatch
+          row={row}
+          notation={notation}
+          aria-label={`Colour picker for ${row.name} in the code`}
+          {...peekOpener(row)}
+        />
+      )}
+      <span class="chip">
+        <Control row={row} cell={cell} label={`${name} in the code`} />
+      </span>
+      {value.state === "edited" && (
+        <button
+          type="button"
+          class="old"
+          // The bar under the code has it for the keyboard.
+          tabIndex={-1}
+          aria-label={`Put ${name} back to ${old}`}
+          title={`Put back ${old}`}
+          onClick={() => reset([cell])}
+        >
+          {old.length > LONGEST_OLD ? `${old.slice(0, LONGEST_OLD)}…` : old}
+        </button>
+      )}
+    </span>
+  );
+}
+
+/** What makes a button open and close a row's large control under its line. */
+export function peekOpener({ key }: Row): { "aria-expanded": boolean; onClick(): void } {
+  const isOpen = peeked.value === key;
+  return { "aria-expanded": isOpen, onClick: () => (peeked.value = isOpen ? null : key) };
+}
+
+function Control({ row, cell, label }: Props & { label: string }): VNode {
+  const { kind, choices, source, literal } = cell.reported.value;
+  const plain = shown(cell);
+  const axis = axisIn(row, cell);
+  if (axis) return <NumberField axis={axis} label={label} asSpelled />;
+  if (choices) return <DropDown cell={cell} label={label} />;
+  if (kind === "bool") {
+    return (
+      <button
+        type="button"
+        role="switch"
+        aria-label={label}
+        aria-checked={plain === "true"}
+        data-repeats
+        onClick={() => void beginGesture().set([[cell, String(plain !== "true")]])}
+      >
+        {plain}
+      </button>
+    );
+  }
+  const quoted = kind === "char" ? `'${plain}'` : JSON.stringify(readable(plain));
+  return (
+    <button type="button" class="words" aria-label={label} {...peekOpener(row)}>
+      {plain === source ? literal.replace(/\s*\n\s*/g, " ") : quoted}
+    </button>
+  );
+}

@@ -1,0 +1,130 @@
+import assert from "node:assert/strict";
+import { audit } from "./support/audit.js";
+import { eventually } from "./support/eventually.js";
+import { scenariosOn } from "./support/suite.js";
+
+const scenario = scenariosOn("game");
+const WIDE = { viewport: { width: 1300, height: 900 } };
+const NARROW = { viewport: { width: 340, height: 640 } };
+
+const lineOf = (page, control) => page.locator(".code-line", { has: control });
+
+scenario("every kind of value is tuned where it stands", WIDE, async (given) => {
+  const { panel, page, program, project } = given;
+  await panel.find("combobox", "File").selectOption("src/main.rs");
+  await panel.find("combobox", "Function").selectOption("run");
+  assert.deepEqual(await page.locator(".syntax-comment").allTextContents(), [
+    "// Top speed on the ground.",
+  ]);
+  assert.equal(await page.locator(".syntax-keyword").first().textContent(), "fn");
+  assert.match(await panel.inCode("seed").inputValue(), /^170_141_/);
+
+  await panel.scrub("speed in the code", 40);
+  await program.reads("speed", "5.0");
+  await panel.shows("speed", "5.0");
+  await panel.type("lives in the code", "*=3");
+  await program.reads("lives", "9");
+  await panel.button("Put lives back to 3").click();
+  await program.reads("lives", "3");
+  await panel.type("lives in the code", "300");
+  await page.locator(".code").getByRole("alert").getByText("u8").waitFor();
+  await panel.inCode("sprint", "switch").click();
+  await program.reads("sprint", "false");
+
+  await panel.find("combobox", "File").selectOption("src/look.rs");
+  await panel.inCode("Colour picker for sun", "button").click();
+  await panel.type("sun hex", "#102030", "textbox");
+  await program.reads("sun", "102030");
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    await audit(page);
+  }
+  await panel.inCode("title", "button").click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("<img src=x> go");
+  await page.keyboard.press("Enter");
+  await program.reads("title", '"<img src=x> go"');
+  await panel.focuses(panel.inCode("title", "button"));
+  await page.locator(".code").getByText("// <img src=x onerror=alert(1)>").waitFor();
+  assert.equal(await page.locator(".code :is(img, b, u)").count(), 0);
+
+  await panel.button("Apply").click();
+  await project.hasChanged("src/main.rs", ["(4.0)", "(5.0)"], ["tune!(true)", "tune!(false)"]);
+  await page.locator(".code .old").first().waitFor({ state: "detached" });
+  await panel.shows("sun in the code", "0x102030");
+});
+
+scenario("keys lead from a row to its place and back at 340 px", NARROW, async (given) => {
+  const { panel, page, program } = given;
+  await panel.number("speed").focus();
+  await page.keyboard.press("g");
+  await panel.focuses(panel.inCode("speed"));
+  await page.keyboard.press("ArrowUp");
+  await program.reads("speed", "4.1");
+  await page.keyboard.press("Tab");
+  await panel.focuses(panel.inCode("drag"));
+  const overflow = await page
+    .locator(".scroller")
+    .evaluate((view) => view.scrollWidth - view.clientWidth);
+  assert.equal(overflow, 0);
+  await audit(page);
+
+  await page.reload();
+  await panel.inCode("drag").focus();
+  await page.keyboard.press("g");
+  await panel.focuses(panel.number("drag"));
+
+  // The way back opens a closed section.
+  await page.getByRole("button", { name: "Physics" }).click();
+  await panel.row("lift").hover();
+  await panel.button("Show lift in the code").click();
+  await panel.inCode("stiffness").click();
+  await panel.button("Show stiffness in the list").click();
+  await panel.focuses(panel.number("stiffness"));
+});
+
+scenario("the code follows saves, and keeps its place in 20,000 lines", WIDE, async (given) => {
+  const { panel, page, program, project } = given;
+  const original = project.read("src/main.rs");
+  await panel.number("lift").click();
+  const lift = lineOf(page, panel.inCode("lift"));
+  const number = Number(await lift.getAttribute("data-number"));
+
+  // A comment moves no value, and letters beyond ASCII must not shift the controls.
+  const noted = original
+    .replace("    let lift", "    /* 跳 🦘 */ let lift")
+    .replaceAll("\n", "\r\n");
+  project.write("src/main.rs", `${noted}// The end.`);
+  await page.locator(".code").getByText("// The end.").waitFor();
+  assert.equal(await lift.textContent(), "/* 跳 🦘 */ let lift: f32 = tune!();");
+  await page.locator(".scroller").evaluate((view) => view.scrollBy(0, 100));
+  const { y } = await lift.boundingBox();
+
+  const filler = "// More to come.\r\n".repeat(10_000);
+  project.write("src/main.rs", filler + noted.replace("fn main", `${filler}fn main`));
+  await page.locator(`[data-number="${number + 10_000}"]`).waitFor();
+  await eventually(async () => assert.equal((await lift.boundingBox()).y, y));
+  assert.ok((await page.locator(".code-line").count()) < 100);
+  await panel.inCode("lift").focus();
+  await page.keyboard.press("Tab");
+  await panel.focuses(panel.inCode("enemies"));
+  await page.locator(".code").getByText("resting").first().waitFor();
+
+  // Half-typed code is shown as it is, and its values still work.
+  project.write("src/main.rs", original.replace("fn jump(report", "fn jump((report"));
+  await panel.number("lift").click();
+  await panel.find("combobox", "Function").selectOption("run");
+  await panel.type("speed in the code", "7");
+  await program.reads("speed", "7.0");
+});
+
+scenario("source is given only for a value's id", async ({ program }) => {
+  const { values } = await program.call("values");
+  const { id } = values.find((value) => value.name === "speed");
+  const { file, version, text, sites } = await program.call("source", { id });
+  const [start, end] = sites.find((site) => site[2] === id);
+  assert.deepEqual([file, text.slice(start, end)], ["src/main.rs", "4.0"]);
+  assert.deepEqual(await program.call("source", { id, known: version }), { file, version });
+  await assert.rejects(program.call("source", { id: "src/main.rs" }), /no value has the id/);
+  await assert.rejects(program.call("source", { id, file: "Cargo.toml" }), /unknown field/);
+});
