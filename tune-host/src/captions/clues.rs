@@ -11,7 +11,7 @@ use super::operand;
 use crate::store::Parameters;
 
 /// How many kinds of detail there are.
-pub const DETAILS: usize = 8;
+pub const DETAILS: usize = 6;
 /// How many brackets outwards are looked at.
 const DEPTH: usize = 12;
 /// How far into a statement its `=` or `=>` is looked for, and how far back a block's `if`, in words and brackets.
@@ -91,17 +91,7 @@ impl Clues {
             steps.into_iter().partition(|step| matches!(step, Step::Condition(_)));
         let texts = |steps: Vec<Step>| steps.into_iter().map(Step::text).filter(|text| !text.is_empty());
         let (mut conditions, mut owners) = (texts(conditions), texts(owners));
-        let [first_argument, last_argument] = outer_arguments(nesting, subject.start);
-        let details = [
-            operand,
-            owners.next(),
-            owners.next(),
-            conditions.next(),
-            owners.next(),
-            conditions.next(),
-            first_argument,
-            last_argument,
-        ];
+        let details = [operand, owners.next(), owners.next(), conditions.next(), owners.next(), conditions.next()];
         Self { name: name.filter(|name| !name.is_empty()), details, is_declared, is_index }
     }
 }
@@ -250,18 +240,4 @@ fn header(nesting: &Nesting<'_>, brace: usize) -> Option<String> {
         }
     }
     None
-}
-
-/// The first and the last argument of the call around a token, which often say what the call is about.
-fn outer_arguments(nesting: &Nesting<'_>, token: usize) -> [Option<String>; 2] {
-    let tokens = nesting.tokens;
-    let own = nesting.piece(token);
-    let Some(open) = own.open.filter(|&open| tokens.text(open) == "(") else { return [None, None] };
-    let inside = tokens.inside(open);
-    let last = inside.end - 1 - usize::from(tokens.before(inside.end) == ",");
-    // A closing bracket is in no piece.
-    [inside.start, last.min(tokens.all[last].partner)].map(|token| {
-        let other = nesting.piece(token);
-        (other.open == own.open && other.index != own.index).then(|| nesting.quote(other.tokens.clone()))
-    })
 }

@@ -5,10 +5,12 @@
 mod calls;
 mod clues;
 mod compounds;
+mod contrast;
 mod nesting;
 mod operand;
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use tune_source::rust::Tokens;
@@ -40,6 +42,8 @@ pub struct Caption {
 struct Line {
     /// The index of its first site.
     first: usize,
+    /// The tokens of the literal, or of the whole colour or vector.
+    subject: Range<usize>,
     compound: Option<Compound>,
     clues: Clues,
     is_minor: bool,
@@ -70,16 +74,16 @@ pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Capt
         let literal = nesting.tokens_of(site);
         let compound = Compound::starting_at(&nesting, &document.sites[index..]);
         let subject = compound.as_ref().map_or(literal, |compound| compound.tokens.clone());
-        let clues = Clues::gather(&nesting, subject, [&own, parameters]);
+        let clues = Clues::gather(&nesting, subject.clone(), [&own, parameters]);
         let sites = &document.sites[index..index + compound.as_ref().map_or(1, |compound| compound.parts.len())];
         let is_plain = sites.iter().all(is_zero_or_one) && !compound.as_ref().is_some_and(|it| it.is_colour);
         let is_minor = clues.is_index || (is_plain && !clues.is_declared);
-        lines.push(Line { first: index, compound, clues, is_minor });
+        lines.push(Line { first: index, subject, compound, clues, is_minor });
         index += sites.len();
     }
 
-    let names = distinct_names(&lines, &document.sites);
-    for (Line { first, compound, is_minor, clues }, name) in lines.into_iter().zip(names) {
+    let names = distinct_names(&nesting, &lines, &document.sites);
+    for (Line { first, compound, is_minor, clues, .. }, name) in lines.into_iter().zip(names) {
         let name = Arc::<str>::from(name);
         let [operand, ..] = clues.details;
         let operand = operand.filter(|operand| !name.contains(operand));
@@ -107,37 +111,31 @@ fn is_zero_or_one(site: &Site) -> bool {
 }
 
 /// Gives each line its shortest name, and adds details while they tell it from others of its function.
-fn distinct_names(lines: &[Line], sites: &[Site]) -> Vec<String> {
+fn distinct_names(nesting: &Nesting<'_>, lines: &[Line], sites: &[Site]) -> Vec<String> {
     let name = |line: &Line| match (&line.clues.name, &line.compound) {
         (Some(name), _) => name.clone(),
         (None, Some(compound)) if !compound.call.is_empty() => compound.call.to_string(),
         (None, _) => sites[line.first].name.to_string(),
     };
-    let names: Vec<String> = lines.iter().map(name).collect();
-    let mut details: Vec<Vec<&str>> = vec![Vec::new(); lines.len()];
-    for level in 0..clues::DETAILS {
-        let mut namesakes: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut names: Vec<String> = lines.iter().map(name).collect();
+    let namesakes = |names: &[String]| {
+        let mut groups: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, line) in lines.iter().enumerate() {
-            let key = (&sites[line.first].scope, line.is_minor, &names[index], details[index].clone());
-            namesakes.entry(key).or_default().push(index);
+            groups.entry((&sites[line.first].scope, line.is_minor, &names[index])).or_default().push(index);
         }
-        let detail = |index: usize| lines[index].clues.details[level].as_deref();
-        for group in namesakes.values() {
-            if group.iter().any(|&index| detail(index) != detail(group[0])) {
-                for &index in group {
-                    details[index].extend(detail(index));
-                }
-            }
-        }
-    }
-    let mut names: Vec<String> = names.iter().zip(details).map(|(name, details)| spell(name, &details)).collect();
+        groups.into_values().filter(|group| group.len() > 1).collect::<Vec<_>>()
+    };
 
-    // Where the code is the same word for word, only the order is left.
-    let mut twins: HashMap<_, Vec<usize>> = HashMap::new();
-    for (index, line) in lines.iter().enumerate() {
-        twins.entry((&sites[line.first].scope, line.is_minor, names[index].clone())).or_default().push(index);
+    for group in namesakes(&names) {
+        add_details(&mut names, group, clues::DETAILS, |index, kind| lines[index].clues.details[kind].as_deref());
     }
-    for group in twins.values().filter(|group| group.len() > 1) {
+    for group in namesakes(&names) {
+        let gather = |&index: &usize| (index, contrast::gather(nesting, &lines[index].subject));
+        let contrasts: HashMap<usize, _> = group.iter().map(gather).collect();
+        add_details(&mut names, group, contrast::CONTRASTS, |index, kind| contrasts[&index][kind].as_deref());
+    }
+    // Where the code is the same word for word, only the order is left.
+    for group in namesakes(&names) {
         for (turn, &index) in group.iter().enumerate() {
             names[index] += &format!(" ({} of {})", turn + 1, group.len());
         }
@@ -145,6 +143,29 @@ fn distinct_names(lines: &[Line], sites: &[Site]) -> Vec<String> {
     names
 }
 
-fn spell(name: &str, details: &[&str]) -> String {
-    [&[name], details].concat().join(" · ")
+/// Goes through the kinds of detail, and adds one to the names of a group wherever it divides that group.
+fn add_details<'a>(
+    names: &mut [String],
+    namesakes: Vec<usize>,
+    kinds: usize,
+    detail: impl Fn(usize, usize) -> Option<&'a str>,
+) {
+    let mut groups = vec![namesakes];
+    for kind in 0..kinds {
+        for group in std::mem::take(&mut groups) {
+            let mut parts: HashMap<Option<&str>, Vec<usize>> = HashMap::new();
+            for index in group {
+                parts.entry(detail(index, kind)).or_default().push(index);
+            }
+            let divides = parts.len() > 1;
+            for (detail, part) in parts {
+                if let Some(detail) = detail.filter(|_| divides) {
+                    part.iter().for_each(|&index| names[index] += &format!(" · {detail}"));
+                }
+                if part.len() > 1 {
+                    groups.push(part);
+                }
+            }
+        }
+    }
 }

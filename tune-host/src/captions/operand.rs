@@ -16,6 +16,13 @@ pub fn describe(nesting: &Nesting<'_>, subject: &Range<usize>) -> Option<String>
     left.or_else(|| on_the_right(nesting.tokens, subject.end)).map(|range| nesting.quote(range))
 }
 
+/// Like [`describe`], with the operator before the operand too, as in `+ width /`.
+pub fn describe_widely(nesting: &Nesting<'_>, subject: &Range<usize>) -> Option<String> {
+    let near = on_the_left(nesting.tokens, subject.start)?;
+    let is_operand = OPERATORS.contains(&nesting.tokens.before(near.start)) && nesting.tokens.before(near.start) != "=";
+    is_operand.then(|| nesting.quote(near.start - 1..near.end))
+}
+
 fn on_the_left(tokens: &Tokens<'_>, end: usize) -> Option<Range<usize>> {
     let mut operator = end.checked_sub(1).filter(|&last| OPERATORS.contains(&tokens.text(last)))?;
     // `>=`, `<<` and `>>` are two tokens each.

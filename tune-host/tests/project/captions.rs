@@ -18,7 +18,7 @@ fn names(body: &str) -> Vec<String> {
         true => format!("({})", entry.full_name()),
         false => entry.full_name(),
     };
-    entries.iter().map(name).collect()
+    entries.iter().filter(|entry| entry.caption.is_some()).map(name).collect()
 }
 
 #[test]
@@ -39,6 +39,19 @@ fn namesakes_take_what_tells_them_apart() {
     assert_eq!(names("turn += 5; turn -= 5; for _ in 2..n {}"), ["turn +=", "turn -=", "for _"]);
     assert_eq!(names("let span: Range<i32> = 66..69;"), ["span · .._", "span · _.."]);
     assert_eq!(names("wait(5); wait(6);"), ["wait (1 of 2)", "wait (2 of 2)"]);
+}
+
+#[test]
+fn twins_take_what_differs_around_them() {
+    assert_eq!(names("if x < w / 2.0 || y + w / 2.0 >= top {}"), ["w / · x <", "w / · >= top"]);
+    assert_eq!(names("let x = a * w / 2.0 + w / 3.0;"), ["x · * w /", "x · + w /"]);
+    assert_eq!(names(r#"tab("Map").width(8); tab("Bag").width(9);"#), [r#"width · "Map""#, r#"width · "Bag""#]);
+    assert_eq!(names("// Left.\nwait(5);\n// Right.\nwait(5);"), ["wait · Left", "wait · Right"]);
+    assert_eq!(names("keep(age < 2); keep(age < 2 && !hit);"), ["age <", "age < · && !hit"]);
+    assert_eq!(
+        names("add(Rock { to: left, hp: 3 }); add(Rock { to: right, hp: 3 });"),
+        ["hp · to: left", "hp · to: right"]
+    );
 }
 
 #[test]
