@@ -39,12 +39,13 @@ scenario("every kind of value is tuned where it stands", WIDE, async (given) => 
     await page.emulateMedia({ colorScheme });
     await audit(page);
   }
-  await panel.inCode("title", "button").click();
+  const title = page.getByRole("button", { name: "title in the code:" });
+  await title.click();
   await page.keyboard.press("Control+a");
   await page.keyboard.type("<img src=x> go");
   await page.keyboard.press("Enter");
   await program.reads("title", '"<img src=x> go"');
-  await panel.focuses(panel.inCode("title", "button"));
+  await panel.focuses(title);
   await page.locator(".code").getByText("// <img src=x onerror=alert(1)>").waitFor();
   assert.equal(await page.locator(".code :is(img, b, u)").count(), 0);
 
@@ -112,7 +113,7 @@ scenario("the code follows saves, and keeps its place in 20,000 lines", WIDE, as
 
   // Half-typed code is shown as it is, and its values still work.
   project.write("src/main.rs", original.replace("fn jump(report", "fn jump((report"));
-  await panel.number("lift").click();
+  await page.locator(".code").getByText("((report").waitFor();
   await panel.find("combobox", "Function").selectOption("run");
   await panel.type("speed in the code", "7");
   await program.reads("speed", "7.0");

@@ -24,14 +24,12 @@ scenario(
     for (const width of [340, 760, 1000, 1400]) {
       await page.setViewportSize({ width, height: 640 });
       await eventually(async () => {
-        const boxes = await page
-          .locator(".graph")
-          .evaluateAll((graphs) =>
-            graphs.map((graph) => ({
-              ...graph.getBoundingClientRect().toJSON(),
-              needs: graph.scrollHeight,
-            })),
-          );
+        const boxes = await page.locator(".graph").evaluateAll((graphs) =>
+          graphs.map((graph) => ({
+            ...graph.getBoundingClientRect().toJSON(),
+            needs: graph.scrollHeight,
+          })),
+        );
         for (const [at, box] of boxes.entries()) {
           assert.ok(box.height >= box.needs, `a plot is cut short at ${width}`);
           assert.ok(

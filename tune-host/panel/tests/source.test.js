@@ -200,7 +200,7 @@ scenario("a slow Apply says that it is checking, and then how it went", async (g
   await panel.type("speed", "6");
   await program.reads("speed", "6.0");
   compiler.dispatchEvent(new Event("finish"));
-  await panel.says("Wrote 1 value to the source. src/look.rs is read-only. Not checked.");
+  await panel.says("Wrote 1 value to src/main.rs. src/look.rs is read-only. Not checked.");
   await project.hasChanged(MAIN, ["tune!(3)", "tune!(9)"]);
   assert.equal(calls, 1);
 });

@@ -95,9 +95,10 @@ function Control({ row, cell, label }: Props & { label: string }): VNode {
     );
   }
   const quoted = kind === "char" ? `'${plain}'` : JSON.stringify(readable(plain));
+  const words = plain === source ? literal.replace(/\s*\n\s*/g, " ") : quoted;
   return (
-    <button type="button" class="words" aria-label={label} {...peekOpener(row)}>
-      {plain === source ? literal.replace(/\s*\n\s*/g, " ") : quoted}
+    <button type="button" class="words" aria-label={`${label}: ${words}`} {...peekOpener(row)}>
+      {words}
     </button>
   );
 }

@@ -29,7 +29,7 @@ async function apply(chosen: ReadonlySet<Cell>, force?: true): Promise<void> {
   const passedOver = [...changed.value].filter(
     (cell) => cell.reported.value.state === "conflict" && !chosen.has(cell),
   );
-  if (ids.length + passedOver.length === 0) return;
+  if (ids.length === 0 && changed.value.size === 0) return;
   dismiss();
   applying.value = "writing";
   try {
