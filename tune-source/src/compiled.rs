@@ -56,7 +56,7 @@ impl<'a> Compiled<'a> {
     /// `location` is the root, a NUL and the file. The agent reads the first four fields and the last.
     pub fn describe(location: &str, site: &Site, value: &str) -> String {
         let key = Location::parse(location).map_or(0, |Location { root, file }| build_key(root, file, site));
-        let is_bare = site.wrapper.is_none() && site.position == Position::Free;
+        let is_bare = site.wrapper.is_none() && matches!(site.position, Position::Free | Position::Macro);
         let sort = if is_bare { "bare" } else { "" };
         format!("{location}\0{key:x}\0{sort}\0{}\0{}\0{}\0{value}", site.line, site.column, site.anchor)
     }

@@ -8,6 +8,7 @@ mod cast;
 mod clauses;
 mod expression;
 pub mod item;
+mod kernels;
 mod label;
 mod lexer;
 mod macros;
@@ -23,6 +24,7 @@ mod wrappers;
 
 use std::sync::Arc;
 
+pub use kernels::{Kernels, QuietCalls};
 pub use lexer::{Token, TokenKind, block_comment_length};
 pub use macros::Grammar;
 pub use tokens::{Tokens, is_keyword};

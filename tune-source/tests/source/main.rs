@@ -3,5 +3,6 @@
 mod differential;
 mod generated;
 mod json;
+mod kernels;
 mod scanning;
 mod spelling;

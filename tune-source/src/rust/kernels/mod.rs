@@ -1,0 +1,180 @@
+//! Finds the *kernels* of a file: the loops that only compute, and the functions that hold nothing else.
+//!
+//! A kernel waits for nothing and shows nothing until it is over, so nobody can tell if it takes its
+//! values once on entry. That lets the optimiser vectorise it. A game's main loop draws or waits, and is no kernel.
+
+mod calls;
+mod closures;
+mod obstacles;
+
+use std::ops::Range;
+
+pub use calls::QuietCalls;
+use obstacles::Obstacles;
+
+use super::{TokenKind, Tokens, is_keyword};
+
+/// The methods whose argument decides which instructions the optimiser picks.
+const SHAPED_METHODS: &[&str] =
+    &["chunks", "chunks_exact", "chunks_exact_mut", "chunks_mut", "pow", "powi", "step_by", "windows"];
+/// Up to this, an integer is usually a stride, a neighbour or the length of a loop that gets unrolled.
+const MAX_STRUCTURAL: u8 = 4;
+
+/// The kernels of one file. Offsets are bytes.
+#[derive(Debug, Default)]
+pub struct Kernels {
+    /// In order. Each is an expression, or all the statements of a function.
+    pub spans: Vec<Range<usize>>,
+    /// The starts of the words and numbers in them that are an index, a divisor or the like, if they are integers.
+    shaping: Vec<usize>,
+}
+
+impl Kernels {
+    /// `quiet` says which functions a kernel may call.
+    pub fn find(tokens: &Tokens<'_>, quiet: &QuietCalls) -> Self {
+        let mut search = Search { tokens, obstacles: Obstacles::new(tokens, quiet), found: Vec::new() };
+        search.group(0..tokens.all.len(), false);
+        let mut kernels = Self::default();
+        for range in search.found {
+            kernels.spans.push(tokens.all[range.start].start..tokens.all[range.end - 1].end());
+            note_shaping(tokens, range, false, &mut kernels.shaping);
+        }
+        kernels
+    }
+
+    /// Those that start in these bytes.
+    pub fn within(&self, span: &Range<usize>) -> &[Range<usize>] {
+        let count_before = |offset: usize| self.spans.partition_point(|kernel| kernel.start < offset);
+        &self.spans[count_before(span.start)..count_before(span.end)]
+    }
+
+    /// Whether a kernel's speed depends on the optimiser knowing the integer that starts here.
+    pub fn is_shaped_by(&self, offset: usize) -> bool {
+        self.shaping.binary_search(&offset).is_ok()
+    }
+}
+
+struct Search<'a> {
+    tokens: &'a Tokens<'a>,
+    obstacles: Obstacles,
+    found: Vec<Range<usize>>,
+}
+
+impl Search<'_> {
+    fn group(&mut self, range: Range<usize>, is_block: bool) {
+        let tokens = self.tokens;
+        let (mut index, mut function_body) = (range.start, None);
+        while index < range.end {
+            if let Some(kernel) = self.kernel_at(index, range.end, is_block) {
+                index = kernel.end;
+                self.found.push(kernel);
+                continue;
+            }
+            function_body = calls::function_at(tokens, index).map(|(_, body)| body).or(function_body);
+            if tokens.is(index, TokenKind::Open) && !obstacles::is_macro_body(tokens, index) {
+                let inside = tokens.inside(index);
+                if function_body == Some(index) && self.is_kernel(&inside) {
+                    self.found.push(inside);
+                } else {
+                    self.group(inside, tokens.text(index) == "{");
+                }
+            }
+            index = tokens.after(index);
+        }
+    }
+
+    fn kernel_at(&self, index: usize, end: usize, is_block: bool) -> Option<Range<usize>> {
+        let before = self.tokens.before(index);
+        let starts_statement = is_block && matches!(before, ";" | "{" | "}");
+        let range = match loop_at(self.tokens, index, end) {
+            Some(range) if starts_statement || before == "=>" => range,
+            _ if starts_statement => expression_of_statement(self.tokens, index, end)?,
+            _ => return None,
+        };
+        self.is_kernel(&range).then_some(range)
+    }
+
+    fn is_kernel(&self, range: &Range<usize>) -> bool {
+        self.obstacles.has_repetition(range) && self.obstacles.is_clear(range)
+    }
+}
+
+/// The loop that starts at `start`, with its label.
+fn loop_at(tokens: &Tokens<'_>, start: usize, end: usize) -> Option<Range<usize>> {
+    let keyword =
+        if tokens.is(start, TokenKind::Lifetime) && tokens.text(start + 1) == ":" { start + 2 } else { start };
+    Some(start..tokens.after(loop_body(tokens, keyword, end)?))
+}
+
+/// The brace before the body of the loop at `keyword`. `None` too if its head has braces that could be taken for that.
+fn loop_body(tokens: &Tokens<'_>, keyword: usize, end: usize) -> Option<usize> {
+    let head = match (tokens.text(keyword), tokens.text(keyword + 1)) {
+        ("for", _) => tokens.find(keyword..end, &["in", ";", "fn", "impl"]).filter(|&it| tokens.text(it) == "in")?,
+        ("while", "let") => tokens.find(keyword..end, &["="])?,
+        ("while" | "loop", _) => keyword,
+        _ => return None,
+    };
+    let body = tokens.find(head + 1..end, &["{", ";", "if", "match", "unsafe", "let", "loop", "const"])?;
+    let ends_head = tokens.text(keyword) == "loop" || !tokens.starts_operand(body) || tokens.before(body) == ">";
+    (tokens.text(body) == "{" && ends_head).then_some(body)
+}
+
+/// The statement at `start` without its `;`, or the value of a plain `let`.
+fn expression_of_statement(tokens: &Tokens<'_>, start: usize, end: usize) -> Option<Range<usize>> {
+    let first = match tokens.text(start) {
+        "let" => {
+            let name = start + 1 + usize::from(tokens.text(start + 1) == "mut");
+            let is_plain = tokens.is(name, TokenKind::Word) && matches!(tokens.text(name + 1), "=" | ":");
+            tokens.find_after_type(name..end, &["=", ";"]).filter(|&it| is_plain && tokens.text(it) == "=")? + 1
+        }
+        "return" | "(" | "[" => start,
+        // After a brace, it may multiply.
+        "*" if tokens.before(start) != "}" => start,
+        "as" | "for" | "loop" | "unsafe" | "pub" => return None,
+        word if tokens.is(start, TokenKind::Word) && !is_keyword(word) => start,
+        _ => return None,
+    };
+    if tokens.text(first) == "move" || closures::starts_at(tokens, first) {
+        return None;
+    }
+    let mut index = first;
+    while index < end && tokens.text(index) != ";" {
+        // These show that the braces around are those of a struct, a `match` or an item.
+        if matches!(tokens.text(index), "," | ":" | "=>" | "else" | "{") {
+            return None;
+        }
+        index = tokens.after_atom(index, end);
+    }
+    Some(first..index)
+}
+
+fn note_shaping(tokens: &Tokens<'_>, range: Range<usize>, is_shaping: bool, offsets: &mut Vec<usize>) {
+    let mut index = range.start;
+    while index < range.end {
+        let (token, before) = (&tokens.all[index], tokens.before(index));
+        let is_shaping = is_shaping || is_divisor_or_shift(tokens, index);
+        if token.kind == TokenKind::Open {
+            let is_index = token.text == "[" && !tokens.starts_operand(index) && before != "!";
+            let is_shaping = is_index || (is_shaping && token.text == "(") || SHAPED_METHODS.contains(&before);
+            note_shaping(tokens, tokens.inside(index), is_shaping, offsets);
+        } else if is_shaping || token.text.parse().is_ok_and(|number: u8| number <= MAX_STRUCTURAL) {
+            // A negative literal starts at its sign.
+            offsets
+                .extend((before == "-").then(|| tokens.all[index - 1].start).filter(|it| offsets.last() != Some(it)));
+            offsets.push(token.start);
+        }
+        index = tokens.after(index);
+    }
+}
+
+/// Whether the path or the group that ends at `index` is one.
+fn is_divisor_or_shift(tokens: &Tokens<'_>, mut index: usize) -> bool {
+    while index >= 3 && tokens.before(index) == "::" {
+        index -= 2;
+    }
+    let second = index.wrapping_sub(1);
+    matches!(
+        (tokens.text(index.wrapping_sub(3)), tokens.before(second), tokens.text(second)),
+        (_, _, "/" | "%" | "/=" | "%=") | (_, "<", "<" | "<=") | (_, ">", ">") | (">", ">", "=")
+    )
+}
