@@ -7,6 +7,7 @@ mod building;
 mod data;
 mod edit;
 mod frames;
+mod kernels;
 mod large;
 mod link;
 mod load;
@@ -25,6 +26,7 @@ type Benchmark = fn(&mut Report);
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("read", read::run),
+    ("kernels", kernels::run),
     ("save", save::run),
     ("data", data::run),
     ("text", text::run),

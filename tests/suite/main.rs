@@ -15,6 +15,7 @@ mod data;
 mod demo;
 mod drift;
 mod editor;
+mod effects;
 mod events;
 mod expansion;
 mod faults;

@@ -1,49 +1,55 @@
 //! The way in for a program built with `--auto`.
 //!
 //! Its crates see only a shim, `cargo-tune/kit/shim`, which shares [`crate::state`] with us. Before
-//! `main`, they hand the shim a [`Reader`]: the runtime's if the program has that, and else this one.
+//! `main`, they hand the shim its [`Hooks`]: the runtime's if the program has that, and else ours.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use crate::extension::{Extension, Hosting};
 use crate::message::{Clues, Origin};
 use crate::program::AUTO_ROOT;
 use crate::state::State;
-use crate::{board, busy, dial, link, read_marked, threads};
+use crate::use_table::FirstUse;
+use crate::{board, busy, dial, exact, first_use, link, read_marked, threads};
 
 /// The shim's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
 pub type Reader = extern "C" fn(&'static State, &&'static str, u64) -> u64;
 
+/// A [`Reader`], whose type the shim spells differently, and what it calls at a constant's first use.
+pub type Hooks = (*const (), FirstUse);
+
 /// The `cargo-tune` that built the program.
 static COMMAND: OnceLock<&'static str> = OnceLock::new();
 
-/// Notes that the program was built with `--auto` from the workspace at `root`. The compiler saw only
-/// its mirror, so no other trace of it can be trusted. `command` is the `cargo-tune` that built it.
-pub fn built_from(root: &'static str, command: &'static str) {
-    AUTO_ROOT.get_or_init(|| root);
-    COMMAND.get_or_init(|| command);
-}
+/// What the shim says of a program: the workspace's root, the `cargo-tune` that built it, whether it has an
+/// allocator of its own, and its copy of [`crate::kernel::IS_EXACT`].
+pub type Program = (&'static str, &'static str, bool, &'static AtomicBool);
 
-/// Gives the reader of a program that has no runtime.
-pub fn reader(root: &'static str, command: &'static str, has_allocator: bool) -> Reader {
+/// Gives the hooks of a program that has no runtime.
+pub fn hooks(program: Program) -> Hooks {
     extern "C" fn read(slot: &'static State, ty: &&'static str, compiled: u64) -> u64 {
         read_marked(slot, ty, &[], compiled, &CommandLine)
     }
-    built_from(root, command);
-    if has_allocator {
-        start_for_allocator(&CommandLine);
-    }
-    read
+    hooks_with(read, &CommandLine, program)
 }
 
-/// Does before `main` all that allocates or waits, for a program whose first read may come with the
-/// lock of its own allocator held.
-pub fn start_for_allocator(extension: &'static dyn Extension) {
-    busy::note_live_allocator();
-    drop(board::board());
-    link::start(|| Origin::Root { root: String::new() }, extension);
+/// Notes that the program was built with `--auto`. `reader` must read with `extension`.
+pub fn hooks_with(reader: Reader, extension: &'static dyn Extension, program: Program) -> Hooks {
+    let (root, command, has_allocator, is_exact) = program;
+    // The compiler saw only the workspace's mirror, so no other trace of it can be trusted.
+    AUTO_ROOT.get_or_init(|| root);
+    COMMAND.get_or_init(|| command);
+    exact::share_with(is_exact);
+    if has_allocator {
+        // A first read may come with the allocator's lock held, so all that allocates or waits is done now.
+        busy::note_live_allocator();
+        drop(board::board());
+        link::start(|| Origin::Root { root: String::new() }, extension);
+    }
+    (reader as *const (), first_use::first_use)
 }
 
 /// Has the command line run a host for a program that was started without one.

@@ -154,6 +154,15 @@ impl Board {
         self.looked_at = None;
     }
 
+    /// Says whether another look is due soon.
+    pub fn look(&mut self, now: Duration) -> bool {
+        let is_unsettled = self.sites.look(now);
+        if self.sites.has_news() {
+            self.looked_at = None;
+        }
+        is_unsettled
+    }
+
     pub fn forget_host(&mut self) {
         self.sites.forget_host();
         self.looked_at = None;

@@ -7,7 +7,7 @@ use crate::extension::Extension;
 use crate::message::{Call, Origin, Reply};
 use crate::sites::{CLOCK, Site};
 use crate::state::State;
-use crate::{calls, is_live, link};
+use crate::{calls, first_use, is_live, link, tracking};
 
 /// Reads a slot that holds a mark. `ty` is the name of its type, and `variants` are those of a choice.
 pub fn read_marked(
@@ -17,14 +17,30 @@ pub fn read_marked(
     compiled_bits: u64,
     extension: &'static dyn Extension,
 ) -> u64 {
-    if let Some(bits) = slot.read_marked(&CLOCK) {
-        return bits;
+    let own_tracks = tracking::depth();
+    let read = || slot.read_marked(&CLOCK, own_tracks);
+    let bits = read().or_else(|| {
+        give_first_value(slot, ty, variants, compiled_bits, extension);
+        read()
+    });
+    if let Some(bits) = bits.filter(|_| own_tracks > 0) {
+        tracking::note_slot(slot, bits);
     }
-    let Some(_busy) = Busy::enter_from_outside() else { return compiled_bits };
+    bits.unwrap_or(compiled_bits)
+}
+
+fn give_first_value(
+    slot: &'static State,
+    ty: &'static str,
+    variants: &'static [&'static str],
+    compiled_bits: u64,
+    extension: &'static dyn Extension,
+) {
+    let Some(_busy) = Busy::enter_from_outside() else { return };
     match Description::parse(slot.description).filter(|_| is_live()) {
         Some(description) => {
             link::start(|| Origin::Site { description: slot.description.to_owned() }, extension);
-            register(Site { slot, description, ty, variants, compiled_bits });
+            register(Site { slot, description, ty, variants, compiled_bits, constant: first_use::evaluated() });
         }
         None => {
             if let Some(mut board) = board_for_read().filter(|_| !slot.is_registered()) {
@@ -32,7 +48,6 @@ pub fn read_marked(
             }
         }
     }
-    slot.read_marked(&CLOCK).unwrap_or(compiled_bits)
 }
 
 fn register(site: Site) {

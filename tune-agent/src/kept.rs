@@ -88,6 +88,14 @@ impl<T> Recipe<T> {
         if stamp == AS_COMPILED { self.compiled } else { self.changed(stamp, allocate) }
     }
 
+    /// The value now. If the constant `is_new` to the agent, its initialiser runs in any case, which shows its parts.
+    pub fn for_new_use(self, is_new: bool, allocate: Allocate) -> &'static T {
+        if is_new {
+            core::mem::forget((self.compute)());
+        }
+        self.now(allocate)
+    }
+
     fn instance(self) -> Instance {
         (self.compute as usize, Layout::new::<T>())
     }

@@ -11,9 +11,12 @@ mod busy;
 pub mod calls;
 mod description;
 pub mod dial;
+mod exact;
 mod extension;
 mod first_read;
+mod first_use;
 pub mod kept;
+pub mod kernel;
 mod latest_host;
 pub mod link;
 mod liveness;
@@ -24,6 +27,8 @@ pub mod plot;
 mod program;
 mod receiver;
 mod reloads;
+mod repeats;
+mod rhythm;
 mod say;
 mod search;
 mod sender;
@@ -33,11 +38,15 @@ mod starting;
 pub mod state;
 mod sync;
 pub mod threads;
+pub mod tracking;
+pub mod use_table;
+mod uses;
 pub mod wire;
 
 pub use description::Description;
 pub use extension::{Extension, Hosting, Stream};
 pub use first_read::read_marked;
+pub use first_use::first_use;
 pub use liveness::is_live;
 pub use memory::allocate;
 pub use reloads::{FileName, Landing, Reload};
@@ -52,16 +61,13 @@ macro_rules! with_texts {
 /// The name and text of each of this crate's files.
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
-    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "extension.rs" "first_read.rs"
-    "kept.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs" "message.rs" "panics.rs" "plot.rs"
-    "program.rs" "receiver.rs" "reloads.rs" "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs"
-    "sync.rs" "threads.rs" "wire.rs"
+    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
+    "first_read.rs" "first_use.rs" "kept.rs" "kernel.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs"
+    "message.rs" "panics.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs" "say.rs"
+    "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "tracking.rs"
+    "use_table.rs" "uses.rs" "wire.rs"
 );
 
-/// The text of [`state`], which the shim of `--auto` compiles too.
+/// The files that the shim of `--auto` compiles too.
 #[cfg(feature = "source")]
-pub const STATE_SOURCE: &str = include_str!("state.rs");
-
-/// The text of [`kept`], which the shim compiles too.
-#[cfg(feature = "source")]
-pub const KEPT_SOURCE: &str = include_str!("kept.rs");
+pub const SHARED_SOURCE: &[(&str, &str)] = with_texts!("kept.rs" "kernel.rs" "state.rs" "use_table.rs");

@@ -96,6 +96,15 @@ fields! {
         is_captured: bool,
         /// Whether it was last read long ago, while others were.
         is_dormant: bool,
+        rereads: Rereads,
+    }
+
+    /// How many of a value's uses that have run read it again.
+    #[derive(Copy, Eq)]
+    enum Rereads {
+        0 None,
+        1 Some,
+        2 All,
     }
 
     /// Changes that land together.

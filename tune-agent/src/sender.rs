@@ -9,7 +9,7 @@ use crate::busy::Busy;
 use crate::extension::Extension;
 use crate::message::Up;
 use crate::program::AUTO_ROOT;
-use crate::{calls, plot, wire};
+use crate::{calls, plot, rhythm, wire};
 
 /// While a panel is open, reads and plots are looked for, since reporting them would cost the
 /// program: this often while there are some, and more rarely as the quiet lasts.
@@ -23,7 +23,14 @@ pub fn run(extension: &dyn Extension) {
     let _busy = Busy::enter();
     let mut writer = None;
     let (mut last_news, mut next_sweep) = (Instant::now(), Instant::now());
+    let (started, mut next_look) = (Instant::now(), Instant::now());
     loop {
+        // A look that was put off is due soon as well.
+        let mut is_look_due_soon = true;
+        if Instant::now() >= next_look {
+            is_look_due_soon = board().look(started.elapsed());
+            next_look = Instant::now() + rhythm::GRACE / 2;
+        }
         let is_auto = AUTO_ROOT.get().is_some();
         if is_auto && Instant::now() >= next_sweep {
             board().sweep();
@@ -33,9 +40,11 @@ pub fn run(extension: &dyn Extension) {
             last_news = Instant::now();
         }
         match last_news.elapsed() {
+            _ if is_look_due_soon && !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(rhythm::GRACE),
             _ if !plot::IS_WATCHED.load(Relaxed) && !is_auto => std::thread::park(),
             _ if !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(SWEEP_EVERY),
             lately if lately < IDLE_PACE => std::thread::park_timeout(PACE),
+            _ if is_look_due_soon => std::thread::park_timeout(rhythm::GRACE),
             quiet => std::thread::park_timeout((quiet / 5).clamp(IDLE_PACE, SLOWEST_PACE)),
         }
     }

@@ -3,21 +3,28 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
 
-use crate::bits;
 use crate::description::Description;
-use crate::message::{NewSite, Reading, Up};
+use crate::message::{NewSite, Reading, Rereads, Up};
+use crate::repeats::Repeats;
 use crate::slot::{Clock, Writer};
 use crate::state::State;
+use crate::use_table::At;
+use crate::{bits, exact};
 
-pub static CLOCK: Clock = Clock { epoch: AtomicU32::new(1), marks_read: AtomicU32::new(0) };
+pub static CLOCK: Clock = Clock { epoch: AtomicU32::new(1), marks_read: AtomicU32::new(0), tracks: AtomicU32::new(0) };
 
 /// Only sweeps that find a read count, so the list holds still while a game is paused.
 const DORMANT_AFTER_SWEEPS: u64 = 10;
 /// Room for this many more sites is kept, so that a first read need not allocate.
 const SPARE: usize = 256;
-/// What the host takes a new site's reading to be.
-const JUST_READ: Reading = Reading { is_current: true, is_captured: false, is_dormant: false };
+
+impl Reading {
+    /// What the host takes a new site's reading to be.
+    pub const JUST_READ: Self =
+        Self { is_current: true, is_captured: false, is_dormant: false, rereads: Rereads::None };
+}
 
 /// A compiled site that has been read, and so has a type.
 #[derive(Clone, Copy)]
@@ -28,6 +35,8 @@ pub struct Site {
     /// For a choice, the variants that it was compiled with.
     pub variants: &'static [&'static str],
     pub compiled_bits: u64,
+    /// The constant that it is part of.
+    pub constant: Option<At>,
 }
 
 impl Site {
@@ -55,6 +64,7 @@ struct Record {
 pub struct Sites {
     writer: Writer<'static>,
     records: Vec<Record>,
+    pub repeats: Repeats,
     /// One literal in a macro's body is compiled once for each use of the macro.
     by_key: HashMap<u64, Vec<usize>>,
     /// How many of the records are in `by_key`, and how many the host has heard of.
@@ -77,6 +87,7 @@ impl Sites {
         Self {
             writer: Writer(&CLOCK),
             records: Vec::with_capacity(SPARE),
+            repeats: Repeats::new(),
             by_key: HashMap::new(),
             indexed: 0,
             announced: 0,
@@ -92,7 +103,7 @@ impl Sites {
     /// Says whether it is the only one that the host has not heard of.
     pub fn register(&mut self, site: Site, bits: u64) -> bool {
         self.writer.register(site.slot, bits);
-        self.records.push(Record { site, reported: JUST_READ, was_captured: false, found_in: None });
+        self.records.push(Record { site, reported: Reading::JUST_READ, was_captured: false, found_in: None });
         self.records.len() == self.announced + 1
     }
 
@@ -138,10 +149,28 @@ impl Sites {
         for number in 0..self.records.len() {
             self.records[number].was_captured = !on && self.is_captured(&self.records[number]);
         }
-        // Marking every slot makes its next read known, and costs that one read the cold path.
-        let slots = self.records.iter().map(|record| (record.site.slot, record.site.slot.value()));
-        self.capturing_since = on.then(|| self.writer.change(slots));
+        exact::set(on);
+        self.capturing_since = on.then(|| self.mark_all());
         self.unsettled.extend(0..self.records.len());
+    }
+
+    /// Makes the next read of every site known, which costs that one read the cold path. Gives the epoch.
+    pub fn mark_all(&mut self) -> u32 {
+        self.writer.change(self.records.iter().map(|record| (record.site.slot, record.site.slot.value())))
+    }
+
+    /// Looks at which values are read again. Says whether that needs another look soon.
+    pub fn look(&mut self, now: Duration) -> bool {
+        for Record { site, .. } in &self.records[self.repeats.count()..] {
+            self.repeats.add(site.slot, site.constant);
+        }
+        let (changed, is_unsettled) = self.repeats.look(now, &mut self.writer);
+        self.unsettled.extend(changed);
+        is_unsettled
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.unsettled.is_empty()
     }
 
     fn is_captured(&self, record: &Record) -> bool {
@@ -161,8 +190,7 @@ impl Sites {
         if std::mem::replace(&mut self.swept_at, marks_read) == marks_read {
             return;
         }
-        // A mark in a branch that is not taken again would keep its gate shut, and the program slow.
-        let was_read = |site: &Site| site.description.is_bare && !site.slot.is_marked() && site.slot.gate.is_none();
+        let was_read = |site: &Site| site.description.is_bare && !site.slot.is_marked();
         let read: Vec<usize> = (0..self.records.len()).filter(|&it| was_read(&self.records[it].site)).collect();
         if read.is_empty() {
             return;
@@ -181,8 +209,9 @@ impl Sites {
     /// Starts afresh with a host that has heard nothing.
     pub fn forget_host(&mut self) {
         (self.announced, self.capturing_since) = (0, None);
+        exact::set(false);
         for record in &mut self.records {
-            (record.reported, record.was_captured) = (JUST_READ, false);
+            (record.reported, record.was_captured) = (Reading::JUST_READ, false);
         }
     }
 
@@ -211,6 +240,7 @@ impl Sites {
                 is_current: record.site.slot.is_current() && !is_waiting,
                 is_captured: self.is_captured(record),
                 is_dormant: self.is_dormant(record),
+                rereads: self.repeats.rereads(number),
             };
             if is_waiting {
                 self.unsettled.insert(number);

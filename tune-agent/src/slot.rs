@@ -18,11 +18,13 @@ pub struct Clock {
     pub epoch: AtomicU32,
     /// Is different after each read of a newly marked slot.
     pub marks_read: AtomicU32,
+    /// How many calls of `track` are running. Each must see the marks, so only a thread that is in all may take one.
+    pub tracks: AtomicU32,
 }
 
 impl State {
     /// The cold path of a read. Gives `None` if the slot has no value yet.
-    pub(crate) fn read_marked(&self, clock: &Clock) -> Option<u64> {
+    pub(crate) fn read_marked(&self, clock: &Clock, own_tracks: u32) -> Option<u64> {
         loop {
             let word = self.hot.load(SeqCst);
             if word == UNREAD {
@@ -36,7 +38,7 @@ impl State {
             let is_due = epoch != following(now);
             let bits = self.cells[if is_due { cell } else { cell ^ 1 }].load(SeqCst);
             // If a writer got in between, the cell may hold a value whose time has not come.
-            let is_valid = if is_due && bits >> 32 != MARK {
+            let is_valid = if is_due && bits >> 32 != MARK && clock.tracks.load(SeqCst) == own_tracks {
                 self.hot.compare_exchange(word, bits, SeqCst, SeqCst).is_ok()
             } else {
                 self.hot.load(SeqCst) == word && clock.epoch.load(SeqCst) == now

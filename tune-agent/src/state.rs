@@ -1,10 +1,11 @@
 //! The memory of one compiled site, and how a value is packed into its one word.
 //!
 //! The agent and the shim of `--auto` both compile this text, so it uses only `core`. A change to
-//! the layout or the packing needs a new number in the runtime's `auto_reader_2`.
+//! the layout or the packing needs a new number in the runtime's `auto_hooks_3`.
 
 #![expect(unsafe_code)]
 
+use core::sync::atomic::AtomicBool;
 pub(crate) use core::sync::atomic::{AtomicU32, AtomicU64};
 
 /// The top half of a word that sends a read down the cold path: a NaN as an `f64`, and no address.
@@ -29,6 +30,8 @@ pub struct State {
     pub changed_at: AtomicU32,
     /// The epoch of the last mark that a read has met.
     pub read_at: AtomicU32,
+    /// Whether it was ever read inside `track`.
+    pub is_tracked: AtomicBool,
     /// The site as it was compiled.
     pub description: &'static str,
     /// Under `--auto`, a word that is odd while the code around the site runs on its compiled values.
@@ -44,6 +47,7 @@ impl State {
             latest_mark: AtomicU32::new(0),
             changed_at: AtomicU32::new(0),
             read_at: AtomicU32::new(0),
+            is_tracked: AtomicBool::new(false),
             description,
             gate: None,
         }

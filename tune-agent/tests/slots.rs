@@ -57,7 +57,7 @@ mod state {
 }
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Acquire;
+use std::sync::atomic::Ordering::{Acquire, SeqCst};
 
 use slot::{Clock, Writer};
 use state::{AtomicU32, AtomicU64, MARK, State, UNREAD};
@@ -69,7 +69,7 @@ struct Program {
 
 impl Program {
     fn unread() -> Arc<Self> {
-        let clock = Clock { epoch: AtomicU32::new(1), marks_read: AtomicU32::new(0) };
+        let clock = Clock { epoch: AtomicU32::new(1), marks_read: AtomicU32::new(0), tracks: AtomicU32::new(0) };
         Arc::new(Self { clock, slots: [(); 2].map(|()| State { hot: AtomicU64::new(UNREAD), ..State::default() }) })
     }
 
@@ -82,7 +82,7 @@ impl Program {
     /// As the runtime reads.
     fn read(&self, index: usize) -> Option<u64> {
         let bits = self.slots[index].hot.load(Acquire);
-        if bits >> 32 == MARK { self.slots[index].read_marked(&self.clock) } else { Some(bits) }
+        if bits >> 32 == MARK { self.slots[index].read_marked(&self.clock, 0) } else { Some(bits) }
     }
 
     fn set_both(&self, bits: u64) {
@@ -139,5 +139,17 @@ fn a_first_value_is_whole_even_if_it_looks_like_a_mark() {
         Writer(&program.clock).change([(&program.slots[0], UNREAD + 5)]);
         let seen = reads.join().unwrap();
         assert!(seen.is_sorted() && seen.iter().flatten().all(|bits| [UNREAD, UNREAD + 5].contains(bits)), "{seen:?}");
+    });
+}
+
+#[test]
+fn no_other_thread_takes_a_mark_that_a_track_waits_for() {
+    model(|| {
+        let program = Program::holding(1);
+        let reads = program.spawn_reads([0, 0]);
+        program.clock.tracks.fetch_add(1, SeqCst);
+        program.set_both(1);
+        assert_eq!(reads.join().unwrap(), [Some(1); 2]);
+        assert!(program.slots[0].is_marked());
     });
 }

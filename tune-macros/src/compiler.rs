@@ -15,6 +15,15 @@ pub fn is_rustc() -> bool {
     *IS_RUSTC
 }
 
+/// Whether this is rustc, and it optimises.
+pub fn is_optimising() -> bool {
+    static IS_OPTIMISING: LazyLock<bool> = LazyLock::new(|| {
+        let mut arguments = env::args_os().filter_map(|argument| argument.into_string().ok());
+        is_rustc() && arguments.any(|argument| argument.split_once("opt-level=").is_some_and(|(_, level)| level != "0"))
+    });
+    *IS_OPTIMISING
+}
+
 /// Whether a file of this time was surely written since this process started.
 pub fn was_written_meanwhile(modified: SystemTime) -> bool {
     static STARTED: LazyLock<Option<SystemTime>> = LazyLock::new(started);

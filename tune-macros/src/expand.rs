@@ -9,8 +9,9 @@ use tune_source::rust::{Grammar, is_keyword};
 use tune_source::{Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
-use crate::origin::Origin;
-use crate::valid;
+use crate::kernel::{self, Kernel};
+use crate::origin::{Origin, position};
+use crate::{compiler, valid};
 
 pub struct Expander<'a> {
     /// The path of the runtime.
@@ -24,11 +25,21 @@ pub struct Expander<'a> {
     pub shared_slots: Vec<String>,
     /// A file of these tokens that was saved since rustc read it.
     outdated: Option<Rc<Origin>>,
+    kernel: Option<Kernel>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(runtime: &'a TokenStream, options: &'a Options, wrapper: Wrapper, is_live: bool) -> Self {
-        Self { runtime, options, wrapper, is_live, literals: Vec::new(), shared_slots: Vec::new(), outdated: None }
+        Self {
+            runtime,
+            options,
+            wrapper,
+            is_live,
+            literals: Vec::new(),
+            shared_slots: Vec::new(),
+            outdated: None,
+            kernel: None,
+        }
     }
 
     /// Checks all of a call's tokens against their files, before any of them is tied to a site.
@@ -59,6 +70,11 @@ impl<'a> Expander<'a> {
         let mut output: Vec<TokenTree> = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
+            if let Some(code) = self.kernel_at(&tokens[index..]) {
+                output.extend(self.kernel(code)?);
+                index += code.len();
+                continue;
+            }
             let borrowed =
                 (self.wrapper == Wrapper::Constant).then(|| crate::borrow::borrowed(tokens, index)).flatten();
             match (token, borrowed) {
@@ -93,6 +109,35 @@ impl<'a> Expander<'a> {
         let site =
             origin.site(token.span().unwrap(), &token.to_string()).filter(|site| site.position != Position::Test)?;
         Some(self.slot(origin.describe(site, &site.literal.as_ref().ok()?.value)))
+    }
+
+    /// The kernel that `tokens` start with.
+    fn kernel_at<'t>(&mut self, tokens: &'t [TokenTree]) -> Option<&'t [TokenTree]> {
+        if self.wrapper != Wrapper::Function || self.kernel.is_some() || !compiler::is_optimising() {
+            return None;
+        }
+        let first = tokens[0].span().unwrap();
+        let inside = position(first)..Origin::of(first)?.kernel_at(first)?;
+        let length = tokens.iter().take_while(|token| inside.contains(&position(token.span().unwrap()))).count();
+        // Another macro may have put tokens of its own in between.
+        (position(tokens[length - 1].span().unwrap().end()) == inside.end).then(|| &tokens[..length])
+    }
+
+    fn kernel(&mut self, code: &[TokenTree]) -> Result<TokenStream, Error> {
+        let braced = |inside: TokenStream| {
+            // Its edition decides when temporaries are dropped.
+            let mut block = Group::new(Delimiter::Brace, inside);
+            block.set_span(code[0].span());
+            quote!(#block)
+        };
+        self.kernel = Some(Kernel::default());
+        let in_place = self.expand(code)?;
+        let has_hoisted = self.kernel.as_mut().is_some_and(Kernel::start_hoisting);
+        let hoisted = if has_hoisted { Some(braced(self.expand(code)?)) } else { None };
+        Ok(match self.kernel.take().filter(|kernel| !kernel.is_empty()) {
+            Some(kernel) => kernel.write(self.runtime, (braced(quote!(#(#code)*)), hoisted, braced(in_place))),
+            None => in_place,
+        })
     }
 
     fn group(&mut self, group: &Group) -> Result<TokenTree, Error> {
@@ -152,7 +197,13 @@ impl<'a> Expander<'a> {
             let ty = Ident::new(ty.name(), Span::call_site());
             quote!(::<::core::primitive::#ty>)
         });
-        let read = quote!(#runtime::__private::use_tunable_for_constants #ty(#slot, #sign #token));
+        let literal = quote!(#sign #token);
+        let read = match &mut self.kernel {
+            Some(kernel) => {
+                kernel.read(runtime, kernel::Value { slot, literal, ty, is_shaping: origin.is_shaping(site), span })
+            }
+            None => quote!(#runtime::__private::use_tunable_for_constants #ty(#slot, #literal)),
+        };
         output.push(Group::new(Delimiter::None, read).into());
         Ok(())
     }

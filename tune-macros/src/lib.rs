@@ -7,6 +7,7 @@ mod compiler;
 mod constant;
 mod expand;
 mod kept;
+mod kernel;
 mod origin;
 mod runtime;
 mod text;

@@ -3,7 +3,7 @@
 //! A macro sees only its own tokens, so it reads the file again. That may have been saved since
 //! rustc read it, and a position would then lead to another literal than the compiled one.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -12,7 +12,8 @@ use std::time::SystemTime;
 use proc_macro::Span;
 use proc_macro2::TokenStream;
 use quote::quote;
-use tune_source::{Document, Site, manifest};
+use tune_source::rust::{Kernels, QuietCalls, Tokens};
+use tune_source::{Document, Kind, Site, manifest};
 
 use crate::compiler;
 
@@ -25,6 +26,14 @@ pub struct Origin {
     is_ascii: bool,
     /// Whether this is not the text that rustc compiles.
     is_outdated: Cell<bool>,
+    /// With the line and column where each starts and ends.
+    kernels: OnceCell<(Kernels, HashMap<Position, Position>)>,
+}
+
+pub type Position = (u32, u32);
+
+pub fn position(span: Span) -> Position {
+    (span.line() as u32, span.column() as u32)
 }
 
 /// A file's size and time.
@@ -80,6 +89,7 @@ impl Origin {
             is_outdated: Cell::new(
                 compiler::is_rustc() && (is_copy_stale || compiler::was_written_meanwhile(modified)),
             ),
+            kernels: OnceCell::new(),
             document,
         })
     }
@@ -107,6 +117,27 @@ impl Origin {
         let site = self.document.site_at(span.line().try_into().ok()?, span.column().try_into().ok()?)?;
         let unsigned = |text: &str| text.trim_start_matches('-').trim_start().replace("\r\n", "\n");
         (!self.is_outdated() && unsigned(self.document.spelling(site)) == unsigned(text)).then_some(site)
+    }
+
+    fn kernels(&self) -> &(Kernels, HashMap<Position, Position>) {
+        self.kernels.get_or_init(|| {
+            let files = [Tokens::new(&self.document.text).expect("it has been scanned")];
+            let kernels = Kernels::find(&files[0], &QuietCalls::new(&files));
+            let ends =
+                kernels.spans.iter().map(|it| (self.document.position(it.start), self.document.position(it.end)));
+            let ends = ends.collect();
+            (kernels, ends)
+        })
+    }
+
+    /// The end of the kernel that starts with the token at `span`.
+    pub fn kernel_at(&self, span: Span) -> Option<Position> {
+        self.kernels().1.get(&position(span)).copied().filter(|_| !self.is_outdated())
+    }
+
+    /// Whether a site in a kernel shapes its code.
+    pub fn is_shaping(&self, site: &Site) -> bool {
+        site.literal.as_ref().is_ok_and(|it| it.kind == Kind::Int) && self.kernels().0.is_shaped_by(site.span.start)
     }
 
     /// What the program is told about a site.

@@ -1,9 +1,13 @@
 //! What a `#[tunable(kept)]` constant is.
 
 use std::fmt;
+#[cfg(live)]
+use std::panic::Location;
 
 #[cfg(live)]
 use tune_agent::kept::{Recipe, Versions, mix};
+#[cfg(live)]
+use tune_agent::use_table::Use;
 
 /// The type of a [`#[tunable(kept)]`](macro@crate::tunable) constant whose value is a `T`.
 ///
@@ -20,6 +24,8 @@ use tune_agent::kept::{Recipe, Versions, mix};
 pub struct Kept<T: 'static> {
     #[cfg(live)]
     recipe: Recipe<Place<T>>,
+    #[cfg(live)]
+    declared: &'static Location<'static>,
     #[cfg(not(live))]
     compiled: &'static Place<T>,
 }
@@ -33,13 +39,14 @@ pub struct Place<T> {
 #[cfg(live)]
 impl<T> Kept<T> {
     #[doc(hidden)]
+    #[track_caller]
     pub const fn new(
         compiled: &'static Place<T>,
         compute: fn() -> Place<T>,
         stamp: fn() -> u64,
         versions: fn() -> &'static Versions,
     ) -> Self {
-        Self { recipe: Recipe { compiled, compute, stamp, versions } }
+        Self { recipe: Recipe { compiled, compute, stamp, versions }, declared: Location::caller() }
     }
 
     /// The macro makes this an array's length, which even `cargo check` computes.
@@ -81,9 +88,16 @@ impl<T> Kept<T> {
     /// Where the value is now. A later change goes to another place, and leaves this one as it is.
     #[inline(always)]
     #[must_use]
+    #[cfg_attr(live, track_caller)]
     pub fn kept(self) -> &'static Place<T> {
         #[cfg(live)]
-        return self.recipe.now(tune_agent::allocate);
+        {
+            let used = Use { at: Location::caller(), constant: self.declared };
+            if used.is_known() {
+                return self.recipe.now(tune_agent::allocate);
+            }
+            used.run(tune_agent::first_use, move |is_new| self.recipe.for_new_use(is_new, tune_agent::allocate))
+        }
         #[cfg(not(live))]
         return self.compiled;
     }
@@ -91,6 +105,7 @@ impl<T> Kept<T> {
     /// The value now.
     #[inline(always)]
     #[must_use]
+    #[cfg_attr(live, track_caller)]
     pub fn get(self) -> T {
         // SAFETY: the macro gives the result of a constant expression, and each use of a constant copies those bytes.
         unsafe { std::ptr::read(&self.kept().value) }

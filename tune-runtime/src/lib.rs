@@ -38,6 +38,7 @@ mod off;
 mod sample;
 pub mod table;
 mod text;
+mod track;
 #[cfg(feature = "tunable")]
 mod tunable;
 
@@ -51,6 +52,7 @@ use live as engine;
 use off as engine;
 pub use sample::Sample;
 pub use text::{Origin, TokenValue, Tokens, edit_text, origin_of};
+pub use track::{Reads, track};
 #[cfg(feature = "tunable")]
 pub use tunable::Tunable;
 /// Lets a fieldless enum be tuned: see [the trait](trait@Choice).

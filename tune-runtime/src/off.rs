@@ -32,8 +32,8 @@ pub mod expansion {
 
     /// `--auto` then uses an agent of its own.
     #[inline(always)]
-    pub fn auto_reader_2(_: &str, _: &str, _: bool) -> *const () {
-        std::ptr::null()
+    pub fn auto_hooks_3<Program, Hooks>(_: Program) -> Option<Hooks> {
+        None
     }
 
     /// What `plot!` calls.
@@ -88,6 +88,21 @@ pub mod table {
     pub fn apply(_: &Location<'_>) -> Result<Applied, Error> {
         Err(Error::not_live())
     }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Reads;
+
+impl Reads {
+    #[inline(always)]
+    pub fn changed(&self) -> bool {
+        false
+    }
+}
+
+#[inline(always)]
+pub fn track<T>(code: impl FnOnce() -> T) -> (T, Reads) {
+    (code(), Reads)
 }
 
 #[inline(always)]

@@ -1,26 +1,48 @@
 //! What a `#[tunable]` constant is.
 
 use std::cmp::Ordering;
+#[cfg(live)]
+use std::panic::Location;
 use std::{fmt, ops};
+
+#[cfg(live)]
+use tune_agent::use_table::Use;
 
 /// The type of a [`#[tunable]`](macro@crate::tunable) constant whose value is a `T`.
 ///
 /// It holds no value, only the way to compute it, so a copy of it is as live as the constant. Where
 /// only a real constant will do, as in a pattern or an array's length, it is a compile error. The
 /// type is the same in every build, and in a release build each use optimises to the bare value.
-pub struct Tunable<T>(fn() -> T);
+pub struct Tunable<T> {
+    value: fn() -> T,
+    #[cfg(live)]
+    declared: &'static Location<'static>,
+}
 
 impl<T> Tunable<T> {
     #[doc(hidden)]
+    #[cfg_attr(live, track_caller)]
     pub const fn new(value: fn() -> T) -> Self {
-        Self(value)
+        Self {
+            value,
+            #[cfg(live)]
+            declared: Location::caller(),
+        }
     }
 
     /// The value now.
     #[inline(always)]
     #[must_use]
+    #[cfg_attr(live, track_caller)]
     pub fn get(self) -> T {
-        self.0()
+        #[cfg(live)]
+        {
+            let used = Use { at: Location::caller(), constant: self.declared };
+            if !used.is_known() {
+                return used.run(tune_agent::first_use, move |_| (self.value)());
+            }
+        }
+        (self.value)()
     }
 }
 
@@ -48,6 +70,7 @@ formatting!(Display Debug Binary Octal LowerHex UpperHex LowerExp UpperExp);
 // `assert_eq!(numbers, [])` ambiguous in every crate that depends on this one.
 impl<T: PartialEq> PartialEq<T> for Tunable<T> {
     #[inline(always)]
+    #[cfg_attr(live, track_caller)]
     fn eq(&self, other: &T) -> bool {
         self.get() == *other
     }
@@ -55,6 +78,7 @@ impl<T: PartialEq> PartialEq<T> for Tunable<T> {
 
 impl<T: PartialOrd> PartialOrd<T> for Tunable<T> {
     #[inline(always)]
+    #[cfg_attr(live, track_caller)]
     fn partial_cmp(&self, other: &T) -> Option<Ordering> {
         self.get().partial_cmp(other)
     }
@@ -66,6 +90,7 @@ macro_rules! unary {
             type Output = T::Output;
 
             #[inline(always)]
+            #[cfg_attr(live, track_caller)]
             fn $method(self) -> T::Output {
                 self.get().$method()
             }

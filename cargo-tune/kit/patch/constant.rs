@@ -1,4 +1,4 @@
-//! Writes a constant or a static that is computed once for each change.
+//! Writes a live constant, or a kept one, which is computed once for each change.
 
 use std::ops::Range;
 
@@ -6,9 +6,8 @@ use proc_macro::{Span, TokenStream, TokenTree};
 
 use crate::tokens::{braced, is_punct, parenthesised, parsed, written};
 
-pub struct Kept<'a> {
+pub struct Constant<'a> {
     pub ty: Vec<TokenTree>,
-    pub is_static: bool,
     /// The initialiser as a constant expression, and with live reads.
     pub compiled: TokenStream,
     pub live: TokenStream,
@@ -20,10 +19,31 @@ pub struct Kept<'a> {
     pub span: Span,
 }
 
-impl Kept<'_> {
+/// `__tune::Live<Type> = __tune::Live::constructor(arguments)`
+pub fn live(
+    ty: &[TokenTree],
+    constructor: &str,
+    arguments: impl Iterator<Item = TokenTree>,
+    span: Span,
+) -> Vec<TokenTree> {
+    let call = written(&format!("> = __tune :: Live :: {constructor}"), span);
+    [written("__tune :: Live <", span), ty.to_vec(), call, vec![parenthesised(arguments, span)]].concat()
+}
+
+impl Constant<'_> {
+    /// `… = __tune::Live::with_stamp(|| live, || compiled, || stamp)`
+    pub fn live_with_stamp(&self) -> Vec<TokenTree> {
+        let mut arguments = Vec::new();
+        for body in [self.live.clone(), self.compiled.clone(), self.stamp().into_iter().collect()] {
+            arguments
+                .extend(parsed("#[inline(always)]").chain(written("||", self.span)).chain(body).chain(parsed(",")));
+        }
+        live(&self.ty, "with_stamp", arguments.into_iter(), self.span)
+    }
+
     /// `__tune::Kept<Type> = __tune::Kept::new(compiled, || live, || stamp, || &VERSIONS)`
-    pub fn tokens(&self) -> Vec<TokenTree> {
-        let mut arguments = self.reference();
+    pub fn kept(&self, is_static: bool) -> Vec<TokenTree> {
+        let mut arguments = self.reference(is_static);
         arguments.extend(parsed(", ||").chain(self.place(&self.live)));
         arguments.extend(parsed(", #[inline(always)] ||").chain(self.stamp()));
         arguments.extend(parsed(", || { static VERSIONS: __tune::Versions = __tune::Versions::new(); &VERSIONS }"));
@@ -35,8 +55,8 @@ impl Kept<'_> {
     }
 
     /// A reference to the real constant. The compiler refuses it if the value has interior mutability.
-    fn reference(&self) -> Vec<TokenTree> {
-        if !self.is_static {
+    fn reference(&self, is_static: bool) -> Vec<TokenTree> {
+        if !is_static {
             let reference = written("&", self.span).into_iter().chain(self.place(&self.compiled));
             return parsed("const").chain([braced(reference.collect(), self.span)]).collect();
         }
@@ -73,16 +93,36 @@ impl Kept<'_> {
     }
 }
 
-/// The path that `tokens` end with.
+/// The path that `tokens` end with, such as `Grid::<u8>::SIZE` or `<T as Shape>::SIDES`.
 pub fn last_path(tokens: &[TokenTree]) -> &[TokenTree] {
+    const KEYWORDS: [&str; 8] = ["break", "else", "if", "in", "match", "mut", "return", "while"];
     let mut start = tokens.len() - 1;
-    while let [.., TokenTree::Ident(_), first, second] = &tokens[..start]
+    while let [before @ .., first, second] = &tokens[..start]
         && is_punct(first, ':')
         && is_punct(second, ':')
     {
-        start -= 3;
+        start = match before.last() {
+            Some(TokenTree::Ident(name)) if !KEYWORDS.contains(&&*name.to_string()) => before.len() - 1,
+            _ => start_of_generics(before).unwrap_or(before.len()),
+        };
+        if start == before.len() {
+            break;
+        }
     }
     &tokens[start..]
+}
+
+/// The `<` that matches a `>` at the end of `tokens`.
+fn start_of_generics(tokens: &[TokenTree]) -> Option<usize> {
+    let mut depth = 0;
+    for (index, token) in tokens.iter().enumerate().rev() {
+        let is_arrow = index > 0 && (is_punct(&tokens[index - 1], '-') || is_punct(&tokens[index - 1], '='));
+        depth += i32::from(is_punct(token, '>') && !is_arrow) - i32::from(is_punct(token, '<'));
+        if depth <= 0 {
+            return Some(index).filter(|_| index + 1 < tokens.len());
+        }
+    }
+    None
 }
 
 /// Whether `tokens` end with `static NAME:`.

@@ -3,11 +3,18 @@
 //! Each item has one line, split by tabs: a label, its table's name and length, its slots' descriptions, the
 //! text that was taken from its start, and the steps.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use proc_macro::Span;
+
+/// A line and a column.
+pub type Position = (usize, usize);
+
+pub fn position(span: Span) -> Position {
+    (span.line(), span.column())
+}
 
 /// What to do at a token.
 pub enum Step {
@@ -29,8 +36,11 @@ pub struct Instructions {
     pub descriptions: String,
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
-    /// By line and column.
-    steps: HashMap<(usize, usize), Step>,
+    steps: HashMap<Position, Step>,
+    /// Where each kernel starts and ends.
+    kernels: HashMap<Position, Position>,
+    /// The steps that shape their kernel.
+    shaping: HashSet<Position>,
     /// The lines that have steps, in order.
     lines: Vec<usize>,
 }
@@ -49,15 +59,51 @@ impl Instructions {
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
         let [table, count, descriptions, taken] = [(); 4].map(|()| fields.next().unwrap_or_default().to_owned());
-        let steps: HashMap<_, _> = fields.filter_map(step).collect();
-        let mut lines: Vec<usize> = steps.keys().map(|&(line, _)| line).collect();
-        lines.sort_unstable();
-        Self { table, count, descriptions, taken, steps, lines }
+        let (steps, kernels, shaping, lines) = Default::default();
+        let mut instructions = Self { table, count, descriptions, taken, steps, kernels, shaping, lines };
+        for field in fields {
+            instructions.add(field).expect("cargo-tune wrote a step");
+        }
+        instructions.lines.sort_unstable();
+        instructions
+    }
+
+    /// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place`, `SLOT TYPE`, `shaping` or `kernel LINE COLUMN`.
+    fn add(&mut self, text: &str) -> Option<()> {
+        let mut words = text.split(' ');
+        let start = next_position(&mut words)?;
+        self.lines.push(start.0);
+        let step = match words.next()? {
+            "constant" => Step::Constant,
+            "kept" => Step::Kept,
+            "use" => Step::Use,
+            "place" => Step::Place,
+            "shaping" => {
+                self.shaping.insert(start);
+                return Some(());
+            }
+            "kernel" => {
+                self.kernels.insert(start, next_position(&mut words)?);
+                return Some(());
+            }
+            slot => Step::Literal(slot.parse().ok()?, words.next()?.to_owned()),
+        };
+        self.steps.insert(start, step);
+        Some(())
     }
 
     pub fn step_at(&self, span: Span) -> Option<&Step> {
         let line = span.line();
         self.lines.binary_search(&line).ok().and_then(|_| self.steps.get(&(line, span.column())))
+    }
+
+    /// The end of the kernel that starts here.
+    pub fn kernel_at(&self, span: Span) -> Option<Position> {
+        if self.kernels.is_empty() { None } else { self.kernels.get(&position(span)).copied() }
+    }
+
+    pub fn is_shaping(&self, span: Span) -> bool {
+        self.shaping.contains(&position(span))
     }
 
     /// Whether any step is on one of its lines.
@@ -67,16 +113,6 @@ impl Instructions {
     }
 }
 
-/// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place` or `SLOT TYPE`.
-fn step(text: &str) -> Option<((usize, usize), Step)> {
-    let mut words = text.split(' ');
-    let place = (words.next()?.parse().ok()?, words.next()?.parse().ok()?);
-    let step = match words.next()? {
-        "constant" => Step::Constant,
-        "kept" => Step::Kept,
-        "use" => Step::Use,
-        "place" => Step::Place,
-        slot => Step::Literal(slot.parse().ok()?, words.next()?.to_owned()),
-    };
-    Some((place, step))
+fn next_position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Position> {
+    Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?))
 }

@@ -8,6 +8,7 @@ extern crate proc_macro;
 mod assertion;
 mod constant;
 mod instructions;
+mod kernel;
 mod optimising;
 mod patcher;
 mod tokens;

@@ -6,27 +6,46 @@ use std::ops::Range;
 use proc_macro::{Group, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use crate::assertion;
-use crate::constant::{self, Kept};
-use crate::instructions::{Instructions, Step};
+use crate::constant::{self, Constant};
+use crate::instructions::{Instructions, Step, position};
+use crate::kernel::{self, Values};
 use crate::optimising::{self, Signature};
 use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
 
 /// A gated function is copied into each caller only up to this many literals.
 const MAX_INLINED_SLOTS: usize = 100;
 
+/// Which copy of some code is being written.
+#[derive(Clone, Copy, PartialEq)]
+enum Version {
+    /// The only one, or the live one of gated code.
+    Live,
+    /// The one that runs while its gate is open. Its constants are still live.
+    Ungated,
+    /// A constant's value with nothing live in it.
+    Compiled,
+    /// Those of a kernel.
+    AsWritten,
+    Hoisted,
+    InPlace,
+}
+
 struct Patcher<'a> {
     instructions: &'a Instructions,
     /// Whether gates and hints are added here.
     is_optimising: bool,
-    /// Set for the copy of some code that runs while its gate is open.
-    keeps_literals: bool,
+    version: Version,
+    /// Whether the code may run at compile time, where there are no kernels.
+    is_in_constant: bool,
+    /// Those of the kernel that is being written.
+    values: Values,
     /// How many slots have been used, and those of each gate.
     slots: usize,
     gates: Vec<Range<usize>>,
-    /// How many uses of constants have been changed.
-    uses: usize,
-    /// Set for the copy of a kept constant that stays constant. It gathers the constants that this uses.
-    parts: Option<Vec<Vec<TokenTree>>>,
+    /// How many literals and uses of constants have been met.
+    changes: usize,
+    /// The constants that a compiled value has used.
+    parts: Vec<Vec<TokenTree>>,
 }
 
 /// The item with live reads, and the statics that they need.
@@ -35,11 +54,13 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
     let mut patcher = Patcher {
         instructions,
         is_optimising,
-        keeps_literals: false,
+        version: Version::Live,
+        is_in_constant: false,
+        values: Values::default(),
         slots: 0,
         gates: Vec::new(),
-        uses: 0,
-        parts: None,
+        changes: 0,
+        parts: Vec::new(),
     };
     let mut output = patcher.patch(item);
     let Instructions { table, count, descriptions, .. } = instructions;
@@ -54,26 +75,33 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
     output
 }
 
-impl Patcher<'_> {
+impl<'a> Patcher<'a> {
     fn patch(&mut self, tokens: Vec<TokenTree>) -> TokenStream {
         let mut output: Vec<TokenTree> = Vec::with_capacity(tokens.len());
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let span = token.span();
+            let has_kernels = self.is_optimising && self.version == Version::Live && !self.is_in_constant;
+            if let Some(end) = self.instructions.kernel_at(span).filter(|_| has_kernels) {
+                let rest = std::iter::from_fn(|| tokens.next_if(|token| position(token.span()) < end));
+                output.push(self.kernel([token].into_iter().chain(rest).collect(), span));
+                continue;
+            }
             match (self.instructions.step_at(span), token) {
-                (Some(Step::Literal(..)), first) if self.keeps_literals => output.push(first),
                 (Some(Step::Literal(slot, ty)), first) => {
                     let number = is_punct(&first, '-').then(|| tokens.next()).flatten();
-                    output.extend(self.read(*slot, ty, [first].into_iter().chain(number), span));
+                    output.extend(self.literal(*slot, ty, [first].into_iter().chain(number).collect(), span));
                 }
                 (Some(step @ (Step::Constant | Step::Kept)), first) => {
                     let ty = [first].into_iter().chain(tokens.by_ref().take_while(|token| !is_punct(token, '=')));
                     let ty = ty.collect();
                     let value = std::iter::from_fn(|| tokens.next_if(|token| !is_punct(token, ';'))).collect();
+                    let was_in_constant = replace(&mut self.is_in_constant, true);
                     let constant = match step {
-                        Step::Kept => self.kept(ty, value, constant::is_static(&output), span),
+                        Step::Kept => self.with_both_values(ty, value, span).kept(constant::is_static(&output)),
                         _ => self.constant(ty, value, span),
                     };
+                    self.is_in_constant = was_in_constant;
                     output.extend(constant);
                 }
                 (Some(step @ (Step::Use | Step::Place)), name) => {
@@ -90,9 +118,40 @@ impl Patcher<'_> {
         output.into_iter().collect()
     }
 
-    /// `__tune::read::<Type>(&TABLE, slot, literal)`
-    fn read(&mut self, slot: usize, ty: &str, literal: impl Iterator<Item = TokenTree>, span: Span) -> Vec<TokenTree> {
+    fn write(&mut self, version: Version, tokens: Vec<TokenTree>) -> TokenStream {
+        let outer = replace(&mut self.version, version);
+        let code = self.patch(tokens);
+        self.version = outer;
+        code
+    }
+
+    fn kernel(&mut self, code: Vec<TokenTree>, span: Span) -> TokenTree {
+        // The first copy gathers the values.
+        self.values = Values::default();
+        let as_written = self.write(Version::AsWritten, code.clone());
+        let hoisted = self.values.has_any_to_hoist().then(|| self.write(Version::Hoisted, code.clone()));
+        let in_place = self.write(Version::InPlace, code);
+        self.values.write(&self.instructions.table, (as_written, hoisted, in_place), span)
+    }
+
+    fn literal(&mut self, slot: usize, ty: &str, literal: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
         self.slots = slot + 1;
+        self.changes += 1;
+        let is_shaping = self.instructions.is_shaping(span);
+        match self.version {
+            Version::Live => self.read(slot, ty, literal, span),
+            Version::InPlace => self.read(slot, ty, vec![kernel::literal_name(slot, span)], span),
+            Version::Hoisted if !is_shaping => vec![kernel::value_name(slot, span)],
+            Version::AsWritten => {
+                self.values.add_literal(slot, ty, literal.clone(), is_shaping);
+                literal
+            }
+            Version::Ungated | Version::Compiled | Version::Hoisted => literal,
+        }
+    }
+
+    /// `__tune::read::<Type>(&TABLE, slot, literal)`
+    fn read(&self, slot: usize, ty: &str, literal: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
         let mut arguments = written(&format!("& {} ,", self.instructions.table), span);
         arguments.extend([at(Literal::usize_unsuffixed(slot), span), at(Punct::new(',', Spacing::Alone), span)]);
         let mut call = written("__tune :: read", span);
@@ -105,28 +164,41 @@ impl Patcher<'_> {
 
     /// Adds the getter to the constant that `output` ends with.
     fn use_constant(&mut self, is_place: bool, output: &mut Vec<TokenTree>, span: Span) {
-        self.uses += 1;
-        let mut getter = if is_place { ". __tune_kept" } else { ". __tune_get" }.to_owned();
-        if let Some(parts) = &mut self.parts {
-            parts.push(constant::last_path(output).to_vec());
-            getter += "_compiled";
-        }
-        output.extend(written(&getter, span));
+        self.changes += 1;
+        let path = constant::last_path(output).to_vec();
+        let is_compiled = match self.version {
+            Version::Live | Version::Ungated | Version::InPlace => false,
+            Version::Compiled => {
+                self.parts.push(path);
+                true
+            }
+            Version::AsWritten => {
+                self.values.add_constant(&path, self.instructions.is_shaping(span));
+                true
+            }
+            Version::Hoisted => match self.values.held_constant(&path) {
+                Some(variable) => {
+                    output.splice(output.len() - path.len().., [variable]);
+                    false
+                }
+                None => true,
+            },
+        };
+        let getter = if is_place { ". __tune_kept" } else { ". __tune_get" };
+        output.extend(written(&format!("{getter}{}", if is_compiled { "_compiled" } else { "" }), span));
         output.push(parenthesised([], span));
         if is_place {
             output.extend(written(". value", span));
         }
     }
 
-    fn kept(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, is_static: bool, span: Span) -> Vec<TokenTree> {
+    fn with_both_values(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, span: Span) -> Constant<'a> {
         let first_slot = self.slots;
         let live = self.initialiser(&ty, value.clone(), span);
-        let outer = (replace(&mut self.keeps_literals, true), self.parts.replace(Vec::new()));
-        let compiled = self.patch(value);
-        self.keeps_literals = outer.0;
-        let parts = replace(&mut self.parts, outer.1).unwrap_or_default();
-        let (table, slots) = (&self.instructions.table, first_slot..self.slots);
-        Kept { ty, is_static, compiled, live, table, slots, parts, span }.tokens()
+        let outer_parts = std::mem::take(&mut self.parts);
+        let compiled = self.write(Version::Compiled, value);
+        let parts = replace(&mut self.parts, outer_parts);
+        Constant { ty, compiled, live, table: &self.instructions.table, slots: first_slot..self.slots, parts, span }
     }
 
     /// A constant's value with live reads.
@@ -134,33 +206,38 @@ impl Patcher<'_> {
         let first_slot = self.slots;
         let live = self.patch(value.clone());
         // What a constant calls is a `const fn`, which cannot wait for anything.
-        if self.is_optimising && self.slots > first_slot + 1 && optimising::is_plain(&value, true) {
+        if self.is_optimising
+            && self.version == Version::Live
+            && self.slots > first_slot + 1
+            && optimising::is_plain(&value, true)
+        {
             let signature = Signature { output: [&written("->", span), ty].concat(), owned: Vec::new() };
             return self.gated(value, signature, live, first_slot, span);
         }
         live
     }
 
-    /// `__tune::Live<Type> = __tune::Live(|| value)`
     fn constant(&mut self, ty: Vec<TokenTree>, value: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+        // A closure in it may name the constant itself, whose stamp would then have no end.
+        if self.is_optimising && optimising::is_plain(&value, true) {
+            return self.with_both_values(ty, value, span).live_with_stamp();
+        }
         let live = self.initialiser(&ty, value, span);
-        let closure = parsed("#[inline(always)]").take_while(|_| self.is_optimising).chain(written("||", span));
-        let value = vec![parenthesised(closure.chain(live), span)];
-        [written("__tune :: Live <", span), ty, written("> = __tune :: Live", span), value].concat()
+        constant::live(&ty, "new", written("||", span).into_iter().chain(live), span)
     }
 
     /// What a group holds once it is patched. `before` is what stands before it.
     fn inside(&mut self, group: &Group, before: &mut Vec<TokenTree>) -> TokenStream {
-        let (first_slot, earlier_uses, was_optimising) = (self.slots, self.uses, self.is_optimising);
+        let (first_slot, earlier_changes, was_optimising) = (self.slots, self.changes, self.is_optimising);
         // What looks like a function among a macro's arguments may have to stay as it is.
         self.is_optimising &= !is_macro_call(before);
         let mut inside = self.patch(group.stream().into_iter().collect());
         self.is_optimising = was_optimising;
-        let slots = self.slots - first_slot;
-        if slots == 0 && self.uses == earlier_uses {
+        if self.changes == earlier_changes {
             return inside;
         }
-        if self.is_optimising && optimising::is_function(before, group) {
+        if self.is_optimising && self.version == Version::Live && optimising::is_function(before, group) {
+            let slots = self.slots - first_slot;
             if let Some(signature) = optimising::leaf_signature(before, group).filter(|_| slots > 0) {
                 inside = self.gated(group.stream().into_iter().collect(), signature, inside, first_slot, group.span());
                 if slots <= MAX_INLINED_SLOTS {
@@ -183,9 +260,7 @@ impl Patcher<'_> {
         first_slot: usize,
         span: Span,
     ) -> TokenStream {
-        self.keeps_literals = true;
-        let plain = self.patch(code);
-        self.keeps_literals = false;
+        let plain = self.write(Version::Ungated, code);
         self.gates.push(first_slot..self.slots);
         let gate = format!("{}_{first_slot}", self.instructions.table);
         // A closure would take copies of single fields, and drops what it takes in the order of first mention.

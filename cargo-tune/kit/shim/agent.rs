@@ -1,11 +1,12 @@
 //! Reaches the agent. Crates that have `std` hand it over before `main`, so the others need not link it.
 
 use core::alloc::Layout;
-use core::sync::atomic::AtomicPtr;
 use core::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use core::sync::atomic::{AtomicPtr, AtomicUsize};
 
 use crate::Slot;
 use crate::tune_agent::kept::Allocate;
+use crate::tune_agent::use_table::{At, FirstUse};
 
 /// The agent's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
 pub type Reader = extern "C" fn(&'static Slot, &&'static str, u64) -> u64;
@@ -26,16 +27,29 @@ extern "C" fn keep_compiled(_: &'static Slot, _: &&'static str, compiled: u64) -
     compiled
 }
 
-/// Makes reads go to `reader`. That of the program's own runtime wins, so that there is one `frame()`.
+static FIRST_USE: AtomicPtr<()> = AtomicPtr::new(core::ptr::null_mut());
+
+/// A [`FirstUse`].
+pub fn first_use(word: &'static AtomicUsize, at: At, constant: At, evaluate: &mut dyn FnMut(bool)) {
+    let first_use = FIRST_USE.load(Acquire);
+    if !first_use.is_null() {
+        // SAFETY: only functions of this type are stored there.
+        unsafe { core::mem::transmute::<*mut (), FirstUse>(first_use)(word, at, constant, evaluate) }
+    }
+}
+
+/// Makes the cold paths go to an agent. That of the program's own runtime wins, so that there is one `frame()`.
 ///
 /// # Safety
 ///
-/// `reader` must be what the agent or the runtime gives.
-pub unsafe fn use_reader(reader: *const (), is_runtime: bool) {
-    if is_runtime {
-        READER.store(reader.cast_mut(), Release);
-    } else {
-        let _ = READER.compare_exchange(core::ptr::null_mut(), reader.cast_mut(), AcqRel, Acquire);
+/// The hooks must be what the agent or the runtime gives.
+pub unsafe fn use_hooks((reader, first_use): (*const (), FirstUse), is_runtime: bool) {
+    for (hook, function) in [(&READER, reader.cast_mut()), (&FIRST_USE, first_use as *mut ())] {
+        if is_runtime {
+            hook.store(function, Release);
+        } else {
+            let _ = hook.compare_exchange(core::ptr::null_mut(), function, AcqRel, Acquire);
+        }
     }
 }
 
@@ -66,17 +80,15 @@ macro_rules! agent {
             extern crate __tune_host;
             extern "C" fn hand_over() {
                 $crate::use_allocator(__tune_agent::allocate);
+                let program = ($root, $command, $has_allocator, &$crate::IS_EXACT);
                 #[cfg(__tune_hosted)]
-                {
-                    let reader = __tune_host::__private::auto_reader_2($root, $command, $has_allocator);
-                    if !reader.is_null() {
-                        // SAFETY: the runtime gives a reader, or null.
-                        return unsafe { $crate::use_reader(reader, true) };
-                    }
+                if let ::core::option::Option::Some(hooks) = __tune_host::__private::auto_hooks_3(program) {
+                    // SAFETY: they are the runtime's.
+                    return unsafe { $crate::use_hooks(hooks, true) };
                 }
-                let reader = __tune_agent::auto::reader($root, $command, $has_allocator);
-                // SAFETY: the agent gives a reader.
-                unsafe { $crate::use_reader(reader as *const (), false) };
+                let hooks = __tune_agent::auto::hooks(program);
+                // SAFETY: they are the agent's.
+                unsafe { $crate::use_hooks(hooks, false) };
             }
             #[used]
             #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]

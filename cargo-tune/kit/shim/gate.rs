@@ -6,7 +6,8 @@ use core::ops::Range;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
-use crate::Slot;
+use crate::tune_agent::state::UNREAD;
+use crate::{IS_EXACT, Slot, agent};
 
 /// Stands before the body of a function or the value of a constant.
 pub struct Gate {
@@ -47,9 +48,23 @@ impl Gate {
     pub(crate) fn try_to_open(&self) {
         let word = self.word.load(SeqCst);
         // The last is usually read last, so most tries end at once.
-        if self.table[self.slots.clone()].iter().rev().all(|slot| slot.holds(slot.compiled.load(Relaxed))) {
+        if self.table[self.slots.clone()].iter().rev().all(Slot::comes_to_hold_compiled) {
             let _ = self.word.compare_exchange(word, word | 1, SeqCst, SeqCst);
         }
+    }
+}
+
+impl Slot {
+    /// A mark that only asks whether the slot is read would keep the gate shut for as long as its
+    /// branch is not taken. So this reads it.
+    fn comes_to_hold_compiled(&'static self) -> bool {
+        let compiled = self.compiled.load(Relaxed);
+        let is_asked =
+            self.state.hot.load(SeqCst) != UNREAD && self.state.cells.iter().all(|it| it.load(SeqCst) == compiled);
+        if is_asked && !self.holds(compiled) && !IS_EXACT.load(Relaxed) {
+            agent::reader()(self, &"", compiled);
+        }
+        self.holds(compiled)
     }
 }
 

@@ -13,7 +13,9 @@ mod gate;
 #[rustfmt::skip]
 mod tune_agent {
     pub mod kept;
+    pub mod kernel;
     pub mod state;
+    pub mod use_table;
 }
 
 #[cfg(not(kit))]
@@ -22,10 +24,11 @@ extern crate tune_agent;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
-pub use agent::{use_allocator, use_reader};
-pub use constant::{Kept, Live, Place, stamp};
+pub use agent::{use_allocator, use_hooks};
+pub use constant::{Held, Kept, Live, Place, stamp};
 pub use gate::{Gate, apart};
 pub use tune_agent::kept::Versions;
+pub use tune_agent::kernel::{IS_EXACT, Way};
 use tune_agent::state::{MARK, State, UNREAD, Value};
 
 /// One literal. To the agent it is a `State`.
@@ -58,26 +61,44 @@ pub const fn slots<const COUNT: usize>(descriptions: [&'static str; COUNT]) -> [
 #[inline]
 pub fn read<T: Value>(slots: &'static [Slot], index: usize, compiled: T) -> T {
     let slot = &slots[index];
-    if slot.holds(compiled.to_bits()) { compiled } else { read_changed(slot, compiled) }
+    if slot.holds(compiled.to_bits()) {
+        return compiled;
+    }
+    // SAFETY: each slot is paired with one literal, and the agent makes its bits for that type.
+    unsafe { T::from_bits(read_bits(slot, T::NAME, compiled.to_bits()), compiled) }
+}
+
+/// Reads a literal on the way into a kernel.
+#[inline(always)]
+pub fn take<T: Value>(slots: &'static [Slot], index: usize, compiled: T, way: &mut Way, is_shaping: bool) -> T {
+    let (slot, mut bits) = (&slots[index], compiled.to_bits());
+    way.allow_for(is_shaping, || {
+        if !slot.holds(bits) {
+            bits = read_bits(slot, T::NAME, bits);
+        }
+        bits != compiled.to_bits()
+    });
+    // SAFETY: as in `read`.
+    unsafe { T::from_bits(bits, compiled) }
 }
 
 /// The ABI tells the compiler that it never unwinds, which keeps callers small.
 #[cold]
 #[inline(never)]
-extern "C" fn read_changed<T: Value>(slot: &'static Slot, compiled: T) -> T {
-    let mut bits = slot.state.hot.load(Acquire);
+extern "C" fn read_bits(slot: &'static Slot, ty: &&'static str, compiled: u64) -> u64 {
+    let bits = slot.state.hot.load(Acquire);
     if bits == UNREAD {
-        slot.compiled.store(compiled.to_bits(), Relaxed);
-    } else if slot.compiled.load(Relaxed) != compiled.to_bits() {
+        slot.compiled.store(compiled, Relaxed);
+    } else if slot.compiled.load(Relaxed) != compiled {
         // A macro has copied the literal, and this copy has another type than the one that was read first.
         return compiled;
     }
-    if bits >> 32 == MARK {
-        bits = agent::reader()(slot, T::NAME, compiled.to_bits());
-        slot.gate.inspect(|gate| gate.try_to_open());
+    if bits >> 32 != MARK {
+        return bits;
     }
-    // SAFETY: each slot is paired with one literal, and the agent makes its bits for that type.
-    unsafe { T::from_bits(bits, compiled) }
+    let bits = agent::reader()(slot, ty, compiled);
+    slot.gate.inspect(|gate| gate.try_to_open());
+    bits
 }
 
 /// Has cargo build a crate again if its target folder is used for another workspace, or was moved.

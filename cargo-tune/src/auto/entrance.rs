@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use tune_source::Document;
 use tune_source::rust::block_comment_length;
 
 use crate::compiler::Rejection;
@@ -29,10 +30,7 @@ impl Entrance {
         if item.is_macro_rules {
             let rest = rest_of_line(item.span.end).trim_start();
             // `tune!` finds its literal by line and column.
-            let first = document.sites.partition_point(|site| site.span.start < item.span.start);
-            let mut inside = document.sites[first..].iter().take_while(|site| site.span.start < item.span.end);
-            let has_wrapper = inside.any(|site| site.wrapper.is_some());
-            if !has_wrapper && (rest.is_empty() || rest.starts_with("//")) {
+            if !has_wrapper(document, &item.span) && (rest.is_empty() || rest.starts_with("//")) {
                 return Some(Self::Text);
             }
         }
@@ -47,6 +45,12 @@ impl Entrance {
         let is_documented = text[offset..header.start].contains("/**");
         (is_simple && !is_documented && header.len() > CALL.len()).then_some(Self::Call(header))
     }
+}
+
+/// Whether any literal in these bytes is live by the user's own hand.
+pub fn has_wrapper(document: &Document, span: &Range<usize>) -> bool {
+    let first = document.sites.partition_point(|site| site.span.start < span.start);
+    document.sites[first..].iter().take_while(|site| site.span.start < span.end).any(|site| site.wrapper.is_some())
 }
 
 /// Points each error that is at one of our attributes at the item that it is for.

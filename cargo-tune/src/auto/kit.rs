@@ -19,14 +19,13 @@ const SHIM: Source = &[
     ("agent.rs", include_str!("../../kit/shim/agent.rs")),
     ("constant.rs", include_str!("../../kit/shim/constant.rs")),
     ("gate.rs", include_str!("../../kit/shim/gate.rs")),
-    ("tune_agent/kept.rs", tune_agent::KEPT_SOURCE),
-    ("tune_agent/state.rs", tune_agent::STATE_SOURCE),
 ];
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
     ("constant.rs", include_str!("../../kit/patch/constant.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
+    ("kernel.rs", include_str!("../../kit/patch/kernel.rs")),
     ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),
     ("tokens.rs", include_str!("../../kit/patch/tokens.rs")),
@@ -35,15 +34,29 @@ const PATCH: Source = &[
 struct Crate {
     name: &'static str,
     source: Source,
+    /// The agent's files that it has a copy of, in a folder `tune_agent`.
+    shared: Source,
     is_macro: bool,
     /// The agent runs only on cold paths, so the time to build it matters more than its speed.
     opt_level: &'static str,
 }
 
 const CRATES: [Crate; 3] = [
-    Crate { name: "__tune", source: SHIM, is_macro: false, opt_level: "-Copt-level=2" },
-    Crate { name: PATCH_CRATE, source: PATCH, is_macro: true, opt_level: "-Copt-level=2" },
-    Crate { name: "__tune_agent", source: tune_agent::SOURCE, is_macro: false, opt_level: "-Copt-level=0" },
+    Crate {
+        name: "__tune",
+        source: SHIM,
+        shared: tune_agent::SHARED_SOURCE,
+        is_macro: false,
+        opt_level: "-Copt-level=2",
+    },
+    Crate { name: PATCH_CRATE, source: PATCH, shared: &[], is_macro: true, opt_level: "-Copt-level=2" },
+    Crate {
+        name: "__tune_agent",
+        source: tune_agent::SOURCE,
+        shared: &[],
+        is_macro: false,
+        opt_level: "-Copt-level=0",
+    },
 ];
 
 /// A folder whose name is a hash of the compiler and of all that went into it.
@@ -95,9 +108,10 @@ impl Kit {
         Ok(kit)
     }
 
-    fn build(&self, &Crate { name, source, is_macro, opt_level }: &Crate) -> Result<()> {
+    fn build(&self, &Crate { name, source, shared, is_macro, opt_level }: &Crate) -> Result<()> {
         let folder = self.folder.join(name);
         source.iter().try_for_each(|(file, text)| write(&folder.join(file), text))?;
+        shared.iter().try_for_each(|(file, text)| write(&folder.join("tune_agent").join(file), text))?;
         let mut rustc = rustc();
         rustc.arg(folder.join("lib.rs")).args(["--crate-name", name]);
         rustc.args(["--crate-type", if is_macro { "proc-macro" } else { "rlib" }]);

@@ -8,12 +8,13 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use tune_source::Compiled;
 use tune_source::patch::Patch;
+use tune_source::rust::{Kernels, QuietCalls, Tokens};
+use tune_source::{Compiled, Document, Kind, Type};
 
-use super::entrance::{CALL, Entrance, PATCH_CRATE};
+use super::entrance::{CALL, Entrance, PATCH_CRATE, has_wrapper};
 use super::plan::{Plan, quoted_files};
-use crate::survey::{File, Survey};
+use crate::survey::{ConstantId, File, Survey};
 
 /// The methods that a use of a constant calls: for its value, and for its place.
 pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
@@ -21,13 +22,23 @@ pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
 enum Step {
     Literal(usize),
     Constant { is_kept: bool },
-    Use { length: usize, is_place: bool },
+    Use { length: usize, is_place: bool, is_integer: bool },
+}
+
+impl Step {
+    fn is_integer(&self, file: &File) -> bool {
+        match *self {
+            Self::Literal(index) => file.document.sites[index].literal.as_ref().is_ok_and(|it| it.kind == Kind::Int),
+            Self::Use { is_integer, .. } => is_integer,
+            Self::Constant { .. } => false,
+        }
+    }
 }
 
 /// The patches for each of the survey's files. They include each file's `edits`.
 ///
 /// `kit` is the hash of what they are compiled with.
-pub fn patches(survey: &Survey, plan: &Plan, edits: &[Vec<Patch>], kit: &str) -> Vec<Vec<Patch>> {
+pub fn patches<'a>(survey: &'a Survey, plan: &Plan, edits: &[Vec<Patch>], kit: &str) -> Vec<Vec<Patch>> {
     let mut steps: Vec<BTreeMap<usize, Step>> = survey.files.iter().map(|_| BTreeMap::new()).collect();
     for (file, sites) in plan.sites.iter().enumerate() {
         let start = |index: usize| survey.files[file].document.sites[index].span.start;
@@ -43,11 +54,16 @@ pub fn patches(survey: &Survey, plan: &Plan, edits: &[Vec<Patch>], kit: &str) ->
         let used = &survey.uses[*index];
         let mention = survey.mention(used);
         if !mention.is_capture {
-            let step = Step::Use { length: mention.span.len(), is_place: plan.conversion.kept.places.contains(index) };
+            let is_place = plan.conversion.kept.places.contains(index);
+            let is_integer = used.constants.iter().all(|&id| is_integer(survey, id));
+            let step = Step::Use { length: mention.span.len(), is_place, is_integer };
             steps[used.file].insert(mention.span.start, step);
         }
     }
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
+    let lex = |file: &'a File| Tokens::new(&file.document.text).expect("the survey has scanned it");
+    let tokens: Vec<Tokens<'_>> = survey.files.iter().map(lex).collect();
+    let quiet = QuietCalls::new(&tokens);
     let of_file = |(index, (file, steps)): (usize, (&File, BTreeMap<usize, Step>))| {
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
@@ -62,9 +78,14 @@ pub fn patches(survey: &Survey, plan: &Plan, edits: &[Vec<Patch>], kit: &str) ->
         } else if steps.is_empty() {
             return edits[index].clone();
         }
-        mark(file, &root, &steps, &edits[index], ending)
+        mark(file, &root, &steps, &Kernels::find(&tokens[index], &quiet), &edits[index], ending)
     };
     survey.files.iter().zip(steps).enumerate().map(of_file).collect()
+}
+
+fn is_integer(survey: &Survey, id: ConstantId) -> bool {
+    let ty = &survey.files[id.file].document.text[survey.constant(id).ty.clone()];
+    Type::from_name(ty).is_some_and(|ty| ty.kind() == Kind::Int)
 }
 
 /// What makes the crate with this root file bring in the agent.
@@ -81,16 +102,19 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
     format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator});")
 }
 
-fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, edits: &[Patch], mut ending: String) -> Vec<Patch> {
+fn mark(
+    file: &File,
+    root: &str,
+    steps: &BTreeMap<usize, Step>,
+    kernels: &Kernels,
+    edits: &[Patch],
+    mut ending: String,
+) -> Vec<Patch> {
     let (document, text) = (&file.document, &file.document.text);
     let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
     let mut patches: Vec<Patch> = Vec::new();
     let mut namesakes: HashMap<&str, usize> = HashMap::new();
-    let mut cursor = document.cursor();
-    let mut position_in_mirror = |offset: usize| {
-        let (line, column) = cursor.advance(offset);
-        (line, i64::from(column) + growth(edits, document.line_span(line).start..offset))
-    };
+    let (mut position_in_mirror, mut bound_of_kernel) = (positions(document, edits), positions(document, edits));
     for item in file.outline.items.iter().filter(|item| steps.range(item.span.clone()).next().is_some()) {
         let (label, taken) = match Entrance::of(file, item) {
             Some(Entrance::Attribute(offset)) => {
@@ -108,7 +132,7 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, edits: &[Patch],
             }
             Some(Entrance::Text) => {
                 for (&offset, step) in steps.range(item.span.clone()) {
-                    let Step::Use { length, is_place } = step else { continue };
+                    let Step::Use { length, is_place, .. } = step else { continue };
                     let [get, kept] = GETTERS;
                     let text = if *is_place { format!(".{kept}().value") } else { format!(".{get}()") };
                     patches.push(Patch { span: offset + length..offset + length, text });
@@ -140,6 +164,16 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, edits: &[Patch],
                 }
             };
             let _ = write!(written, "\t{line} {column} {what}");
+            if step.is_integer(file) && kernels.is_shaped_by(offset) {
+                let _ = write!(written, "\t{line} {column} shaping");
+            }
+        }
+        for span in kernels.within(&item.span) {
+            // In a `#[tunable]` function, its macro writes the kernels.
+            if steps.range(span.clone()).next().is_some() && !has_wrapper(document, span) {
+                let (start, end) = (bound_of_kernel(span.start), bound_of_kernel(span.end));
+                let _ = write!(written, "\t{} {} kernel {} {}", start.0, start.1, end.0, end.1);
+            }
         }
         let _ = writeln!(ending, "//@{label}\t{table}\t{}\t{descriptions:?}\t{taken}{written}", descriptions.len());
     }
@@ -147,6 +181,15 @@ fn mark(file: &File, root: &str, steps: &BTreeMap<usize, Step>, edits: &[Patch],
     patches.sort_by_key(|patch| (patch.span.start, patch.span.end));
     patches.push(Patch { span: text.len()..text.len(), text: ending });
     patches
+}
+
+/// Gives the line and column in the mirror for each of some offsets, which must ascend.
+fn positions(document: &Document, edits: &[Patch]) -> impl FnMut(usize) -> (u32, i64) {
+    let mut cursor = document.cursor();
+    move |offset| {
+        let (line, column) = cursor.advance(offset);
+        (line, i64::from(column) + growth(edits, document.line_span(line).start..offset))
+    }
 }
 
 /// How many characters the `edits`, which are ASCII and in order, add to a range of the text.

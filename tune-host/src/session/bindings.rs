@@ -173,14 +173,13 @@ impl Bindings {
 
     pub fn add(&mut self, site: Option<CompiledSite>) {
         self.by_key.extend(site.as_ref().map(|site| (site.key, self.all.len())));
-        let reading = Reading { is_current: true, is_captured: false, is_dormant: false };
         self.all.push(site.map(|site| Binding {
             site,
             id: None,
             is_attached: true,
             first: None,
             last_good: None,
-            reading,
+            reading: Reading::JUST_READ,
         }));
     }
 

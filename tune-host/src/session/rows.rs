@@ -1,6 +1,6 @@
 //! A value, and the host's status, as the HTTP API shows them.
 
-use tune_agent::message::Use;
+use tune_agent::message::{Rereads, Use};
 use tune_source::json::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
@@ -56,6 +56,11 @@ impl Rows<'_> {
         value.text = self.text_of(&entry);
         value.captured = bindings().any(|binding| binding.reading.is_captured);
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
+        let rereads = bindings().map(|binding| binding.reading.rereads).reduce(Rereads::and);
+        if rereads.is_some_and(|rereads| rereads != Rereads::All) {
+            value.effect = Effect::Restart;
+            value.is_partly_live = rereads == Some(Rereads::Some);
+        }
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
         value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };

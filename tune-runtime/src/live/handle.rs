@@ -3,11 +3,11 @@
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use tune_agent::message::{Call, FileFormat};
-use tune_agent::{Landing, calls};
+use tune_agent::{Landing, calls, tracking};
 use tune_source::Format;
 use tune_source::json::{Fault, Node};
 
@@ -24,6 +24,8 @@ pub struct Handle<T>(Arc<Cell<T>>);
 struct Cell<T> {
     /// With the version of the file that it was made from. Empty only until `open` returns.
     current: RwLock<(Option<Arc<T>>, u64)>,
+    /// That version again, for a `track` that may outlive the value.
+    version: Arc<AtomicU64>,
     source: Option<(Arc<Watched>, Box<dyn Build<T>>)>,
 }
 
@@ -43,6 +45,7 @@ impl<T: Send + Sync + 'static> Reader for Cell<T> {
                 // The old value stays in this closure, to be dropped where no lock is held.
                 std::mem::swap(&mut current.0, &mut value);
                 current.1 = version;
+                self.version.store(version, SeqCst);
             }
         }))
     }
@@ -54,7 +57,11 @@ impl<T: Send + Sync + 'static> Handle<T> {
         let path = loading::find(name, &starting::folders(Location::caller()))?;
         let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
         let file = files::enter(name, path, format);
-        let cell = Arc::new(Cell { current: RwLock::new((None, 0)), source: Some((file.clone(), Box::new(build))) });
+        let cell = Arc::new(Cell {
+            current: RwLock::new((None, 0)),
+            version: Arc::default(),
+            source: Some((file.clone(), Box::new(build))),
+        });
         let admitted = file.admit(cell.clone())?;
         static REMEMBERED: AtomicUsize = AtomicUsize::new(0);
         if admitted.has_refused {
@@ -69,13 +76,17 @@ impl<T: Send + Sync + 'static> Handle<T> {
 
 impl<T> Handle<T> {
     pub fn fixed(value: T) -> Self {
-        Self(Arc::new(Cell { current: RwLock::new((Some(Arc::new(value)), 0)), source: None }))
+        Self(Arc::new(Cell { current: RwLock::new((Some(Arc::new(value)), 0)), version: Arc::default(), source: None }))
     }
 
     pub fn get(&self) -> Arc<T> {
         let (value, version) = self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone();
         if let Some(file) = self.file().filter(|file| file.last_read.load(SeqCst) < version) {
             file.last_read.fetch_max(version, SeqCst);
+        }
+        if tracking::is_on() {
+            let latest = self.0.version.clone();
+            tracking::note_file(Arc::as_ptr(&latest).addr(), move || latest.load(SeqCst) != version);
         }
         value.expect("`open` gives out a handle only after its first value has landed")
     }

@@ -23,17 +23,19 @@ pub mod text;
 pub use handle::Handle;
 pub use starting::{address, frame, start, sync, watch_file};
 pub use tune_agent::on_message;
+pub use tune_agent::tracking::{Reads, track};
 #[cfg(feature = "tunable")]
 pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
     pub use tune_agent::kept::Versions;
+    pub use tune_agent::kernel::Way;
     pub use tune_macros::{template, tune};
 
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::outdated::Outdated;
-    pub use super::slot::{Slot, auto_reader_2, use_tunable_for_constants};
+    pub use super::slot::{Slot, auto_hooks_3, take, use_tunable_for_constants};
     pub use super::stamp::stamp;
     pub use super::starting::plot;
     pub use super::text::render;

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering::Acquire;
 
+use tune_agent::auto::{Hooks, Program};
+use tune_agent::kernel::Way;
 use tune_agent::state::{MARK, State, Value};
 
 use super::extension::Runtime;
@@ -20,6 +22,21 @@ pub fn use_tunable_for_constants<T: Value>(slot: &'static Slot, compiled: T) -> 
     }
     // SAFETY: the macros pair each slot with one literal, which has one type even in generic code.
     // The slot's first read reports that type, and all its bits are made for it.
+    #[expect(unsafe_code)]
+    unsafe {
+        T::from_bits(bits, compiled)
+    }
+}
+
+/// Reads a site on the way into a kernel.
+#[inline(always)]
+pub fn take<T: Value>(slot: &'static Slot, compiled: T, way: &mut Way, is_shaping: bool) -> T {
+    let mut bits = compiled.to_bits();
+    way.allow_for(is_shaping, || {
+        bits = slot.read(T::NAME, &[], bits);
+        bits != compiled.to_bits()
+    });
+    // SAFETY: as above.
     #[expect(unsafe_code)]
     unsafe {
         T::from_bits(bits, compiled)
@@ -47,15 +64,11 @@ impl Slot {
     }
 }
 
-/// Called before `main` in an `--auto` build of the workspace at `root`. Gives the shim its cold path,
-/// so that the program has one agent and one `frame()`.
-pub fn auto_reader_2(root: &'static str, command: &'static str, has_allocator: bool) -> *const () {
+/// Called before `main` in an `--auto` build. Gives the shim its cold paths, so that the program has one
+/// agent and one `frame()`.
+pub fn auto_hooks_3(program: Program) -> Option<Hooks> {
     extern "C" fn read(slot: &'static State, ty: &&'static str, compiled: u64) -> u64 {
         tune_agent::read_marked(slot, ty, &[], compiled, &Runtime)
     }
-    tune_agent::auto::built_from(root, command);
-    if has_allocator {
-        tune_agent::auto::start_for_allocator(&Runtime);
-    }
-    read as tune_agent::auto::Reader as *const ()
+    Some(tune_agent::auto::hooks_with(read, &Runtime, program))
 }
