@@ -13,6 +13,7 @@ mod link;
 mod load;
 mod read;
 mod report;
+mod restart;
 mod save;
 mod start;
 mod text;
@@ -35,6 +36,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("edit", edit::run),
     ("link", link::run),
     ("start", start::first_read),
+    ("restart", restart::run),
     ("idle", start::idle),
     ("frames", frames::run),
     ("apply", apply::against_rustfmt),
