@@ -141,7 +141,10 @@ fn is_fast() { assert!(DOUBLE > 9.0); }
     project.depend_on(&dependency);
 
     let mut game = run(&project, &["--auto=engine/src"]);
-    assert_eq!(project.listed().len(), 1);
+    let effects: Vec<_> =
+        project.listed().iter().map(|value| format!("{} {}", value["name"], value["effect"])).collect();
+    assert_eq!(effects.len(), 2);
+    assert_eq!(effects[1], r#""SHOWN" "rebuild""#);
     assert_mentions(&project.tune(&["test", "--auto=engine"]).exits(101).stdout, &["assertion failed: DOUBLE > 9.0"]);
     game.set("SPEED", "5");
     assert_eq!(game.show(), "10 1 3");

@@ -95,6 +95,35 @@ fn a_restart_builds_only_when_it_must() {
     game.finish();
 }
 
+const SHAPES: &str = r#"pub fn show(input: &str) -> String {
+    let cells = [0.5; 4];
+    let grade = match input.len() { 0..=2 => 10, _ => 20 };
+    format!("{} {grade}", cells.len())
+}"#;
+
+#[test]
+fn lengths_and_patterns_are_rows() {
+    let project = plain(SHAPES);
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    let api = game.api();
+    assert_eq!(game.ask("abc"), "4 20");
+    let id_of = |source: &str| {
+        let values = api.values();
+        values.iter().find(|value| value["source"] == source).unwrap()["id"].as_str().unwrap().to_owned()
+    };
+    api.set(&[("cells length", "100"), (&id_of("2"), "30"), (&id_of("10"), "11")]).expect(200);
+    assert!(restart(&api));
+    assert_eq!(game.ask("abc"), "100 11");
+
+    api.post("/api/apply", json!({})).expect(200);
+    assert_mentions(&project.source(), &["[0.5; 100]", "0..=30 => 11"]);
+    game.set(&id_of("11"), "12");
+    assert_eq!(game.ask("abc"), "100 12");
+    restart(&api);
+    assert_eq!(game.ask("abc"), "100 12");
+    game.finish();
+}
+
 const FRAGILE: &str = r#"    let width = tune!(4);
     assert!(width < 10, "the paddle is <b>too</b> wide");
     width.to_string()"#;

@@ -217,6 +217,7 @@ impl<'a> Expander<'a> {
                     "`tune!` cannot be evaluated at compile time; write `#[tunable] const NAME: Type = value;` and read it with `NAME.get()`",
                 ));
             }
+            (_, Position::Pattern | Position::Length) => false,
             (Wrapper::Macro, Position::Test) => site.wrapper.is_some(),
             (Wrapper::Macro, _) | (Wrapper::Constant, Position::Macro) => true,
             (wrapper, _) => site.is_wrapped() && site.wrapper == Some(wrapper),

@@ -78,7 +78,7 @@ pub enum Wrapper {
     Data,
 }
 
-/// Where a literal stands. Patterns, array lengths, types and format strings hold no sites at all.
+/// Where a literal stands. Types and format strings hold no sites at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
     /// In an expression that is evaluated at run time.
@@ -93,6 +93,17 @@ pub enum Position {
     Macro,
     /// In code that is compiled only for tests.
     Test,
+    /// A number in the pattern of a `match` arm or of `matches!`.
+    Pattern,
+    /// A number in the length of an array, as in `[0.0; 16]`.
+    Length,
+}
+
+impl Position {
+    /// Whether a literal here is part of the code's structure, and so no wrapper's to make live.
+    pub fn is_structure(self) -> bool {
+        matches!(self, Self::Pattern | Self::Length)
+    }
 }
 
 /// A site's place among the literals of one wrapper, which the panel shows as one row.

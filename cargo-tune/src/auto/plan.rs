@@ -86,7 +86,7 @@ impl Plan {
                     sites[file].push(index);
                     continue;
                 };
-                left.push((file, site.span.clone(), reason));
+                left.extend((!site.position.is_structure()).then(|| (file, site.span.clone(), reason)));
                 if !is_in_long_array && !is_quoted[file] && is_worth_a_rebuild(outline, site) {
                     fixed[file].push(index);
                 }
@@ -135,6 +135,7 @@ fn is_worth_a_rebuild(outline: &Outline, site: &Site) -> bool {
 fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {
     match site.position {
         Position::CompileTime => Some("in a `static mut`, a `const fn` or a `const` block"),
+        Position::Pattern | Position::Length => Some("in a pattern or a length"),
         Position::Promoted => Some(BEHIND_REFERENCE),
         _ if outline.promoted.contains(&site.span.end) => Some(BEHIND_REFERENCE),
         _ => site.is_unsafe.then_some("in unsafe code"),

@@ -136,7 +136,7 @@ pub fn show(_: &str) -> String {{ let (speed, all) = (4, [{numbers}]); format!("
     let made = r#"fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/made.rs", "fn lift() -> f32 { 4.0\n+\nBIAS }").unwrap() }"#;
     project.write("build.rs", made);
     let game = run(&project, &["--auto"]);
-    assert_eq!((game.first.as_str(), project.listed().len()), ("4 4.5 300", 1));
+    assert_eq!((game.first.as_str(), project.listed().len()), ("4 4.5 300", 2), "`speed`, and `BIAS` for a rebuild");
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
     assert_mentions(&left, &["BIAS: the compiler said", "2.5: it is in an array of over 256 values"]);
 }

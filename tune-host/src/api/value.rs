@@ -205,7 +205,7 @@ impl<'a> Value<'a> {
             value.doc = document.comment(site);
             value.row = entry.row().map(|row| Row::new(row, &target.file, document));
             if target.format == Format::Rust {
-                value.tier = tier(site, entry);
+                value.tier = tier(document, site, entry);
             }
         }
         match &entry.state {
@@ -237,14 +237,21 @@ impl<'a> Row<'a> {
     }
 }
 
-fn tier(site: &Site, entry: &Entry) -> Option<Tier> {
+fn tier(document: &Document, site: &Site, entry: &Entry) -> Option<Tier> {
     if site.wrapper.is_some() {
         return None;
     }
+    let ends_range = || {
+        let (before, after) = (&document.text[..site.span.start], &document.text[site.span.end..]);
+        before.trim_end_matches('=').ends_with("..") || after.starts_with("..")
+    };
     match site.position {
+        // A number that is matched alone is mostly a name for a case.
+        Position::Pattern if !ends_range() || ["0", "1"].contains(&&*entry.target.source) => Some(Tier::Minor),
         Position::Macro if entry.caption.is_none() => None,
         Position::Constant | Position::CompileTime => Some(Tier::Constant),
         _ if entry.caption.as_ref().is_some_and(|caption| caption.is_minor) => Some(Tier::Minor),
+        _ if entry.is_fixed => Some(Tier::Constant),
         _ => Some(Tier::Literal),
     }
 }

@@ -54,6 +54,7 @@ pub(crate) fn is_captioned(site: &Site) -> bool {
     let is_text = site.literal.as_ref().is_ok_and(|literal| matches!(literal.kind, Kind::String | Kind::Char));
     matches!(site.wrapper, None | Some(Wrapper::Function))
         && site.position != Position::Test
+        && !site.position.is_structure()
         && (!is_text || site.position == Position::Constant)
 }
 

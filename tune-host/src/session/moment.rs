@@ -78,7 +78,8 @@ impl Moment {
         }
         let (Ok(was), Ok(is)) = (&old.site().literal, &new.site().literal) else { return false };
         let is_live = old.site().is_wrapped() || project.is_auto(old);
-        let is_compiled_in = self.edits.get(&old.id()) == Some(&is.value);
+        // A pattern or a length is part of the ids around it, and the program knows only the old ones.
+        let is_compiled_in = self.edits.get(&old.id()) == Some(&is.value) && !old.site().position.is_structure();
         (was.kind, was.suffix) == (is.kind, is.suffix) && (is_live || is_compiled_in)
     }
 }

@@ -151,8 +151,11 @@ impl Walk<'_> {
         if let Some(semicolon) = tokens.find(inside.clone(), &[";"]) {
             self.expression(inside.start..semicolon, context);
             // The length of an array is part of its type. That of a `vec!` is a value.
-            let length = if tokens.before(open) == "!" { context.clone() } else { context.without_values() };
-            self.expression(semicolon..inside.end, &length);
+            if tokens.before(open) == "!" {
+                self.expression(semicolon..inside.end, context);
+            } else {
+                self.fixed(semicolon..inside.end, Position::Length, context);
+            }
         } else if tokens.find(inside.clone(), &[","]).is_some_and(|comma| comma + 1 < inside.end) {
             self.outline.roles[open] = Role::Nested;
             self.list(inside, List::Elements, Some(open), context);
@@ -188,6 +191,7 @@ impl Walk<'_> {
                 let pattern = tokens.arguments(inside.clone()).first().map_or(inside.end, |value| value.end);
                 self.expression(inside.start..pattern, context);
                 let guard = tokens.find(pattern..inside.end, &["if"]).unwrap_or(inside.end);
+                self.mark_numbers(pattern..guard, Position::Pattern, context);
                 self.expression(guard..inside.end, context);
             }
             grammar @ (Grammar::Logging | Grammar::Unknown) => {

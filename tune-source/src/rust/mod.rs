@@ -7,6 +7,7 @@ mod brackets;
 mod cast;
 mod clauses;
 mod expression;
+mod fixed;
 pub mod item;
 mod kernels;
 mod label;
@@ -33,7 +34,7 @@ pub use wrappers::Wrappers;
 
 use crate::identity::Index;
 use crate::scan::{Cursor, Scan};
-use crate::{Literal, Options, Row, Site, Wrapper};
+use crate::{Literal, Options, Position, Row, Site, Wrapper};
 
 pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let tokens = Tokens::new(text)?;
@@ -86,7 +87,11 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             choice_of: tokens.is(mark.tokens.start, TokenKind::Word).then(|| tokens.text(mark.tokens.start - 2).into()),
             literal,
             declared,
-            name: given_name.unwrap_or_else(|| name(&mark.label)),
+            name: match mark.position {
+                Position::Length => format!("{} length", name(&mark.label)).into(),
+                Position::Pattern => format!("{} pattern", name(&mark.label)).into(),
+                _ => given_name.unwrap_or_else(|| name(&mark.label)),
+            },
             scope: outline.scopes[mark.scope].path.clone(),
             options,
             wrapper: wrapping.map(|wrapping| wrapping.wrapper),

@@ -81,7 +81,7 @@ pub(super) fn turns(tokens: &Tokens<'_>, outline: &Outline, shapes: &RangeHashes
     let mut bare_values = vec![Hash::default(); outline.scopes.len()];
     let mut has_strings = vec![false; outline.scopes.len()];
     for mark in &outline.marks {
-        if mark.wrapping.is_none() {
+        if mark.wrapping.is_none() && !mark.position.is_structure() {
             bare_values[mark.scope] = bare_values[mark.scope].and(Hash::of(tokens.source_of(mark.tokens.clone())));
         }
         has_strings[mark.scope] |= mark.position == Position::Constant && tokens.is(mark.tokens.start, TokenKind::Text);
@@ -111,7 +111,7 @@ fn token_hashes(tokens: &Tokens<'_>, outline: &Outline) -> (Vec<Hash>, Vec<Hash>
         shape.push(if matches!(role, Role::Masked) { mask } else { hash });
         exact.push(hash);
     }
-    for mark in outline.marks.iter().filter(|mark| mark.tokens.len() == 2) {
+    for mark in outline.marks.iter().filter(|mark| mark.tokens.len() == 2 && !mark.position.is_structure()) {
         exact[mark.tokens.end - 1] = exact[mark.tokens.end - 1].number(1);
     }
     (shape, exact)

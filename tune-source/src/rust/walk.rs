@@ -119,7 +119,7 @@ impl Walk<'_> {
             }
             List::Arms => {
                 if let Some(end) = tokens.find(rest.clone(), &["=>", "if"]) {
-                    self.expression(start..end, &context.without_values());
+                    self.fixed(start..end, Position::Pattern, &context);
                     context.call = Some(start..end).filter(|pattern| pattern.len() <= 5 && tokens.text(start) != "_");
                     rest.start = end;
                 }

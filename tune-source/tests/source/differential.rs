@@ -65,7 +65,9 @@ fn disagreements(name: &str, text: &str) -> Vec<String> {
     let span = |site: &Site| (site.span.start, site.span.end);
     let is_in_macro = |site: &Site| values.macros.iter().any(|call| call.contains(&site.span.start));
     // Nothing in a test can be live, so there the scanner does not tell patterns and lengths from values.
-    let is_spare = |site: &Site| site.position == Position::Test && !values.spans.contains(&span(site));
+    let is_spare = |site: &Site| {
+        (site.position == Position::Test || site.position.is_structure()) && !values.spans.contains(&span(site))
+    };
     let sites: BTreeSet<_> =
         document.sites.iter().filter(|site| !is_in_macro(site) && !is_spare(site)).map(span).collect();
     let describe = |&(start, end): &(usize, usize)| {

@@ -164,3 +164,16 @@ fn only_our_text_macro_wraps_its_template() {
         assert_eq!(spellings, &["\"{A}\""][..usize::from(is_ours)], "{imports}");
     }
 }
+
+#[test]
+fn patterns_and_lengths_are_sites_that_change_no_other_id() {
+    let text = "fn f(n: i8) -> f32 { let cells = [0.5; 16]; match n { -1 | 2..=9 => 1.5, _ if matches!(n, 20) => 2.5, _ => 3.5 } }";
+    let fixed = describe(text, |document, site| {
+        site.position.is_structure().then(|| format!("{}={},", site.name, document.spelling(site)))
+    });
+    assert_eq!(fixed, "cells length=16, f pattern=-1, f pattern=2, f pattern=9, f pattern=20,");
+
+    // Stored edits name these ids, which a scanner that passed over patterns and lengths gave.
+    let ids = describe(text, |_, site| (!site.position.is_structure()).then(|| site.anchor.id("a.rs").to_string()));
+    assert_eq!(ids, "a24f5ab0ebb6 92646605bd0e 13bda7ea5330 978291b2d0cb");
+}
