@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use anstyle::Style;
 use tune_host::api::{self, Value, Values};
 use tune_host::project::{Conflict, Entry, Plan, State};
-use tune_source::json::catalog::SEPARATOR;
+use tune_source::data::catalog::{NO_TEXT, SEPARATOR};
 use tune_source::{Format, Kind, printable};
 use unicode_width::UnicodeWidthStr;
 
@@ -15,12 +15,12 @@ use crate::shell::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
-    if entry.target.format == Format::Catalog {
+    if entry.target.format == Format::Catalog && value != NO_TEXT {
         let variants: Vec<String> = value.split(SEPARATOR).map(|variant| format!("\"{variant}\"")).collect();
         return short(&variants.join(" | "));
     }
     let like = if entry.target.kind == Kind::String { "\"\"" } else { &entry.target.literal };
-    short(&entry.target.format.spell(entry.target.kind, like, value))
+    short(&entry.target.spell(like, value))
 }
 
 pub fn short(literal: &str) -> String {

@@ -70,7 +70,7 @@ fn a_file_as_people_save_it_loads_like_a_clean_one() {
 fn a_bad_file_is_refused_with_its_cause_and_place() {
     let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let (deep, deepest) = ("[".repeat(129) + &"]".repeat(129), "[".repeat(100_000));
-    let cases: [(&[u8], &str); 20] = [
+    let cases: [(&[u8], &str); 21] = [
         (b"{\n \"damage\": 300}", ":2:12: `damage`: expected a whole number from 0 to 255 (u8), found 300"),
         (br#"{"damage": 1.5}"#, ":1:12: `damage`: expected a whole number"),
         (br#"{"speed": "4"}"#, ":1:11: `speed`: expected f32, found the string \"4\"; remove the quotes"),
@@ -80,6 +80,7 @@ fn a_bad_file_is_refused_with_its_cause_and_place() {
         (br#"{"loot": {"gold": 1}}"#, ":1:10: `loot`: missing field `chance`"),
         (br#"{"gait": "Swim"}"#, "`gait`: unknown variant `Swim`"),
         (br#"{"resists": {"1": 0, "1": 1}}"#, ":1:22: `resists.1`: this key is given twice"),
+        (br#"{"resists": {"1": 0, "01": 1}}"#, ":1:22: `resists.01`: write this key as \"1\""),
         (br#"{"speed": 1,5}"#, ":1:13: expected a key in double quotes, found `5`"),
         (br#"{'speed': 1}"#, "use straight double quotes"),
         (br#"{"speed": 4"#, ":1:12: expected `}`, found the end of the file"),
@@ -134,6 +135,17 @@ fn every_form_of_serde_attribute_reads_as_it_does_with_serde_json() {
     }
     let json = r#"{"spell": {"power": 3, "type": "Bolt", "range": -2}, "either": [1, [true, null]], "x": [0.5, {}]}"#;
     assert_eq!(*Data::<All>::from_json(json).unwrap().get(), serde_json::from_str::<All>(json).unwrap());
+}
+
+#[test]
+fn a_type_can_borrow_its_string_or_ask_for_bytes() {
+    fn lengths<'de, D: serde::Deserializer<'de>>(from: D) -> Result<usize, D::Error> {
+        let (text, bytes) = <(&str, &[u8])>::deserialize(from)?;
+        Ok(text.len() * 10 + bytes.len())
+    }
+    #[derive(Deserialize)]
+    struct Lengths(#[serde(deserialize_with = "lengths")] usize);
+    assert_eq!(Data::<Lengths>::from_json(r#"["ab", "é!"]"#).unwrap().get().0, 23);
 }
 
 #[test]
@@ -200,5 +212,18 @@ fn sync_sees_every_change_once_even_with_the_same_size_and_time() {
     save(&path, r#"{"speed": 5}"#);
     assert!(tune_runtime::sync().was_reloaded(&path));
     assert_eq!((slow.get().speed, slow.get().damage), (5.0, 0));
+
+    // A file that could not be loaded is reported when it is repaired, or made, and then like any other.
+    let (broken, absent) = (folder.path().join("b.ron"), folder.path().join("later/c.toml"));
+    save(&broken, "(damage: oops)");
+    assert!(Data::<Enemy>::load(&broken).is_err() && Data::<Enemy>::load(&absent).is_err());
+    assert_eq!(reloaded(), [""; 0]);
+    save(&broken, "(damage: 1)");
+    fs::create_dir(folder.path().join("later")).unwrap();
+    save(&absent, "damage = 2");
+    assert_eq!(reloaded(), ["ron", "toml"]);
+    let repaired = Data::<Enemy>::load(&broken).unwrap();
+    save(&broken, "(damage: oops)");
+    assert_eq!((reloaded().len(), repaired.get().damage), (0, 1));
     assert_eq!(tune_runtime::address(), None);
 }

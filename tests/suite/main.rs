@@ -19,6 +19,7 @@ mod effects;
 mod events;
 mod expansion;
 mod faults;
+mod file_formats;
 mod formats;
 mod frames;
 mod going_back;

@@ -158,11 +158,11 @@ fn read_edit(text: &str, index: usize, node: &Node<'_>) -> Result<Edit, String> 
 /// serde_json's own parser would refuse comments and trailing commas, and round a bare number.
 fn to_serde(node: &Node<'_>) -> serde_json::Value {
     match &node.value {
-        Value::Null => serde_json::Value::Null,
         Value::Bool(on) => (*on).into(),
         Value::Number(spelling) => spelling.parse().unwrap_or_default(),
         Value::String(text) => (**text).into(),
         Value::Array(items) => items.iter().map(to_serde).collect(),
         Value::Object(members) => members.iter().map(|member| (&*member.key, to_serde(&member.node))).collect(),
+        _ => serde_json::Value::Null,
     }
 }

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use tune_source::Syntax;
 
 /// A save is several events. They are taken together once there is a pause this long.
 const QUIET: Duration = Duration::from_millis(4);
@@ -23,7 +24,8 @@ pub fn gather(wakes: &Receiver<Wake>, deadline: Instant, store: Option<&Path>) -
     let mut next = wakes.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok();
     let limit = Instant::now() + PATIENCE;
     let is_mid_save = |path: &PathBuf| {
-        let is_source = path.extension().is_some_and(|extension| extension == "rs" || extension == "json");
+        let is_data = Syntax::named_by(&path.to_string_lossy()).is_some();
+        let is_source = is_data || path.extension().is_some_and(|extension| extension == "rs");
         is_source
             && store.is_none_or(|store| !path.starts_with(store))
             && !path.metadata().is_ok_and(|metadata| metadata.len() > 0)

@@ -20,6 +20,8 @@
 //! | `agent` | Values are live in debug builds, and `cargo tune run` or `serve` has the panel. |
 //! | `tunable` (default) | [`macro@tunable`] and `#[derive(Choice)]`, live or not. |
 //! | `data` (default) | `Data` and `Catalog`, which load JSON files in every build. |
+//! | `ron`, `toml`, `yaml` | `Data` loads those files too. |
+//! | `fluent` | `Catalog` loads `.ftl` files too. |
 //! | `live-in-release` | They are live in release builds too. Do not ship such a build. |
 
 mod changes;

@@ -43,7 +43,7 @@ pub mod expansion {
 
 pub mod text {
     #[cfg(feature = "data")]
-    use {super::Handle, crate::Tokens};
+    use {super::Handle, crate::Tokens, crate::text::Strings};
 
     #[inline(always)]
     pub fn origin_of(_: &str) -> Option<crate::Origin> {
@@ -56,8 +56,15 @@ pub mod text {
     }
 
     #[cfg(feature = "data")]
-    pub fn render_key<T>(_: &[Handle<T>], _: &str, template: &str, tokens: &Tokens) -> String {
-        tokens.render(template)
+    pub fn render_key(
+        _: &[Handle<Strings>],
+        _: usize,
+        strings: &Strings,
+        key: &str,
+        variant: &str,
+        tokens: &Tokens,
+    ) -> String {
+        strings.render(key, variant, tokens, &mut |_| {})
     }
 
     #[cfg(feature = "data")]
@@ -137,7 +144,7 @@ mod files {
     use std::path::Path;
     use std::sync::Arc;
 
-    use crate::loading::{self, Build, LoadError};
+    use crate::loading::{self, Build, Input, LoadError, Trace};
 
     /// A value that was loaded once.
     pub struct Handle<T>(Arc<T>);
@@ -145,7 +152,8 @@ mod files {
     impl<T> Handle<T> {
         pub fn open(name: &Path, _: tune_source::Format, build: impl Build<T>) -> Result<Self, LoadError> {
             let text = loading::read(name, &loading::find(name, &loading::folders([]))?)?;
-            loading::parse(name, &text, |root| build(root, None)).map(Self::fixed)
+            let input = Input::new(loading::syntax_of(name), &text);
+            input.build(name, |input| build(input, &mut Trace::default())).map(Self::fixed)
         }
 
         pub fn fixed(value: T) -> Self {

@@ -1,11 +1,13 @@
 //! A scanned file.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use crate::formats::{Addition, Old};
 use crate::identity::Index;
 use crate::patch::Patch;
 use crate::scan::{Cursor, Scan, line_starts};
-use crate::{Choices, Digest, Kind, Literal, Site, json, rust};
+use crate::{Choices, Digest, Kind, Literal, Site, Syntax, data, rust};
 
 /// What sort of file a document is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,23 +15,29 @@ pub enum Format {
     /// Rust source.
     #[default]
     Rust,
-    /// JSON, with a site for each number, bool and string.
+    /// A data file, with a site for each number, bool and string.
     Data,
-    /// JSON, with a site for each key. See [`json::catalog`].
+    /// Game text, with a site for each key. See [`data::catalog`].
     Catalog,
 }
 
 impl Format {
     /// Spells `value` the way `original` is spelled. `value` must have passed [`crate::Rules::check`].
-    pub fn spell(self, kind: Kind, original: &str, value: &str) -> String {
-        match self {
-            Self::Rust => Literal::spell(kind, original, value, "\n"),
-            Self::Data => json::spelling::value(kind, original, value),
-            Self::Catalog => json::spelling::variants(original, value),
+    pub fn spell(self, syntax: Syntax, kind: Kind, original: &str, value: &str) -> String {
+        self.respell(syntax, kind, Old { spelling: original, line_end: "\n", ends_file: false }, value)
+    }
+
+    fn respell(self, syntax: Syntax, kind: Kind, old: Old<'_>, value: &str) -> String {
+        match (self, syntax.language()) {
+            (Self::Rust, _) => Literal::spell(kind, old.spelling, value, old.line_end),
+            (Self::Data, Ok(language)) => language.spell(kind, old, value),
+            (Self::Catalog, Ok(language)) => language.spell_text(old, value),
+            // A build that cannot scan a file writes nothing to it, and only shows its edits.
+            (_, Err(_)) => value.to_owned(),
         }
     }
 
-    /// Whether a literal of one kind can stand for a value of another. JSON has one sort of number.
+    /// Whether a literal of one kind can stand for a value of another. In a data file, `30` may be a float.
     pub fn allows(self, literal: Kind, value: Kind) -> bool {
         literal == value || (self == Self::Data && literal.is_number() && value.is_number())
     }
@@ -42,6 +50,8 @@ pub struct Document {
     pub text: String,
     /// How it was scanned.
     pub format: Format,
+    /// The format of a data file or a catalog.
+    pub syntax: Syntax,
     /// The sites, in the order of the text.
     pub sites: Vec<Site>,
     /// The enums that it declares with `#[derive(Choice)]`.
@@ -50,6 +60,7 @@ pub struct Document {
     pub is_whole: bool,
     pub(crate) index: Index,
     pub(crate) line_starts: Vec<usize>,
+    additions: HashMap<Arc<str>, Addition>,
     digest: OnceLock<Digest>,
 }
 
@@ -62,36 +73,52 @@ impl Document {
         if text.len() > Self::MAX_RUST_BYTES {
             return Err("it is larger than 16 MiB".to_owned());
         }
-        Self::scan(text, Format::Rust, rust::scan)
+        Self::scan(text, Format::Rust, Syntax::default(), rust::scan)
     }
 
-    /// Scans a JSON data file. Fails if it does not parse, or past a limit.
-    pub fn data(text: String) -> Result<Self, String> {
-        Self::scan(text, Format::Data, json::sites::of_data)
+    /// Scans a data file. Fails if it does not parse, or past a limit.
+    pub fn data(text: String, syntax: Syntax) -> Result<Self, String> {
+        Self::scan(text, Format::Data, syntax, |text, line_starts| data::sites::of_data(text, syntax, line_starts))
     }
 
     /// Scans a catalog. Each key of `wanted` has a site, even if the file lacks it.
-    pub fn catalog(text: String, wanted: Vec<Arc<str>>) -> Result<Self, String> {
-        Self::scan(text, Format::Catalog, |text, line_starts| json::catalog::scan(text, line_starts, wanted))
+    pub fn catalog(text: String, syntax: Syntax, wanted: Vec<Arc<str>>) -> Result<Self, String> {
+        Self::scan(text, Format::Catalog, syntax, |text, line_starts| {
+            data::catalog::scan(text, syntax, line_starts, wanted)
+        })
     }
 
     /// Scans another version of this file in the same way.
     pub fn with_text(&self, text: String) -> Result<Self, String> {
         match self.format {
             Format::Rust => Self::rust(text),
-            Format::Data => Self::data(text),
-            Format::Catalog => Self::catalog(text, self.sites.iter().map(|site| site.name.clone()).collect()),
+            Format::Data => Self::data(text, self.syntax),
+            Format::Catalog => {
+                Self::catalog(text, self.syntax, self.sites.iter().map(|site| site.name.clone()).collect())
+            }
         }
     }
 
     fn scan(
         text: String,
         format: Format,
+        syntax: Syntax,
         scanner: impl FnOnce(&str, &[usize]) -> Result<Scan, String>,
     ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
-        let Scan { sites, enums, index, is_whole } = scanner(&text, &line_starts)?;
-        Ok(Self { text, format, sites, enums, is_whole, index, line_starts, digest: OnceLock::new() })
+        let Scan { sites, enums, index, is_whole, additions } = scanner(&text, &line_starts)?;
+        Ok(Self {
+            text,
+            format,
+            syntax,
+            sites,
+            enums,
+            is_whole,
+            index,
+            line_starts,
+            additions,
+            digest: OnceLock::new(),
+        })
     }
 
     /// What names this version of the file.
@@ -155,33 +182,34 @@ impl Document {
         self.text[start..self.text.floor_char_boundary((start + 200).min(line.end))].trim()
     }
 
-    /// The comment just above the site's statement or constant, without its slashes.
+    /// The comment just above the site's statement or constant, without its marks.
     pub fn comment(&self, site: &Site) -> Option<String> {
+        let mark = self.syntax.language().map_or("//", |language| language.comment_mark());
         let above = (1..site.attribute_lines.end)
             .rev()
             .take(40)
             .map(|line| (line, self.text[self.line_span(line)].trim_start()));
         let mut lines: Vec<&str> = above
-            .filter(|(line, text)| !site.attribute_lines.contains(line) || text.starts_with("//"))
+            .filter(|(line, text)| !site.attribute_lines.contains(line) || text.starts_with(mark))
             .map(|(_, text)| text)
-            .map_while(|line| line.strip_prefix("//").filter(|line| !line.starts_with('!')))
-            .map(|line| line.trim_start_matches('/').trim())
+            .map_while(|line| line.strip_prefix(mark).filter(|line| !line.starts_with('!')))
+            .map(|line| line.trim_start_matches(&mark[..1]).trim())
             .collect();
         lines.reverse();
         Some(lines.join("\n")).filter(|comment| !comment.is_empty())
     }
 
-    /// The patch that makes `site` hold `value`, in its author's spelling.
+    /// The patch that makes `site` hold `value`, in its author's spelling. A catalog's must then be [fitted](Self::fit).
     pub fn patch(&self, site: &Site, kind: Kind, value: &str) -> Patch {
-        let line_end = self.line_end(site.line);
+        let ends_file = site.span.end == self.text.len();
+        let old = Old { spelling: self.spelling(site), line_end: self.line_end(site.line), ends_file };
+        let mut text = self.format.respell(self.syntax, kind, old, value);
+        if let Some(Addition { before, after, .. }) = self.additions.get(&site.name) {
+            text = format!("{before}{text}{after}");
+        }
         if self.format != Format::Rust {
-            let text = match self.spelling(site) {
-                "" => self.new_member(site, value, line_end),
-                original => self.format.spell(kind, original, value),
-            };
             return Patch { span: site.span.clone(), text };
         }
-        let mut text = Literal::spell(kind, self.spelling(site), value, line_end);
         let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
         if text.starts_with('-') && site.binds_tightly {
             text = format!("({text})");
@@ -195,24 +223,20 @@ impl Document {
         Patch { span: site.span.clone(), text }
     }
 
-    /// Fits together patches that are to be applied at once, given in the order of their sites.
-    pub fn fit(&self, patches: &mut [&mut Patch]) {
-        if self.format != Format::Catalog || self.sites.iter().any(|site| !site.span.is_empty()) {
-            return;
+    /// Fits together patches that are to be applied at once. Each has the index of its site, and they are in that order.
+    pub fn fit<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a mut Patch)>) {
+        let with_group = |(index, patch): (usize, &'a mut Patch)| {
+            let addition = self.additions.get(&self.sites[index].name)?;
+            Some((addition.offset, addition.group.as_ref()?, patch))
+        };
+        let mut grouped: Vec<_> = patches.into_iter().filter_map(with_group).collect();
+        for members in grouped.chunk_by_mut(|left, right| (left.0, left.1) == (right.0, right.1)) {
+            let last = members.len() - 1;
+            for (turn, (_, group, patch)) in members.iter_mut().enumerate() {
+                patch.text.insert_str(0, if turn == 0 { &group.before_first } else { &group.before_others });
+                patch.text += if turn == last { &group.after_last } else { "" };
+            }
         }
-        // In a catalog with no members yet, the first new one needs no comma and the last ends its line.
-        if let Some(first) = patches.first_mut() {
-            first.text.remove(0);
-        }
-        if let Some(last) = patches.last_mut().filter(|last| self.text[last.span.end..].starts_with('}')) {
-            last.text += self.line_end(1);
-        }
-    }
-
-    fn new_member(&self, site: &Site, value: &str, line_end: &str) -> String {
-        let last = self.sites.iter().find(|other| !other.span.is_empty() && other.span.end == site.span.start);
-        let last_line = last.map(|last| &self.text[self.line_span(last.line)]);
-        json::spelling::new_member(last_line, &site.name, value, line_end)
     }
 
     fn line_end(&self, line: u32) -> &'static str {

@@ -6,9 +6,10 @@
 
 mod alignment;
 mod compiled;
+pub mod data;
 mod document;
+mod formats;
 mod identity;
-pub mod json;
 mod literal;
 #[cfg(feature = "manifest")]
 pub mod manifest;
@@ -23,6 +24,9 @@ mod site;
 pub use alignment::Alignment;
 pub use compiled::{Compiled, Location, build_key};
 pub use document::{Document, Format};
+#[cfg(feature = "ron")]
+pub use formats::ron_fault;
+pub use formats::{Syntax, json, mark_length};
 pub use identity::{Anchor, Digest, Found, HashedMap, Id};
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
 pub use nearest::nearest;

@@ -1,5 +1,9 @@
 //! What the scanners of all formats give, and how they find lines and columns.
 
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use crate::formats::Addition;
 use crate::identity::Index;
 use crate::site::{Choices, Site};
 
@@ -9,6 +13,8 @@ pub(crate) struct Scan {
     pub enums: Vec<Choices>,
     pub index: Index,
     pub is_whole: bool,
+    /// How each key that a catalog lacks would be added.
+    pub additions: HashMap<Arc<str>, Addition>,
 }
 
 /// Where each line starts. The first starts after any byte order mark, as it does for rustc.

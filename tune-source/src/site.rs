@@ -37,7 +37,7 @@ pub struct Site {
     pub is_unsafe: bool,
     /// For a choice, the name of its enum.
     pub choice_of: Option<Arc<str>>,
-    /// Set when its wrapper holds several literals.
+    /// Set when its wrapper, or a colour or vector in a data file, holds several literals.
     pub row: Option<Row>,
     /// Whether a minus sign would need parentheses, as in `2.0f32.powi(2)`.
     pub binds_tightly: bool,
@@ -74,7 +74,7 @@ pub enum Wrapper {
     Function,
     /// `text!("…", tokens)`
     Text,
-    /// Nothing in the text: it is in a JSON file that a program loads.
+    /// Nothing in the text: it is in a data file or a catalog that a program loads.
     Data,
 }
 

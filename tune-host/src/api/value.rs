@@ -3,6 +3,7 @@
 use std::ops::Not;
 
 use serde::Serialize;
+use tune_source::data::catalog::NO_TEXT;
 use tune_source::{Document, Format, Kind, Position, Site};
 
 use crate::project::{self, Entry, State};
@@ -168,7 +169,7 @@ impl<'a> Value<'a> {
             r#type: target.types.first().map(|ty| ty.name()),
             kind: target.kind.name(),
             source: &target.source,
-            value: &entry.value,
+            value: if target.format == Format::Catalog && entry.value == NO_TEXT { "" } else { &entry.value },
             state: entry.state.name(),
             literal: &target.literal,
             scope: &target.scope,

@@ -158,7 +158,7 @@ impl Project {
         plan.replacements.sort_by_key(|replacement| (replacement.place.file.name.clone(), replacement.place.index));
         for replacements in plan.replacements.chunk_by_mut(Replacement::shares_file) {
             let document = replacements[0].place.file.document.clone();
-            document.fit(&mut replacements.iter_mut().map(|replacement| &mut replacement.patch).collect::<Vec<_>>());
+            document.fit(replacements.iter_mut().map(|replacement| (replacement.place.index, &mut replacement.patch)));
         }
         plan.conflicts = self.entries_of(conflicts);
         plan

@@ -28,10 +28,8 @@ impl Project {
         let mut draft = Draft::default();
         for (id, text) in values {
             let target = self.editable(*id)?;
-            let value = target
-                .rules()
-                .check(text)
-                .map_err(|reason| Error::Refused(format!("{}: {reason}", target.describe())))?;
+            let value =
+                target.check(text).map_err(|reason| Error::Refused(format!("{}: {reason}", target.describe())))?;
             self.draft(&mut draft, *id, target, value);
         }
         self.commit_step(&lock, draft, gesture)
@@ -121,8 +119,10 @@ impl Project {
     fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
         let mut draft = Draft::default();
         for Change { target, before, after, .. } in step.changes {
-            let (id, target) = self.present(target);
-            self.draft(&mut draft, id, target, if matches!(direction, History::Undid) { before } else { after });
+            let (id, now) = self.present(target.clone());
+            let value = if matches!(direction, History::Undid) { before } else { after };
+            let value = now.value_for(&target, &value).unwrap_or_else(|| now.source.clone());
+            self.draft(&mut draft, id, now, value);
         }
         self.commit(lock, Record { history: Some(direction), ..draft.record })
     }

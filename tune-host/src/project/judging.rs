@@ -1,6 +1,6 @@
 //! Decides which site a pending edit belongs to, and whether it may be written.
 
-use tune_source::{Format, Found, json};
+use tune_source::{Format, Found, data};
 
 use super::knowledge::Knowledge;
 use super::locating::{Locator, place_in};
@@ -104,7 +104,7 @@ fn merged_variants(edit: &Edit, place: &Place) -> Option<Edit> {
         return None;
     }
     let mut merged = edit.clone();
-    merged.value = json::variants::merge(&edit.target.source, &edit.value, saved)?;
+    merged.value = data::variants::merge(&edit.target.source, &edit.value, saved)?;
     merged.target.source.clone_from(saved);
     Some(merged)
 }

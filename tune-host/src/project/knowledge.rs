@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tune_agent::lock;
-use tune_source::{Digest, Format, Id, Kind, Options, Position, Type, json};
+use tune_source::{Digest, Format, Id, Kind, Options, Position, Type};
 
 use crate::Error;
 use crate::captions::{Caption, captions, is_captioned};
@@ -88,6 +88,9 @@ impl Knowledge {
             site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| format.allows(literal.kind, ty.kind())))
         };
         (self.types.get(&id).cloned())
+            .or_else(|| {
+                self.seen.types(&place.file.name, id).filter(|seen| is_bare_text(place, seen)).map(<[Type]>::to_vec)
+            })
             .or_else(|| site.declared.map(|ty| vec![ty]))
             .or_else(|| self.seen.types(&place.file.name, id).filter(is_current).map(<[Type]>::to_vec))
             .unwrap_or_default()
@@ -95,17 +98,21 @@ impl Knowledge {
 
     /// What an edit remembers about a site that stays in its file. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place, sources: &Sources) -> Result<Target, String> {
-        let literal = place.site().literal.as_ref()?;
         let mut target = self.unchecked_target(place, sources);
-        // A JSON `30` may be a float's. Until a program says, it moves in whole steps and takes a
+        if is_bare_text(place, &target.types) {
+            target.source.clone_from(&target.literal);
+            return Ok(target);
+        }
+        let literal = place.site().literal.as_ref()?;
+        // A data file's `30` may be a float's. Until a program says, it moves in whole steps and takes a
         // fraction, unless a float could not hold it.
-        let is_json_number = target.format == Format::Data && literal.kind.is_number() && target.kind.is_number();
-        if is_json_number && target.types.is_empty() && target.kind == Kind::Int && literal.value.len() <= 15 {
+        let is_data_number = target.format == Format::Data && literal.kind.is_number() && target.kind.is_number();
+        if is_data_number && target.types.is_empty() && target.kind == Kind::Int && literal.value.len() <= 15 {
             target.kind = Kind::Float;
             target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
         }
         let rules = target.rules();
-        target.source = if is_json_number { rules.check(&literal.value) } else { rules.check_literal(literal) }?;
+        target.source = if is_data_number { rules.check(&literal.value) } else { rules.check_literal(literal) }?;
         Ok(target)
     }
 
@@ -174,11 +181,17 @@ impl Knowledge {
         seen.0.retain(|file, sites| {
             // A data file may be another program's, or broken for the moment.
             let is_unscanned = sources.file(file).is_none_or(|file| file.problem.is_some());
-            let is_unknown = is_unscanned && json::is_json(file) && sources.workspace.path_of(file).is_file();
+            let is_unknown =
+                is_unscanned && sources.formats.of(file) != Format::Rust && sources.workspace.path_of(file).is_file();
             sites.retain(|id, _| is_unknown || sources.place(*id).is_some());
             !sites.is_empty()
         });
         self.seen = seen;
         self.seen.save(lock, &folder)
     }
+}
+
+/// Whether a site looks like a number or a bool, and a program reads it as text.
+fn is_bare_text(place: &Place, types: &[Type]) -> bool {
+    types == [Type::Str] && place.file.document.syntax.has_bare_strings() && place.site().declared != Some(Type::Str)
 }

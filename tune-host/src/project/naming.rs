@@ -1,6 +1,6 @@
 //! Finds a value by what a person would call it.
 
-use tune_source::Row;
+use tune_source::{Format, Row};
 
 use super::{Entry, Project};
 use crate::Error;
@@ -21,7 +21,9 @@ impl Entry {
 
     /// Its name, with its part if it is one of a row's several: `sky.1`.
     pub fn full_name(&self) -> String {
-        self.row().map_or_else(|| self.name().to_owned(), |row| format!("{}.{}", row.name, row.part))
+        // A data file's paths have their parts in them.
+        let row = self.row().filter(|_| self.target.format == Format::Rust);
+        row.map_or_else(|| self.name().to_owned(), |row| format!("{}.{}", row.name, row.part))
     }
 
     /// Whether `query` is its name, alone or after some of its scope, or its `file:line[:column]`.

@@ -77,7 +77,7 @@ impl Project {
     pub fn load_preset(&mut self, name: &str) -> Result<Vec<Entry>, Error> {
         let edits = self.presets.load(name)?;
         let lock = self.begin()?;
-        edits.iter().for_each(|edit| self.sources.catalogs.expect(&edit.target));
+        edits.iter().for_each(|edit| self.sources.formats.expect(&edit.target));
         for edit in &edits {
             self.load_edited(&edit.target.file, Look::Stamp);
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tune_source::{Format, Id, json};
+use tune_source::{Format, Id};
 
 use super::Project;
 use super::judging::Judge;
@@ -69,22 +69,22 @@ impl Project {
         self.sources.file(&name).cloned()
     }
 
-    /// Lists the values of a file that a program has loaded, if it is JSON and the user's own.
+    /// Lists the values of a file that a program has loaded, if it is the user's own.
     /// A catalog also gets an entry for each key in `missing`.
     pub fn adopt_data(&mut self, real: &Path, format: Format, missing: &[Arc<str>]) -> Option<Arc<SourceFile>> {
         let name: Arc<str> = self.workspace().name_of(real).into();
-        if !json::is_json(&name) || !self.owns(real) {
+        if !self.owns(real) {
             return None;
         }
-        if format == Format::Catalog {
-            self.sources.catalogs.enter(&name, None);
-            for key in missing {
-                self.sources.catalogs.enter(&name, Some(key));
-            }
-        }
+        self.sources.formats.enter(&name, format, missing);
         self.sources.load(&name, Look::Text, true);
         self.place_touched();
         self.file_at(real).cloned()
+    }
+
+    /// Whether a file is a data file or a catalog.
+    pub fn is_data(&self, name: &str) -> bool {
+        self.sources.formats.of(name) != Format::Rust
     }
 
     /// Goes on showing a data file's last good text while a program refuses the saved one, or stops.
@@ -181,7 +181,7 @@ impl Project {
         let keys: HashSet<Key> = self.journal.touched.drain(..).collect();
         let mut names = HashSet::new();
         for edit in keys.iter().filter_map(|key| self.journal.ledger.edits.get(key)) {
-            self.sources.catalogs.expect(&edit.target);
+            self.sources.formats.expect(&edit.target);
             names.insert(edit.target.file.clone());
         }
         for name in names {

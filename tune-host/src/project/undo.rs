@@ -30,7 +30,7 @@ impl Project {
             return Ok(None);
         };
         self.walk_once();
-        write.iter().for_each(|written| self.sources.catalogs.expect(&written.target));
+        write.iter().for_each(|written| self.sources.formats.expect(&written.target));
         for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
             self.load_edited(file, Look::Text);
         }
@@ -66,7 +66,9 @@ impl Project {
                 for (_, place, written) in literals.iter().filter(|(_, place, _)| {
                     self.entry(place.id()).is_none_or(|entry| entry.state == super::State::Source)
                 }) {
-                    let edit = Edit::new(self.target_after(&rewrite, place.index)?, written.target.source.clone());
+                    let target = self.target_after(&rewrite, place.index)?;
+                    let Some(value) = target.value_for(&written.target, &written.target.source) else { continue };
+                    let edit = Edit::new(target, value);
                     pending.drop.extend(self.placements.key_of(place.id()));
                     pending.put.push((written.key, edit));
                 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use tune_agent::message::{FileEdit, FileFormat, Overlay, Question, TypeNotes};
 use tune_source::patch::{self, Patch};
-use tune_source::{Format, Id, Type, json};
+use tune_source::{Format, Id, Type, data};
 
 use super::program::{FileNews, Program};
 use crate::link::Link;
@@ -133,7 +133,7 @@ impl DataFiles {
         for (real, names) in touched {
             // While a file is gone or broken its edits have no places, but it must not come back without them.
             let is_usable =
-                |file: &&Arc<SourceFile>| file.problem.as_ref().is_none_or(|it| it == json::TOO_MANY_VALUES);
+                |file: &&Arc<SourceFile>| file.problem.as_ref().is_none_or(|it| it == data::TOO_MANY_VALUES);
             let Some(file) = project.file_at(real).filter(is_usable) else { continue };
             let edits = self.edits_in(file, &HashMap::new(), project, in_force);
             let (path, digest) = (real.display().to_string(), file.document.digest().to_string());
@@ -166,7 +166,7 @@ impl DataFiles {
         };
         let mut patches: Vec<_> = others.chain(more).filter_map(patch).collect();
         patches.sort_by_key(|&(index, ..)| index);
-        file.document.fit(&mut patches.iter_mut().map(|(.., patch)| patch).collect::<Vec<_>>());
+        file.document.fit(patches.iter_mut().map(|(index, .., patch)| (*index, patch)));
         let edit = |(_, id, value, Patch { span, text }): (usize, Id, String, Patch)| FileEdit {
             id: id.to_string(),
             value,
@@ -192,7 +192,7 @@ impl DataFiles {
                 return Err(Error::Refused(format!("fix the file first: {problem}")));
             }
             // `set` has its own words for what does not fit the site.
-            let Some(Ok(value)) = project.entry(*id).map(|entry| entry.target.rules().check(text)) else {
+            let Some(Ok(value)) = project.entry(*id).map(|entry| entry.target.check(text)) else {
                 return Ok(Vec::new());
             };
             by_file.entry(&place.file.real).or_default().insert(*id, value);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tune_source::{Id, json, printable};
+use tune_source::{Id, data, printable};
 
 use super::program::Program;
 use crate::Project;
@@ -43,7 +43,7 @@ impl Notices {
         // A program's own account of a file that it reads is better than the scanner's.
         let is_loaded = |file: &&Arc<SourceFile>| {
             programs.iter().any(|program| program.loads(&file.real).next().is_some())
-                && file.problem.as_deref() != Some(json::TOO_MANY_VALUES)
+                && file.problem.as_deref() != Some(data::TOO_MANY_VALUES)
         };
         let unscanned = project.files().filter(|file| file.problem.is_some() && !is_loaded(file));
         let problems: Vec<String> =

@@ -1,7 +1,7 @@
 //! A value, and the host's status, as the HTTP API shows them.
 
 use tune_agent::message::{Rereads, Use};
-use tune_source::json::catalog::SEPARATOR;
+use tune_source::data::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
 use super::data::DataFiles;

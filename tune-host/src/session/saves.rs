@@ -50,10 +50,10 @@ impl Session {
         walked.chain(linked).chain(own).collect()
     }
 
-    /// Reads the store and every scanned file, whatever their stamps say, except JSON with no edits.
+    /// Reads the store and every scanned file, whatever their stamps say, except data with no edits.
     pub fn look_at_everything(&mut self) {
         self.project.refresh();
-        let is_needed = |file: &SourceFile| !tune_source::json::is_json(&file.name) || self.data.has_edits(&file.real);
+        let is_needed = |file: &SourceFile| !self.project.is_data(&file.name) || self.data.has_edits(&file.real);
         let scanned = self.project.files().filter(|file| file.is_scanned() && is_needed(file)).map(|file| &file.real);
         let compiled = self.programs.iter().flat_map(|program| program.bindings.files());
         let paths: HashSet<PathBuf> = scanned.chain(compiled).cloned().collect();

@@ -1,7 +1,7 @@
 //! The workspace's files as they were last read, and the sites in them. It knows nothing of edits.
 
-mod catalogs;
 mod file;
+mod formats;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use tune_source::{Anchor, Document, Format, HashedMap, Id, json};
+use tune_source::{Anchor, Document, Format, HashedMap, Id, data};
 
-use catalogs::Catalogs;
 pub use file::{Place, SourceFile};
+use formats::Formats;
 
 use crate::Workspace;
 use crate::files::Stamp;
@@ -54,7 +54,7 @@ pub(crate) struct Changes {
 #[derive(Debug)]
 pub(crate) struct Sources {
     pub workspace: Workspace,
-    pub catalogs: Catalogs,
+    pub formats: Formats,
     pub changes: Changes,
     /// `None` until the first walk.
     tree: Option<Tree>,
@@ -76,7 +76,7 @@ impl Sources {
     pub fn new(workspace: Workspace) -> Self {
         Self {
             workspace,
-            catalogs: Catalogs::default(),
+            formats: Formats::default(),
             changes: Changes::default(),
             tree: None,
             files: BTreeMap::new(),
@@ -167,9 +167,7 @@ impl Sources {
         for (name, format) in Loaded::read(&self.workspace).0 {
             let (name, real) = (Arc::from(&*name), self.workspace.path_of(&name).canonicalize());
             if real.is_ok_and(|real| self.owns(&real)) {
-                if format == Format::Catalog {
-                    self.catalogs.enter(&name, None);
-                }
+                self.formats.enter(&name, format, &[]);
                 names.push(name);
             }
         }
@@ -180,9 +178,9 @@ impl Sources {
     pub fn load(&mut self, name: &Arc<str>, look: Look, scan: bool) {
         let path = self.workspace.path_of(name);
         let old = self.files.get(name).cloned();
-        let was_scanned = !self.catalogs.outdated.remove(name) && old.as_ref().is_some_and(|old| old.scanned);
-        let is_json = json::is_json(name);
-        let scan = scan || is_json;
+        let was_scanned = !self.formats.outdated.remove(name) && old.as_ref().is_some_and(|old| old.scanned);
+        let is_data = self.formats.of(name) != Format::Rust;
+        let scan = scan || is_data;
         let stamp = Stamp::of(&path);
         if look == Look::Stamp && old.as_ref().map(|old| old.stamp) == stamp && (was_scanned || !scan) {
             return;
@@ -192,8 +190,8 @@ impl Sources {
             return self.install(name, None);
         };
         let text = match stamp.length {
-            length if is_json && length > json::MAX_BYTES as u64 => Err(json::TOO_LARGE.to_owned()),
-            length if !is_json && length > Document::MAX_RUST_BYTES as u64 => {
+            length if is_data && length > data::MAX_BYTES as u64 => Err(data::TOO_LARGE.to_owned()),
+            length if !is_data && length > Document::MAX_RUST_BYTES as u64 => {
                 Err("it is larger than 16 MiB".to_owned())
             }
             _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
@@ -219,7 +217,7 @@ impl Sources {
                 }
                 Ok(old.document.clone())
             }
-            (text, _) => text.and_then(|text| self.catalogs.scan(name, text)).map(Arc::new),
+            (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
         };
         let (document, problem) =
             document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
@@ -293,6 +291,6 @@ fn half_typed(old: &SourceFile, text: &str) -> Option<Refusal> {
     if old.document.format == Format::Rust || old.document.text == text {
         return None;
     }
-    let reason = format!("{}: {}", old.name, json::parse(text).err()?.describe(text));
+    let reason = format!("{}: {}", old.name, old.document.syntax.parse(text).err()?.describe(text));
     Some(Refusal { reason, last_good: old.document.text.as_str().into() })
 }

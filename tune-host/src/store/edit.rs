@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tune_source::{Anchor, Format, Id, Kind, Options, Rules, Type};
+use tune_source::data::catalog;
+use tune_source::{Anchor, Format, Id, Kind, Options, Rules, Syntax, Type};
 
 use super::Spot;
 
@@ -16,7 +17,7 @@ pub struct Target {
     pub format: Format,
     /// What it is recognised by where the text of its spot is not to be had.
     pub anchor: Anchor,
-    /// The text that it stood in. A JSON value with a path of its own needs none.
+    /// The text that it stood in. A data file's value with a path of its own needs none.
     pub spot: Option<Spot>,
     /// Its name.
     pub name: Arc<str>,
@@ -51,6 +52,33 @@ impl Target {
     /// What the site accepts.
     pub fn rules(&self) -> Rules<'_> {
         Rules::new(self.kind, &self.types, &self.options)
+    }
+
+    /// Gives the plain form of a value that is to be set, or says why it does not fit.
+    pub fn check(&self, text: &str) -> Result<String, String> {
+        let value = self.rules().check(text)?;
+        if self.format == Format::Catalog {
+            Syntax::of(&self.file).check_text(&value)?;
+        }
+        Ok(value)
+    }
+
+    /// Spells a value the way `like` is spelled.
+    pub fn spell(&self, like: &str, value: &str) -> String {
+        self.format.spell(Syntax::of(&self.file), self.kind, like, value)
+    }
+
+    /// What to set so that the site is again as it was with `value` at the time of `then`. A key that had
+    /// no text must lose its text, which a blank would not do. Gives `None` if its format cannot say that.
+    pub(crate) fn value_for(&self, then: &Self, value: &str) -> Option<String> {
+        let had_no_text = value == catalog::NO_TEXT || (value.is_empty() && catalog::lacks_text(&then.literal));
+        if self.format != Format::Catalog || !had_no_text {
+            Some(value.to_owned())
+        } else if catalog::lacks_text(&self.literal) {
+            Some(String::new())
+        } else {
+            Syntax::of(&self.file).has_null().then(|| catalog::NO_TEXT.to_owned())
+        }
     }
 
     /// Its name and place, for the start of a message.

@@ -1,4 +1,4 @@
-//! `.tune/loaded.json`: the JSON files that programs have loaded, for use when none runs.
+//! `.tune/loaded.json`: the data files and catalogs that programs have loaded, for use when none runs.
 
 use std::collections::HashMap;
 
@@ -24,8 +24,7 @@ impl Loaded {
         let Self(known) = Self::read(workspace);
         // A catalog that is also loaded as data stays a catalog.
         let is_news = |(name, format): &&(String, Format)| {
-            tune_source::json::is_json(name)
-                && known.get(name).is_none_or(|known| ![*format, Format::Catalog].contains(known))
+            known.get(name).is_none_or(|known| ![*format, Format::Catalog].contains(known))
         };
         let news: Vec<_> = loaded.iter().filter(is_news).cloned().collect();
         if news.is_empty() {

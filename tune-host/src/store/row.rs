@@ -4,7 +4,7 @@ use std::ops::Not;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use tune_source::{Anchor, Format, Kind, Options, Range, Type, json};
+use tune_source::{Anchor, Format, Kind, Options, Range, Syntax, Type};
 
 use super::{Aside, Change, Edit, Key, Spot, Target, Written, spelled};
 
@@ -38,6 +38,9 @@ pub(crate) struct Row {
     source: String,
     #[serde(default, skip_serializing_if = "Not::not")]
     catalog: bool,
+    /// Set for a data file whose extension does not say that it is one.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    data: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     wrapped: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -116,6 +119,7 @@ impl Row {
             literal: target.literal.clone(),
             source: target.source.clone(),
             catalog: target.format == Format::Catalog,
+            data: target.format == Format::Data && Syntax::named_by(&target.file).is_none(),
             wrapped: target.wrapped,
             movable: target.movable,
             anchor: target.anchor.clone(),
@@ -129,10 +133,10 @@ impl Row {
 
     /// A site can do without a range or a spot that makes no sense.
     fn into_target(self) -> Target {
-        let format = match (json::is_json(&self.file), self.catalog) {
-            (false, _) => Format::Rust,
-            (true, false) => Format::Data,
-            (true, true) => Format::Catalog,
+        let format = match (self.catalog, self.data || Syntax::named_by(&self.file).is_some()) {
+            (true, _) => Format::Catalog,
+            (false, true) => Format::Data,
+            (false, false) => Format::Rust,
         };
         let range = self.range.as_deref().and_then(Range::parse);
         Target {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tune_host::Project;
 use tune_host::project::State;
 use tune_host::store::Loaded;
-use tune_source::{Format, json};
+use tune_source::{Format, data};
 
 use crate::generated::{cases, reread, save, text};
 use crate::sandbox::Sandbox;
@@ -126,7 +126,7 @@ fn any_edits_to_a_catalog_are_applied_and_undone_exactly() {
         for entry in project.entries() {
             let new = variants(random);
             if random.bool() {
-                project.set(&[(entry.id, new.join(json::catalog::SEPARATOR))], None).unwrap();
+                project.set(&[(entry.id, new.join(data::catalog::SEPARATOR))], None).unwrap();
                 expected[&*entry.target.name] =
                     if entry.target.literal.is_empty() && new.len() == 1 { json!(new[0]) } else { json!(new) };
             }

@@ -2,22 +2,41 @@
 //!
 //! JSON would not do: it has no infinity, and cannot tell an enum from a struct with one field.
 
-use std::collections::HashMap;
-
 use serde::ser::{self, Serialize, Serializer};
-use tune_source::json::{Member, Node, Value};
+use tune_source::data::{Member, Node, Value};
 
-use super::refusal::{NOWHERE, Refusal};
+use super::refusal::Refusal;
+
+type Name = &'static str;
 
 pub enum Base {
     Null,
     Bool(bool),
     Number(String),
     String(String),
+    UnitVariant { of: Name, name: Name },
     Array(Vec<Self>),
-    Object(Vec<(String, Self)>),
-    /// An object with one member, which another variant replaces.
-    Variant(Box<[(String, Self); 1]>),
+    Object(Object),
+}
+
+pub struct Object {
+    pub sort: Sort,
+    /// That of a struct.
+    pub name: Name,
+    /// The newtypes around it, which RON may name.
+    pub newtypes: Vec<Name>,
+    pub fields: Vec<(String, Base)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sort {
+    /// Also a variant of a tagged or untagged enum.
+    Struct,
+    /// A struct with `flatten`, which serde writes as a map of unknown length.
+    Flattened,
+    Map,
+    /// Its only field is a variant, which another replaces.
+    Variant,
 }
 
 impl Base {
@@ -25,58 +44,59 @@ impl Base {
         value.serialize(Writer)
     }
 
-    /// `file`, with the members that it leaves out.
-    pub fn under<'a>(&'a self, file: &Node<'a>) -> Node<'a> {
-        let (fields, members) = match (self, &file.value) {
-            (Self::Object(fields), Value::Object(members)) => (&fields[..], members),
-            (Self::Variant(variant), Value::Object(members)) if members.iter().all(|it| it.key == variant[0].0) => {
-                (&variant[..], members)
-            }
-            _ => return file.clone(),
-        };
-        let mut left_out: HashMap<&str, &Self> = fields.iter().map(|(key, base)| (&**key, base)).collect();
-        let merge = |Member { key, start, node }: &Member<'a>| {
-            let node = left_out.remove(&**key).map_or_else(|| node.clone(), |base| base.under(node));
-            Member { key: key.clone(), start: *start, node }
-        };
-        let mut merged: Vec<Member<'a>> = members.iter().map(merge).collect();
-        merged.extend(fields.iter().filter(|(key, _)| left_out.contains_key(&**key)).map(member));
-        Node { span: file.span.clone(), value: Value::Object(merged) }
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
+        let [key, rest @ ..] = path else { return Some(self) };
+        let Self::Object(object) = self else { return None };
+        object.fields.iter().find(|(own, _)| own == key)?.1.at(rest)
     }
 
-    fn node(&self) -> Node<'_> {
+    pub fn object_at(&self, path: &[&str]) -> Option<&Object> {
+        if let Self::Object(object) = self.at(path)? { Some(object) } else { None }
+    }
+
+    /// As if it had been parsed from JSON.
+    pub fn node(&self) -> Node<'_> {
         let value = match self {
             Self::Null => Value::Null,
             Self::Bool(on) => Value::Bool(*on),
-            Self::Number(spelling) => Value::Number(spelling),
+            Self::Number(spelling) => Value::Number(spelling.into()),
             Self::String(text) => Value::String(text.into()),
+            Self::UnitVariant { name, .. } => Value::String((*name).into()),
             Self::Array(items) => Value::Array(items.iter().map(Self::node).collect()),
-            Self::Object(fields) => Value::Object(fields.iter().map(member).collect()),
-            Self::Variant(variant) => Value::Object(variant.iter().map(member).collect()),
+            Self::Object(object) => Value::Object(object.fields.iter().map(Self::member).collect()),
         };
-        Node { span: NOWHERE..NOWHERE, value }
+        Node { span: 0..0, value }
+    }
+
+    pub fn member((key, base): &(String, Self)) -> Member<'_> {
+        Member { key: key.into(), start: 0, node: base.node() }
     }
 
     fn in_variant(self, variant: Option<&str>) -> Self {
         match variant {
-            Some(name) => Self::Variant(Box::new([(name.to_owned(), self)])),
+            Some(name) => {
+                Self::Object(Object { fields: vec![(name.to_owned(), self)], ..Object::new(Sort::Variant, "") })
+            }
             None => self,
         }
     }
 }
 
-fn member((key, base): &(String, Base)) -> Member<'_> {
-    Member { key: key.into(), start: NOWHERE, node: base.node() }
+impl Object {
+    fn new(sort: Sort, name: Name) -> Self {
+        Self { sort, name, newtypes: Vec::new(), fields: Vec::new() }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.fields.iter().map(|(key, _)| &**key)
+    }
 }
 
 struct Writer;
 
 /// The content of a collection, and the variant that holds it.
-struct Parts<Part>(Vec<Part>, Option<&'static str>);
-
-type Items = Parts<Base>;
-type Fields = Parts<(String, Base)>;
-type Name = &'static str;
+struct Items(Vec<Base>, Option<Name>);
+struct Fields(Object, Option<Name>);
 
 macro_rules! scalars {
     ($($method:ident($($parameter:tt: $ty:ty),*) => $base:expr;)*) => {
@@ -91,9 +111,9 @@ macro_rules! numbers {
 }
 
 macro_rules! collections {
-    ($($associated:ident = $parts:ty: $method:ident($($parameter:tt: $ty:ty),*) in $variant:expr;)*) => {$(
+    ($($associated:ident = $parts:ty: $method:ident($($parameter:tt: $ty:ty),*) => $start:expr;)*) => {$(
         type $associated = $parts;
-        fn $method(self, $($parameter: $ty),*) -> Result<$parts, Refusal> { Ok(Parts(Vec::new(), $variant)) }
+        fn $method(self, $($parameter: $ty),*) -> Result<$parts, Refusal> { Ok($start) }
     )*};
 }
 
@@ -114,24 +134,31 @@ impl Serializer for Writer {
         serialize_none() => Base::Null;
         serialize_unit() => Base::Null;
         serialize_unit_struct(_: Name) => Base::Null;
-        serialize_unit_variant(_: Name, _: u32, variant: Name) => Base::String(variant.into());
+        serialize_unit_variant(of: Name, _: u32, name: Name) => Base::UnitVariant { of, name };
     }
     collections! {
-        SerializeSeq = Items: serialize_seq(_: Option<usize>) in None;
-        SerializeTuple = Items: serialize_tuple(_: usize) in None;
-        SerializeTupleStruct = Items: serialize_tuple_struct(_: Name, _: usize) in None;
-        SerializeTupleVariant = Items: serialize_tuple_variant(_: Name, _: u32, name: Name, _: usize) in Some(name);
-        SerializeMap = Fields: serialize_map(_: Option<usize>) in None;
-        SerializeStruct = Fields: serialize_struct(_: Name, _: usize) in None;
-        SerializeStructVariant = Fields: serialize_struct_variant(_: Name, _: u32, name: Name, _: usize) in Some(name);
+        SerializeSeq = Items: serialize_seq(_: Option<usize>) => Items(Vec::new(), None);
+        SerializeTuple = Items: serialize_tuple(_: usize) => Items(Vec::new(), None);
+        SerializeTupleStruct = Items: serialize_tuple_struct(_: Name, _: usize) => Items(Vec::new(), None);
+        SerializeTupleVariant = Items: serialize_tuple_variant(_: Name, _: u32, variant: Name, _: usize)
+            => Items(Vec::new(), Some(variant));
+        SerializeMap = Fields: serialize_map(length: Option<usize>)
+            => Fields(Object::new(if length.is_some() { Sort::Map } else { Sort::Flattened }, ""), None);
+        SerializeStruct = Fields: serialize_struct(name: Name, _: usize) => Fields(Object::new(Sort::Struct, name), None);
+        SerializeStructVariant = Fields: serialize_struct_variant(_: Name, _: u32, variant: Name, _: usize)
+            => Fields(Object::new(Sort::Struct, variant), Some(variant));
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Base, Refusal> {
         Base::of(value)
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result<Base, Refusal> {
-        Base::of(value)
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: Name, value: &T) -> Result<Base, Refusal> {
+        let mut base = Base::of(value)?;
+        if let Base::Object(object) = &mut base {
+            object.newtypes.push(name);
+        }
+        Ok(base)
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -146,13 +173,13 @@ impl Serializer for Writer {
 }
 
 macro_rules! parts {
-    ($($trait:ident::$method:ident($($key:ident)?) for $parts:ident as $base:ident;)*) => {$(
+    ($($trait:ident::$method:ident($($key:ident)?) for $parts:ident as $base:ident $(.$list:ident)?;)*) => {$(
         impl ser::$trait for $parts {
             type Ok = Base;
             type Error = Refusal;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: Name,)? value: &T) -> Result<(), Refusal> {
-                self.0.push(($($key.to_owned(),)? Base::of(value)?));
+                self.0$(.$list)?.push(($($key.to_owned(),)? Base::of(value)?));
                 Ok(())
             }
 
@@ -168,8 +195,8 @@ parts! {
     SerializeTuple::serialize_element() for Items as Array;
     SerializeTupleStruct::serialize_field() for Items as Array;
     SerializeTupleVariant::serialize_field() for Items as Array;
-    SerializeStruct::serialize_field(key) for Fields as Object;
-    SerializeStructVariant::serialize_field(key) for Fields as Object;
+    SerializeStruct::serialize_field(key) for Fields as Object.fields;
+    SerializeStructVariant::serialize_field(key) for Fields as Object.fields;
 }
 
 impl ser::SerializeMap for Fields {
@@ -179,15 +206,16 @@ impl ser::SerializeMap for Fields {
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Refusal> {
         let key = match Base::of(key)? {
             Base::String(key) | Base::Number(key) => key,
+            Base::UnitVariant { name, .. } => name.to_owned(),
             Base::Bool(on) => on.to_string(),
             _ => return Err(Refusal::new("the keys of a map must be strings or numbers")),
         };
-        self.0.push((key, Base::Null));
+        self.0.fields.push((key, Base::Null));
         Ok(())
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
-        if let Some((_, last)) = self.0.last_mut() {
+        if let Some((_, last)) = self.0.fields.last_mut() {
             *last = Base::of(value)?;
         }
         Ok(())

@@ -1,22 +1,25 @@
-//! JSON files as values of the program's own types.
+//! Data files as values of the program's own types.
 
 mod base;
-mod deserialize;
+mod formats;
+mod json;
+mod merging;
+mod over;
 mod refusal;
+mod watch;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use base::Base;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tune_source::Format;
+use tune_source::{Format, Syntax};
 
 use crate::engine::Handle;
-use crate::{LoadError, loading};
+use crate::loading::{self, Build, Input, LoadError, Trace};
 
-/// A JSON file as a value of your type. In a debug build it follows the file and the panel.
+/// A data file as a value of your type. In a debug build it follows the file and the panel.
 ///
 /// ```no_run
 /// use tune_runtime::Data;
@@ -31,6 +34,9 @@ use crate::{LoadError, loading};
 /// # Ok::<(), tune_runtime::LoadError>(())
 /// ```
 ///
+/// The extension chooses the format: `.ron`, `.toml` and `.yaml` need the feature of that name, and
+/// any other file is JSON.
+///
 /// A save that does not parse, or that the type refuses, keeps the old value and says why. In a
 /// release build the file is read once. Clones are cheap, and follow the same file.
 pub struct Data<T>(Handle<T>);
@@ -43,20 +49,19 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     ///
     /// # Errors
     ///
-    /// If the file is missing, is not JSON, or does not fit `T`.
+    /// If the file is missing, does not parse, or does not fit `T`.
     #[cfg_attr(live, track_caller)]
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Handle::open(path.as_ref(), Format::Data, deserialize::read).map(Self)
+        Self::open(path.as_ref(), |input, trace| formats::read(input, None, trace))
     }
 
     /// Loads a file that lists only some fields, and takes the others from `base`.
     ///
-    /// Objects merge at every depth, and anything else in the file replaces what `base` has. A
-    /// field that is removed from the file returns to `base`. The base is kept in serialised form,
-    /// so a `#[serde(skip)]` field gets its default.
+    /// Structs and maps merge at every depth. Anything else in the file, and another variant of an
+    /// enum, replaces what `base` has. A field that is removed from the file returns to `base`.
     ///
     /// ```no_run
-    /// # #[derive(Default, serde::Serialize, serde::Deserialize)]
+    /// # #[derive(Default, PartialEq, serde::Serialize, serde::Deserialize)]
     /// # struct Enemy { health: u32, speed: f32 }
     /// let goblin = tune_runtime::Data::load_over("assets/goblin.json", Enemy::default())?;
     /// # Ok::<(), tune_runtime::LoadError>(())
@@ -64,15 +69,17 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     ///
     /// # Errors
     ///
-    /// As for [`Data::load`], and if `base` cannot be serialised.
+    /// As for [`Data::load`], and if `base` is not the same once it has been serialised and read
+    /// back, as when a `#[serde(skip)]` field does not hold its default.
     #[cfg_attr(live, track_caller)]
     pub fn load_over(path: impl AsRef<Path>, base: T) -> Result<Self, LoadError>
     where
-        T: Serialize,
+        T: Serialize + PartialEq,
     {
         let path = path.as_ref();
-        let base = Base::of(&base).map_err(|cause| LoadError::of(path, format!("cannot use the base: {cause}")))?;
-        Handle::open(path, Format::Data, move |file, notes| deserialize::read(&base.under(file), notes)).map(Self)
+        let base =
+            over::base_of(&base).map_err(|cause| LoadError::of(path, format!("cannot use the base: {cause}")))?;
+        Self::open(path, move |input, trace| over::read(&base, input, trace))
     }
 
     /// Reads JSON that is not in a file, as on the web. It never changes.
@@ -81,8 +88,36 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     ///
     /// If it is not JSON, or does not fit `T`.
     pub fn from_json(json: &str) -> Result<Self, LoadError> {
-        loading::parse(Path::new("JSON"), json, |root| deserialize::read(root, None)).map(Handle::fixed).map(Self)
+        Self::from_text("JSON", json)
     }
+
+    /// Reads text that is not in a file, in the format that the extension of `name` stands for. It never changes.
+    ///
+    /// ```
+    /// let sizes = tune_runtime::Data::<Vec<u8>>::from_text("sizes.json", "[1, 2]")?;
+    /// # Ok::<(), tune_runtime::LoadError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If it does not parse, or does not fit `T`.
+    pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self, LoadError> {
+        let name = name.as_ref();
+        let input = Input::new(syntax_of(name)?, text);
+        input.build(name, |input| formats::read(input, None, &mut Trace::default())).map(Handle::fixed).map(Self)
+    }
+
+    #[cfg_attr(live, track_caller)]
+    fn open(name: &Path, build: impl Build<T>) -> Result<Self, LoadError> {
+        syntax_of(name)?;
+        Handle::open(name, Format::Data, build).map(Self)
+    }
+}
+
+/// The format of a file, if this build reads it.
+fn syntax_of(name: &Path) -> Result<Syntax, LoadError> {
+    let syntax = loading::syntax_of(name);
+    formats::why_unreadable(syntax).map_or(Ok(syntax), |reason| Err(LoadError::of(name, reason)))
 }
 
 impl<T> Data<T> {

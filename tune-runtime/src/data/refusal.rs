@@ -4,23 +4,16 @@ use std::fmt;
 
 use serde::{de, ser};
 
-/// Where a value of the base stands, since it is not in the file.
-pub const NOWHERE: usize = usize::MAX;
-
 #[derive(Debug)]
 pub struct Refusal {
-    /// The start of the innermost value of the file that it has passed through.
-    pub offset: usize,
     pub reason: String,
+    /// The field that was given twice, if that is the reason.
+    pub repeated: Option<&'static str>,
 }
 
 impl Refusal {
     pub fn new(reason: impl fmt::Display) -> Self {
-        Self { offset: NOWHERE, reason: reason.to_string() }
-    }
-
-    pub fn at(self, offset: usize) -> Self {
-        if self.offset == NOWHERE { Self { offset, ..self } } else { self }
+        Self { reason: reason.to_string(), repeated: None }
     }
 }
 
@@ -56,6 +49,10 @@ impl de::Error for Refusal {
             other => other.to_string(),
         };
         Self::new(format_args!("expected {expected}, found {found}"))
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        Self { repeated: Some(field), ..Self::new(format_args!("duplicate field `{field}`")) }
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {

@@ -2,18 +2,18 @@
 
 use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use tune_agent::message::{Call, FileFormat};
 use tune_agent::{Landing, calls, tracking};
 use tune_source::Format;
-use tune_source::json::{Fault, Node};
+use tune_source::data::Fault;
 
-use super::files::{self, Reader, Watched};
+use super::files::{self, Interest, Reader, Watched};
 use super::starting;
-use crate::loading::{self, Build, LoadError, Notes};
+use crate::loading::{self, Build, Input, LoadError, Rejection, Trace};
 
 /// A program may end before the host has told the command line of its files, so this many are
 /// entered as they are loaded.
@@ -26,7 +26,7 @@ struct Cell<T> {
     current: RwLock<(Option<Arc<T>>, u64)>,
     /// That version again, for a `track` that may outlive the value.
     version: Arc<AtomicU64>,
-    source: Option<(Arc<Watched>, Box<dyn Build<T>>)>,
+    source: Option<(Arc<Watched>, Arc<dyn Build<T>>)>,
 }
 
 impl<T: Send + Sync + 'static> Reader for Cell<T> {
@@ -34,11 +34,11 @@ impl<T: Send + Sync + 'static> Reader for Cell<T> {
         TypeId::of::<T>()
     }
 
-    fn prepare(self: Arc<Self>, root: &Node<'_>, notes: Option<&mut Notes>) -> Result<Landing, Fault> {
+    fn prepare(self: Arc<Self>, input: &Input<'_>, trace: &mut Trace) -> Result<Landing, Rejection> {
         let Some((_, build)) = &self.source else { return Ok(Box::new(drop)) };
         // The user's `Deserialize` runs on our threads, which must outlive a panic in it.
-        let panicked = |_| Fault { offset: root.span.start, reason: "the program panicked reading it".to_owned() };
-        let mut value = Some(Arc::new(catch_unwind(AssertUnwindSafe(|| build(root, notes))).map_err(panicked)??));
+        let panicked = |_| Fault::new(0, "the program panicked reading it");
+        let mut value = Some(Arc::new(catch_unwind(AssertUnwindSafe(|| build(input, trace))).map_err(panicked)??));
         Ok(Box::new(move |version| {
             let mut current = self.current.write().unwrap_or_else(PoisonError::into_inner);
             if current.0.is_none() || version > current.1 {
@@ -54,13 +54,23 @@ impl<T: Send + Sync + 'static> Reader for Cell<T> {
 impl<T: Send + Sync + 'static> Handle<T> {
     #[track_caller]
     pub fn open(name: &Path, format: Format, build: impl Build<T>) -> Result<Self, LoadError> {
-        let path = loading::find(name, &starting::folders(Location::caller()))?;
+        let (folders, build) = (starting::folders(Location::caller()), Arc::new(build));
+        let mut opened = Self::open_in(&folders, name, format, build.clone());
+        if opened.is_err() && files::watch(name, Interest::Repair, || folders.clone()) {
+            // It may have been repaired just before the watch began.
+            opened = Self::open_in(&folders, name, format, build);
+        }
+        opened.inspect(|_| files::end_repair(name))
+    }
+
+    fn open_in(folders: &[PathBuf], name: &Path, format: Format, build: Arc<dyn Build<T>>) -> Result<Self, LoadError> {
+        let path = loading::find(name, folders)?;
         let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
         let file = files::enter(name, path, format);
         let cell = Arc::new(Cell {
             current: RwLock::new((None, 0)),
             version: Arc::default(),
-            source: Some((file.clone(), Box::new(build))),
+            source: Some((file.clone(), build)),
         });
         let admitted = file.admit(cell.clone())?;
         static REMEMBERED: AtomicUsize = AtomicUsize::new(0);

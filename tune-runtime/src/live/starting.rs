@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use tune_agent::message::{Call, FileFormat, Origin};
+use tune_agent::message::{Call, Origin};
 use tune_agent::{calls, link};
 
 use super::extension::Runtime;
@@ -61,16 +61,8 @@ pub fn plot(name: &'static str, value: impl Sample) {
 
 #[track_caller]
 pub fn watch_file(name: &Path) {
-    if files::all().iter().any(|file| file.format == FileFormat::Other && file.id.name.as_os_str() == name) {
-        return;
-    }
-    let folders = folders(Location::caller());
-    // A file that is not there yet is awaited where its folder is.
-    let mut paths = folders.iter().map(|folder| folder.join(name));
-    let awaited = paths.clone().find(|path| path.parent().is_some_and(Path::is_dir)).or_else(|| paths.next());
-    if let Some(path) = loading::find(name, &folders).ok().or(awaited) {
-        files::enter(name, path, FileFormat::Other).reload();
-    }
+    let caller = Location::caller();
+    files::watch(name, files::Interest::Watched, || folders(caller));
 }
 
 /// Starts the agent, and gives the folders to look for files in. A debug build that is not started by

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use tune_source::json::{self, Fault};
+use tune_source::data::{self, Fault};
 
 /// Why a file could not be loaded, as in ``assets/tuning.json:7:15: `waves[1].size`: expected u8``.
 #[derive(Clone, PartialEq, Eq)]
@@ -20,7 +20,7 @@ impl LoadError {
     }
 
     pub(crate) fn at(file: &Path, text: &str, fault: Fault, field: String) -> Self {
-        Self { position: Some(json::position(text, fault.offset)), field, ..Self::of(file, fault.reason) }
+        Self { position: Some(data::position(text, fault.offset)), field, ..Self::of(file, fault.reason) }
     }
 
     /// The file, as the program named it.

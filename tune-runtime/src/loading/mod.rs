@@ -1,6 +1,9 @@
 //! Finding and reading a file, in every kind of build.
 
 mod error;
+mod input;
+#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "no type reads a file"))]
+mod trace;
 
 use std::env;
 use std::fs::File;
@@ -8,33 +11,21 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use error::LoadError;
-use tune_source::Type;
-use tune_source::json::{self, Fault, Node};
-
-/// What a type said about a file while it read it. Each entry starts with a byte of the file.
-#[derive(Debug, Default)]
-pub struct Notes {
-    pub types: Vec<(usize, Type)>,
-    /// The strings that name a variant, with all the variants.
-    pub choices: Vec<(usize, &'static [&'static str])>,
-    /// The values that it passed over, with the fields that it has.
-    pub ignored: Vec<(usize, &'static [&'static str])>,
-}
-
-/// Makes a value from a parsed file.
 #[cfg(feature = "data")]
-pub trait Build<T>: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static {}
-
+pub use input::Build;
+pub use input::Input;
+#[cfg(live)]
+pub use trace::Followed;
+pub use trace::{Asked, Trace};
 #[cfg(feature = "data")]
-impl<T, F: Fn(&Node<'_>, Option<&mut Notes>) -> Result<T, Fault> + Send + Sync + 'static> Build<T> for F {}
+pub use trace::{Step, Way};
+use tune_source::Syntax;
+pub use tune_source::data::Rejection;
+use tune_source::data::{self, Fault};
 
-/// Parses `text` for `build`. `name` is for errors.
-pub fn parse<T>(name: &Path, text: &str, build: impl FnOnce(&Node<'_>) -> Result<T, Fault>) -> Result<T, LoadError> {
-    let root = json::parse(text).map_err(|fault| LoadError::at(name, text, fault, String::new()))?;
-    build(&root).map_err(|fault| {
-        let field = root.path_to(fault.offset);
-        LoadError::at(name, text, fault, field)
-    })
+/// The format that a file is read in.
+pub fn syntax_of(name: &Path) -> Syntax {
+    Syntax::of(&name.to_string_lossy())
 }
 
 /// Reads the file at `path`. `name` is for errors.
@@ -42,11 +33,11 @@ pub fn read(name: &Path, path: &Path) -> Result<String, LoadError> {
     let failed = |cause: std::io::Error| LoadError::of(name, format!("cannot read it: {cause}"));
     let file = File::open(path).map_err(failed)?;
     let length = file.metadata().map_err(failed)?.len();
-    if length > json::MAX_BYTES as u64 {
-        return Err(LoadError::of(name, json::TOO_LARGE.to_owned()));
+    if length > data::MAX_BYTES as u64 {
+        return Err(LoadError::of(name, data::TOO_LARGE.to_owned()));
     }
     let mut bytes = Vec::with_capacity(length as usize);
-    file.take(json::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    file.take(data::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
     String::from_utf8(bytes).map_err(|error| {
         let offset = error.utf8_error().valid_up_to();
         let fault = Fault { offset, reason: "this is not UTF-8; save the file with that encoding".to_owned() };

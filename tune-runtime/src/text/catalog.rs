@@ -1,22 +1,17 @@
 //! The strings of one language.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use tune_source::Format;
-use tune_source::json::{Fault, Node, catalog};
+use tune_source::{Format, Syntax};
 
-use super::Tokens;
+use super::{Strings, Tokens};
 use crate::engine::{self, Handle};
-use crate::loading::{self, LoadError, Notes};
+use crate::loading::{self, Input, LoadError, Trace};
 
-/// The variants of each key. None has an empty list.
-type Strings = HashMap<String, Vec<String>>;
-
-/// The strings of one language, from a JSON file that reloads like [`Data`](crate::Data).
+/// The strings of one language, from a JSON or Fluent file that reloads like [`Data`](crate::Data).
 ///
 /// ```
 /// use tune_runtime::{Catalog, Tokens};
@@ -38,12 +33,16 @@ pub struct Catalog {
 impl Catalog {
     /// Loads a file, which is found as by [`Data::load`](crate::Data::load).
     ///
+    /// A `.ftl` file needs the feature `fluent`. Its name or its folder gives the language of its plurals.
+    ///
     /// # Errors
     ///
-    /// If the file is missing, or is not an object of strings and lists of strings.
+    /// If the file is missing, does not parse, or holds anything but text.
     #[cfg_attr(live, track_caller)]
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Ok(Self { chain: vec![Handle::open(path.as_ref(), Format::Catalog, strings)?] })
+        let (_, language) = format_of(path.as_ref())?;
+        let build = move |input: &Input<'_>, _: &mut Trace| Strings::new(input, language.as_deref());
+        Ok(Self { chain: vec![Handle::open(path.as_ref(), Format::Catalog, build)?] })
     }
 
     /// Reads JSON that is not in a file, as on the web. It never changes.
@@ -52,7 +51,19 @@ impl Catalog {
     ///
     /// If it is not an object of strings and lists of strings.
     pub fn from_json(json: &str) -> Result<Self, LoadError> {
-        Ok(Self { chain: vec![Handle::fixed(loading::parse(Path::new("JSON"), json, |root| strings(root, None))?)] })
+        Self::from_text("JSON", json)
+    }
+
+    /// Reads text that is not in a file, as [`Catalog::load`] would read a file of this name. It never changes.
+    ///
+    /// # Errors
+    ///
+    /// If it does not parse, or holds anything but text.
+    pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self, LoadError> {
+        let (syntax, language) = format_of(name.as_ref())?;
+        let strings =
+            Input::new(syntax, text).build(name.as_ref(), |input| Strings::new(input, language.as_deref()))?;
+        Ok(Self { chain: vec![Handle::fixed(strings)] })
     }
 
     /// Takes the keys that this lacks from another catalog, after any earlier fallback.
@@ -78,22 +89,23 @@ impl Catalog {
     /// Whether this or a fallback has a string for `key`.
     #[must_use]
     pub fn contains(&self, key: &str) -> bool {
-        self.chain.iter().any(|strings| strings.get().contains_key(key))
+        self.chain.iter().any(|strings| strings.get().keys.contains_key(key))
     }
 
     fn render(&self, key: &str, tokens: &Tokens, pick: impl Fn() -> u64) -> String {
         for (depth, handle) in self.chain.iter().enumerate() {
             let strings = handle.get();
-            let template = match strings.get(key).map(Vec::as_slice) {
+            let template = match strings.keys.get(key).map(Vec::as_slice) {
                 None => continue,
                 Some([only]) => only,
                 Some(variants) => &variants[(pick() % variants.len() as u64) as usize],
             };
-            return engine::text::render_key(&self.chain[..=depth], key, template, tokens);
+            return engine::text::render_key(&self.chain, depth, &strings, key, template, tokens);
         }
         let nearest = || {
             let all: Vec<_> = self.chain.iter().map(Handle::get).collect();
-            tune_source::nearest(key, all.iter().flat_map(|strings| strings.keys()).map(String::as_str)).map(Into::into)
+            tune_source::nearest(key, all.iter().flat_map(|strings| strings.keys.keys()).map(String::as_str))
+                .map(Into::into)
         };
         engine::text::miss_key(&self.chain[0], key, tokens, nearest);
         key.to_owned()
@@ -102,13 +114,21 @@ impl Catalog {
 
 impl fmt::Debug for Catalog {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Catalog").field("keys", &self.chain[0].get().len()).finish_non_exhaustive()
+        formatter.debug_struct("Catalog").field("keys", &self.chain[0].get().keys.len()).finish_non_exhaustive()
     }
 }
 
-fn strings(root: &Node<'_>, _: Option<&mut Notes>) -> Result<Strings, Fault> {
-    let filled = catalog::entries(root)?.into_iter().filter(|(_, variants)| !variants.is_empty());
-    Ok(filled.map(|(member, all)| (member.key.to_string(), all.into_iter().map(str::to_owned).collect())).collect())
+/// The format of a catalog and the language of its plurals, if this build reads it.
+fn format_of(name: &Path) -> Result<(Syntax, Option<String>), LoadError> {
+    let syntax = loading::syntax_of(name);
+    syntax.check_holds_text().map_err(|reason| LoadError::of(name, reason))?;
+    match syntax {
+        #[cfg(feature = "fluent")]
+        Syntax::Fluent => Ok((syntax, super::fluent::language_of(name))),
+        #[cfg(not(feature = "fluent"))]
+        Syntax::Fluent => Err(LoadError::of(name, syntax.needs_feature())),
+        _ => Ok((syntax, None)),
+    }
 }
 
 fn random() -> u64 {

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "data")]
 mod catalog;
+#[cfg(feature = "fluent")]
+mod fluent;
+#[cfg(feature = "data")]
+mod strings;
 pub(crate) mod template;
 mod tokens;
 
@@ -9,6 +13,8 @@ use std::sync::Arc;
 
 #[cfg(feature = "data")]
 pub use catalog::Catalog;
+#[cfg(feature = "data")]
+pub(crate) use strings::Strings;
 pub use tokens::{TokenValue, Tokens};
 
 use crate::engine;

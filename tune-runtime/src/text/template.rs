@@ -2,8 +2,20 @@
 
 use super::Tokens;
 
+/// What is wrong with a string.
+#[cfg(any(live, feature = "data"))]
+#[cfg_attr(not(live), expect(dead_code, reason = "only a live program reports it"))]
+#[derive(Clone, Copy)]
+pub enum Mistake<'a> {
+    /// The part that [`render`] found fault with.
+    Written(&'a str),
+    /// A sentence about it.
+    #[cfg_attr(not(feature = "fluent"), allow(dead_code, reason = "only Fluent words its own"))]
+    Described(&'a str),
+}
+
 /// Renders in one pass, so that a token's value stays text. An unknown `{TOKEN}` or a stray brace is
-/// kept as written, and passed to `fault`.
+/// kept as written, and passed to `fault`. So is `{{TOKEN}}`, which is how other libraries write a token.
 pub fn render<'a>(template: &'a str, tokens: &Tokens, mut fault: impl FnMut(&'a str)) -> String {
     let next_brace = |text: &str| text.bytes().position(|byte| matches!(byte, b'{' | b'}'));
     let mut line = String::with_capacity(template.len() + tokens.bytes().min(128));
@@ -13,6 +25,13 @@ pub fn render<'a>(template: &'a str, tokens: &Tokens, mut fault: impl FnMut(&'a 
         rest = &rest[start..];
         let bytes = rest.as_bytes();
         if bytes.get(1) == Some(&bytes[0]) {
+            if let Some(end) = next_brace(&rest[2..]).map(|name| name + 2)
+                && bytes[0] == b'{'
+                && rest[end..].starts_with("}}")
+                && tokens.get(&rest[2..end]).is_some()
+            {
+                fault(&rest[..end + 2]);
+            }
             line += &rest[..1];
             rest = &rest[2..];
             continue;

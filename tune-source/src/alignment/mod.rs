@@ -13,7 +13,7 @@ mod wrapping;
 
 use matcher::{Matcher, Retyped, Version};
 
-use crate::{Document, Format, Found, json, rust};
+use crate::{Document, Format, Found, data, rust};
 
 /// Where the sites of an old text are in a new one. It keeps neither text.
 #[derive(Debug)]
@@ -103,7 +103,7 @@ fn only_changed_values(old: &Document, new: &Document) -> Option<Vec<usize>> {
 fn match_trees(old: &Document, new: &Document) -> Option<(Vec<Found>, Vec<Retyped>)> {
     let (old_tree, new_tree) = match old.format {
         Format::Rust => rust::trees((&old.text, &old.sites), (&new.text, &new.sites))?,
-        Format::Data => (json::tree::tree(&old.text, &old.sites)?, json::tree::tree(&new.text, &new.sites)?),
+        Format::Data => (data::tree::tree(old)?, data::tree::tree(new)?),
         Format::Catalog => return None,
     };
     let (mut found, retyped) =

@@ -23,6 +23,7 @@ mod tree;
 mod walk;
 mod wrappers;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use kernels::{Kernels, QuietCalls};
@@ -102,5 +103,11 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             turn,
         }
     });
-    Ok(Scan { sites: sites.collect(), enums: outline.enums, index, is_whole: tokens.is_whole })
+    Ok(Scan {
+        sites: sites.collect(),
+        enums: outline.enums,
+        index,
+        is_whole: tokens.is_whole,
+        additions: HashMap::new(),
+    })
 }

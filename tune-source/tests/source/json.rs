@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
-use tune_source::{Document, Format, Kind, json, patch};
+use tune_source::{Document, Format, Kind, Syntax, data, json, patch};
 
 use crate::generated::{cases, reread, save, text};
 
@@ -35,11 +35,11 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
     for seed in 0..cases(300) {
         let random = &mut Rng::with_seed(seed);
         let before = value(random, 0);
-        let document = Document::data(save(random, &before)).unwrap();
+        let document = Document::data(save(random, &before), Syntax::Json).unwrap();
         let (mut expected, mut patches) = (before.clone(), Vec::new());
         for site in &document.sites {
             assert_eq!(before.pointer(&pointer(&site.name)), Some(&reread(document.spelling(site))), "seed {seed}");
-            assert_eq!(json::position(&document.text, site.span.start), (site.line as usize, site.column as usize));
+            assert_eq!(data::position(&document.text, site.span.start), (site.line as usize, site.column as usize));
             let kind = site.literal.as_ref().unwrap().kind;
             let new = match kind {
                 Kind::Int => json!(random.i64(..)),
@@ -52,7 +52,7 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
                 *expected.pointer_mut(&pointer(&site.name)).unwrap() = new;
             }
         }
-        let after = Document::data(patch::apply(&document.text, &patches).unwrap()).unwrap();
+        let after = Document::data(patch::apply(&document.text, &patches).unwrap(), Syntax::Json).unwrap();
         assert_eq!(reread(&after.text), expected, "seed {seed}");
         let ids = |document: &Document| document.sites.iter().map(|site| site.anchor.id("a")).collect::<Vec<_>>();
         assert_eq!(ids(&document), ids(&after), "seed {seed}");
@@ -71,7 +71,7 @@ fn damaged_text_never_panics_and_valid_text_is_never_refused() {
         }
         let damaged: String = characters.into_iter().take(random.usize(1..200)).collect();
         match json::parse(&damaged) {
-            Ok(_) => drop(Document::data(damaged)),
+            Ok(_) => drop(Document::data(damaged, Syntax::Json)),
             Err(fault) => {
                 assert!(damaged.is_char_boundary(fault.offset), "{damaged}");
                 assert!(serde_json::from_str::<Value>(&damaged).is_err(), "{damaged}: {fault:?}");
@@ -93,13 +93,14 @@ fn a_value_keeps_its_authors_spelling() {
         (r#""caf\u00e9""#, Kind::String, "é😀", r#""\u00e9\ud83d\ude00""#),
         (r#""bell\u0007""#, Kind::String, "é", r#""é""#),
     ] {
-        assert_eq!(Format::Data.spell(kind, original, value), expected);
+        assert_eq!(Format::Data.spell(Syntax::Json, kind, original, value), expected);
     }
 }
 
 #[test]
 fn variants_keep_their_layout_and_comments() {
     let listed = "[\r\n\t\"a\", // first\r\n\t\"\\u0062\",\r\n\t\"c\"\r\n]";
+    let noted = "[\n  \"a\", // 1\n  // 2\n  \"b\" // 3\n]";
     for (original, variants, expected) in [
         (r#""a""#, "a|b", r#"["a", "b"]"#),
         (r#"["a"]"#, "a|b", r#"["a", "b"]"#),
@@ -109,10 +110,16 @@ fn variants_keep_their_layout_and_comments() {
         ("[\n  \"a\"\n]", "a|b", "[\n  \"a\",\n  \"b\"\n]"),
         (listed, "a|b|c|d", &listed.replace("\"c\"", "\"c\",\r\n\t\"d\"")),
         (listed, "a|b", &listed.replace(",\r\n\t\"c\"", "")),
+        (listed, "b|c", &listed.replace("\"a\", // first\r\n\t", "")),
+        (noted, "a|b|c", "[\n  \"a\", // 1\n  // 2\n  \"b\", // 3\n  \"c\"\n]"),
+        (noted, "c|a|b", "[\n  \"c\",\n  \"a\", // 1\n  // 2\n  \"b\" // 3\n]"),
+        (noted, "a", "[\n  \"a\" // 1\n]"),
+        ("[\"a\", // 1\n]", "a|b", "[\"a\", // 1\n \"b\",\n]"),
+        (r#"["a" /* 1, */]"#, "a|b", r#"["a", /* 1, */ "b"]"#),
         (listed, "x|b|c", &listed.replace("\"a\"", "\"x\"")),
     ] {
-        let value = variants.replace('|', json::catalog::SEPARATOR);
-        assert_eq!(Format::Catalog.spell(Kind::String, original, &value), expected);
+        let value = variants.replace('|', data::catalog::SEPARATOR);
+        assert_eq!(Format::Catalog.spell(Syntax::Json, Kind::String, original, &value), expected);
     }
 }
 

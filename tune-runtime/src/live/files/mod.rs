@@ -3,12 +3,19 @@
 //! The program reads them itself, so `sync()` works where there is no host. A host says when one is
 //! saved, sends the pending edits to lay over its text, and hears what the program's types made of it.
 
-mod ignored;
+mod awaiting;
+mod lessons;
 mod overlay;
 mod registry;
 mod report;
 mod watched;
 
-pub use registry::{all, enter, look_soon, news, numbered, overlay, reload_saved};
+#[cfg(feature = "data")]
+pub use awaiting::end_repair;
+pub use awaiting::watch;
+#[cfg(feature = "data")]
+pub use registry::enter;
+pub use registry::{all, look_soon, news, numbered, overlay, reload_saved};
+pub use watched::Interest;
 #[cfg(feature = "data")]
 pub use watched::{Reader, Watched};

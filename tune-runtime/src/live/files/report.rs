@@ -6,9 +6,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tune_agent::message::{FileEdit, TypeNotes};
-use tune_source::Digest;
-
-use crate::loading::Notes;
 
 #[derive(Default)]
 pub struct Report {
@@ -23,14 +20,4 @@ pub struct Report {
     pub is_news: bool,
     /// Whether the program had read the latest version when the host was told.
     pub was_current: bool,
-}
-
-pub fn type_notes(notes: &Notes, text: &str) -> TypeNotes {
-    let owned = |variants: &[&str]| variants.iter().map(|&variant| variant.to_owned()).collect();
-    TypeNotes {
-        digest: Digest::of(text).to_string(),
-        types: notes.types.iter().map(|&(offset, ty)| (offset as u32, ty.name().to_owned())).collect(),
-        choices: notes.choices.iter().map(|&(offset, variants)| (offset as u32, owned(variants))).collect(),
-        ignored: notes.ignored.iter().map(|&(offset, _)| offset as u32).collect(),
-    }
 }

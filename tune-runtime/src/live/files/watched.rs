@@ -11,12 +11,12 @@ use std::time::SystemTime;
 
 use tune_agent::message::{FileEdit, FileFormat, FileReport};
 use tune_agent::{FileName, Landing, Reload, board, calls, is_live, lock, say};
-use tune_source::json::{Fault, Node};
 use tune_source::{Digest, printable};
 
+use super::lessons;
 use super::overlay::{edited, judge, overlay_of};
-use super::report::{Report, type_notes};
-use crate::loading::{self, LoadError, Notes};
+use super::report::Report;
+use crate::loading::{self, Input, LoadError, Rejection, Trace};
 
 /// One load of a file, whatever its type.
 pub trait Reader: Send + Sync {
@@ -24,7 +24,16 @@ pub trait Reader: Send + Sync {
     fn makes(&self) -> TypeId;
 
     /// Makes a value, and gives what puts it in force.
-    fn prepare(self: Arc<Self>, root: &Node<'_>, notes: Option<&mut Notes>) -> Result<Landing, Fault>;
+    fn prepare(self: Arc<Self>, input: &Input<'_>, trace: &mut Trace) -> Result<Landing, Rejection>;
+}
+
+/// Why a file that no value follows is watched.
+#[derive(Clone, Copy)]
+pub enum Interest {
+    /// `watch_file` asked for it.
+    Watched,
+    /// It could not be loaded, and the program may want to try again.
+    Repair,
 }
 
 pub struct Watched {
@@ -50,6 +59,8 @@ struct State {
     last_good: Option<Arc<str>>,
     /// Of the bytes of a file that is only watched.
     digest: Option<u64>,
+    /// For each [`Interest`], whether the program has it.
+    interests: [bool; 2],
     /// The text, with edits, that the readers were last given.
     given: Option<Arc<str>>,
     /// Why what is saved is not in force.
@@ -58,6 +69,8 @@ struct State {
     /// The ignored keys that were reported.
     reported: HashSet<String>,
     messages: Vec<String>,
+    /// The ways that types took through texts, until the host has been told of them.
+    traces: Vec<(Arc<str>, Trace)>,
 }
 
 pub struct Admitted {
@@ -78,6 +91,14 @@ impl Watched {
 
     pub fn has_edits(&self) -> bool {
         overlay_of(&self.real()).is_some()
+    }
+
+    pub(super) fn has_interest(&self, interest: Interest) -> bool {
+        lock(&self.state).interests[interest as usize]
+    }
+
+    pub(super) fn set_interest(&self, interest: Interest, is_on: bool) {
+        lock(&self.state).interests[interest as usize] = is_on;
     }
 
     fn stamp(&self) -> Option<(u64, SystemTime)> {
@@ -134,7 +155,7 @@ impl Watched {
     pub fn reload(&self) {
         let mut state = lock(&self.state);
         self.submit(&mut state);
-        finish(state);
+        self.finish(state);
     }
 
     /// Looks at the file for a host, whose other changes it lands with. A new host needs the types again.
@@ -146,7 +167,7 @@ impl Watched {
             state.saved = None;
         }
         let reload = self.look(&mut state);
-        finish(state);
+        self.finish(state);
         reload
     }
 
@@ -156,7 +177,7 @@ impl Watched {
         // The others catch up first, so that all have the same version.
         self.submit(&mut state);
         let admitted = self.read_first(&mut state, reader);
-        finish(state);
+        self.finish(state);
         admitted
     }
 
@@ -206,7 +227,7 @@ impl Watched {
             self.tell_host(|report| report.real = real);
         }
         let landings = match self.format {
-            FileFormat::Other => self.has_new_bytes(state).then(Vec::new)?,
+            FileFormat::Other => (self.has_new_bytes(state) && state.interests.contains(&true)).then(Vec::new)?,
             FileFormat::Data | FileFormat::Catalog => self.look_at_text(state)?,
         };
         let version = self.version.fetch_add(1, SeqCst) + 1;
@@ -270,7 +291,9 @@ impl Watched {
     }
 
     fn build(&self, readers: &[Arc<dyn Reader>], text: &str) -> Result<Vec<Landing>, LoadError> {
-        loading::parse(&self.id.name, text, |root| readers.iter().map(|it| it.clone().prepare(root, None)).collect())
+        let prepare =
+            |input: &Input<'_>| readers.iter().map(|it| it.clone().prepare(input, &mut Trace::default())).collect();
+        self.input(text).build(&self.id.name, prepare)
     }
 
     fn build_edited(
@@ -290,26 +313,46 @@ impl Watched {
         &self,
         state: &mut State,
         readers: &[Arc<dyn Reader>],
-        text: &str,
+        text: &Arc<str>,
     ) -> Result<Vec<Landing>, LoadError> {
-        let name = &self.id.name;
-        loading::parse(name, text, |root| {
-            let prepare = |reader: &Arc<dyn Reader>| {
-                let mut notes = (is_live() && !state.noted.contains(&reader.makes())).then(Notes::default);
-                let landing = reader.clone().prepare(root, notes.as_mut())?;
-                if let Some(notes) = notes {
-                    state.noted.insert(reader.makes());
-                    state.messages.extend(super::ignored::report(name, text, root, &notes, &mut state.reported));
-                    let notes = type_notes(&notes, text);
-                    self.tell_host(|report| {
-                        report.notes.retain(|older| older.digest == notes.digest);
-                        report.notes.push(notes);
-                    });
-                }
-                Ok(landing)
-            };
-            readers.iter().map(prepare).collect()
-        })
+        let (input, mut landings, mut traces) = (self.input(text), Vec::new(), Vec::new());
+        for reader in readers {
+            let mut trace = Trace::default();
+            landings.push(input.build(&self.id.name, |input| reader.clone().prepare(input, &mut trace))?);
+            if is_live() && state.noted.insert(reader.makes()) {
+                traces.push((text.clone(), trace));
+            }
+        }
+        state.traces.append(&mut traces);
+        Ok(landings)
+    }
+
+    fn input<'a>(&self, text: &'a str) -> Input<'a> {
+        Input::new(loading::syntax_of(&self.id.name), text)
+    }
+
+    /// Tells the host what the types asked for. This takes another scan, so the new values land first.
+    fn learn(&self, state: &mut State) {
+        for (text, trace) in std::mem::take(&mut state.traces) {
+            let input = self.input(&text);
+            let Ok(root) = input.tree() else { continue };
+            let followed = trace.follow(root);
+            state.messages.extend(lessons::ignored_keys(&followed, &self.id.name, &text, &mut state.reported));
+            let notes = lessons::type_notes(&followed, Digest::of(&text));
+            self.tell_host(|report| {
+                report.notes.retain(|older| older.digest == notes.digest);
+                report.notes.push(notes);
+            });
+        }
+    }
+
+    /// Does what can wait until the values have landed, and then what must wait until no lock is held.
+    fn finish(&self, mut state: MutexGuard<'_, State>) {
+        self.learn(&mut state);
+        let said = std::mem::take(&mut state.messages);
+        drop(state);
+        board::drop_replaced();
+        said.iter().filter(|_| is_live()).for_each(|message| say(&printable(message)));
     }
 }
 
@@ -321,12 +364,4 @@ impl State {
 
 fn is_settled(written: SystemTime) -> bool {
     written.elapsed().is_ok_and(|age| age.as_millis() > 60)
-}
-
-/// Does what must wait until no lock is held.
-fn finish(mut state: MutexGuard<'_, State>) {
-    let said = std::mem::take(&mut state.messages);
-    drop(state);
-    board::drop_replaced();
-    said.iter().filter(|_| is_live()).for_each(|message| say(&printable(message)));
 }

@@ -6,7 +6,7 @@ use tune_source::printable;
 
 use crate::live::recent::{Source, recent};
 use crate::live::slot::{Slot, use_tunable_for_constants};
-use crate::text::template;
+use crate::text::template::{self, Mistake};
 use crate::{Origin, Tokens};
 
 /// What `text!` calls. A literal has no slot where it keeps its compiled value.
@@ -15,24 +15,38 @@ pub fn render((slot, compiled): (Option<&'static Slot>, &'static str), tokens: &
     let Some(site) = slot.filter(|_| is_live()).and_then(|slot| Description::parse(slot.0.description)) else {
         return tokens.render(template);
     };
-    render_from(Source::Site(site.key), template, tokens, || format!("{}:{}", site.name().display(), site.line))
+    let render = |fault: &mut dyn FnMut(Mistake<'_>)| {
+        template::render(template, tokens, |written| fault(Mistake::Written(written)))
+    };
+    render_from(Source::Site(site.key), template, tokens, render, || format!("{}:{}", site.name().display(), site.line))
 }
 
 /// `place` starts each report.
-pub fn render_from(source: Source, template: &str, tokens: &Tokens, place: impl Fn() -> String) -> String {
-    let mut faults = Vec::new();
-    let line = template::render(template, tokens, |fault| faults.push(fault));
-    let mut recent = recent();
-    faults.retain(|fault| recent.is_unreported(&source, fault));
-    recent.record(source, template, tokens, &line);
-    drop(recent);
-    for fault in faults {
-        say(&printable(&format!("{}: {}", place(), describe(fault, tokens))));
+pub fn render_from(
+    source: Source,
+    template: &str,
+    tokens: &Tokens,
+    render: impl FnOnce(&mut dyn FnMut(Mistake<'_>)) -> String,
+    place: impl Fn() -> String,
+) -> String {
+    let mut messages = Vec::new();
+    let line = render(&mut |mistake| {
+        let (Mistake::Written(text) | Mistake::Described(text)) = mistake;
+        if recent().is_unreported(&source, text) {
+            messages.push(if let Mistake::Written(_) = mistake { describe(text, tokens) } else { text.to_owned() });
+        }
+    });
+    recent().record(source, template, tokens, &line);
+    for message in messages {
+        say(&printable(&format!("{}: {message}", place())));
     }
     line
 }
 
 fn describe(fault: &str, tokens: &Tokens) -> String {
+    if fault.starts_with("{{") {
+        return format!("`{fault}` shows as `{0}`; for the token's value, write `{0}`", &fault[1..fault.len() - 1]);
+    }
     let Some(name) = fault.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) else {
         return format!("a stray `{fault}` shows as written; for a brace, write `{fault}{fault}`");
     };

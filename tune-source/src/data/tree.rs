@@ -1,21 +1,30 @@
-//! Builds the [`Tree`] of a JSON data file.
+//! Builds the [`Tree`] of a data file.
 
 use super::sites::{digest, element_name};
 use super::{Node, Value};
-use crate::Site;
 use crate::identity::Hash;
 use crate::identity::tree::{Builder, Rank, Sort, Tree};
+use crate::{Document, Site};
 
-pub(crate) fn tree(text: &str, sites: &[Site]) -> Option<Tree> {
+pub(crate) fn tree(document: &Document) -> Option<Tree> {
     let mut tree = Builder::default();
-    let root = super::parse(text).ok().filter(|root| root.value != Value::Null)?;
-    add(&root, sites, &mut tree);
+    let root = document.syntax.parse(&document.text).ok()?;
+    if matches!(root.value, Value::Null | Value::Other) {
+        return None;
+    }
+    add(&root, &document.sites, &mut tree);
     Some(tree.finish())
 }
 
 fn add(node: &Node<'_>, sites: &[Site], tree: &mut Builder) {
     match &node.value {
-        Value::Null => tree.word(Hash::of("null"), node.span.start),
+        Value::Null | Value::Alias(_) | Value::Other => tree.word(Hash::of("null"), node.span.start),
+        Value::Named(name, inner) => {
+            tree.open(Sort::Phrase, Rank::Clause);
+            tree.word(Hash::of(name), node.span.start);
+            add(inner, sites, tree);
+            tree.close();
+        }
         Value::Array(items) => {
             tree.open(Sort::List, Rank::Part);
             items.iter().for_each(|item| add(item, sites, tree));
@@ -39,7 +48,7 @@ fn add(node: &Node<'_>, sites: &[Site], tree: &mut Builder) {
             }
             tree.close();
         }
-        Value::Bool(_) | Value::Number(_) | Value::String(_) => {
+        Value::Bool(_) | Value::Number(_) | Value::Char(_) | Value::String(_) => {
             let site = sites.partition_point(|site| site.span.start < node.span.start);
             tree.value(site, digest(node).number(1), node.span.start, true);
         }

@@ -29,7 +29,7 @@ pub fn merge(base: &str, edited: &str, saved: &str) -> Option<String> {
 }
 
 /// For each variant of `changed`, the one of `base` that it was: the same text, or the one in its place.
-fn origins(base: &[&str], changed: &[&str]) -> Vec<Option<usize>> {
+pub(crate) fn origins(base: &[&str], changed: &[&str]) -> Vec<Option<usize>> {
     let mut is_free = vec![true; base.len()];
     let mut origins = Vec::new();
     for text in changed {

@@ -1,13 +1,12 @@
 //! Parses JSON with a byte order mark, comments and trailing commas, through jsonc-parser.
 
+use std::borrow::Cow;
+
 use jsonc_parser::ast::{self, ObjectPropName};
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ParseStringErrorKind};
 
-use super::{Fault, MAX_BYTES, Member, Node, TOO_LARGE, Value};
-
-const MAX_DEPTH: usize = 128;
-const TOO_DEEP: &str = "it is nested deeper than 128 levels";
+use crate::data::{Fault, MAX_BYTES, MAX_DEPTH, Member, Node, TOO_DEEP, TOO_LARGE, Value};
 
 /// The rest would hide slips: with missing commas allowed, `[1 000]` is two numbers.
 const OPTIONS: ParseOptions = ParseOptions {
@@ -25,14 +24,14 @@ const OPTIONS: ParseOptions = ParseOptions {
 
 /// Parses a whole file.
 pub fn parse(text: &str) -> Result<Node<'_>, Fault> {
-    if text.len() > MAX_BYTES { Err(fault(0, TOO_LARGE)) } else { parse_any_size(text) }
+    if text.len() > MAX_BYTES { Err(Fault::new(0, TOO_LARGE)) } else { parse_any_size(text) }
 }
 
 /// Parses a text that no user wrote, such as cargo's output.
 pub fn parse_any_size(text: &str) -> Result<Node<'_>, Fault> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &OPTIONS);
     let root = parsed.map_err(|error| explain(text, &error))?.value;
-    node(root.ok_or_else(|| fault(text.len(), "the file is empty"))?, 0)
+    node(root.ok_or_else(|| Fault::new(text.len(), "the file is empty"))?, 0)
 }
 
 /// Programs run this unoptimised, where loops are much faster than iterator adapters.
@@ -40,12 +39,12 @@ fn node(parsed: ast::Value<'_>, depth: usize) -> Result<Node<'_>, Fault> {
     let (range, value) = match parsed {
         ast::Value::NullKeyword(null) => (null.range, Value::Null),
         ast::Value::BooleanLit(boolean) => (boolean.range, Value::Bool(boolean.value)),
-        ast::Value::NumberLit(number) => (number.range, Value::Number(number.value)),
+        ast::Value::NumberLit(number) => (number.range, Value::Number(Cow::Borrowed(number.value))),
         ast::Value::StringLit(string) => (string.range, Value::String(string.value)),
         ast::Value::Array(ast::Array { range, .. }) | ast::Value::Object(ast::Object { range, .. })
             if depth == MAX_DEPTH =>
         {
-            return Err(fault(range.start, TOO_DEEP));
+            return Err(Fault::new(range.start, TOO_DEEP));
         }
         ast::Value::Array(array) => {
             let mut items = Vec::with_capacity(array.elements.len());
@@ -76,14 +75,14 @@ fn explain(text: &str, error: &ParseError) -> Fault {
 
     let at = error.range().start;
     let (before, rest) = text.split_at(at);
-    let expected = |what: &str, at: usize| fault(at, &format!("expected {what}, found {}", found(&text[at..])));
+    let expected = |what: &str, at: usize| Fault::new(at, format!("expected {what}, found {}", found(&text[at..])));
     match error.kind() {
-        Kind::NestingDepthExceeded => fault(at, TOO_DEEP),
+        Kind::NestingDepthExceeded => Fault::new(at, TOO_DEEP),
         // The parser takes `012` for a zero and then a twelve.
         Kind::ExpectedComma | Kind::MultipleRootJsonValues
             if before.ends_with('0') && rest.starts_with(|next: char| next.is_ascii_digit()) =>
         {
-            fault(at - 1, "a number cannot start with a zero; remove it")
+            Fault::new(at - 1, "a number cannot start with a zero; remove it")
         }
         Kind::ExpectedComma => expected("`,`", text.len() - rest.trim_start().len()),
         Kind::MultipleRootJsonValues => expected("the end of the file", at),
@@ -94,26 +93,26 @@ fn explain(text: &str, error: &ParseError) -> Fault {
         Kind::ExpectedDigit
         | Kind::ExpectedDigitFollowingNegativeSign
         | Kind::ExpectedPlusMinusOrDigitInNumberLiteral => expected("a digit", at),
-        Kind::BareDecimalPointNumbersNotAllowed => fault(at, "a decimal point needs a digit on each side"),
-        Kind::UnterminatedCommentBlock => fault(at, "this comment is never closed"),
+        Kind::BareDecimalPointNumbersNotAllowed => Fault::new(at, "a decimal point needs a digit on each side"),
+        Kind::UnterminatedCommentBlock => Fault::new(at, "this comment is never closed"),
         Kind::String(StringKind::UnexpectedControlCharacter) if !rest.starts_with(['\n', '\r']) => {
-            fault(at, "a string cannot hold a tab or another control character; write a tab as `\\t`")
+            Fault::new(at, "a string cannot hold a tab or another control character; write a tab as `\\t`")
         }
         Kind::String(StringKind::UnexpectedControlCharacter | StringKind::UnterminatedStringLiteral) => {
-            fault(at, "this string is not closed on its line; write a line break as `\\n`")
+            Fault::new(at, "this string is not closed on its line; write a line break as `\\n`")
         }
         Kind::String(StringKind::ExpectedFourHexDigits | StringKind::InvalidUnicodeEscapeSequence(_)) => {
-            fault(at, "`\\u` needs four hex digits that make a whole character")
+            Fault::new(at, "`\\u` needs four hex digits that make a whole character")
         }
-        Kind::String(_) => fault(at, "this is not an escape; write a backslash as `\\\\`"),
-        Kind::HexadecimalNumbersNotAllowed => fault(at, "JSON has no hex numbers; write it in decimal"),
-        Kind::UnaryPlusNumbersNotAllowed => fault(at, "a number cannot start with `+`; remove it"),
-        Kind::NonFiniteNumbersNotAllowed => fault(at, "JSON has no infinity or NaN"),
+        Kind::String(_) => Fault::new(at, "this is not an escape; write a backslash as `\\\\`"),
+        Kind::HexadecimalNumbersNotAllowed => Fault::new(at, "JSON has no hex numbers; write it in decimal"),
+        Kind::UnaryPlusNumbersNotAllowed => Fault::new(at, "a number cannot start with `+`; remove it"),
+        Kind::NonFiniteNumbersNotAllowed => Fault::new(at, "JSON has no infinity or NaN"),
         Kind::ExpectedObjectValue => expected("a value", at),
         _ => match before.trim_end().chars().next_back() {
             None | Some(':' | '[') => expected("a value", at),
             Some('{') => expected("a key in double quotes", at),
-            Some(_) => fault(at, &format!("did not expect {}", found(rest))),
+            Some(_) => Fault::new(at, format!("did not expect {}", found(rest))),
         },
     }
 }
@@ -131,8 +130,4 @@ fn found(rest: &str) -> String {
         Some(other) if other.is_ascii_graphic() => format!("`{other}`"),
         Some(other) => format!("the character U+{:04X}", u32::from(other)),
     }
-}
-
-fn fault(offset: usize, reason: &str) -> Fault {
-    Fault { offset, reason: reason.to_owned() }
 }

@@ -15,7 +15,7 @@ impl<'a> Node<'a> {
 
     /// Its number, if that is whole and not negative.
     pub fn as_u64(&self) -> Option<u64> {
-        if let Value::Number(spelling) = self.value { spelling.parse().ok() } else { None }
+        if let Value::Number(spelling) = &self.value { spelling.parse().ok() } else { None }
     }
 
     /// Its value, if it is `true` or `false`.

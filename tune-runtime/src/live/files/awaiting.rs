@@ -1,0 +1,34 @@
+//! Files that no value follows, of which `frame()` only says that they changed.
+
+use std::path::{Path, PathBuf};
+
+use tune_agent::message::FileFormat;
+
+use super::registry::{all, enter};
+use super::watched::{Interest, Watched};
+use crate::loading;
+
+/// Says whether the interest is new. A file that is not there yet is awaited in all the folders.
+pub fn watch(name: &Path, interest: Interest, folders: impl FnOnce() -> Vec<PathBuf>) -> bool {
+    if named(name).any(|file| file.has_interest(interest)) {
+        return false;
+    }
+    let folders = folders();
+    let awaited = |_| folders.iter().map(|folder| folder.join(name)).collect();
+    for path in loading::find(name, &folders).map_or_else(awaited, |path| vec![path]) {
+        let file = enter(name, path, FileFormat::Other);
+        file.reload();
+        file.set_interest(interest, true);
+    }
+    true
+}
+
+/// A file that has loaded reports its own changes.
+#[cfg(feature = "data")]
+pub fn end_repair(name: &Path) {
+    named(name).for_each(|file| file.set_interest(Interest::Repair, false));
+}
+
+fn named(name: &Path) -> impl Iterator<Item = std::sync::Arc<Watched>> {
+    all().into_iter().filter(move |file| file.format == FileFormat::Other && file.id.name.as_os_str() == name)
+}
