@@ -41,8 +41,11 @@ fn a_restart_builds_only_when_it_must() {
     assert_eq!(game.first, "220 3 14 4 a");
 
     game.set("speed", "300");
+    eventually(|| api.value("speed")["waiting"].clone(), true);
+    assert_mentions(&project.tune(&["list", "--only", "speed"]).exits(0).stdout, &["needs a restart"]);
     assert!(!restart(&api));
     assert_eq!(game.show(), "300 3 14 4 a");
+    assert_eq!(api.value("speed")["waiting"], Value::Null);
 
     // The longer literal moves a live one along its line.
     api.set(&[("LANES", "5"), ("margin", "1000")]).expect(200);
@@ -81,15 +84,21 @@ fn a_restart_builds_only_when_it_must() {
     events.until(|event| event.data["status"]["restart"]["activity"] == "idle");
     assert_eq!(game.show(), "300 5 2000 6 b?");
 
+    let starts = |game: &mut Game| game.messages().iter().filter(|line| line.contains("Restarting")).count();
+    eventually(|| starts(&mut game), 6);
+    project.edit("300.0", "310.0");
+    eventually(|| starts(&mut game), 7);
+    assert_eq!(game.show(), "310 5 2000 6 b?");
+
     // A stored edit is compiled into the first build, unless it breaks that.
     game.set("LANES", "8");
     game.finish();
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-    assert_eq!(game.first, "300 8 2000 6 b?");
+    assert_eq!(game.first, "310 8 2000 6 b?");
     game.set("LANES", "13");
     game.finish();
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-    assert_eq!(game.first, "300 5 2000 6 b?");
+    assert_eq!(game.first, "310 5 2000 6 b?");
     game.message("unlucky");
     assert_eq!(game.value("LANES")["waiting"], true);
     game.finish();

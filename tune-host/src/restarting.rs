@@ -34,7 +34,12 @@ pub fn follow_saves(hub: &'static Hub) {
         std::thread::sleep(SAVES_SETTLE);
         let program = lock(program);
         let builds = needs_build(hub, &**program);
-        if builds || hub.with_session(Session::awaits_start) {
+        let awaits_start = || {
+            // Only the program knows whether it reads a saved literal again.
+            hub.wait_for_programs();
+            hub.with_session(Session::awaits_start)
+        };
+        if builds || awaits_start() {
             // The status tells of a failure.
             let _ = run(hub, &**program, builds);
         }

@@ -56,11 +56,7 @@ impl Rows<'_> {
         value.text = self.text_of(&entry);
         value.captured = bindings().any(|binding| binding.reading.is_captured);
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
-        let rereads = bindings().map(|binding| binding.reading.rereads).reduce(Rereads::and);
-        if rereads.is_some_and(|rereads| rereads != Rereads::All) {
-            value.effect = Effect::Restart;
-            value.is_partly_live = rereads == Some(Rereads::Some);
-        }
+        value.is_partly_live = self.rereads(&entry) == Some(Rereads::Some);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
         value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };
@@ -70,7 +66,17 @@ impl Rows<'_> {
 
     /// What an edit needs, at a site that the programs were built with.
     pub fn effect_of(&self, entry: &Entry) -> Effect {
-        if entry.is_fixed { Effect::Rebuild } else { Effect::Live }
+        match self.rereads(entry) {
+            None if entry.is_fixed => Effect::Rebuild,
+            None | Some(Rereads::All) => Effect::Live,
+            Some(_) => Effect::Restart,
+        }
+    }
+
+    /// Which uses of a value have read it again, or `None` if none has read it.
+    fn rereads(&self, entry: &Entry) -> Option<Rereads> {
+        let bindings = self.programs.iter().flat_map(|program| program.bindings.of(entry.id));
+        bindings.map(|binding| binding.reading.rereads).reduce(Rereads::and)
     }
 
     /// Whether there are programs, and something is true of each.
