@@ -144,9 +144,10 @@ impl Board {
         (!changed.is_empty()).then_some(names)
     }
 
-    pub fn capture(&mut self, on: bool) {
-        self.sites.capture(on);
+    /// The numbers of the traced sites that were read since the last call.
+    pub fn take_reads(&mut self) -> Vec<u32> {
         self.looked_at = None;
+        self.sites.take_reads()
     }
 
     pub fn sweep(&mut self) {

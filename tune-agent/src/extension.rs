@@ -3,7 +3,7 @@
 use std::io::{Read, Write};
 use std::path::PathBuf;
 
-use crate::message::{Clues, Overlay, Up};
+use crate::message::{Clues, Overlay, Reads, Up};
 use crate::reloads::Reload;
 
 /// Both directions of a link.
@@ -45,6 +45,11 @@ pub trait Extension: Sync {
     /// Why the types that read a file would refuse this text.
     fn vet(&self, _file: u32, _text: &str) -> Option<String> {
         None
+    }
+
+    /// The files and the keys that were read since the last call.
+    fn take_reads(&self) -> Reads {
+        Reads::default()
     }
 
     /// What the host has yet to hear. A new host has heard nothing.

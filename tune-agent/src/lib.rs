@@ -38,6 +38,7 @@ mod starting;
 pub mod state;
 mod sync;
 pub mod threads;
+mod trace;
 pub mod tracking;
 pub mod use_table;
 mod uses;
@@ -64,7 +65,8 @@ pub const SOURCE: &[(&str, &str)] = with_texts!(
     "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
     "first_read.rs" "first_use.rs" "kept.rs" "kernel.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs"
     "message.rs" "panics.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs" "say.rs"
-    "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "tracking.rs"
+    "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "trace.rs"
+    "tracking.rs"
     "use_table.rs" "uses.rs" "wire.rs"
 );
 

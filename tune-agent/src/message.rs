@@ -26,6 +26,8 @@ fields! {
         8 Call { number: u32, call: Call },
         /// To a [`Down::Ask`], after all that the agent had to report.
         9 Answer { number: u32, refusal: Option<String> },
+        /// What was read since the last of these, of what a [`Trace`] asks for.
+        10 Reads { reads: Reads },
     }
 
     /// From the host to the agent.
@@ -38,7 +40,7 @@ fields! {
         3 Say { message: String },
         /// Whether a panel is open, which wants plots and readings as they happen.
         4 Watch { on: bool },
-        5 Capture { on: bool },
+        5 Trace { trace: Trace },
         /// A file may have changed on the disk.
         6 Look { file: u32 },
         7 Ask { number: u32, question: Question },
@@ -93,7 +95,6 @@ fields! {
     struct Reading {
         /// Whether it was read since its value last changed.
         is_current: bool,
-        is_captured: bool,
         /// Whether it was last read long ago, while others were.
         is_dormant: bool,
         rereads: Rereads,
@@ -105,6 +106,26 @@ fields! {
         0 None,
         1 Some,
         2 All,
+    }
+
+    /// Which reads to report. A site's first read is reported whenever it is on.
+    #[derive(Default)]
+    struct Trace {
+        is_on: bool,
+        /// For a capture. Kernels and gates then read each value where it stands.
+        is_all: bool,
+        /// Of sites, in ascending order.
+        keys: Vec<u64>,
+        files: Vec<u32>,
+    }
+
+    #[derive(Default)]
+    struct Reads {
+        sites: Vec<u32>,
+        /// The data files whose values were taken.
+        files: Vec<u32>,
+        /// The keys that were rendered, each with its catalog.
+        texts: Vec<(u32, String)>,
     }
 
     /// Changes that land together.

@@ -43,7 +43,14 @@ pub fn follow(Stream { mut reader, writer }: Stream, hello: Hello, extension: &d
                 plot::IS_WATCHED.store(on, Relaxed);
                 calls::wake();
             }
-            Down::Capture { on } => board().capture(on),
+            Down::Trace { trace } => {
+                if !board().sites.tracer.trace.is_on {
+                    // These were read before anybody asked.
+                    extension.take_reads();
+                }
+                board().sites.set_trace(trace);
+                calls::wake();
+            }
             Down::Look { file } => extension.look(file),
             Down::Ask { number, question } => {
                 calls::send(Up::Answer { number, refusal: answer(question, extension) });

@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use crate::description::Description;
-use crate::message::{NewSite, Reading, Rereads, Up};
+use crate::message::{NewSite, Reading, Rereads, Trace, Up};
 use crate::repeats::Repeats;
 use crate::slot::{Clock, Writer};
 use crate::state::State;
+use crate::trace::Tracer;
 use crate::use_table::At;
 use crate::{bits, exact};
 
@@ -22,8 +23,7 @@ const SPARE: usize = 256;
 
 impl Reading {
     /// What the host takes a new site's reading to be.
-    pub const JUST_READ: Self =
-        Self { is_current: true, is_captured: false, is_dormant: false, rereads: Rereads::None };
+    pub const JUST_READ: Self = Self { is_current: true, is_dormant: false, rereads: Rereads::None };
 }
 
 /// A compiled site that has been read, and so has a type.
@@ -55,8 +55,6 @@ impl Site {
 struct Record {
     site: Site,
     reported: Reading,
-    /// Whether the last finished capture saw it being read.
-    was_captured: bool,
     /// The last sweep that found it read.
     found_in: Option<u64>,
 }
@@ -75,8 +73,7 @@ pub struct Sites {
     /// Those whose reading changes at their next read, and the count of marks read when they were last looked at.
     awaited: HashSet<usize>,
     awaited_at: u32,
-    /// The epoch at which the running capture started.
-    capturing_since: Option<u32>,
+    pub tracer: Tracer,
     sweeps: u64,
     /// The count of marks read at the last sweep.
     swept_at: u32,
@@ -94,7 +91,7 @@ impl Sites {
             unsettled: HashSet::new(),
             awaited: HashSet::new(),
             awaited_at: 0,
-            capturing_since: None,
+            tracer: Tracer::default(),
             sweeps: 0,
             swept_at: 0,
         }
@@ -103,7 +100,7 @@ impl Sites {
     /// Says whether it is the only one that the host has not heard of.
     pub fn register(&mut self, site: Site, bits: u64) -> bool {
         self.writer.register(site.slot, bits);
-        self.records.push(Record { site, reported: Reading::JUST_READ, was_captured: false, found_in: None });
+        self.records.push(Record { site, reported: Reading::JUST_READ, found_in: None });
         self.records.len() == self.announced + 1
     }
 
@@ -145,13 +142,30 @@ impl Sites {
         keys
     }
 
-    pub fn capture(&mut self, on: bool) {
-        for number in 0..self.records.len() {
-            self.records[number].was_captured = !on && self.is_captured(&self.records[number]);
+    pub fn set_trace(&mut self, trace: Trace) {
+        self.trace_new_sites();
+        exact::set(trace.is_all);
+        let sites = self.records.iter().map(|record| (record.site.description.key, record.site.slot));
+        self.tracer.set(trace, sites, &mut self.writer);
+    }
+
+    pub fn take_reads(&mut self) -> Vec<u32> {
+        self.trace_new_sites();
+        let read = self.tracer.take_read(&mut self.writer);
+        // They are marked again, so the next sweep would not know.
+        for number in read.iter().map(|&number| number as usize) {
+            let record = &mut self.records[number];
+            record.found_in = record.found_in.map(|_| self.sweeps);
+            self.unsettled.extend(record.reported.is_dormant.then_some(number));
         }
-        exact::set(on);
-        self.capturing_since = on.then(|| self.mark_all());
-        self.unsettled.extend(0..self.records.len());
+        read
+    }
+
+    fn trace_new_sites(&mut self) {
+        if self.tracer.trace.is_on {
+            let slots = self.records[self.tracer.known..].iter().map(|record| record.site.slot);
+            self.tracer.add(slots, &mut self.writer);
+        }
     }
 
     /// Makes the next read of every site known, which costs that one read the cold path. Gives the epoch.
@@ -171,10 +185,6 @@ impl Sites {
 
     pub fn has_news(&self) -> bool {
         !self.unsettled.is_empty()
-    }
-
-    fn is_captured(&self, record: &Record) -> bool {
-        self.capturing_since.map_or(record.was_captured, |epoch| record.site.slot.was_read_since(epoch))
     }
 
     fn is_dormant(&self, record: &Record) -> bool {
@@ -208,10 +218,11 @@ impl Sites {
 
     /// Starts afresh with a host that has heard nothing.
     pub fn forget_host(&mut self) {
-        (self.announced, self.capturing_since) = (0, None);
+        self.announced = 0;
+        self.tracer = Tracer::default();
         exact::set(false);
         for record in &mut self.records {
-            (record.reported, record.was_captured) = (Reading::JUST_READ, false);
+            record.reported = Reading::JUST_READ;
         }
     }
 
@@ -238,13 +249,12 @@ impl Sites {
             let is_waiting = is_waiting(&record.site);
             let reading = Reading {
                 is_current: record.site.slot.is_current() && !is_waiting,
-                is_captured: self.is_captured(record),
                 is_dormant: self.is_dormant(record),
                 rereads: self.repeats.rereads(number),
             };
             if is_waiting {
                 self.unsettled.insert(number);
-            } else if !reading.is_current || (self.capturing_since.is_some() && !reading.is_captured) {
+            } else if !reading.is_current {
                 self.awaited.insert(number);
             }
             if std::mem::replace(&mut self.records[number].reported, reading) != reading {

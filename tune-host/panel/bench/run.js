@@ -1,13 +1,14 @@
-// Opens, drags and scrolls 10,000 values in the panel and in its rivals.
+// Opens, drags and scrolls 10,000 values in the panel and in its rivals, and 20,000 lines of code.
 // Usage: npm run bench -- [ROUNDS] [NAME]
 
 import assert from "node:assert/strict";
 import { launchChromium } from "../tests/support/browser.js";
-import { crowdOf } from "../tests/support/crowd.js";
+import { crowdOf, longFileOf } from "../tests/support/crowd.js";
 import { Program } from "../tests/support/project.js";
 import { rivalsWith } from "./rivals.js";
 
 const COUNT = 10_000;
+const LINES = 20_000;
 const ACTION_MS = 3000;
 const SCROLL_PIXELS_PER_FRAME = 60;
 const [rounds = 3, only] = process.argv.slice(2);
@@ -36,7 +37,7 @@ async function frameRate(element, { milliseconds, pixels }) {
 }
 
 async function measure(browser, subject) {
-  const page = await browser.newPage({ viewport: { width: 400, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: subject.width ?? 400, height: 800 } });
   page.setDefaultTimeout(300_000);
   await page.addInitScript(watchOpening, subject.slider);
   await subject.open(page);
@@ -44,7 +45,10 @@ async function measure(browser, subject) {
 
   const scroller = await page.$(subject.scroller);
   const field = await page.$(subject.field);
-  const box = await (await page.$(subject.slider)).boundingBox();
+  const slider = await (await page.$(subject.slider)).boundingBox();
+  // A number in the code is dragged far beyond its own width.
+  const box =
+    subject.slider === subject.field ? { ...slider, x: slider.x - 70, width: 200 } : slider;
   const moveTo = (across) => page.mouse.move(box.x + box.width * across, box.y + box.height / 2);
   await moveTo(0.4);
   await page.mouse.down();
@@ -70,36 +74,68 @@ function medians(results) {
   return Object.fromEntries(Object.keys(results[0]).map((key) => [key, Math.round(median(key))]));
 }
 
-const project = crowdOf(COUNT);
-const program = new Program(project);
-const browser = await launchChromium();
-try {
-  project.build();
-  await program.start();
-  await program.reads("sum", String(4 * COUNT));
-  const panel = {
+async function summarize(browser, subject) {
+  const results = [];
+  while (results.length < Number(rounds)) results.push(await measure(browser, subject));
+  return medians(results);
+}
+
+/** Measures a view of the panel, served by a project's running program. `prepare` gives it its source. */
+async function summarizePanel(browser, project, view, prepare) {
+  const program = new Program(project);
+  try {
+    project.build();
+    await prepare(program);
+    const open = async (page) => {
+      await program.call("reset", {});
+      await page.goto(program.url.href, { waitUntil: "commit" });
+    };
+    return await summarize(browser, { ...view, open });
+  } finally {
+    await program.stop();
+    project.remove();
+  }
+}
+
+function summarizeList(browser) {
+  const view = {
     name: "tune",
     slider: "[role=slider]",
     field: "[role=spinbutton]",
     scroller: ".list",
-    async open(page) {
-      await program.call("reset", {});
-      await page.goto(program.url.href, { waitUntil: "commit" });
-    },
   };
+  return summarizePanel(browser, crowdOf(COUNT), view, async (program) => {
+    await program.start();
+    await program.reads("sum", String(4 * COUNT));
+  });
+}
 
+function summarizeCode(browser) {
+  const { project, whole } = longFileOf(LINES);
+  const field = ".code [role=spinbutton]";
+  const view = { name: "code", width: 1400, slider: field, field, scroller: ".code .scroller" };
+  return summarizePanel(browser, project, view, async (program) => {
+    project.write("src/main.rs", whole);
+    await program.start();
+    await program.reads("sum", "8");
+  });
+}
+
+const subjects = [
+  ["tune", summarizeList],
+  ...rivalsWith(COUNT).map((rival) => [rival.name, (browser) => summarize(browser, rival)]),
+  ["code", summarizeCode],
+];
+const browser = await launchChromium();
+try {
   const table = {};
-  for (const subject of [panel, ...rivalsWith(COUNT)]) {
-    if (only && subject.name !== only) continue;
-    const results = [];
-    while (results.length < Number(rounds)) results.push(await measure(browser, subject));
-    table[subject.name] = medians(results);
-    // The rivals have no program to share the machine with.
-    await program.stop();
+  for (const [name, summarizeOne] of subjects) {
+    if (!only || name === only) table[name] = await summarizeOne(browser);
   }
-  console.log(`${COUNT} values, median of ${rounds}, Chromium ${browser.version()}`);
+  console.log(
+    `${COUNT} values or ${LINES} lines, median of ${rounds}, Chromium ${browser.version()}`,
+  );
   console.table(table);
 } finally {
-  await Promise.all([browser.close(), program.stop()]);
-  project.remove();
+  await browser.close();
 }

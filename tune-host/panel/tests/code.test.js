@@ -119,6 +119,24 @@ scenario("the code follows saves, and keeps its place in 20,000 lines", WIDE, as
   await program.reads("speed", "7.0");
 });
 
+scenario("a value glows as it is read", WIDE, async ({ panel, page, program }) => {
+  const glows = (name, glow) =>
+    page.locator(`[data-glow=${glow}]`, { has: panel.inCode(name) }).waitFor();
+  await panel.number("lift").click();
+  await glows("speed", "steady");
+  // The first read of a site and a later one are found in different ways.
+  for (let jumps = 0; jumps < 2; jumps++) {
+    await glows("lift", "none");
+    await Promise.all([
+      page.waitForFunction(() => document.querySelector("[data-glow=flash] [aria-label^=lift]")),
+      program.perform("jump"),
+    ]);
+  }
+  await program.perform("rest");
+  await glows("speed", "none");
+  await glows("enemies", "none");
+});
+
 scenario("source is given only for a value's id", async ({ program }) => {
   const { values } = await program.call("values");
   const { id } = values.find((value) => value.name === "speed");

@@ -42,16 +42,11 @@ scenario("values are tuned, compared, undone and applied in the list", async (gi
 
 scenario("a captured value is found and tuned in the code", async ({ panel, page, program }) => {
   await page.setViewportSize({ width: 1300, height: 800 });
-  await program.perform("rest");
   await panel.button("Capture").click();
   await panel.says("Capturing");
   await program.perform("jump");
   await panel.lists(["lift"]);
   await panel.button("Stop").click();
-  await program.stop();
-  await program.start();
-  await page.locator("[data-connection=live]").waitFor();
-  await panel.button("Show all").click();
   await panel.number("lift").focus();
   await page.keyboard.press("g");
   await panel.focuses(panel.inCode("lift"));

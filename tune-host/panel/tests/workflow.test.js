@@ -104,16 +104,30 @@ scenario("each row says whether the program has read it", async ({ panel, progra
   await reading("speed", "has read this value");
 });
 
-scenario("a capture shows only what was read meanwhile", async ({ panel, program }) => {
-  await program.perform("rest");
+scenario("a capture in a running loop singles out the jump, and lasts", async (given) => {
+  const { panel, page, program } = given;
+  // That it was read a moment ago does not make it background.
+  await program.perform("jump");
   await panel.button("Capture").click();
-  await panel.says("Nothing read yet");
+  await panel.says("Do something in the program");
   await program.perform("jump");
   await panel.lists(["lift"]);
   await panel.button("Stop").click();
-  await panel.says("1 value read in the capture");
-  await panel.button("Show all").click();
+  await panel.says("1 value read only in the capture");
+
+  await program.stop();
+  await program.start();
+  await page.reload();
+  await panel.lists(["lift"]);
+  await panel.button("Read before it too 14").click();
   await panel.row("speed").waitFor();
+  assert.equal(await panel.row("enemies").count(), 0);
+
+  await panel.button("Capture").click();
+  await panel.row("lift").waitFor({ state: "detached" });
+  await panel.button("Stop").click();
+  await panel.button("Show all").click();
+  await panel.row("enemies").waitFor();
 });
 
 scenario("comparing and bypassing leave the edits pending", async ({ panel, page, program }) => {

@@ -28,7 +28,7 @@ pub struct Edits {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Accept {
+pub struct Values {
     pub ids: Ids,
 }
 
@@ -189,7 +189,7 @@ mod tests {
             (refusal::<Edits>(r#"{"ids": [5]}"#), "`ids[0]`"),
             (refusal::<Edits>(&format!(r#"{{"{long}": 1}}"#)), "expected `ids`"),
             (refusal::<Apply>(r#"{"force": "yes"}"#), "`force`"),
-            (refusal::<Accept>(""), "missing field `ids`"),
+            (refusal::<Values>(""), "missing field `ids`"),
             (refusal::<Set>(r#"{"set": {"3f9c0a1b77de": 5}}"#), "expected a string"),
             (refusal::<Preset>(&format!(r#"{{"name": "{long}"}}"#)), "`name`: expected a string of up to 256 bytes"),
         ];

@@ -76,6 +76,8 @@ pub struct Value<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) captured: bool,
     #[serde(skip_serializing_if = "Not::not")]
+    pub(crate) background: bool,
+    #[serde(skip_serializing_if = "Not::not")]
     pub(crate) dormant: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) bypassed: bool,
@@ -196,6 +198,7 @@ impl<'a> Value<'a> {
             readers: Vec::new(),
             text: None,
             captured: false,
+            background: false,
             dormant: false,
             bypassed: false,
             rebuild: false,

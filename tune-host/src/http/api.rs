@@ -1,5 +1,7 @@
 //! The calls that have one answer.
 
+use std::time::Duration;
+
 use tune_source::Id;
 
 use super::events;
@@ -13,6 +15,10 @@ use crate::restarting::{self, Failure};
 use crate::session::Session;
 use crate::store::marks::{NOTATIONS, PINS};
 use crate::{Error, Project, check};
+
+/// How long the programs are listened to, to learn what they read anyway. It is several frames of a slow game.
+const BEFORE_A_CAPTURE: Duration = Duration::from_millis(400);
+const MAX_WATCHED: usize = 4096;
 
 pub fn no_such_call() -> Reply {
     Reply::error(404, "there is no such call")
@@ -30,6 +36,7 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     let reply = match path {
         // It waits for the programs before it makes its answer.
         "/api/values" => return Ok(set(hub, parse(body)?)?),
+        "/api/reads" => return Ok(watch_reads(hub, parse(body)?)?),
         "/api/source" => return Ok(source(hub, parse(body)?)?),
         // These change no value, and must work while the program hangs.
         "/api/restart" => return restart(hub, parse(body)?),
@@ -131,7 +138,7 @@ fn not_restartable() -> Reply {
     Reply::error(409, "this host did not start the program; start it with `cargo tune run`, with no other host running")
 }
 
-fn accept(hub: &Hub, body: requests::Accept) -> Result<Reply, Error> {
+fn accept(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     hub.with_session(|session| session.project.accept(&ids))?;
     Ok(done())
@@ -156,8 +163,26 @@ fn compare(hub: &Hub, body: requests::Switch) -> Reply {
 }
 
 fn capture(hub: &Hub, body: requests::Switch) -> Reply {
-    hub.with_session(|session| session.capture(body.on));
+    if body.on {
+        hub.with_session(Session::prepare_capture);
+        hub.wait_for_programs();
+        std::thread::sleep(BEFORE_A_CAPTURE);
+    }
+    // What was read up to now belongs to the time before the switch.
+    hub.wait_for_programs();
+    hub.with_session(if body.on { Session::start_capture } else { Session::stop_capture });
     done()
+}
+
+fn watch_reads(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    if ids.len() > MAX_WATCHED {
+        return Err(Error::Refused(format!("the reads of at most {MAX_WATCHED} values can be asked for at once")));
+    }
+    hub.with_session(|session| session.watch_reads(ids));
+    // The session's thread ends a watch that is not renewed.
+    hub.wake();
+    Ok(done())
 }
 
 fn bypass(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {

@@ -96,6 +96,9 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
         if !update.points.is_empty() {
             text += &event("plot", &plot(&update.points, update.now));
         }
+        if !update.reads.is_empty() {
+            text += &event("reads", &update.reads.iter().map(ToString::to_string).collect::<Vec<_>>());
+        }
         if text.is_empty() && last_sent.elapsed() >= HEARTBEAT {
             text += ": still here\n\n";
         }

@@ -115,4 +115,10 @@ impl Project {
         let lock = self.begin()?;
         self.knowledge.save(&lock, &self.sources)
     }
+
+    /// Keeps what a capture has found for the next host.
+    pub(crate) fn save_capture(&mut self, captured: &crate::store::Captured) -> Result<(), Error> {
+        let lock = self.begin()?;
+        captured.save(&lock, &self.workspace().store_folder())
+    }
 }

@@ -171,6 +171,10 @@ impl Bindings {
         self.all[*self.by_key.get(&key)?].as_ref()?.id
     }
 
+    pub fn id_of_number(&self, number: u32) -> Option<Id> {
+        self.all.get(number as usize)?.as_ref()?.id
+    }
+
     pub fn add(&mut self, site: Option<CompiledSite>) {
         self.by_key.extend(site.as_ref().map(|site| (site.key, self.all.len())));
         self.all.push(site.map(|site| Binding {

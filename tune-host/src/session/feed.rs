@@ -39,6 +39,7 @@ struct Subscriber {
     unsent: HashSet<Id>,
     status: Written,
     points: Vec<Point>,
+    reads: HashSet<Id>,
 }
 
 /// A sample of a plot, or without a name the mark of an edit.
@@ -58,13 +59,23 @@ pub struct Update {
     /// Whether any of the above is news.
     pub has_changes: bool,
     pub points: Vec<Point>,
+    /// The watched values that were read.
+    pub reads: HashSet<Id>,
     /// The time, as the points have it.
     pub now: f64,
 }
 
 impl Update {
     fn empty(status: Written, now: f64) -> Self {
-        Self { values: Vec::new(), removed: Vec::new(), status, has_changes: false, points: Vec::new(), now }
+        Self {
+            values: Vec::new(),
+            removed: Vec::new(),
+            status,
+            has_changes: false,
+            points: Vec::new(),
+            reads: HashSet::new(),
+            now,
+        }
     }
 }
 
@@ -124,6 +135,13 @@ impl Feed {
         }
     }
 
+    pub(super) fn add_reads(&mut self, ids: &[Id]) {
+        for subscriber in self.subscribers.values_mut().filter(|_| !ids.is_empty()) {
+            subscriber.reads.extend(ids);
+            subscriber.thread.unpark();
+        }
+    }
+
     fn add_points(&mut self, points: Vec<Point>) {
         for subscriber in self.subscribers.values_mut() {
             subscriber.points.extend_from_slice(&points);
@@ -155,8 +173,10 @@ impl Feed {
         self.subscriptions += 1;
         let subscription = Subscription(self.subscriptions);
         let (thread, status) = (thread::current(), snapshot.status.clone());
-        self.subscribers
-            .insert(subscription, Subscriber { thread, unsent: HashSet::new(), status, points: Vec::new() });
+        self.subscribers.insert(
+            subscription,
+            Subscriber { thread, unsent: HashSet::new(), status, points: Vec::new(), reads: HashSet::new() },
+        );
         (subscription, snapshot)
     }
 
@@ -172,6 +192,7 @@ impl Feed {
         };
         update.has_changes = !subscriber.unsent.is_empty() || subscriber.status != update.status;
         update.points = std::mem::take(&mut subscriber.points);
+        update.reads = std::mem::take(&mut subscriber.reads);
         subscriber.status = update.status.clone();
         for id in subscriber.unsent.drain() {
             match self.rows.get(&id) {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use tune_source::Id;
 
+use super::capture::Capture;
 use crate::Project;
 use crate::store::micros;
 
@@ -16,7 +17,7 @@ pub struct Inspection {
     comparing_until: Option<Instant>,
     /// The edit that each bypass hides: its number and its value.
     bypassed: HashMap<Id, (u64, String)>,
-    pub(super) is_capturing: bool,
+    pub(super) capture: Capture,
     /// What `edit_text` last opened, and when.
     pub(super) editing: Option<(Id, u64)>,
     /// Counts the changes to files, which a code view follows.

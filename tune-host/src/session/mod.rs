@@ -1,6 +1,7 @@
 //! The host's view of its project and its programs: what is edited, what is compiled, and what is shown.
 
 mod bindings;
+mod capture;
 mod data;
 mod feed;
 mod inspection;
@@ -16,6 +17,7 @@ mod saves;
 mod settings;
 mod state;
 mod supply;
+mod tracing;
 mod turns;
 
 pub use data::format_of;

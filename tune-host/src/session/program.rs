@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, TextSource, Use};
+use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reads, TextSource, Trace, Use};
 use tune_source::{Compiled, Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
@@ -35,6 +35,9 @@ pub struct Program {
     uses: HashMap<TextSource, Use>,
     /// The string that it has asked to have opened.
     pub to_edit: Option<TextSource>,
+    /// The reads that it was asked to report, and its reports that have yet to be passed on.
+    pub trace: Trace,
+    pub reads: Vec<Reads>,
 }
 
 /// A file that a program has loaded or watches.
@@ -73,6 +76,8 @@ impl Program {
             outdated: HashSet::new(),
             uses: HashMap::new(),
             to_edit: None,
+            trace: Trace::default(),
+            reads: Vec::new(),
         };
         program.note_start(project);
         program

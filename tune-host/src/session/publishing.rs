@@ -20,6 +20,7 @@ impl Session {
             self.publish_changes();
         }
         self.open_editor();
+        self.publish_reads();
         self.notices.deliver(&self.programs, true);
     }
 

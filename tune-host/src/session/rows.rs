@@ -14,6 +14,7 @@ use crate::Project;
 use crate::api::events::{Editing, Status};
 use crate::api::{Effect, Read, Text, Value, Written};
 use crate::project::{Entry, State};
+use crate::store::Finding;
 
 /// All that goes into a row.
 pub struct Rows<'a> {
@@ -54,7 +55,9 @@ impl Rows<'_> {
         };
         value.readers = distinct(readers.iter().map(|&(name, _)| name).collect());
         value.text = self.text_of(&entry);
-        value.captured = bindings().any(|binding| binding.reading.is_captured);
+        let finding = self.inspection.capture.findings.get(&id);
+        value.captured = finding.is_some();
+        value.background = finding == Some(&Finding::Background);
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
         value.is_partly_live = self.rereads(&entry) == Some(Rereads::Some);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
@@ -153,7 +156,7 @@ impl Rows<'_> {
             preset: project.current_preset(),
             editing: inspection.editing.map(|(id, time)| Editing { id: id.to_string(), time }),
             comparing: inspection.is_comparing(),
-            capturing: inspection.is_capturing,
+            capturing: inspection.capture.is_on(),
             saves: inspection.saves,
             problems: distinct(problems),
             restart: self.launch.map(|launch| launch.status(project)),

@@ -15,6 +15,7 @@ use super::notices::Notices;
 use super::program::Program;
 use super::restored;
 use super::rows::Rows;
+use super::tracing::Tracing;
 use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};
@@ -32,6 +33,7 @@ pub struct Session {
     pub(super) programs: Vec<Program>,
     pub(super) data: DataFiles,
     pub(super) notices: Notices,
+    pub(super) tracing: Tracing,
     /// Set if this host can restart its program.
     pub(super) launch: Option<Launch>,
     /// The edits that programs are to read.
@@ -54,6 +56,7 @@ impl Session {
             programs: Vec::new(),
             data: DataFiles::default(),
             notices: Notices::default(),
+            tracing: Tracing::default(),
             launch: None,
             in_force: HashMap::new(),
             changed: HashSet::new(),
@@ -69,6 +72,7 @@ impl Session {
             self.project.rescan();
             self.project.refresh();
             self.project.refresh_presets();
+            self.load_capture();
             self.programs.iter_mut().for_each(|program| program.note_start(&self.project));
             self.report_problems();
         }
@@ -95,9 +99,8 @@ impl Session {
             restored.iter().chain(self.notices.problems()).for_each(|message| link.say(message));
         }
         link.send(Down::Watch { on: self.feed.is_watched() });
-        if self.inspection.is_capturing {
-            link.send(Down::Capture { on: true });
-        }
+        // What it reads as it starts belongs to a capture that is running.
+        self.send_trace(&mut program);
         link.send(Down::Welcome {
             root: self.project.workspace().root().display().to_string(),
             address: address.clone().ok(),
@@ -137,7 +140,11 @@ impl Session {
         let Some(index) = self.index_of(link) else { return };
         let program = &mut self.programs[index];
         match message {
-            Up::Sites { sites } => program.add_sites(sites, self.project.workspace()),
+            Up::Sites { sites } => {
+                program.add_sites(sites, self.project.workspace());
+                self.tracing.is_outdated = true;
+            }
+            Up::Reads { reads } => program.reads.push(reads),
             Up::Readings { readings } => self.feed.rows_changed(program.bindings.set_readings(readings)),
             Up::Outdated { location } => {
                 let Some(location) = Location::parse(&location) else { return };
@@ -175,12 +182,6 @@ impl Session {
         self.data.trials(values, &self.project, &self.programs, &self.in_force)
     }
 
-    pub fn capture(&mut self, on: bool) {
-        self.inspection.is_capturing = on;
-        self.programs.iter().for_each(|program| program.link.send(Down::Capture { on }));
-        self.feed.status_changed();
-    }
-
     /// Gives the time when more will be due.
     pub fn do_due_work(&mut self) -> Option<Instant> {
         let now = Instant::now();
@@ -188,8 +189,9 @@ impl Session {
         if save_at <= now {
             self.save_types();
         }
+        let tracing_due = self.do_due_tracing(now);
         let comparison_ends = self.inspection.end_comparison_if_due(now, &self.project);
-        comparison_ends.into_iter().chain(self.has_unsaved_types.then_some(save_at)).min()
+        comparison_ends.into_iter().chain(tracing_due).chain(self.has_unsaved_types.then_some(save_at)).min()
     }
 
     /// Shares the types that programs have learned with the command line.

@@ -4,6 +4,7 @@
 //! however many are pending, and a writer that is killed leaves at most one unfinished line.
 
 mod cache;
+mod captured;
 mod claim;
 mod edit;
 mod folder;
@@ -20,6 +21,7 @@ mod spelled;
 mod spot;
 mod texts;
 
+pub(crate) use captured::{Captured, Finding};
 pub(crate) use claim::{Claim, has_programs, note_program};
 pub use edit::{Aside, Edit, Target};
 pub use folder::Lock;

@@ -1,6 +1,6 @@
 //! What the runtime adds to the agent: a host of its own, data files and text.
 
-use tune_agent::message::{Clues, Overlay, Up};
+use tune_agent::message::{Clues, Overlay, Reads, Up};
 use tune_agent::{Extension, Hosting, Reload, lock};
 
 use super::files;
@@ -49,6 +49,10 @@ impl Extension for Runtime {
             error.file().display(),
             error.reason
         ))
+    }
+
+    fn take_reads(&self) -> Reads {
+        Reads { sites: Vec::new(), files: files::take_read(), texts: recent().take_rendered_keys() }
     }
 
     fn news(&self, is_new_host: bool) -> Vec<Up> {

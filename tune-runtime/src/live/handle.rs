@@ -94,6 +94,9 @@ impl<T> Handle<T> {
         if let Some(file) = self.file().filter(|file| file.last_read.load(SeqCst) < version) {
             file.last_read.fetch_max(version, SeqCst);
         }
+        if let Some(file) = self.file().filter(|file| !file.was_read.load(SeqCst)) {
+            file.was_read.store(true, SeqCst);
+        }
         if tracking::is_on() {
             let latest = self.0.version.clone();
             tracking::note_file(Arc::as_ptr(&latest).addr(), move || latest.load(SeqCst) != version);

@@ -51,6 +51,8 @@ struct Use {
     tokens: Arc<Tokens>,
     /// What it was rendered as, the latest first.
     lines: VecDeque<Arc<str>>,
+    /// Whether it was rendered since the host last asked.
+    was_rendered: bool,
 }
 
 #[derive(Default)]
@@ -72,6 +74,7 @@ impl Recent {
 
     pub fn record(&mut self, source: Source, template: &str, tokens: &Tokens, line: &str) {
         let used = self.uses.entry(source.clone()).or_default();
+        used.was_rendered = true;
         let is_new_line = used.lines.front().is_none_or(|last| **last != *line);
         let has_new_tokens = *used.tokens != *tokens;
         if is_new_line {
@@ -125,6 +128,17 @@ impl Recent {
             }
         };
         self.changed.drain().map(describe).collect()
+    }
+
+    /// The keys that were rendered since the last call, each with its catalog. A literal's slot tells of its own reads.
+    pub fn take_rendered_keys(&mut self) -> Vec<(u32, String)> {
+        let mut keys = Vec::new();
+        for (source, used) in &mut self.uses {
+            if let (true, Source::Key(file, key)) = (std::mem::take(&mut used.was_rendered), source) {
+                keys.push((*file, key.to_string()));
+            }
+        }
+        keys
     }
 
     /// True the first time for each fault of each string.

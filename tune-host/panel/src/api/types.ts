@@ -60,6 +60,7 @@ export interface Value {
   rebuild?: true;
   bypassed?: true;
   captured?: true;
+  background?: true;
 }
 
 export interface Status {

@@ -5,7 +5,7 @@ import { Controls, Editor } from "../controls/Controls";
 import { Remarks } from "../list/Remarks";
 import { notationFor } from "../state/notations";
 import { peeked } from "../state/places";
-import { type Part, partsById, type Row } from "../state/rows";
+import { type Part, partsById, type Row, stateOf } from "../state/rows";
 import { Button } from "../widgets/Button";
 import { InlineValue } from "./InlineValue";
 import { type Line, runsOf } from "./lines";
@@ -33,7 +33,11 @@ export function CodeLine({ listing, line }: { listing: Listing; line: Line }): V
 
   return (
     <>
-      <div class="code-line" data-number={line.number}>
+      <div
+        class="code-line"
+        data-number={line.number}
+        data-state={stateOf(parts.map(({ cell }) => cell.reported.value))}
+      >
         <code style={{ "--indent": String(line.indent) }}>{content}</code>
       </div>
       {parts.map(({ cell }) => (

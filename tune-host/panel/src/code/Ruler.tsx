@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { flashing } from "../state/glow";
-import { changed } from "../state/values";
+import { changed, singledOut } from "../state/values";
+import { showsCapture } from "../state/view";
 
 /** Marks closer than this share of the height are one. */
 const STEPS = 200;
@@ -13,7 +14,7 @@ interface Props {
   height: number;
 }
 
-/** Shows along the scroll bar where the edits are, and what the program has just begun to read. */
+/** Shows along the scroll bar the edits, what a capture found, and what the program has just begun to read. */
 export function Ruler({ lineOf, tops, height }: Props): VNode {
   const marks = (cells: Iterable<{ id: string }>, className: string): VNode[] => {
     const steps = new Set<number>();
@@ -27,6 +28,7 @@ export function Ruler({ lineOf, tops, height }: Props): VNode {
   };
   return (
     <div class="ruler">
+      {marks(showsCapture.value ? singledOut.value : [], "captured")}
       {marks(changed.value, "edited")}
       {marks(flashing.value, "flash")}
     </div>

@@ -52,6 +52,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
     <div
       ref={frame}
       class={`app ${wide ? "wide" : "narrow"} ${showsCode.value ? "with-code" : ""} ${comparing.value ? "comparing" : ""}`}
+      data-editing={editing.value !== undefined}
       data-connection={connection.value}
     >
       <header>

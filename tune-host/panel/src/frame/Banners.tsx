@@ -7,7 +7,7 @@ import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
 import { isHeldUp } from "../state/queue";
 import { capturedOnly, capturing, comparing, connection, status } from "../state/session";
-import { captured } from "../state/values";
+import { singledOut } from "../state/values";
 import { showsCapture } from "../state/view";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
@@ -20,7 +20,7 @@ const OUTAGES: Record<string, string> = {
 /** States that last: an outage, the program's problems, a crash, a capture. */
 export function Banners(): VNode {
   const outage = OUTAGES[connection.value];
-  const read = counted(captured.value.size, "value");
+  const read = counted(singledOut.value.size, "value");
   return (
     <>
       <div role="status">
@@ -36,7 +36,7 @@ export function Banners(): VNode {
         <div class="banner">
           <Icon name="capture" />
           <p>
-            {capturing.value ? `Capturing: ${read} read so far` : `${read} read in the capture`}
+            {capturing.value ? `Capturing: ${read} newly read` : `${read} read only in the capture`}
           </p>
           {capturing.value ? (
             <Button onClick={() => capture(false)}>Stop</Button>

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { token } from "../api/client";
-import { capturedOnly, capturing, connection } from "../state/session";
+import { capturing, connection } from "../state/session";
 import { cells } from "../state/values";
-import { clearFilters } from "../state/view";
+import { clearFilters, filtering, showsCapture } from "../state/view";
 import { Button } from "../widgets/Button";
 
 /** Says why there is no row, and what to do about it. */
@@ -18,11 +18,13 @@ export function EmptyList(): VNode | null {
     );
   }
   if (cells.value.length > 0) {
-    const waiting = capturing.value && capturedOnly.value;
+    const isCapture = showsCapture.value && !filtering.value;
     return (
       <div class="empty">
-        <h2>{waiting ? "Nothing read yet" : "No value matches"}</h2>
-        {waiting && <p>Do something in the program. The values that it reads appear here.</p>}
+        <h2>{isCapture ? "Nothing new was read" : "No value matches"}</h2>
+        {isCapture && capturing.value && (
+          <p>Do something in the program. The values that only it reads appear here.</p>
+        )}
         <Button look="filled" onClick={clearFilters}>
           Clear the filters
         </Button>

@@ -55,6 +55,8 @@ export function List(): VNode {
   const drawn = new Set([sections.findLast((at) => at <= first) ?? -1, inUseAt]);
   for (let at = first; at < last; at++) drawn.add(at);
 
+  const isOnlyFold =
+    list.length === 1 && list[0]?.type === "section" && list[0].origin === "background";
   const draw = (at: number): VNode | null => {
     const item = list[at];
     if (!item) return null;
@@ -78,7 +80,7 @@ export function List(): VNode {
       <div style={{ height: `${tops[list.length]}px`, "--name-length": String(nameLength.value) }}>
         {[...drawn].sort((a, b) => a - b).map(draw)}
       </div>
-      {list.length === 0 && <EmptyList />}
+      {(list.length === 0 || isOnlyFold) && <EmptyList />}
     </main>
   );
 }

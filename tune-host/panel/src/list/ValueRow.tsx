@@ -5,7 +5,7 @@ import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { goToCode, pickInList } from "../state/places";
 import { toggle } from "../state/preferences";
-import { type Row, readersOf } from "../state/rows";
+import { type Row, readersOf, stateOf } from "../state/rows";
 import { showsReaders } from "../state/session";
 import { expanded, rowInUse } from "../state/view";
 import { Button } from "../widgets/Button";
@@ -17,8 +17,7 @@ import { SourceLine } from "./SourceLine";
 export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
   const { key, name, cells } = row;
   const values = cells.map((cell) => cell.reported.value);
-  const has = (state: string): boolean => values.some((value) => value.state === state);
-  const state = has("conflict") ? "conflict" : has("edited") ? "edited" : "source";
+  const state = stateOf(values);
   const bypassed = values.some((value) => value.bypassed);
   const open = expanded.value.includes(key);
   const reading = readingOf(values);
@@ -79,7 +78,7 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
             aria-pressed={pinned.value.has(key)}
             onClick={() => togglePin(row)}
           />
-          {(has("edited") || bypassed) && (
+          {(values.some((value) => value.state === "edited") || bypassed) && (
             <Button
               icon="bypass"
               label={`Bypass ${name}`}

@@ -75,3 +75,9 @@ export function ownName({ name, row }: Value): string {
   if (!row) return name;
   return /^\d/.test(row.part) ? `${row.name}[${row.part}]` : `${row.name}.${row.part}`;
 }
+
+/** The state of several values together: the one that most needs to be known. */
+export function stateOf(values: readonly Value[]): Value["state"] {
+  if (values.some((value) => value.state === "conflict")) return "conflict";
+  return values.some((value) => value.state === "edited") ? "edited" : "source";
+}

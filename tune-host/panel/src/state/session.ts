@@ -4,6 +4,7 @@ import { shareStream } from "../api/shared-stream";
 import type { Pin, Status, StoredNotation, StreamEvent } from "../api/types";
 import { addReads, isHeard } from "./glow";
 import { addSamples, endPlots } from "./plots";
+import { keptInTab } from "./preferences";
 import { cells, replaceValues, updateValues } from "./values";
 
 export { connection };
@@ -105,4 +106,4 @@ function replay(): StreamEvent[] {
 }
 
 /** Whether the list keeps to what the last capture has read. */
-export const capturedOnly = signal(false);
+export const capturedOnly = keptInTab<boolean>("capturedOnly", false);

@@ -39,6 +39,8 @@ export const cells = signal<readonly Cell[]>([]);
 export const changed = signal<ReadonlySet<Cell>>(new Set());
 /** The values that the last capture saw being read. */
 export const captured = signal<ReadonlySet<Cell>>(new Set());
+/** Those of them that the program was not reading anyway. */
+export const singledOut = signal<ReadonlySet<Cell>>(new Set());
 /** Counts the events that changed who has read a value. */
 export const readersRevision = signal(0);
 
@@ -105,7 +107,7 @@ export function updateValues(values: Value[], removed: string[]): void {
         moved ||= !samePlace(old, value) || cell.gone.peek();
         isOutOfOrder ||= value.tier === "literal" && recency(old) !== recency(value);
         marked ||= old.state !== value.state || old.captured !== value.captured;
-        marked ||= !old.aside !== !value.aside;
+        marked ||= !old.aside !== !value.aside || old.background !== value.background;
         hasNewReaders ||= old.readers?.join() !== value.readers?.join();
         cell.gone.value = false;
         cell.reported.value = value;
@@ -123,6 +125,7 @@ export function updateValues(values: Value[], removed: string[]): void {
     if (moved || marked) {
       changed.value = select((value) => value.state !== "source" || value.aside !== undefined);
       captured.value = select((value) => value.captured === true);
+      singledOut.value = select((value) => value.captured === true && !value.background);
     }
   });
   clearTimeout(releaseCheck);

@@ -4,12 +4,14 @@ import { pinned } from "./pins";
 import { collapsed, keptInTab } from "./preferences";
 import { matches, type Row, rows } from "./rows";
 import { capturedOnly, running } from "./session";
-import { captured, changed, recency } from "./values";
+import { captured, changed, recency, singledOut } from "./values";
 
 export const search = keptInTab<string>("search", "");
-export const changedOnly = signal(false);
-/** With no program nothing is captured, and the list must stay of use. */
-export const showsCapture = computed(() => capturedOnly.value && running.value);
+export const changedOnly = keptInTab<boolean>("changedOnly", false);
+/** With no program and no findings there is nothing to wait for, and the list must stay of use. */
+export const showsCapture = computed(
+  () => capturedOnly.value && (running.value || singledOut.value.size > 0),
+);
 /** Keys of the rows whose details are open. */
 export const expanded = keptInTab<readonly string[]>("expanded", []);
 /** The row in use. It stays in the changed-only view while its value passes through the source's. */
@@ -17,6 +19,8 @@ export const rowInUse = signal<string | null>(null);
 
 /** What gathers rows into a section, from the top of the list down. */
 const ORIGINS = [
+  "action",
+  "background",
   "pins",
   "group",
   "file",
@@ -28,7 +32,11 @@ const ORIGINS = [
 ] as const;
 type Origin = (typeof ORIGINS)[number];
 
+const CLOSED_AT_FIRST: readonly Origin[] = ["background", "minor"];
+
 const TITLES: Partial<Record<Origin, string>> = {
+  action: "Read only in the capture",
+  background: "Read before it too",
   pins: "Pinned",
   constants: "Constants",
   recent: "Read recently",
@@ -69,21 +77,27 @@ export const visibleRows = computed(() => {
   return visible;
 });
 
-export const filtering = computed(
-  () => search.value.trim() !== "" || changedOnly.value || showsCapture.value,
-);
+/** Whether a filter holds every section open, so that none hides a match. */
+export const filtering = computed(() => search.value.trim() !== "" || changedOnly.value);
 
-/** The keys of the rows that the filters leave out. */
+function isSingledOut(row: Row): boolean {
+  return row.cells.some((cell) => singledOut.value.has(cell));
+}
+
+/** The keys of the rows that the filters leave out, or that a capture folds away. */
 export const passedOver = computed((): ReadonlySet<string> => {
-  if (!filtering.value) return new Set();
+  if (!filtering.value && !showsCapture.value) return new Set();
   const keys = new Set(rows.value.map((row) => row.key));
-  for (const row of visibleRows.value) keys.delete(row.key);
+  for (const row of visibleRows.value) {
+    if (!showsCapture.value || isSingledOut(row)) keys.delete(row.key);
+  }
   return keys;
 });
 
 export function sectionOf(row: Row): Pick<Section, "key" | "origin" | "title"> {
   const { group, file } = row.place;
-  const origin = pinned.value.has(row.key) ? "pins" : originOf(row.place);
+  let origin = pinned.value.has(row.key) ? "pins" : originOf(row.place);
+  if (showsCapture.value) origin = isSingledOut(row) ? "action" : "background";
   const title = TITLES[origin] ?? (group || file);
   return { key: `${origin} ${title}`, origin, title };
 }
@@ -103,8 +117,7 @@ export const items = computed((): Item[] => {
         origin,
         title,
         rows: [row],
-        // A filter must not hide its matches in a closed section. The minor one starts closed.
-        open: filtering.value || toggled.has(key) === (origin === "minor"),
+        open: filtering.value || toggled.has(key) === CLOSED_AT_FIRST.includes(origin),
       });
   }
   return [...sections.values()]

@@ -15,7 +15,7 @@ pub use awaiting::end_repair;
 pub use awaiting::watch;
 #[cfg(feature = "data")]
 pub use registry::enter;
-pub use registry::{all, look_soon, news, numbered, overlay, reload_saved};
+pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, take_read};
 pub use watched::Interest;
 #[cfg(feature = "data")]
 pub use watched::{Reader, Watched};

@@ -1,6 +1,7 @@
 //! All the program's files, and the thread that reloads them.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
@@ -86,4 +87,9 @@ pub fn overlay(mut overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
 pub fn news(is_new_host: bool) -> Vec<Up> {
     let report = |file: &Arc<Watched>| Some(Up::File { number: file.number, report: file.report(is_new_host)? });
     all().iter().filter_map(report).collect()
+}
+
+/// The numbers of the files whose values were taken since the last call.
+pub fn take_read() -> Vec<u32> {
+    all().iter().filter(|file| file.was_read.swap(false, Relaxed)).map(|file| file.number).collect()
 }

@@ -4,8 +4,8 @@ use std::any::TypeId;
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::SystemTime;
 
@@ -44,6 +44,8 @@ pub struct Watched {
     version: AtomicU64,
     /// The latest version that the program has read.
     pub last_read: AtomicU64,
+    /// Whether it has read any version since the host last asked.
+    pub was_read: AtomicBool,
     state: Mutex<State>,
     report: Mutex<Report>,
 }
@@ -81,7 +83,16 @@ pub struct Admitted {
 impl Watched {
     pub(super) fn new(number: u32, id: FileName, format: FileFormat) -> Self {
         let (version, last_read) = (AtomicU64::new(0), AtomicU64::new(0));
-        Self { number, id: Arc::new(id), format, version, last_read, state: Mutex::default(), report: Mutex::default() }
+        Self {
+            number,
+            id: Arc::new(id),
+            format,
+            version,
+            last_read,
+            was_read: AtomicBool::new(false),
+            state: Mutex::default(),
+            report: Mutex::default(),
+        }
     }
 
     /// Its path with links resolved, as of the last look.
