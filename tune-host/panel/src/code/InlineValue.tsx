@@ -34,6 +34,7 @@ export function InlineValue({ row, cell }: Props): VNode {
       data-id={cell.id}
       data-state={value.state}
       data-read={running.value ? value.read : "idle"}
+      data-effect={value.effect}
       data-bypassed={value.bypassed}
       data-dimmed={passedOver.value.has(row.key)}
       data-glow={cell.glow}
