@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use tune_source::manifest::{self, Manifest};
 
@@ -43,7 +43,12 @@ impl Workspace {
 
     /// The name of a file: relative to the root, with `/`.
     pub fn name_of(&self, path: &Path) -> String {
-        let shared = self.root.components().zip(path.components()).take_while(|(left, right)| left == right).count();
+        let shared = self
+            .root
+            .components()
+            .zip(path.components())
+            .take_while(|&(left, right)| is_same_part(left, right))
+            .count();
         if shared == 0 {
             // Another drive, on Windows.
             return path.display().to_string();
@@ -166,4 +171,16 @@ fn is_worktree(folder: &Path) -> bool {
 /// Our own crates, when a project depends on them by path.
 fn is_toolkit(package: &Manifest) -> bool {
     package.name.as_deref() == Some("tune-runtime")
+}
+
+/// On Windows the root starts with `\\?\C:`, and a path from cargo with `C:`.
+fn is_same_part(left: Component<'_>, right: Component<'_>) -> bool {
+    let drive = |part| match part {
+        Component::Prefix(prefix) => match prefix.kind() {
+            Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => Some(letter),
+            _ => None,
+        },
+        _ => None,
+    };
+    left == right || (drive(left).is_some() && drive(left) == drive(right))
 }
