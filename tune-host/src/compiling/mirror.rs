@@ -13,6 +13,7 @@ use std::{fs, io};
 
 #[cfg(windows)]
 use junction::create as link_folder;
+use tune_agent::dial::STORE;
 
 use crate::Error;
 use crate::files::Stamp;
@@ -48,7 +49,7 @@ impl Mirror {
             let is_inside = folder.starts_with(root) || !root.starts_with(folder);
             let is_neighbour = |path: &PathBuf| {
                 let is_wanted = is_inside || path.file_name().is_some_and(|name| named.contains(name));
-                is_wanted && !is_ours(path) && !base.starts_with(path)
+                is_wanted && !is_ours(path) && !base.starts_with(path) && !path.ends_with(STORE)
             };
             let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
             let neighbours = entries.filter(is_neighbour).collect();
