@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use proc_macro::Span;
+use proc_macro::{Group, Span};
 
 /// A line and a column.
 pub type Position = (usize, usize);
@@ -37,8 +37,12 @@ pub struct Instructions {
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
     steps: HashMap<Position, Step>,
-    /// Where each kernel starts and ends.
-    kernels: HashMap<Position, Position>,
+    /// By its start, each kernel's end and the size of its frame.
+    kernels: HashMap<Position, (Position, usize)>,
+    /// The first tokens of the helpers' bodies.
+    helpers: HashSet<Position>,
+    /// The calls of helpers, from a kernel or (`true`) from a helper: the start of each one's frame, and its type.
+    calls: HashMap<(Position, bool), (usize, String)>,
     /// The steps that shape their kernel.
     shaping: HashSet<Position>,
     /// The lines that have steps, in order.
@@ -59,8 +63,9 @@ impl Instructions {
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
         let [table, count, descriptions, taken] = [(); 4].map(|()| fields.next().unwrap_or_default().to_owned());
-        let (steps, kernels, shaping, lines) = Default::default();
-        let mut instructions = Self { table, count, descriptions, taken, steps, kernels, shaping, lines };
+        let (steps, kernels, helpers, calls, shaping, lines) = Default::default();
+        let mut instructions =
+            Self { table, count, descriptions, taken, steps, kernels, helpers, calls, shaping, lines };
         for field in fields {
             instructions.add(field).expect("cargo-tune wrote a step");
         }
@@ -68,7 +73,8 @@ impl Instructions {
         instructions
     }
 
-    /// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place`, `SLOT TYPE`, `shaping` or `kernel LINE COLUMN`.
+    /// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place`, `SLOT TYPE`, `shaping`,
+    /// `kernel LINE COLUMN SIZE`, `helper` or `call IS_IN_HELPER FRAME TYPE`.
     fn add(&mut self, text: &str) -> Option<()> {
         let mut words = text.split(' ');
         let start = next_position(&mut words)?;
@@ -83,7 +89,16 @@ impl Instructions {
                 return Some(());
             }
             "kernel" => {
-                self.kernels.insert(start, next_position(&mut words)?);
+                self.kernels.insert(start, (next_position(&mut words)?, words.next()?.parse().ok()?));
+                return Some(());
+            }
+            "helper" => {
+                self.helpers.insert(start);
+                return Some(());
+            }
+            "call" => {
+                let is_in_helper = words.next()?.parse().ok()?;
+                self.calls.insert((start, is_in_helper), (words.next()?.parse().ok()?, words.next()?.to_owned()));
                 return Some(());
             }
             slot => Step::Literal(slot.parse().ok()?, words.next()?.to_owned()),
@@ -97,8 +112,16 @@ impl Instructions {
         self.lines.binary_search(&line).ok().and_then(|_| self.steps.get(&(line, span.column())))
     }
 
-    /// The end of the kernel that starts here.
-    pub fn kernel_at(&self, span: Span) -> Option<Position> {
+    pub fn is_helper(&self, body: &Group) -> bool {
+        !self.helpers.is_empty()
+            && body.stream().into_iter().take(1).any(|it| self.helpers.contains(&position(it.span())))
+    }
+
+    pub fn call_at(&self, span: Span, is_in_helper: bool) -> Option<&(usize, String)> {
+        if self.calls.is_empty() { None } else { self.calls.get(&(position(span), is_in_helper)) }
+    }
+
+    pub fn kernel_at(&self, span: Span) -> Option<(Position, usize)> {
         if self.kernels.is_empty() { None } else { self.kernels.get(&position(span)).copied() }
     }
 

@@ -2,17 +2,19 @@
 //!
 //! ```text
 //! {
-//!     let mut way = Way::at_entry();
+//!     let way = &mut Way::at_entry();
 //!     let literal0 = 0.5;
-//!     let value0 = take(&TABLE, 0, literal0, &mut way, false);
-//!     SPEED.__tune_take(&mut way, false);
-//!     match way {
+//!     let value0 = take(&TABLE, 0, literal0, way, false);
+//!     SPEED.__tune_take(way, false);
+//!     match *way {
 //!         Way::AsWritten => { … 0.5 … SPEED.__tune_get_compiled() … }
 //!         Way::Hoisted => { let constant0 = &SPEED.__tune_hold(); … value0 … constant0.__tune_get() … }
 //!         _ => { … read(&TABLE, 0, literal0) … SPEED.__tune_get() … }
 //!     }
 //! }
 //! ```
+
+use std::collections::BTreeMap;
 
 use proc_macro::{Ident, Span, TokenStream, TokenTree};
 
@@ -32,11 +34,13 @@ struct Constant {
     is_shaping: bool,
 }
 
-/// The values in one kernel.
+/// The values in one kernel or helper. In a helper's frame, the literals come first.
 #[derive(Default)]
 pub struct Values {
     literals: Vec<Literal>,
     constants: Vec<Constant>,
+    /// By the start of its frame, the path of the function that takes each called helper's values.
+    helpers: BTreeMap<usize, String>,
 }
 
 /// The variable that holds a literal as it was compiled. Its uses give it the literal's type.
@@ -56,6 +60,48 @@ fn text_of(path: &[TokenTree]) -> String {
     path.iter().map(ToString::to_string).collect()
 }
 
+/// `let name = value;`
+fn binding(name: TokenTree, value: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
+    let span = name.span();
+    [written("let", span), vec![name], written("=", span), value.into_iter().collect(), written(";", span)].concat()
+}
+
+/// `start(arguments)`
+fn call(start: &str, arguments: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
+    parsed(start).chain([parenthesised(arguments, Span::call_site())]).collect()
+}
+
+impl Literal {
+    fn span(&self) -> Span {
+        self.tokens[0].span()
+    }
+
+    fn generics(&self) -> String {
+        if self.ty.is_empty() { String::new() } else { format!("::<{}>", self.ty) }
+    }
+
+    fn take(&self, table: &str) -> Vec<TokenTree> {
+        let (Self { slot, is_shaping, .. }, span) = (self, self.span());
+        let arguments = parsed(&format!("&{table}, {slot},")).chain([literal_name(*slot, span)]);
+        let arguments = arguments.chain(parsed(&format!(", __tune_way, {is_shaping}")));
+        let value = call(&format!("__tune::take{}", self.generics()), arguments);
+        [binding(literal_name(*slot, span), self.tokens.clone()), binding(value_name(*slot, span), value)].concat()
+    }
+}
+
+impl Constant {
+    /// `PATH.method(arguments)`, at the place of its first use.
+    fn call(&self, method: &str, arguments: &str) -> Vec<TokenTree> {
+        let span = self.path[self.path.len() - 1].span();
+        [self.path.clone(), written(&format!(". {method}"), span), vec![parenthesised(parsed(arguments), span)]]
+            .concat()
+    }
+
+    fn hold(&self, index: usize, method: &str, arguments: &str) -> Vec<TokenTree> {
+        binding(constant_name(index, self.path[0].span()), parsed("&").chain(self.call(method, arguments)))
+    }
+}
+
 impl Values {
     pub fn add_literal(&mut self, slot: usize, ty: &str, tokens: Vec<TokenTree>, is_shaping: bool) {
         self.literals.push(Literal { slot, ty: ty.to_owned(), tokens, is_shaping });
@@ -69,6 +115,10 @@ impl Values {
         }
     }
 
+    pub fn add_helper(&mut self, frame: usize, take: String) {
+        self.helpers.insert(frame, take);
+    }
+
     /// The variable that holds a constant in the hoisted copy, unless that has it as it was compiled.
     pub fn held_constant(&self, path: &[TokenTree]) -> Option<TokenTree> {
         let text = text_of(path);
@@ -77,54 +127,78 @@ impl Values {
     }
 
     pub fn has_any_to_hoist(&self) -> bool {
-        self.literals.iter().any(|it| !it.is_shaping) || self.constants.iter().any(|it| !it.is_shaping)
+        self.literals.iter().any(|it| !it.is_shaping) || self.held_constants().count() > 0 || !self.helpers.is_empty()
     }
 
-    /// The whole kernel, given its copies. `span` is that of its first token.
-    pub fn write(&self, table: &str, copies: (TokenStream, Option<TokenStream>, TokenStream), span: Span) -> TokenTree {
-        let (as_written, hoisted, in_place) = copies;
-        let mut arms: Vec<TokenTree> = parsed("__tune::Way::AsWritten =>").chain([braced(as_written, span)]).collect();
-        if let Some(hoisted) = hoisted {
-            let code = self.holds().into_iter().chain(hoisted);
-            arms.extend(parsed("__tune::Way::Hoisted =>").chain([braced(code.collect(), span)]));
+    fn held_constants(&self) -> impl Iterator<Item = (usize, &Constant)> {
+        self.constants.iter().enumerate().filter(|(_, constant)| !constant.is_shaping)
+    }
+
+    fn take_helpers(&self) -> impl Iterator<Item = TokenTree> {
+        let take = |(frame, path)| parsed(&format!("{path}(__tune_way, &mut __tune_frame[{frame}..]);"));
+        self.helpers.iter().flat_map(take)
+    }
+
+    /// The whole kernel, given the size of its frame and its copies. `span` is that of its first token.
+    pub fn kernel(&self, table: &str, frame: usize, copies: Copies, span: Span) -> TokenTree {
+        let mut block: Vec<TokenTree> = parsed("let __tune_way = &mut __tune::Way::at_entry();").collect();
+        block.extend(self.literals.iter().flat_map(|literal| literal.take(table)));
+        for constant in &self.constants {
+            block.extend(constant.call("__tune_take", &format!("__tune_way, {}", constant.is_shaping)));
+            block.extend(parsed(";"));
         }
-        arms.extend(parsed("_ =>").chain([braced(in_place, span)]));
-        let mut block: Vec<TokenTree> = parsed("let mut __tune_way = __tune::Way::at_entry();").collect();
-        block.extend(self.takes(table));
-        block.extend(parsed("match __tune_way").chain([braced(arms.into_iter().collect(), span)]));
+        if !self.helpers.is_empty() {
+            block.extend(parsed(&format!("let mut __tune_frame = [__tune::Room::EMPTY; {frame}];")));
+            block.extend(self.take_helpers());
+        }
+        let mut arms = Vec::from_iter(parsed("__tune::Way::AsWritten =>").chain([braced(copies.as_written, span)]));
+        if let Some(hoisted) = copies.hoisted {
+            let holds = self.held_constants().flat_map(|(index, constant)| constant.hold(index, "__tune_hold", ""));
+            arms.extend(parsed("__tune::Way::Hoisted =>").chain([braced(holds.chain(hoisted).collect(), span)]));
+        }
+        arms.extend(parsed("_ =>").chain([braced(copies.in_place, span)]));
+        block.extend(parsed("match *__tune_way").chain([braced(arms.into_iter().collect(), span)]));
         braced(block.into_iter().collect(), span)
     }
 
-    fn takes(&self, table: &str) -> Vec<TokenTree> {
+    /// The statements that fill a helper's frame.
+    pub fn fill_frame(&self, table: &str) -> Vec<TokenTree> {
         let mut code = Vec::new();
-        let way = |is_shaping: bool| written(&format!("& mut __tune_way , {is_shaping}"), Span::call_site());
-        for Literal { slot, ty, tokens, is_shaping } in &self.literals {
-            let span = tokens[0].span();
-            let annotation = if ty.is_empty() { "=".to_owned() } else { format!(": {ty} =") };
-            code.extend([written("let", span), vec![literal_name(*slot, span)], written(&annotation, span)].concat());
-            code.extend([tokens.clone(), written("; let", span), vec![value_name(*slot, span)]].concat());
-            let first = parsed(&format!("&{table}, {slot},")).chain([literal_name(*slot, span)]);
-            let arguments = first.chain(written(",", span)).chain(way(*is_shaping));
-            code.extend(
-                [written("= __tune :: take", span), vec![parenthesised(arguments, span)], written(";", span)].concat(),
-            );
+        for (room, literal) in self.literals.iter().enumerate() {
+            code.extend(literal.take(table));
+            let value = value_name(literal.slot, literal.span());
+            code.extend(call(&format!("__tune_frame[{room}].put"), [value]));
+            code.extend(parsed(";"));
         }
-        for Constant { path, is_shaping, .. } in &self.constants {
-            let span = path[path.len() - 1].span();
-            let arguments = vec![parenthesised(way(*is_shaping), span)];
-            code.extend([path.clone(), written(". __tune_take", span), arguments, written(";", span)].concat());
+        for (index, constant) in self.constants.iter().enumerate() {
+            let (room, is_shaping) = (self.literals.len() + index, constant.is_shaping);
+            code.extend(constant.call("__tune_put", &format!("__tune_way, {is_shaping}, &mut __tune_frame[{room}]")));
+            code.extend(parsed(";"));
         }
+        code.extend(self.take_helpers());
         code
     }
 
-    fn holds(&self) -> Vec<TokenTree> {
+    /// The statements that start a helper's hoisted copy.
+    pub fn read_frame(&self) -> Vec<TokenTree> {
         let mut code = Vec::new();
-        for (index, Constant { path, .. }) in self.constants.iter().enumerate().filter(|(_, it)| !it.is_shaping) {
-            let span = path[0].span();
-            code.extend([written("let", span), vec![constant_name(index, span)], written("= &", span)].concat());
-            code.extend([path.clone(), written(". __tune_hold", span), vec![parenthesised([], span)]].concat());
-            code.extend(written(";", span));
+        for (room, literal) in self.literals.iter().enumerate().filter(|(_, literal)| !literal.is_shaping) {
+            let value = call(&format!("__tune_frame[{room}].get_like{}", literal.generics()), literal.tokens.clone());
+            code.extend(binding(value_name(literal.slot, literal.span()), value));
+        }
+        for (index, constant) in self.held_constants() {
+            code.extend(constant.hold(
+                index,
+                "__tune_held",
+                &format!("&__tune_frame[{}]", self.literals.len() + index),
+            ));
         }
         code
     }
+}
+
+pub struct Copies {
+    pub as_written: TokenStream,
+    pub hoisted: Option<TokenStream>,
+    pub in_place: TokenStream,
 }

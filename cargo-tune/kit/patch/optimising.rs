@@ -2,17 +2,17 @@
 
 use proc_macro::{Delimiter, Group, TokenTree};
 
-use crate::tokens::{is_punct, parsed};
+use crate::tokens::{is_punct, is_word, parsed};
 
 /// The item that is still open at the end of `tokens`, with its attributes.
-fn header(tokens: &[TokenTree]) -> &[TokenTree] {
+pub fn header(tokens: &[TokenTree]) -> &[TokenTree] {
     let is_braced =
         |token: &TokenTree| matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace);
     tokens.rsplit(|token| is_braced(token) || is_punct(token, ';')).next().unwrap_or_default()
 }
 
 fn has_word(tokens: &[TokenTree], word: &str) -> bool {
-    tokens.iter().any(|token| matches!(token, TokenTree::Ident(name) if name.to_string() == word))
+    tokens.iter().any(|token| is_word(token, word))
 }
 
 /// Whether `body` follows a function's header.

@@ -3,12 +3,13 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use proc_macro::{Group, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
+use proc_macro::{Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 
 use crate::assertion;
 use crate::constant::{self, Constant};
+use crate::helper::{self, Header};
 use crate::instructions::{Instructions, Step, position};
-use crate::kernel::{self, Values};
+use crate::kernel::{self, Copies, Values};
 use crate::optimising::{self, Signature};
 use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
 
@@ -24,7 +25,7 @@ enum Version {
     Ungated,
     /// A constant's value with nothing live in it.
     Compiled,
-    /// Those of a kernel.
+    /// Those of a kernel or a helper.
     AsWritten,
     Hoisted,
     InPlace,
@@ -37,8 +38,9 @@ struct Patcher<'a> {
     version: Version,
     /// Whether the code may run at compile time, where there are no kernels.
     is_in_constant: bool,
-    /// Those of the kernel that is being written.
+    /// Those of the kernel or the helper that is being written.
     values: Values,
+    is_in_helper: bool,
     /// How many slots have been used, and those of each gate.
     slots: usize,
     gates: Vec<Range<usize>>,
@@ -57,6 +59,7 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
         version: Version::Live,
         is_in_constant: false,
         values: Values::default(),
+        is_in_helper: false,
         slots: 0,
         gates: Vec::new(),
         changes: 0,
@@ -82,9 +85,16 @@ impl<'a> Patcher<'a> {
         while let Some(token) = tokens.next() {
             let span = token.span();
             let has_kernels = self.is_optimising && self.version == Version::Live && !self.is_in_constant;
-            if let Some(end) = self.instructions.kernel_at(span).filter(|_| has_kernels) {
+            if let Some((end, frame)) = self.instructions.kernel_at(span).filter(|_| has_kernels) {
                 let rest = std::iter::from_fn(|| tokens.next_if(|token| position(token.span()) < end));
-                output.push(self.kernel([token].into_iter().chain(rest).collect(), span));
+                output.push(self.kernel([token].into_iter().chain(rest).collect(), frame, span));
+                continue;
+            }
+            if let Some(call) = self.instructions.call_at(span, self.is_in_helper)
+                && let (TokenTree::Ident(name), Version::AsWritten | Version::Hoisted) = (&token, self.version)
+                && let Some(TokenTree::Group(arguments)) = tokens.next()
+            {
+                output.extend(self.call_helper(name, &arguments, call));
                 continue;
             }
             match (self.instructions.step_at(span), token) {
@@ -110,7 +120,9 @@ impl<'a> Patcher<'a> {
                 }
                 (None, TokenTree::Group(group)) if self.instructions.touch(span) => {
                     let inside = self.inside(&group, &mut output);
+                    let twins = self.twins(&group, &output, has_kernels);
                     output.push(at(Group::new(group.delimiter(), inside), span));
+                    output.extend(twins);
                 }
                 (None, token) => output.push(token),
             }
@@ -125,13 +137,42 @@ impl<'a> Patcher<'a> {
         code
     }
 
-    fn kernel(&mut self, code: Vec<TokenTree>, span: Span) -> TokenTree {
+    fn kernel(&mut self, code: Vec<TokenTree>, frame: usize, span: Span) -> TokenTree {
         // The first copy gathers the values.
         self.values = Values::default();
         let as_written = self.write(Version::AsWritten, code.clone());
         let hoisted = self.values.has_any_to_hoist().then(|| self.write(Version::Hoisted, code.clone()));
         let in_place = self.write(Version::InPlace, code);
-        self.values.write(&self.instructions.table, (as_written, hoisted, in_place), span)
+        self.values.kernel(&self.instructions.table, frame, Copies { as_written, hoisted, in_place }, span)
+    }
+
+    /// The functions that go beside the one with this `body`, if that is a helper.
+    fn twins(&mut self, body: &Group, before: &[TokenTree], has_kernels: bool) -> Vec<TokenTree> {
+        let is_helper = has_kernels && self.instructions.is_helper(body) && optimising::is_function(before, body);
+        let Some(header) = is_helper.then(|| Header::parse(optimising::header(before))).flatten() else {
+            return Vec::new();
+        };
+        (self.values, self.is_in_helper) = (Values::default(), true);
+        let versions = [Version::AsWritten, Version::Hoisted, Version::InPlace];
+        let [as_written, hoisted, in_place] = versions.map(|it| self.write(it, body.stream().into_iter().collect()));
+        self.is_in_helper = false;
+        let hoisted = self.values.read_frame().into_iter().chain(hoisted).collect();
+        let [as_written, hoisted, in_place] = [as_written, hoisted, in_place].map(|code| braced(code, body.span()));
+        let take = header.take(self.values.fill_frame(&self.instructions.table), in_place);
+        [take, header.written(as_written), header.hoisted(hoisted)].concat()
+    }
+
+    fn call_helper(&mut self, name: &Ident, arguments: &Group, (frame, owner): &(usize, String)) -> [TokenTree; 2] {
+        let twin = |kind| helper::twin_name(kind, &name.to_string());
+        let mut patched = Group::new(arguments.delimiter(), self.patch(arguments.stream().into_iter().collect()));
+        patched.set_span(arguments.span());
+        if self.version == Version::Hoisted {
+            let arguments = helper::with_last(&patched, &format!("&__tune_frame[{frame}..]"));
+            return [Ident::new(&twin("hoisted"), name.span()).into(), arguments];
+        }
+        let take = if owner.is_empty() { twin("take") } else { format!("{owner}::{}", twin("take")) };
+        self.values.add_helper(*frame, take);
+        [Ident::new(&twin("written"), name.span()).into(), patched.into()]
     }
 
     fn literal(&mut self, slot: usize, ty: &str, literal: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {

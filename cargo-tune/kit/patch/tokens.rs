@@ -6,6 +6,10 @@ pub fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
 }
 
+pub fn is_word(token: &TokenTree, word: &str) -> bool {
+    matches!(token, TokenTree::Ident(name) if name.to_string() == word)
+}
+
 /// Names and operators, split by spaces. Parsing them would add a source file to the compiler each time.
 pub fn written(words: &str, span: Span) -> Vec<TokenTree> {
     let mut tokens = Vec::new();

@@ -8,7 +8,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed};
 use crate::tune_agent::kept::{AS_COMPILED, Recipe, Versions, mix};
 use crate::tune_agent::state::{MARK, UNREAD};
 use crate::tune_agent::use_table::{At, Use};
-use crate::{Slot, Way, agent};
+use crate::{Room, Slot, Way, agent};
 
 /// A constant that is cheap to compute, and that is only used by value.
 pub struct Live<T> {
@@ -64,6 +64,23 @@ impl<T> Live<T> {
     #[inline(always)]
     pub fn __tune_hold(&self) -> Held<T> {
         Held(ManuallyDrop::new((self.live)()))
+    }
+
+    /// Reads it into a helper's frame. One that is too large for that must be unedited.
+    #[inline(always)]
+    #[track_caller]
+    pub fn __tune_put(&self, way: &mut Way, is_shaping: bool, room: &mut Room) {
+        let is_shaping = is_shaping || !Room::fits::<T>();
+        self.__tune_take(way, is_shaping);
+        if !is_shaping && *way != Way::InPlace {
+            room.put((self.live)());
+        }
+    }
+
+    /// What `__tune_put` has read.
+    #[inline(always)]
+    pub fn __tune_held(&self, room: &Room) -> Held<T> {
+        Held(ManuallyDrop::new(if Room::fits::<T>() { room.get() } else { (self.compiled)() }))
     }
 }
 
@@ -180,6 +197,22 @@ impl<T> Kept<T> {
     #[inline(always)]
     pub fn __tune_hold(&self) -> &'static Place<T> {
         self.recipe.now(agent::allocate)
+    }
+
+    /// Reads it into a helper's frame.
+    #[inline(always)]
+    #[track_caller]
+    pub fn __tune_put(&self, way: &mut Way, is_shaping: bool, room: &mut Room) {
+        self.__tune_take(way, is_shaping);
+        if *way != Way::InPlace {
+            room.put(self.__tune_hold());
+        }
+    }
+
+    /// What `__tune_put` has read.
+    #[inline(always)]
+    pub fn __tune_held(&self, room: &Room) -> &'static Place<T> {
+        room.get()
     }
 }
 

@@ -69,7 +69,6 @@ impl Slot {
 }
 
 /// Keeps the live copy of gated code out of its callers.
-#[cold]
 #[inline(never)]
 pub fn apart<Output>(code: impl FnOnce() -> Output) -> Output {
     code()

@@ -7,6 +7,7 @@
 
 mod agent;
 mod constant;
+mod frame;
 mod gate;
 /// The kit has a copy of the modules that it needs, and depends on nothing.
 #[cfg(kit)]
@@ -26,6 +27,7 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
 pub use agent::{use_allocator, use_hooks};
 pub use constant::{Held, Kept, Live, Place, stamp};
+pub use frame::{Room, never};
 pub use gate::{Gate, apart};
 pub use tune_agent::kept::Versions;
 pub use tune_agent::kernel::{IS_EXACT, Way};

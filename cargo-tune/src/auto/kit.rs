@@ -18,12 +18,14 @@ const SHIM: Source = &[
     ("lib.rs", include_str!("../../kit/shim/lib.rs")),
     ("agent.rs", include_str!("../../kit/shim/agent.rs")),
     ("constant.rs", include_str!("../../kit/shim/constant.rs")),
+    ("frame.rs", include_str!("../../kit/shim/frame.rs")),
     ("gate.rs", include_str!("../../kit/shim/gate.rs")),
 ];
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
     ("constant.rs", include_str!("../../kit/patch/constant.rs")),
+    ("helper.rs", include_str!("../../kit/patch/helper.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
     ("kernel.rs", include_str!("../../kit/patch/kernel.rs")),
     ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),

@@ -6,6 +6,8 @@
 
 mod entrance;
 mod fixed;
+mod instructions;
+mod kernels;
 mod kit;
 mod library;
 mod macros;
@@ -157,10 +159,15 @@ impl Builder for Build<'_> {
         for edit in self.edits_in(&plan) {
             edits[edit.file].push(edit.patch.clone());
         }
-        let patches = marking::patches(survey, &plan, &edits, &self.kit.hash());
+        let patches = marking::patches(survey, &plan, &edits, &self.report.mistaken_helpers, &self.kit.hash());
         self.edits = edits;
         let verdict = self.compile_mirror(&patches)?;
         let mut errors = compiler::rejections(&verdict, survey, &self.mirror, &patches);
+        let known = self.report.mistaken_helpers.len();
+        self.report.mistaken_helpers.extend(errors.iter().flat_map(|error| kernels::helper_named_in(&error.message)));
+        if self.report.mistaken_helpers.len() > known {
+            return self.attempt(refused);
+        }
         entrance::follow_attributes(survey, &mut errors);
         Ok(Attempt { suspects: plan.suspects(survey), plan, verdict, errors })
     }

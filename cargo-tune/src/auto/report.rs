@@ -2,7 +2,7 @@
 //!
 //! It is only a cache, so a file that cannot be read counts as empty.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -23,6 +23,9 @@ pub struct Report {
     pub left: Vec<Left>,
     /// By a name for the subject that outlasts edits around it.
     rejected: BTreeMap<String, Rejected>,
+    /// The helpers whose name a kernel also calls on some other type.
+    #[serde(default)]
+    pub mistaken_helpers: BTreeSet<String>,
 }
 
 #[derive(Deserialize, Serialize)]

@@ -103,8 +103,63 @@ fn kernels_and_main_loops_follow_each_kind_of_edit_under_auto() {
     assert_eq!(named(&project.listed(), "GAIN")["captured"], true);
 }
 
+const HELPERS: &str = r#"const LIFT: f32 = 0.5;
+const WEIGHTS: [u64; 5] = [1, 2, 3, 4, 50];
+const STEPS: [u8; 2] = steps(6);
+const fn steps(step: u8) -> [u8; 2] { [step, step] }
+
+struct Ball { height: f32 }
+impl Ball {
+    const DAMPING: f32 = 0.25;
+    fn fall(&mut self, by: f32) { self.height += self.lifted(by) * Self::DAMPING; }
+    #[inline]
+    pub(crate) fn lifted(&self, mut by: f32,) -> f32 { by = ease(by); by + LIFT }
+    fn to_degrees_twice(self) -> f32 { self.height * 8.0 }
+    fn exp_m1(&self) -> f32 { self.height + 9.0 }
+}
+fn ease(t: f32) -> f32 { t * 4.0 }
+fn weight(pairs: &std::collections::HashMap<u8, u8>, depth: u8) -> Option<u64> {
+    if depth > 0 { return weight(pairs, depth - 1); }
+    Some(WEIGHTS[4] + u64::from(STEPS[1]) + 1400 / 7)
+}
+
+pub fn show(_: &str) -> String {
+    let (mut balls, mut sum) = ([Ball { height: f32::default() }], u64::default());
+    let pairs = Default::default();
+    for ball in &mut balls {
+        ball.fall(f32::default().exp_m1() + 1.0);
+        sum += weight(&pairs, 2).unwrap();
+    }
+    let [ball] = balls;
+    format!("{} {} {sum}", ball.exp_m1(), ball.to_degrees_twice())
+}
+"#;
+
 #[test]
-fn the_same_holds_in_a_tunable_function() {
+fn a_kernel_follows_edits_in_the_functions_that_it_calls() {
+    let project = plain(HELPERS);
+    let mut game = run_alike(&project, &["--release"]);
+    let first = "10.125 9 256";
+    assert_eq!(game.first, first);
+    for (old, new, shown) in [
+        ("t * 4.0", "t * 12.0", "12.125 25 256"),
+        ("= 0.5", "= 4.5", "11.125 17 256"),
+        ("0.25", "0.75", "12.375 27 256"),
+        ("+ 1.0", "+ 2.0", "11.125 17 256"),
+        ("4, 50", "4, 60", "10.125 9 266"),
+        ("steps(6)", "steps(7)", "10.125 9 257"),
+        ("1400", "2100", "10.125 9 356"),
+        ("/ 7", "/ 14", "10.125 9 156"),
+    ] {
+        project.edit(old, new);
+        game.comes_to_show(shown);
+        project.edit(new, old);
+        game.comes_to_show(first);
+    }
+}
+
+#[test]
+fn kernels_and_main_loops_follow_edits_in_a_tunable_function() {
     let project = Project::new(&LOOPS.replace("/*tunable*/", "#[tune_runtime::tunable]"));
     project.write(
         "Cargo.toml",

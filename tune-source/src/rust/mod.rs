@@ -26,7 +26,7 @@ mod wrappers;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use kernels::{Kernels, QuietCalls};
+pub use kernels::{Call, Helper, Kernels, QuietCalls};
 pub use lexer::{Token, TokenKind, block_comment_length};
 pub use macros::Grammar;
 pub use tokens::{Tokens, is_keyword};

@@ -24,7 +24,7 @@ const QUIET_NAMES: &str = "\
     clamp_length clamp_length_max cross distance distance_squared dot length length_squared lerp magnitude norm \
     norm_squared normalize normalize_or_zero perp splat vec2 vec3 vec4 ivec2 ivec3 uvec2 dvec2 dvec3 \
     delta_secs delta_seconds gen_range random_range";
-const QUIET_STARTS: &[&str] = &["as_", "checked_", "is_", "overflowing_", "saturating_", "to_", "wrapping_"];
+const QUIET_STARTS: &[&str] = &["as_", "checked_", "from_", "is_", "overflowing_", "saturating_", "to_", "wrapping_"];
 /// Whatever one of these does in the workspace, no main loop consists of them.
 const CONSTRUCTORS: &[&str] = &["default", "from", "new"];
 /// These call the function that they are given by name.
@@ -47,6 +47,8 @@ const QUIET_MACROS: &[&str] = &[
 pub struct QuietCalls {
     /// For each name that the files declare, whether every function of that name is quiet.
     declared: HashMap<String, bool>,
+    /// The names that several of them have.
+    namesakes: HashSet<String>,
 }
 
 impl QuietCalls {
@@ -60,7 +62,9 @@ impl QuietCalls {
             for index in 0..tokens.all.len() {
                 while open.pop_if(|(_, end)| *end <= index).is_some() {}
                 if let Some((name, end)) = declaration_at(tokens, index) {
-                    quiet.declared.insert(name.to_owned(), true);
+                    if quiet.declared.insert(name.to_owned(), true).is_some() {
+                        quiet.namesakes.insert(name.to_owned());
+                    }
                     open.push((name, end));
                 }
                 if let Some(callee) = callee_at(tokens, index) {
@@ -81,16 +85,21 @@ impl QuietCalls {
     }
 
     pub(super) fn allows(&self, name: &str) -> bool {
-        static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| QUIET_NAMES.split_whitespace().collect());
-        let is_known = || {
-            KNOWN.contains(name)
-                || CONSTRUCTORS.contains(&name)
-                || closures::takes_closure(name)
-                || name.starts_with("from_")
-                || QUIET_STARTS.iter().any(|start| name.starts_with(start))
-        };
-        self.declared.get(name).copied().unwrap_or_else(is_known)
+        self.declared.get(name).copied().unwrap_or_else(|| is_known(name))
     }
+
+    /// Whether one function of the files has this name, and none that is known from elsewhere.
+    pub(super) fn is_unique(&self, name: &str) -> bool {
+        !self.namesakes.contains(name) && !is_known(name)
+    }
+}
+
+fn is_known(name: &str) -> bool {
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| QUIET_NAMES.split_whitespace().collect());
+    KNOWN.contains(name)
+        || CONSTRUCTORS.contains(&name)
+        || closures::takes_closure(name)
+        || QUIET_STARTS.iter().any(|start| name.starts_with(start))
 }
 
 /// The name of the function whose `fn` is at `index`, and the brace before its body.
@@ -116,7 +125,8 @@ pub(super) fn callee_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<&'a str
     const UNKNOWN: Option<&str> = Some("?");
     let (word, next) = (tokens.text(index), tokens.text(index + 1));
     if word == "(" && matches!(tokens.before(index), ")" | "]") {
-        return UNKNOWN;
+        let is_closure = closures::starts_at(tokens, tokens.all[index - 1].partner + 1);
+        return UNKNOWN.filter(|_| !is_closure);
     }
     if !tokens.is(index, TokenKind::Word) || is_keyword(word) || matches!(word, "for" | "fn" | "pub") {
         return None;

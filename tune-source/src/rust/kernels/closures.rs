@@ -52,6 +52,9 @@ pub fn is_used_up(tokens: &Tokens<'_>, start: usize, brackets: &[usize]) -> bool
         let end = brackets.last().map_or(start, |&block| tokens.all[block].partner);
         return (start..end).all(|index| tokens.text(index) != name || tokens.text(index + 1) == "(");
     }
+    if brackets.last().is_some_and(|&open| open + 1 == start && tokens.text(tokens.after(open)) == "(") {
+        return tokens.starts_operand(start - 1);
+    }
     let mut outwards = brackets.iter().rev().map_while(|&open| Some((open, method_before(tokens, open)?)));
     outwards.next().is_some_and(|(open, method)| takes_closure(method) && ends_in_consumer(tokens, open, method))
         || outwards.next().is_some_and(|(open, method)| {

@@ -5,11 +5,13 @@
 
 mod calls;
 mod closures;
+mod helpers;
 mod obstacles;
 
 use std::ops::Range;
 
 pub use calls::QuietCalls;
+pub use helpers::{Call, Helper};
 use obstacles::Obstacles;
 
 use super::{TokenKind, Tokens, is_keyword};
@@ -25,7 +27,10 @@ const MAX_STRUCTURAL: u8 = 4;
 pub struct Kernels {
     /// In order. Each is an expression, or all the statements of a function.
     pub spans: Vec<Range<usize>>,
-    /// The starts of the words and numbers in them that are an index, a divisor or the like, if they are integers.
+    /// The functions of the file that they may call, in order.
+    pub helpers: Vec<Helper>,
+    calls: Vec<Call>,
+    /// The starts of the words and numbers in both that are an index, a divisor or the like, if they are integers.
     shaping: Vec<usize>,
 }
 
@@ -34,18 +39,23 @@ impl Kernels {
     pub fn find(tokens: &Tokens<'_>, quiet: &QuietCalls) -> Self {
         let mut search = Search { tokens, obstacles: Obstacles::new(tokens, quiet), found: Vec::new() };
         search.group(0..tokens.all.len(), false);
-        let mut kernels = Self::default();
+        let (helpers, calls) = helpers::find(tokens, &search.obstacles, quiet);
+        let mut kernels = Self { helpers, calls, ..Self::default() };
         for range in search.found {
             kernels.spans.push(tokens.all[range.start].start..tokens.all[range.end - 1].end());
             note_shaping(tokens, range, false, &mut kernels.shaping);
         }
+        for helper in &kernels.helpers {
+            note_shaping(tokens, helper.tokens.clone(), false, &mut kernels.shaping);
+        }
+        kernels.shaping.sort_unstable();
         kernels
     }
 
-    /// Those that start in these bytes.
-    pub fn within(&self, span: &Range<usize>) -> &[Range<usize>] {
-        let count_before = |offset: usize| self.spans.partition_point(|kernel| kernel.start < offset);
-        &self.spans[count_before(span.start)..count_before(span.end)]
+    /// The calls of helpers in these bytes.
+    pub fn calls_within(&self, span: &Range<usize>) -> &[Call] {
+        let count_before = |offset: usize| self.calls.partition_point(|call| call.offset < offset);
+        &self.calls[count_before(span.start)..count_before(span.end)]
     }
 
     /// Whether a kernel's speed depends on the optimiser knowing the integer that starts here.
@@ -159,8 +169,7 @@ fn note_shaping(tokens: &Tokens<'_>, range: Range<usize>, is_shaping: bool, offs
             note_shaping(tokens, tokens.inside(index), is_shaping, offsets);
         } else if is_shaping || token.text.parse().is_ok_and(|number: u8| number <= MAX_STRUCTURAL) {
             // A negative literal starts at its sign.
-            offsets
-                .extend((before == "-").then(|| tokens.all[index - 1].start).filter(|it| offsets.last() != Some(it)));
+            offsets.extend((before == "-").then(|| tokens.all[index - 1].start));
             offsets.push(token.start);
         }
         index = tokens.after(index);
