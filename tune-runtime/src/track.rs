@@ -7,6 +7,9 @@ use crate::engine;
 pub struct Reads(engine::Reads);
 
 impl Reads {
+    /// Whether this build [can be live](crate#features). If not, code that only serves [`Self::changed`] can be left out.
+    pub const CAN_CHANGE: bool = cfg!(live);
+
     /// Whether one of the values, constants or files is now different from what was read.
     ///
     /// It costs one load for each of them, so it can be asked in every frame.

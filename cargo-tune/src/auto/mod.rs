@@ -40,7 +40,7 @@ use crate::words::Words;
 /// The name of the mirror, in `target/tune`.
 pub const MIRROR: &str = "source";
 /// The runtime cannot tune itself.
-const TOOLKIT: [&str; 5] = ["tune-agent", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
+const TOOLKIT: [&str; 6] = ["tune-agent", "tune-bevy", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
 /// Which edits a build compiles in, of those to literals that must stay constant.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -78,7 +78,9 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
 
     let mut added = vec!["--check-cfg=cfg(__tune_hosted)".to_owned()];
     let is_runtime = |path: &&str| {
-        Path::new(path).file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"libtune_runtime-"))
+        let name = Path::new(path).file_name().unwrap_or_default().as_encoded_bytes();
+        // The plugin passes on the hooks of the runtime that it depends on.
+        name.starts_with(b"libtune_runtime-") || name.starts_with(b"libtune_bevy-")
     };
     if let Some(runtime) = values("--extern").filter_map(|value| Some(value.split_once('=')?.1)).find(is_runtime) {
         added.extend(["--cfg=__tune_hosted".to_owned(), format!("--extern=__tune_host={runtime}")]);
