@@ -118,3 +118,122 @@ fn set_up_runs_again_exactly_when_something_that_it_read_has_changed() {
     project.write_by_rename("waves.json", "[50]");
     game.comes_to_show("120 after 5");
 }
+
+const HARD_TO_TRACK: &str = r#"use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::{Barrier, LazyLock};
+use tune_runtime::{Catalog, Data, Reads, Tokens, frame, text, track};
+
+const BASE: u32 = 100;
+const SIZES: [u32; 2] = [BASE + 2, 3];
+const STEP: u32 = 4;
+const RIVAL: u32 = 5;
+const WAVERING: u32 = 6;
+static WORDS: LazyLock<Catalog> = LazyLock::new(|| Catalog::load("en.json").unwrap());
+
+fn cost(is_dear: bool) -> u32 {
+    let cheap = 7;
+    if is_dear {
+        let dear = 8;
+        return dear;
+    }
+    cheap
+}
+
+fn sum(count: u32) -> u32 {
+    let mut sum = 0;
+    for number in 0..count {
+        sum += number * STEP;
+    }
+    sum
+}
+
+/// Another thread is inside a track of its own all the while, and reads first.
+fn beside_a_rival() -> u32 {
+    let barrier = Barrier::new(2);
+    std::thread::scope(|scope| {
+        scope.spawn(|| track(|| (RIVAL, barrier.wait(), barrier.wait())));
+        (barrier.wait(), RIVAL, barrier.wait()).1
+    })
+}
+
+fn set_up(name: &str) -> String {
+    match name {
+        "kept" => SIZES.iter().sum::<u32>().to_string(),
+        "gate" => cost(name.is_empty()).to_string(),
+        "kernel" => sum(name.len() as u32).to_string(),
+        "rival" => beside_a_rival().to_string(),
+        "text" => text!("Hello", &Tokens::new()),
+        "catalog" => WORDS.text("greeting", &Tokens::new()),
+        file => Data::<u32>::load(file).map_or("none".to_owned(), |data| data.get().to_string()),
+    }
+}
+
+struct Farewell;
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        track(|| STEP);
+    }
+}
+
+thread_local! {
+    static BUILT: RefCell<BTreeMap<&'static str, Reads>> = RefCell::default();
+    static FAREWELL: Farewell = Farewell;
+}
+
+/// Tells which set-up has run.
+pub fn show(input: &str) -> String {
+    if input == "waver" {
+        let set = |value| (tune_runtime::table::set("WAVERING", value).unwrap(), frame(), WAVERING).2;
+        let (values, reads) = track(|| [WAVERING, set("60"), set("6")]);
+        return format!("{values:?} {}", reads.changed());
+    }
+    std::thread::spawn(|| FAREWELL.with(|_| drop(track(|| STEP)))).join().unwrap();
+    frame();
+    // Outside of any track, gates open and constants are kept.
+    std::hint::black_box((cost(input.is_empty()), cost(!input.is_empty()), sum(input.len() as u32), &SIZES[input.len()]));
+    let mut shown = Vec::new();
+    for name in ["kept", "gate", "kernel", "rival", "text", "catalog", "dropped.json", "broken.json"] {
+        if BUILT.with_borrow(|built| built.get(name).is_none_or(Reads::changed)) {
+            let (value, reads) = track(|| set_up(name));
+            BUILT.with_borrow_mut(|built| built.insert(name, reads));
+            shown.push(format!("{name}={value}"));
+        }
+    }
+    shown.join(" ")
+}
+"#;
+
+#[test]
+fn track_sees_every_kind_of_read_in_an_optimised_auto_build() {
+    let project = Project::new(HARD_TO_TRACK);
+    project.depend_on(&format!("{}[profile.dev.package.{}]\nopt-level = 2\n", Project::runtime(""), project.name()));
+    for (file, text) in [("en.json", r#"{"greeting": "Hi"}"#), ("dropped.json", "1"), ("broken.json", "{")] {
+        project.write(file, text);
+    }
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    assert_eq!(game.first, "kept=105 gate=7 kernel=60 rival=5 text=Hello catalog=Hi dropped.json=1 broken.json=none");
+    for (name, value, shown) in [
+        ("dear", "80", ""),
+        ("cheap", "70", "gate=70"),
+        ("BASE", "200", "kept=205"),
+        ("BASE", "100", "kept=105"),
+        ("STEP", "1", "kernel=15"),
+        ("STEP", "4", "kernel=60"),
+        ("RIVAL", "50", "rival=50"),
+    ] {
+        game.set(name, value);
+        assert_eq!([game.show(), game.show()], [shown, ""], "{name}");
+    }
+    assert_eq!(game.ask("waver"), "[6, 60, 6] true");
+
+    project.edit("Hello", "Welcome");
+    game.comes_to_show("text=Welcome");
+    project.write_by_rename("en.json", r#"{"greeting": "Hey"}"#);
+    game.comes_to_show("catalog=Hey");
+    for (file, number) in [("dropped.json", "2"), ("dropped.json", "3"), ("broken.json", "4"), ("broken.json", "5")] {
+        project.write_by_rename(file, number);
+        game.comes_to_show(&format!("{file}={number}"));
+    }
+}

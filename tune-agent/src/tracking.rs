@@ -6,6 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
@@ -18,9 +19,10 @@ use crate::state::State;
 type FileCheck = Arc<dyn Fn() -> bool + Send + Sync>;
 
 thread_local! {
-    /// What each of this thread's tracks has read, the innermost last.
-    static TRACKS: RefCell<Vec<Reads>> = const { RefCell::new(Vec::new()) };
-    /// Their number, which unlike the list can be asked for while the thread ends.
+    /// What each of this thread's tracks has read, the innermost last. With no destructor, it is still
+    /// there for a track in that of another thread-local.
+    static TRACKS: RefCell<ManuallyDrop<Vec<Reads>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
+    /// Their number, which can be asked for while the list is borrowed.
     static DEPTH: Cell<u32> = const { Cell::new(0) };
 }
 
@@ -29,12 +31,16 @@ thread_local! {
 pub struct Reads {
     slots: HashMap<usize, (&'static State, u64)>,
     files: HashMap<usize, FileCheck>,
+    /// Whether a value changed between two of its reads. Then one of them is out of date, whatever it is now.
+    is_mixed: bool,
 }
 
 impl Reads {
     /// Whether another read would give something else.
     pub fn changed(&self) -> bool {
-        self.slots.values().any(|(slot, bits)| slot.value() != *bits) || self.files.values().any(|check| check())
+        self.is_mixed
+            || self.slots.values().any(|(slot, bits)| slot.value() != *bits)
+            || self.files.values().any(|check| check())
     }
 }
 
@@ -51,8 +57,15 @@ impl Drop for Track {
     fn drop(&mut self) {
         DEPTH.set(DEPTH.get() - 1);
         CLOCK.tracks.fetch_sub(1, SeqCst);
-        let _busy = Busy::enter();
-        TRACKS.with_borrow_mut(Vec::pop);
+        let busy = Busy::enter();
+        let abandoned = TRACKS.with_borrow_mut(|tracks| {
+            let last = tracks.pop();
+            tracks.shrink_to_fit();
+            last
+        });
+        drop(busy);
+        // After a panic it may own the contents of a file, whose `Drop` is the program's code.
+        drop(abandoned);
     }
 }
 
@@ -89,7 +102,10 @@ fn note(add: impl Fn(&mut Reads)) {
 
 pub(crate) fn note_slot(slot: &'static State, bits: u64) {
     slot.is_tracked.store(true, SeqCst);
-    note(|reads| _ = reads.slots.entry(std::ptr::from_ref(slot).addr()).or_insert((slot, bits)));
+    note(|reads| {
+        let (_, first) = *reads.slots.entry(std::ptr::from_ref(slot).addr()).or_insert((slot, bits));
+        reads.is_mixed |= first != bits;
+    });
 }
 
 /// Notes a read of the file that `address` stands for. Call it only if [`is_on`].

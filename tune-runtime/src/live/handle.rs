@@ -4,7 +4,7 @@ use std::any::TypeId;
 use std::panic::{AssertUnwindSafe, Location, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 use tune_agent::message::{Call, FileFormat};
 use tune_agent::{Landing, calls, tracking};
@@ -24,8 +24,10 @@ pub struct Handle<T>(Arc<Cell<T>>);
 struct Cell<T> {
     /// With the version of the file that it was made from. Empty only until `open` returns.
     current: RwLock<(Option<Arc<T>>, u64)>,
-    /// That version again, for a `track` that may outlive the value.
+    /// That version again, for a `track`.
     version: Arc<AtomicU64>,
+    /// Itself. A file is followed only while a value needs it, so a `track` keeps the value alive.
+    this: Option<Weak<dyn Reader>>,
     source: Option<(Arc<Watched>, Arc<dyn Build<T>>)>,
 }
 
@@ -56,7 +58,8 @@ impl<T: Send + Sync + 'static> Handle<T> {
     pub fn open(name: &Path, format: Format, build: impl Build<T>) -> Result<Self, LoadError> {
         let (folders, build) = (starting::folders(Location::caller()), Arc::new(build));
         let mut opened = Self::open_in(&folders, name, format, build.clone());
-        if opened.is_err() && files::watch(name, Interest::Repair, || folders.clone()) {
+        if opened.is_err() && (files::watch(name, Interest::Repair, || folders.clone()) || tracking::is_on()) {
+            files::track_repair(name);
             // It may have been repaired just before the watch began.
             opened = Self::open_in(&folders, name, format, build);
         }
@@ -67,9 +70,10 @@ impl<T: Send + Sync + 'static> Handle<T> {
         let path = loading::find(name, folders)?;
         let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
         let file = files::enter(name, path, format);
-        let cell = Arc::new(Cell {
+        let cell = Arc::new_cyclic(|this: &Weak<Cell<T>>| Cell {
             current: RwLock::new((None, 0)),
             version: Arc::default(),
+            this: Some(this.clone()),
             source: Some((file.clone(), build)),
         });
         let admitted = file.admit(cell.clone())?;
@@ -86,7 +90,8 @@ impl<T: Send + Sync + 'static> Handle<T> {
 
 impl<T> Handle<T> {
     pub fn fixed(value: T) -> Self {
-        Self(Arc::new(Cell { current: RwLock::new((Some(Arc::new(value)), 0)), version: Arc::default(), source: None }))
+        let current = RwLock::new((Some(Arc::new(value)), 0));
+        Self(Arc::new(Cell { current, version: Arc::default(), this: None, source: None }))
     }
 
     pub fn get(&self) -> Arc<T> {
@@ -98,8 +103,8 @@ impl<T> Handle<T> {
             file.was_read.store(true, SeqCst);
         }
         if tracking::is_on() {
-            let latest = self.0.version.clone();
-            tracking::note_file(Arc::as_ptr(&latest).addr(), move || latest.load(SeqCst) != version);
+            let (latest, cell) = (self.0.version.clone(), self.0.this.as_ref().and_then(Weak::upgrade));
+            tracking::note_file(Arc::as_ptr(&latest).addr(), move || cell.is_some() && latest.load(SeqCst) != version);
         }
         value.expect("`open` gives out a handle only after its first value has landed")
     }

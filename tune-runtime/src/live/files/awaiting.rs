@@ -23,6 +23,19 @@ pub fn watch(name: &Path, interest: Interest, folders: impl FnOnce() -> Vec<Path
     true
 }
 
+/// Has a `track` on this thread wait for the next change to a file that did not load.
+#[cfg(feature = "data")]
+pub fn track_repair(name: &Path) {
+    use std::sync::Arc;
+    use std::sync::atomic::Ordering::SeqCst;
+    use tune_agent::tracking;
+
+    for file in named(name).filter(|_| tracking::is_on()) {
+        let version = file.version.load(SeqCst);
+        tracking::note_file(Arc::as_ptr(&file).addr(), move || file.version.load(SeqCst) != version);
+    }
+}
+
 /// A file that has loaded reports its own changes.
 #[cfg(feature = "data")]
 pub fn end_repair(name: &Path) {

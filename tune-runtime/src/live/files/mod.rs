@@ -11,7 +11,7 @@ mod report;
 mod watched;
 
 #[cfg(feature = "data")]
-pub use awaiting::end_repair;
+pub use awaiting::{end_repair, track_repair};
 pub use awaiting::watch;
 #[cfg(feature = "data")]
 pub use registry::enter;

@@ -41,7 +41,7 @@ pub struct Watched {
     pub number: u32,
     pub id: Arc<FileName>,
     pub format: FileFormat,
-    version: AtomicU64,
+    pub(super) version: AtomicU64,
     /// The latest version that the program has read.
     pub last_read: AtomicU64,
     /// Whether it has read any version since the host last asked.
