@@ -54,7 +54,11 @@ const EFFECTS: &[(&str, &str)] = &[
 #[test]
 fn a_value_is_live_only_if_all_its_uses_read_it_again() {
     let project = Project::new(&SET_UP.replace("/*tunable*/", "#[tune_runtime::tunable]").replace("/*get*/", ".get()"));
-    comes_to_have_effects(&project, &mut project.start(), EFFECTS);
+    let mut game = project.start();
+    // As in a menu: by the time that the game goes on, all was taken for set-up, and no panel is open to ask again.
+    std::thread::sleep(std::time::Duration::from_millis(1500));
+    comes_to_have_effects(&project, &mut game, EFFECTS);
+    game.finish();
 
     let project = Project::new(SET_UP);
     project.depend_on("");
@@ -133,11 +137,7 @@ static WORDS: LazyLock<Catalog> = LazyLock::new(|| Catalog::load("en.json").unwr
 
 fn cost(is_dear: bool) -> u32 {
     let cheap = 7;
-    if is_dear {
-        let dear = 8;
-        return dear;
-    }
-    cheap
+    if is_dear { let dear = 8; dear } else { cheap }
 }
 
 fn sum(count: u32) -> u32 {

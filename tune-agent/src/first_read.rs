@@ -6,7 +6,7 @@ use crate::description::Description;
 use crate::extension::Extension;
 use crate::message::{Call, Origin, Reply};
 use crate::sites::{CLOCK, Site};
-use crate::state::State;
+use crate::state::{GATE_READ, State};
 use crate::{calls, first_use, is_live, link, tracking};
 
 /// Reads a slot that holds a mark. `ty` is the name of its type, and `variants` are those of a choice.
@@ -17,7 +17,7 @@ pub fn read_marked(
     compiled_bits: u64,
     extension: &'static dyn Extension,
 ) -> u64 {
-    let own_tracks = tracking::depth();
+    let own_tracks = if ty == GATE_READ { 0 } else { tracking::depth() };
     let read = || slot.read_marked(&CLOCK, own_tracks);
     let bits = read().or_else(|| {
         give_first_value(slot, ty, variants, compiled_bits, extension);

@@ -45,7 +45,7 @@ pub fn run(extension: &dyn Extension) {
         match last_news.elapsed() {
             _ if is_tracing => std::thread::park_timeout(PACE),
             _ if is_look_due_soon && !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(rhythm::GRACE),
-            _ if !plot::IS_WATCHED.load(Relaxed) && !is_auto => std::thread::park(),
+            // Code that seemed to be set-up can run again at any time, and does not wake this thread.
             _ if !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(SWEEP_EVERY),
             lately if lately < IDLE_PACE => std::thread::park_timeout(PACE),
             _ if is_look_due_soon => std::thread::park_timeout(rhythm::GRACE),

@@ -13,6 +13,8 @@ pub(crate) use core::sync::atomic::{AtomicU32, AtomicU64};
 pub const MARK: u64 = 0xfff7_54e5;
 /// The mark of a slot that was never read.
 pub const UNREAD: u64 = MARK << 32;
+/// Stands for the type in a read by a gate, whose result the program does not see.
+pub const GATE_READ: &str = "gate";
 /// The bits that stand for the compiled value of a type that does not fit in them.
 const COMPILED: u64 = 0;
 

@@ -6,7 +6,7 @@ use core::ops::Range;
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 
-use crate::tune_agent::state::UNREAD;
+use crate::tune_agent::state::{GATE_READ, UNREAD};
 use crate::{IS_EXACT, Slot, agent};
 
 /// Stands before the body of a function or the value of a constant.
@@ -62,7 +62,7 @@ impl Slot {
         let is_asked =
             self.state.hot.load(SeqCst) != UNREAD && self.state.cells.iter().all(|it| it.load(SeqCst) == compiled);
         if is_asked && !self.holds(compiled) && !IS_EXACT.load(Relaxed) {
-            agent::reader()(self, &"", compiled);
+            agent::reader()(self, &GATE_READ, compiled);
         }
         self.holds(compiled)
     }
