@@ -7,7 +7,7 @@ use crate::engine;
 pub struct Reads(engine::Reads);
 
 impl Reads {
-    /// Whether this build [can be live](crate#features). If not, code that only serves [`Self::changed`] can be left out.
+    /// Whether this build can be live. If not, code that only serves [`Self::changed`] can be left out.
     pub const CAN_CHANGE: bool = cfg!(live);
 
     /// Whether one of the values, constants or files is now different from what was read.

@@ -10,9 +10,9 @@ mod registry;
 mod report;
 mod watched;
 
+pub use awaiting::watch;
 #[cfg(feature = "data")]
 pub use awaiting::{end_repair, track_repair};
-pub use awaiting::watch;
 #[cfg(feature = "data")]
 pub use registry::enter;
 pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, take_read};
