@@ -87,6 +87,20 @@ fn project() -> Project {
 }
 
 #[test]
+fn list_shows_variants_as_text_in_straight_columns() {
+    let project = project();
+    let long = "la ".repeat(40);
+    project.write("en.json", format!("{{\"hi\": [\n  \"Hi\",\n  \"Yo\"\n], \"song\": \"{long}\", \"bye\": \"再见\"}}"));
+    project.start().ask("key bye");
+    let listed = project.tune(&["list"]).exits(0).stdout;
+    assert_mentions(&listed, &[r#" "Hi" | "Yo" "#, "再见"]);
+    // Each of those two letters takes two columns.
+    let place_column = |line: &str| line[..line.rfind("  ").unwrap()].replace("再见", "....").chars().count();
+    let columns: std::collections::HashSet<usize> = listed.lines().map(place_column).collect();
+    assert_eq!(columns.len(), 1, "{listed}");
+}
+
+#[test]
 fn a_line_leads_back_to_its_string_and_each_mistake_is_reported_once() {
     let project = project();
     let sources: Vec<_> = project.listed().iter().map(|value| value["source"].clone()).collect();

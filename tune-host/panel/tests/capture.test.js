@@ -41,9 +41,9 @@ scenario("a capture covers data and text", async ({ panel, program }) => {
   await panel.says("Capturing");
   await program.perform("buy");
   await panel.button("Stop").click();
-  await panel.says("3 values read only in the capture");
+  await panel.says("3 values new in the capture");
   await panel.lists(["welcome", "price", "sold"]);
-  await panel.button("Read before it too 2").click();
+  await panel.button("Read anyway 2").click();
   await panel.lists(["welcome", "price", "sold", "score", "gravity"]);
 });
 

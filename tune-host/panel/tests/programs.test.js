@@ -65,7 +65,7 @@ scenario("with no program, edits wait for the next", async ({ panel, page, launc
   const viewer = await launch("viewer");
   await viewer.reads("zoom", "3");
   await panel.button("Capture").click();
-  await panel.button("Read before it too 2").click();
+  await panel.button("Read anyway 2").click();
   await panel.lists(["zoom", "gravity"]);
   await viewer.stop();
   await panel.lists(["rounds", "zoom", "gravity", "spare"]);

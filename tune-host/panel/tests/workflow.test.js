@@ -113,13 +113,13 @@ scenario("a capture in a running loop singles out the jump, and lasts", async (g
   await program.perform("jump");
   await panel.lists(["lift"]);
   await panel.button("Stop").click();
-  await panel.says("1 value read only in the capture");
+  await panel.says("1 value new in the capture");
 
   await program.stop();
   await program.start();
   await page.reload();
   await panel.lists(["lift"]);
-  await panel.button("Read before it too 14").click();
+  await panel.button("Read anyway 14").click();
   await panel.row("speed").waitFor();
   assert.equal(await panel.row("enemies").count(), 0);
 

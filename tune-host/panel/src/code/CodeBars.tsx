@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Listing } from "../api/types";
 import { axisIn } from "../controls/Controls";
 import { Slider } from "../controls/Slider";
 import { isVector } from "../controls/vector";
 import { editorLink } from "../list/editors";
 import { ReadMark, readingOf } from "../list/ReadMark";
+import { firstWhere } from "../numbers/search";
 import { reset } from "../state/commands";
 import { notationFor } from "../state/notations";
 import {
@@ -16,6 +18,7 @@ import {
   usedRow,
 } from "../state/places";
 import { editor } from "../state/preferences";
+import { partsById } from "../state/rows";
 import { root } from "../state/session";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
@@ -24,21 +27,32 @@ import { peekOpener } from "./InlineValue";
 /** Chooses the file, and all of it or one function. */
 export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
   const file = shownFile.value;
-  const names = [...new Set(listing?.functions.map(([, , name]) => name))];
+  const parts = partsById.value;
+  const names = useMemo(() => tunableFunctions(listing, parts), [listing, parts]);
+  // There may be thousands, and the bar is drawn again whenever another value is picked.
+  const options = useMemo(() => names.map((name) => <option key={name}>{name}</option>), [names]);
+  const files = [...rowsByFile.value.keys()];
   const used = usedRow.value?.place;
   const place = used?.file === file ? used : { file, line: 1, column: 1 };
   return (
     <div class="bar place-bar">
+      <span class="clipped muted folder">{folderOf(file)}</span>
       <select
         class="drop-down file"
         aria-label="File"
         value={file}
         onChange={(event) => chooseFile(event.currentTarget.value)}
       >
-        {[...rowsByFile.value.keys()].map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
+        {[...new Set(files.map(folderOf))].map((folder) => (
+          <optgroup key={folder} label={folder || "./"}>
+            {files
+              .filter((name) => folderOf(name) === folder)
+              .map((name) => (
+                <option key={name} value={name}>
+                  {name.slice(folder.length)}
+                </option>
+              ))}
+          </optgroup>
         ))}
       </select>
       {names.length > 0 && (
@@ -49,9 +63,7 @@ export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
           onChange={(event) => (chosenFunction.value = event.currentTarget.value)}
         >
           <option value="">Whole file</option>
-          {names.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
+          {options}
         </select>
       )}
       <span class="spacer" />
@@ -65,6 +77,21 @@ export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
       </a>
     </div>
   );
+}
+
+function folderOf(file: string): string {
+  return file.slice(0, file.lastIndexOf("/") + 1);
+}
+
+/** The names of the functions that have a live value. */
+function tunableFunctions(listing: Listing | null, parts: ReadonlyMap<string, unknown>): string[] {
+  const starts = listing?.sites.filter(([, , id]) => parts.has(id)).map(([start]) => start) ?? [];
+  const names = new Set<string>();
+  for (const [start, end, name] of listing?.functions ?? []) {
+    const next = starts[firstWhere(starts.length, (at) => (starts[at] ?? 0) >= start)];
+    if (next !== undefined && next < end) names.add(name);
+  }
+  return [...names];
 }
 
 /** Names the value in use, and holds those of its controls that have no room in the line. */

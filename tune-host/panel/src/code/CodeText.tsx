@@ -32,6 +32,9 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
     [lines],
   );
 
+  const parts = partsById.value;
+  const hasValue = ({ sites }: Line): boolean => sites.some(([, , id]) => parts.has(id));
+
   const { width, height } = useSize(scroller);
   const digits = String(lines.findLast((line) => line.number)?.number).length;
   const depth = width < NARROW_PIXELS ? 0.5 : 1;
@@ -45,7 +48,11 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
   const view = useListWindow(scroller, lines, guess);
   const { tops, first, last } = view;
   useSamePlaceAfterSave(scroller, lines, lineOf, view);
-  useRequests(scroller, listing, lineOf, view);
+  // A file starts with its imports, so the view opens at its first value.
+  useLayoutEffect(() => {
+    if (width > 0) view.reveal(Math.max(0, lines.findIndex(hasValue)));
+  }, [width > 0]);
+  useRequests(scroller, listing, lineOf, view, width > 0);
 
   const page = Math.round(first / WATCHED_LINES);
   useEffect(() => {
@@ -55,10 +62,8 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
 
   // Out of view, the focused line keeps its focus, and Tab finds the next value however far it is.
   const [focused, setFocused] = useState("");
-  const parts = partsById.value;
   const kept = useMemo(() => {
     const at = lineOf.get(focused) ?? -1;
-    const hasValue = ({ sites }: Line): boolean => sites.some(([, , id]) => parts.has(id));
     const before = lines.findLastIndex((line, index) => index < at && hasValue(line));
     return [before, at, lines.findIndex((line, index) => index > at && hasValue(line))];
   }, [lines, lineOf, parts, focused]);
@@ -137,9 +142,14 @@ function useSamePlaceAfterSave(
 }
 
 /** Goes to the value that the list asks for. */
-function useRequests(scroller: Scroller, listing: Listing, lineOf: LineIndex, view: ListWindow) {
+function useRequests(
+  scroller: Scroller,
+  listing: Listing,
+  lineOf: LineIndex,
+  view: ListWindow,
+  isLaidOut: boolean,
+): void {
   const request = wantedInCode.value;
-  const isLaidOut = useSize(scroller).width > 0;
   useLayoutEffect(() => {
     if (request?.row.place.file !== listing.file || !isLaidOut) return;
     const { id } = request.row.cells[0];

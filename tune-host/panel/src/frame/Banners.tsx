@@ -35,9 +35,7 @@ export function Banners(): VNode {
       {(capturing.value || showsCapture.value) && (
         <div class="banner">
           <Icon name="capture" />
-          <p>
-            {capturing.value ? `Capturing: ${read} newly read` : `${read} read only in the capture`}
-          </p>
+          <p>{capturing.value ? `Capturing: ${read} newly read` : `${read} new in the capture`}</p>
           {capturing.value ? (
             <Button onClick={() => capture(false)}>Stop</Button>
           ) : (

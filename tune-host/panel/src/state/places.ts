@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { codeBeside, collapsed, keptInTab, toggle } from "./preferences";
 import { type Row, rows } from "./rows";
+import { capturing } from "./session";
 import { clearFilters, items, rowInUse, sectionOf, visibleRows } from "./view";
 
 /** What a view is asked to scroll to. The view empties the request when it has done so. */
@@ -89,6 +90,13 @@ export function goToList(row: Row): void {
     pickInCode(row, true);
   });
 }
+
+// When a capture ends, the code goes to the first thing that it found.
+capturing.subscribe((isOn) => {
+  const [section] = isOn ? [] : items.peek();
+  const found = section?.type === "section" && section.origin === "action" && section.rows[0];
+  if (found) pickInList(found);
+});
 
 export const usedRow = computed(() => rows.value.find((row) => row.key === rowInUse.value));
 

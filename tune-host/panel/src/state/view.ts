@@ -35,8 +35,8 @@ type Origin = (typeof ORIGINS)[number];
 const CLOSED_AT_FIRST: readonly Origin[] = ["background", "minor"];
 
 const TITLES: Partial<Record<Origin, string>> = {
-  action: "Read only in the capture",
-  background: "Read before it too",
+  action: "New in the capture",
+  background: "Read anyway",
   pins: "Pinned",
   constants: "Constants",
   recent: "Read recently",
@@ -120,6 +120,9 @@ export const items = computed((): Item[] => {
         open: filtering.value || toggled.has(key) === CLOSED_AT_FIRST.includes(origin),
       });
   }
+  // An action's zeros and ones are seldom what it is tuned by.
+  const isMinor = (row: Row): number => Number(row.place.tier === "minor");
+  sections.get(`action ${TITLES.action}`)?.rows.sort((a, b) => isMinor(a) - isMinor(b));
   return [...sections.values()]
     .sort((a, b) => ORIGINS.indexOf(a.origin) - ORIGINS.indexOf(b.origin))
     .flatMap(itemsOf);
