@@ -81,6 +81,12 @@ impl Versions {
 }
 
 impl<T> Recipe<T> {
+    /// Fails, at compile time, if the value is too large.
+    pub const fn check_size() {
+        // A new value is built on the stack, in several copies, and Windows gives the main thread 1 MiB.
+        assert!(size_of::<T>() <= 64 * 1024, "a constant of over 64 KiB is too large to be live");
+    }
+
     /// The value now.
     #[inline(always)]
     pub fn now(self, allocate: Allocate) -> &'static T {

@@ -52,8 +52,7 @@ impl<T> Kept<T> {
     /// The macro makes this an array's length, which even `cargo check` computes.
     #[doc(hidden)]
     pub const fn __check_size() -> usize {
-        // A new value is built on the stack, in several copies, and Windows gives the main thread 1 MiB.
-        assert!(size_of::<T>() <= 64 * 1024, "a constant of over 64 KiB is too large to be live");
+        Recipe::<T>::check_size();
         0
     }
 

@@ -144,8 +144,7 @@ impl<T> Kept<T> {
         stamp: fn() -> u64,
         versions: fn() -> &'static Versions,
     ) -> Self {
-        // A new value is built on the stack, in several copies, and Windows gives the main thread 1 MiB.
-        assert!(size_of::<T>() <= 64 * 1024, "a constant of over 64 KiB is too large to be live");
+        Recipe::<T>::check_size();
         Self { declared: Location::caller(), recipe: Recipe { compiled, compute, stamp, versions } }
     }
 

@@ -6,14 +6,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use tune_source::Kind;
 use tune_source::patch::Patch;
 use tune_source::rust::{Kernels, QuietCalls, Tokens};
-use tune_source::{Kind, Type};
 
 use super::entrance::{CALL, Entrance, PATCH_CRATE};
 use super::instructions::{Step, Writer};
 use super::plan::{Plan, quoted_files};
-use crate::survey::{ConstantId, File, Survey};
+use crate::survey::{File, Survey};
 
 /// The methods that a use of a constant calls: for its value, and for its place.
 pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
@@ -44,7 +44,8 @@ pub fn patches<'a>(
         let mention = survey.mention(used);
         if !mention.is_capture {
             let is_place = plan.conversion.kept.places.contains(index);
-            let is_integer = used.constants.iter().all(|&id| is_integer(survey, id));
+            let is_integer =
+                used.constants.iter().all(|&id| survey.primitive_type(id).is_some_and(|ty| ty.kind() == Kind::Int));
             let step = Step::Use { length: mention.span.len(), is_place, is_integer };
             steps[used.file].insert(mention.span.start, step);
         }
@@ -71,11 +72,6 @@ pub fn patches<'a>(
         mark(Writer::new(file, &root, &steps, &edits[index], &kernels, mistaken), ending)
     };
     survey.files.iter().zip(steps).enumerate().map(of_file).collect()
-}
-
-fn is_integer(survey: &Survey, id: ConstantId) -> bool {
-    let ty = &survey.files[id.file].document.text[survey.constant(id).ty.clone()];
-    Type::from_name(ty).is_some_and(|ty| ty.kind() == Kind::Int)
 }
 
 /// What makes the crate with this root file bring in the agent.

@@ -99,7 +99,8 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
-    let macros = macros::taking_expressions(survey, &full_metadata(survey, words, &kit), &folder.join("macros.json"));
+    let packages = full_metadata(survey, words, &kit);
+    let macros = macros::taking_expressions(survey, &packages, &folder.join("macros.json"));
     let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
     let edits = Vec::new();
     let mut build =
@@ -110,7 +111,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     match conversion::settle(&mut build, survey, refused, shell)? {
         Ending::Built(plan, verdict) => {
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
-            parameters::save(survey, &folder, &version)?;
+            parameters::save(survey, &folder, &packages)?;
             let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));

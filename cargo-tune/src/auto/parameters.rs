@@ -10,35 +10,33 @@ use serde::{Deserialize, Serialize};
 use tune_host::captions::{declared_parameters, is_declared_in, wanted_parameters};
 use tune_host::files;
 use tune_host::store::{Lock, Parameters};
-use tune_source::Digest;
 use tune_source::rust::Tokens;
 
-use super::library::texts_in;
+use super::library::{lock_version, texts_in};
 use crate::survey::Survey;
 
 /// What the dependencies of one lock file were asked. Searching them takes too long to do at every build.
 #[derive(Default, Serialize, Deserialize)]
 struct Searched {
-    lock_file: String,
+    lock_file: u64,
     asked: HashSet<String>,
     found: Parameters,
 }
 
-/// Stores the names. `folder` is ours in the target folder, and `compiler` is what `rustc -vV` says.
-pub fn save(survey: &Survey, folder: &Path, compiler: &str) -> Result<()> {
+/// Stores the names. `folder` is ours in the target folder, and `packages` lists the dependencies.
+pub fn save(survey: &Survey, folder: &Path, packages: &MetadataCommand) -> Result<()> {
     let documents = || survey.files.iter().map(|file| &file.document);
     let mut wanted: HashSet<String> = documents().flat_map(wanted_parameters).collect();
     let mut parameters = search(documents().map(|document| &document.text), &wanted, false);
     wanted.retain(|key| !parameters.0.contains_key(key));
 
-    let root = survey.workspace.root();
     let path = folder.join("parameters.json");
-    let lock_file = Digest::of(&fs::read_to_string(root.join("Cargo.lock")).unwrap_or_default()).to_string();
+    let lock_file = lock_version(survey);
     let stored: Option<Searched> = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let mut searched = stored.filter(|stored| stored.lock_file == lock_file).unwrap_or_default();
     let new: HashSet<String> = wanted.difference(&searched.asked).cloned().collect();
     if !new.is_empty() && survey.metadata.packages.iter().any(|package| !package.dependencies.is_empty()) {
-        let texts = library_folders(root, compiler).into_iter().flat_map(|folder| texts_in(&folder));
+        let texts = library_folders(packages).into_iter().flat_map(|folder| texts_in(&folder));
         searched.found.0.extend(search(texts, &new, true).0);
         searched.asked.extend(new);
         searched.lock_file = lock_file;
@@ -65,12 +63,8 @@ fn search(texts: impl Iterator<Item = impl AsRef<str>>, keys: &HashSet<String>, 
 }
 
 /// The source folders of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
-fn library_folders(root: &Path, compiler: &str) -> Vec<PathBuf> {
-    let host = compiler.lines().find_map(|line| line.strip_prefix("host: ")).unwrap_or_default();
-    let options = ["--frozen", "--filter-platform", host].map(str::to_owned);
-    let Ok(metadata) = MetadataCommand::new().current_dir(root).other_options(options).exec() else {
-        return Vec::new();
-    };
+fn library_folders(packages: &MetadataCommand) -> Vec<PathBuf> {
+    let Ok(metadata) = packages.exec() else { return Vec::new() };
     let packages = metadata.packages.iter().filter(|package| !metadata.workspace_members.contains(&package.id));
     let libraries = packages.flat_map(|package| &package.targets).filter(|target| target.is_lib() || target.is_rlib());
     libraries.filter_map(|library| library.src_path.parent()).map(PathBuf::from).collect()

@@ -60,13 +60,14 @@ fn leads_to_itself(start: ConstantId, parts: &HashMap<ConstantId, Vec<ConstantId
 /// Whether a copy of the value would not do for this use.
 pub fn needs_place(survey: &Survey, used: &Use) -> bool {
     let mention = survey.mention(used);
-    let mut constants = used.constants.iter().map(|&id| survey.constant(id));
+    let mut constants = used.constants.iter().map(|&id| (id, survey.constant(id)));
     !mention.is_capture
-        && constants.any(|constant| match mention.access {
+        && constants.any(|(id, constant)| match mention.access {
             _ if constant.is_static => true,
             Access::Borrow => true,
             // What a reference points at is `'static` already.
             Access::Within => !constant.is_reference,
+            Access::AsNumber => !constant.is_reference && survey.primitive_type(id).is_none(),
             Access::Part => constant.is_computed && !constant.is_reference,
             Access::Value => false,
         })

@@ -47,6 +47,10 @@ impl Survey {
         counts.enumerate().flat_map(|(file, count)| (0..count).map(move |index| ConstantId { file, index }))
     }
 
+    pub fn primitive_type(&self, id: ConstantId) -> Option<tune_source::Type> {
+        tune_source::Type::from_name(&self.files[id.file].document.text[self.constant(id).ty.clone()])
+    }
+
     pub fn constant(&self, id: ConstantId) -> &Constant {
         &self.files[id.file].outline.constants[id.index]
     }

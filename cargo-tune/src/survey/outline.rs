@@ -134,6 +134,8 @@ pub enum Access {
     Value,
     /// It reads a field or an element.
     Part,
+    /// It calls a method that borrows nothing if this is a number.
+    AsNumber,
     /// It borrows a field or an element, or calls a method that may borrow.
     Within,
     /// It borrows the whole, or may.

@@ -70,6 +70,23 @@ fn wrap_keeps_them_too_and_checks_the_code_of_a_release() {
     assert_eq!(project.source(), source);
 }
 
+#[test]
+fn a_dependencys_method_may_borrow_whatever_its_name() {
+    let project = plain(
+        r#"const LIMITS: outside::Limits = outside::Limits { low: 0.5 };
+fn low() -> *const f32 { LIMITS.min() }
+fn other() -> *const f32 { LIMITS.with_pointer() }
+pub fn show(_: &str) -> String { format!("{} {}", low() == other(), unsafe { *low() }) }
+"#,
+    );
+    let library = "pub struct Limits { pub low: f32 }
+        impl Limits { pub fn min(&self) -> *const f32 { &self.low } pub fn with_pointer(&self) -> *const f32 { &self.low } }";
+    project.depend_on(&project.library("../outside", "outside", library));
+    let mut game = run(&project, &["--auto"]);
+    game.set("low", "2");
+    assert_eq!(game.show(), "true 2");
+}
+
 /// Each of these would dangle, overflow the stack or have another address if it were simply made live.
 const AWKWARD: &str = r#"use std::ptr;
 #[derive(Clone, Copy)] struct Info { next: *const u8, step: fn(), x: f32 }

@@ -27,7 +27,11 @@ pub fn show(_: &str) -> String {
     }
     game.api().post("/api/capture", serde_json::json!({ "on": true })).expect(200);
     game.show();
-    assert!(project.listed().iter().all(|value| value["captured"] == true), "{:#?}", project.listed());
+    assert!(
+        project.listed().iter().all(|value| value["captured"] == true || value["effect"] == "rebuild"),
+        "{:#?}",
+        project.listed()
+    );
     assert!(!game.messages().iter().any(|line| line.contains("Retrying")), "{:#?}", game.messages());
 }
 

@@ -1,7 +1,6 @@
 //! Reads the macros of the workspace's dependencies, once for each version of the lock file.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -9,11 +8,8 @@ use cargo_metadata::MetadataCommand;
 use regex::Regex;
 
 use super::rules::{self, Treatments};
-use crate::auto::library::texts_in;
+use crate::auto::library::{lock_version, texts_in};
 use crate::survey::Survey;
-
-/// Counts the changes to the way in which macros are judged.
-const FORMAT: u32 = 2;
 
 /// `cache` is a file of ours. If cargo cannot list the dependencies, the build will say why.
 pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> Treatments {
@@ -39,12 +35,6 @@ pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> T
     // Without it the next build only takes longer.
     let _ = serde_json::to_vec(&(lock_version(survey), &treatments)).map(|bytes| fs::write(cache, bytes));
     treatments
-}
-
-fn lock_version(survey: &Survey) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (FORMAT, survey.workspace.root(), fs::read(survey.workspace.path_of("Cargo.lock")).ok()).hash(&mut hasher);
-    hasher.finish()
 }
 
 /// A procedural macro may do anything, and must not be taken for a `macro_rules!` of the same name.

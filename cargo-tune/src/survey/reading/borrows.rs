@@ -11,11 +11,12 @@ use super::promotion::{builds_record, name_end};
 use super::walk::Walk;
 use crate::survey::outline::Access;
 
-/// Common methods that give out no reference to their receiver. Any other may.
-const KEEP_NO_REFERENCE: &str = "abs and_then ceil clamp clone cmp contains cos div_ceil expect floor into len ln map \
-    max min mul_add pow powf powi recip rem_euclid round signum sin sqrt tan to_degrees to_owned to_radians to_string \
-    to_vec try_into";
-const KEEP_NO_REFERENCE_PREFIXES: [&str; 8] =
+/// The methods of the prelude's traits that give out no reference to their receiver.
+const KEEP_NO_REFERENCE: [&str; 6] = ["clone", "cmp", "into", "to_owned", "to_string", "try_into"];
+/// Common methods that give out none on a number or a literal. On a constant of another type, any method may.
+const OF_VALUES: &str = "abs and_then ceil clamp contains cos div_ceil expect floor len ln map max min mul_add pow powf \
+    powi recip rem_euclid round signum sin sqrt tan to_degrees to_radians to_vec";
+const OF_VALUES_PREFIXES: [&str; 8] =
     ["checked_", "into_", "is_", "overflowing_", "saturating_", "unwrap", "with_", "wrapping_"];
 
 /// The methods of an iterator after which no reference to an element is left.
@@ -82,7 +83,12 @@ impl Walk<'_> {
     fn receive(&mut self, call: &ExprMethodCall) {
         let (method, whole) = (call.method.to_string(), whole_of(&call.receiver));
         if is_trusted(&method) {
-            self.outline.trusted_calls.extend(name_end(whole).map(|end| (end, method)));
+            if let Some(end) = name_end(whole) {
+                if !KEEP_NO_REFERENCE.contains(&method.as_str()) {
+                    self.accesses.insert(end, Access::AsNumber);
+                }
+                self.outline.trusted_calls.insert(end, method);
+            }
             return;
         }
         // No method of a `Duration` or a number gives out a reference.
@@ -111,8 +117,9 @@ fn whole_of(expression: &Expr) -> &Expr {
 }
 
 fn is_trusted(method: &str) -> bool {
-    KEEP_NO_REFERENCE.split(' ').any(|name| name == method)
-        || KEEP_NO_REFERENCE_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
+    KEEP_NO_REFERENCE.contains(&method)
+        || OF_VALUES.split(' ').any(|name| name == method)
+        || OF_VALUES_PREFIXES.iter().any(|prefix| method.starts_with(prefix))
 }
 
 pub fn binds_by_reference(pattern: &Pat) -> bool {
