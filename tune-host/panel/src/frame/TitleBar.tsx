@@ -2,7 +2,7 @@ import "./TitleBar.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { RestartButton } from "../restart/RestartButton";
-import { isBusy } from "../restart/state";
+import { hasCrashed, isBusy } from "../restart/state";
 import { redo, undo } from "../state/commands";
 import { connection, running, status } from "../state/session";
 import { Button } from "../widgets/Button";
@@ -20,7 +20,8 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
   const connected = connection.value === "live";
   const state = connected ? "Connected" : "Not connected";
   const idle = connected && !running.value;
-  const absence = isBusy.value ? "Restarting…" : "No program runs";
+  const stopped = hasCrashed.value ? "Failed" : "No program runs";
+  const absence = isBusy.value ? "Restarting…" : stopped;
   const title = idle ? absence : program;
   useLayoutEffect(() => {
     document.title = title ? `${title} · tune` : "tune";
@@ -35,7 +36,9 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
           <h1 class="clipped" title={title}>
             {title || "tune"}
           </h1>
-          {idle && <p class="clipped muted">Edits wait for the next</p>}
+          {idle && !isBusy.value && !hasCrashed.value && (
+            <p class="clipped muted">Edits wait for the next</p>
+          )}
         </hgroup>
       </div>
       {children}

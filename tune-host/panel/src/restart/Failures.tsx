@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { running, status } from "../state/session";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
-import { isBusy, restart, restartStatus, undoAndRestart } from "./state";
+import { isBusy, restart, restartStatus, undoAndRestart, waitsForBuild } from "./state";
 
 /** Why the program has ended, or why it could not be built again. */
 export function Failures(): VNode | null {
@@ -12,7 +12,14 @@ export function Failures(): VNode | null {
     const title = running.value
       ? "The build failed. The old program runs on."
       : "The build failed.";
-    return <Failure title={title} output={buildError} again="Build again" />;
+    return (
+      <Failure
+        title={title}
+        output={buildError}
+        again="Build again"
+        offersUndo={waitsForBuild.value}
+      />
+    );
   }
   if (!crash) return null;
   return (
@@ -20,6 +27,7 @@ export function Failures(): VNode | null {
       title={`The program failed (${crash.ending}).`}
       output={crash.panic}
       again="Start again"
+      offersUndo
     >
       {crash.panic === null && <p class="muted">What it printed is in the terminal.</p>}
     </Failure>
@@ -30,11 +38,12 @@ interface Props {
   title: string;
   output: string | null;
   again: string;
+  offersUndo: boolean;
   children?: ComponentChildren;
 }
 
-function Failure({ title, output, again, children }: Props): VNode {
-  const { undo } = status.value;
+function Failure({ title, output, again, offersUndo, children }: Props): VNode {
+  const undo = offersUndo && status.value.undo;
   return (
     <div class="banner problem failure" role="alert">
       <Icon name="warning" />

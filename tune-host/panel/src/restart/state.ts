@@ -5,6 +5,7 @@ import { afterEdits } from "../state/edits";
 import { announce } from "../state/notice";
 import { rows } from "../state/rows";
 import { connection, revision, status } from "../state/session";
+import { cells } from "../state/values";
 
 /** `null` unless this host started the program, and so can restart it. */
 export const restartStatus = computed(() =>
@@ -25,6 +26,13 @@ export const waiting = computed(() => {
   // One signal for all values, which may be thousands.
   void revision.value;
   return rows.value.filter((row) => row.cells.some((cell) => cell.reported.peek().waiting)).length;
+});
+
+/** Whether an edit, and not only the code, may be why a build has failed. */
+export const waitsForBuild = computed(() => {
+  void revision.value;
+  const values = cells.value.map((cell) => cell.reported.peek());
+  return values.some((value) => value.waiting && value.effect === "rebuild");
 });
 
 export async function restart(): Promise<void> {
