@@ -39,11 +39,14 @@ impl Knowledge {
         self.seen.0.contains_key(file) || self.auto.0.contains_key(file) || self.fixed.0.contains_key(file)
     }
 
-    pub fn set_parameters(&mut self, parameters: Parameters) {
-        if self.parameters != parameters {
+    /// Says whether they are new.
+    pub fn set_parameters(&mut self, parameters: Parameters) -> bool {
+        let is_new = self.parameters != parameters;
+        if is_new {
             self.parameters = parameters;
             lock(&self.captions).clear();
         }
+        is_new
     }
 
     /// Whether the last `--auto` build made a site live.

@@ -28,12 +28,16 @@ impl Project {
             return;
         }
         let folder = self.workspace().store_folder();
-        self.knowledge.set_parameters(Parameters::load(&folder));
+        let mut has_changed = self.knowledge.set_parameters(Parameters::load(&folder));
         for (list, listed) in [(List::Live, &mut self.knowledge.auto), (List::Fixed, &mut self.knowledge.fixed)] {
             let old = std::mem::replace(listed, if on { Listed::load(&folder, list) } else { Listed::default() });
-            self.changed.extend(old.0.values().chain(listed.0.values()).flatten());
+            // Each start of a program comes here, and mostly finds the same.
+            has_changed |= old.0 != listed.0;
+            if has_changed {
+                self.changed.extend(old.0.values().chain(listed.0.values()).flatten());
+            }
         }
-        if self.sources.is_walked() {
+        if has_changed && self.sources.is_walked() {
             self.rescan();
         }
     }

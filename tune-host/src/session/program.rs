@@ -121,6 +121,12 @@ impl Program {
         }
     }
 
+    /// Whether it has loaded a file, or was built from another version of it.
+    pub fn bears_on(&self, file: &SourceFile) -> bool {
+        let is_known = self.start.files.get(&file.name).is_some_and(|old| Arc::ptr_eq(&old.document, &file.document));
+        !is_known || self.outdated.contains(&file.real) || self.loads(&file.real).next().is_some()
+    }
+
     pub fn note_outdated(&mut self, location: Location<'_>, project: &mut Project) -> Option<Arc<SourceFile>> {
         let real = file_in(project.workspace(), location);
         self.outdated.insert(real.clone());

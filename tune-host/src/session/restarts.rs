@@ -27,11 +27,10 @@ impl Session {
     }
 
     pub fn note_start(&mut self) {
-        self.change_launch(|launch, project| {
-            launch.started = Moment::now(project);
-            launch.crash = None;
-        });
-        self.feed.all_changed();
+        let Some(launch) = &mut self.launch else { return };
+        let before = std::mem::replace(&mut launch.started, Moment::now(&self.project));
+        launch.crash = None;
+        self.feed.values_changed(before.changed_values(&self.project).iter().map(|entry| entry.id));
     }
 
     pub fn note_crash(&mut self, crash: Crash) {

@@ -127,8 +127,11 @@ impl Session {
         for file in &program.files {
             self.changed.extend(self.data.forget_unloaded(&file.real, &mut self.project, &self.programs));
         }
-        // Their rows may say that this program needed a rebuild for them.
-        self.feed.all_changed();
+        // These rows may tell of this program although it had no slot for them. The rest would slow a restart.
+        let is_concerned = |file: &&Arc<SourceFile>| self.programs.iter().chain([&program]).any(|it| it.bears_on(file));
+        let places = self.project.files().filter(is_concerned).flat_map(SourceFile::places);
+        self.feed.values_changed(places.map(|place| place.id()));
+        self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
     }
 
     fn index_of(&self, link: &Arc<Link>) -> Option<usize> {
