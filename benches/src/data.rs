@@ -3,92 +3,161 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tune_tests::Project;
+use tune_tests::{Game, Project};
 
 use crate::report::Target::AtMost;
 use crate::report::{Report, quantile};
 
-const SAVES: u32 = 15;
+const SAVES: u32 = 9;
+const MIB: usize = 1 << 20;
+const DEPENDENCIES: &str = r#"serde = { version = "1", features = ["derive"] }
+ron = "0.12"
+serde_json = "1"
+toml = "1"
+yaml_serde = "0.10"
+"#;
 
 /// Reads a file's `round` every millisecond, like a fast game loop, until it is the awaited one.
-const GAME: &str = r#"use std::sync::LazyLock;
+const GAME: &str = r#"use std::collections::BTreeMap;
+use std::sync::Mutex;
 use tune_runtime::Data;
 #[derive(serde::Deserialize)]
 struct Level { round: u32, enemies: Vec<Enemy> }
 #[derive(serde::Deserialize)]
 struct Enemy { name: String, health: u32, speed: f32, flies: bool, post: [f32; 2] }
-static FILES: LazyLock<[Data<Level>; 2]> =
-    LazyLock::new(|| ["small.json", "large.json"].map(|file| Data::load(file).unwrap()));
+static FILES: Mutex<BTreeMap<String, Data<Level>>> = Mutex::new(BTreeMap::new());
 
 pub fn show(input: &str) -> String {
-    let (file, awaited) = input.split_once(' ').unwrap_or(("small.json", "0"));
-    if let Some(awaited) = awaited.strip_prefix("sync ") {
-        tune_runtime::sync();
-        assert_eq!(FILES[1].get().round.to_string(), awaited);
+    let [file, how, awaited] = input.split(' ').collect::<Vec<_>>()[..] else { return String::new() };
+    if how == "parse" {
+        let text = std::fs::read_to_string(file).unwrap();
+        let _: Level = match file.rsplit('.').next() {
+            Some("ron") => ron::from_str(&text).unwrap(),
+            Some("toml") => toml::from_str(&text).unwrap(),
+            Some("yaml") => yaml_serde::from_str(&text).unwrap(),
+            _ => serde_json::from_str(&text).unwrap(),
+        };
         return String::new();
     }
-    while FILES[usize::from(file == "large.json")].get().round.to_string() != awaited {
+    let level = FILES.lock().unwrap().entry(file.to_owned()).or_insert_with(|| Data::load(file).unwrap()).clone();
+    if how == "sync" {
+        tune_runtime::sync();
+        assert_eq!(level.get().round.to_string(), awaited);
+    }
+    while level.get().round.to_string() != awaited {
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
     String::new()
 }"#;
 
-fn level(bytes: usize, round: u32) -> String {
-    let enemy = |number: usize| {
-        let post = format!("[{}.25, {}.5]", number % 900, number % 70);
-        format!(
-            "    {{\n      \"name\": \"goblin {number}\",\n      \"health\": {number},\n      \"speed\": 4.5,\n      \
-             \"flies\": false,\n      \"post\": {post}\n    }}"
-        )
+/// The same enemies in each format. There are as many as make `bytes` of JSON.
+fn level(file: &str, bytes: usize, round: u32) -> String {
+    let (start, enemy, between, end) = match file.rsplit('.').next() {
+        Some("ron") => (
+            "(\n  round: ROUND,\n  enemies: [\n",
+            "    (\n      name: \"goblin N\",\n      health: N,\n      speed: 4.5,\n      flies: false,\n      post: (XY),\n    )",
+            ",\n",
+            "\n  ],\n)\n",
+        ),
+        Some("toml") => (
+            "round = ROUND\n",
+            "[[enemies]]\nname = \"goblin N\"\nhealth = N\nspeed = 4.5\nflies = false\npost = [XY]\n",
+            "\n",
+            "",
+        ),
+        Some("yaml") => (
+            "round: ROUND\nenemies:\n",
+            "  - name: goblin N\n    health: N\n    speed: 4.5\n    flies: false\n    post: [XY]\n",
+            "",
+            "",
+        ),
+        _ => (
+            "{\n  \"round\": ROUND,\n  \"enemies\": [\n",
+            "    {\n      \"name\": \"goblin N\",\n      \"health\": N,\n      \"speed\": 4.5,\n      \"flies\": false,\n      \"post\": [XY]\n    }",
+            ",\n",
+            "\n  ]\n}\n",
+        ),
     };
-    let enemies: Vec<String> = (0..bytes / enemy(1000).len()).map(enemy).collect();
-    format!("{{\n  \"round\": {round},\n  \"enemies\": [\n{}\n  ]\n}}\n", enemies.join(",\n"))
+    let enemy = |number: usize| {
+        enemy.replace('N', &number.to_string()).replace("XY", &format!("{}.25, {}.5", number % 900, number % 70))
+    };
+    let enemies: Vec<String> = (0..bytes / 132).map(enemy).collect();
+    start.replace("ROUND", &round.to_string()) + &enemies.join(between) + end
+}
+
+struct Bench {
+    project: Project,
+    game: Game,
+    round: u32,
+}
+
+impl Bench {
+    /// The median times, in milliseconds, until the program has read a save and until the host has scanned it.
+    fn time_saves(&mut self, file: &str, bytes: usize, how: &str) -> (f64, f64) {
+        let api = self.game.api();
+        let (mut reads, mut scans) = (Vec::new(), Vec::new());
+        for _ in 0..SAVES {
+            thread::sleep(Duration::from_millis(if bytes < MIB { 100 } else { 1500 }));
+            self.round += 1;
+            let text = level(file, bytes, self.round);
+            let saved = Instant::now();
+            self.project.write(file, text);
+            self.game.ask(&format!("{file} {how} {}", self.round));
+            reads.push(milliseconds_since(saved));
+            // This answers only once the session has scanned what was saved.
+            api.get("/api/diff").expect(200);
+            scans.push(milliseconds_since(saved));
+        }
+        (quantile(&reads, 0.5), quantile(&scans, 0.5))
+    }
+
+    fn load(&mut self, file: &str, bytes: usize) {
+        self.project.write(file, level(file, bytes, 0));
+        self.game.ask(&format!("{file} wait 0"));
+    }
+
+    fn time_own_parse(&mut self, file: &str) -> f64 {
+        let time = |_| {
+            let started = Instant::now();
+            self.game.ask(&format!("{file} parse -"));
+            milliseconds_since(started)
+        };
+        quantile(&(0..SAVES).map(time).collect::<Vec<_>>(), 0.5)
+    }
+}
+
+fn milliseconds_since(start: Instant) -> f64 {
+    start.elapsed().as_secs_f64() * 1000.0
 }
 
 pub fn run(report: &mut Report) {
-    let files = [("small.json", "4 KiB", 4 << 10, 50.0), ("large.json", "1 MiB", 1 << 20, 250.0)];
     let project = Project::new(GAME);
-    project.depend_on(&(Project::runtime("") + "serde = { version = \"1\", features = [\"derive\"] }\n"));
-    files.iter().for_each(|&(file, _, bytes, _)| project.write(file, level(bytes, 0)));
-    let mut game = project.start();
-    let api = game.api();
+    project.depend_on(&(Project::runtime(r#"features = ["ron", "toml", "yaml"]"#) + DEPENDENCIES));
+    let mut bench = Bench { game: project.start(), project, round: 0 };
 
-    report.heading("From saving a data file to the program's read, unoptimised");
-    for (file, size, bytes, target) in files {
-        let (mut reads, mut scans) = (Vec::new(), Vec::new());
-        // This answers only once the session has scanned what was saved.
-        let wait_for_scan = || api.get("/api/diff").expect(200);
-        wait_for_scan();
-        for round in 1..=SAVES {
-            thread::sleep(Duration::from_millis(100));
-            let text = level(bytes, round);
-            let saved = Instant::now();
-            project.write(file, text);
-            game.ask(&format!("{file} {round}"));
-            reads.push(saved.elapsed().as_secs_f64() * 1000.0);
-            wait_for_scan();
-            scans.push(saved.elapsed().as_secs_f64() * 1000.0);
-        }
-        report.check(&format!("{size}, median"), quantile(&reads, 0.5), "ms", AtMost(target));
-        report.figure(&format!("{size}, slowest"), quantile(&reads, 1.0), "ms");
-        report.figure(&format!("{size}, until listed, median"), quantile(&scans, 0.5), "ms");
+    report.heading("From saving a data file to the program's read, unoptimised, medians");
+    bench.load("small.json", 4 << 10);
+    report.check("JSON, 4 KiB", bench.time_saves("small.json", 4 << 10, "wait").0, "ms", AtMost(50.0));
+
+    bench.load("large.json", MIB);
+    let (read, listed) = bench.time_saves("large.json", MIB, "wait");
+    let own = bench.time_own_parse("large.json");
+    report.figure("serde_json's own parse of 1 MiB", own, "ms");
+    report.check("JSON, 1 MiB", read, "ms", AtMost((2.0 * own + 20.0).round()));
+    report.check("JSON, 1 MiB, until listed", listed, "ms", AtMost(250.0));
+    bench.project.tune(&["set", "enemies[5000].health", "1"]).exits(0);
+    report.check("JSON, 1 MiB, with an edit", bench.time_saves("large.json", MIB, "wait").0, "ms", AtMost(250.0));
+    bench.project.tune(&["reset"]).exits(0);
+
+    for format in ["RON", "TOML", "YAML"] {
+        let file = format!("large.{}", format.to_lowercase());
+        bench.load(&file, MIB);
+        let (read, listed) = bench.time_saves(&file, MIB, "wait");
+        let own = bench.time_own_parse(&file);
+        report.figure(&format!("{format}, its crate's own parse"), own, "ms");
+        report.check(&format!("{format}, the same values"), read, "ms", AtMost((2.0 * own + 20.0).round()));
+        report.figure(&format!("{format}, until listed"), listed, "ms");
     }
-
-    let mut time_saves = |label: &str, first: u32, how: &str| {
-        let delays = (first..first + 5).map(|round| {
-            thread::sleep(Duration::from_millis(300));
-            api.get("/api/diff").expect(200);
-            let text = level(1 << 20, round);
-            let saved = Instant::now();
-            project.write("large.json", text);
-            game.ask(&format!("large.json {how}{round}"));
-            saved.elapsed().as_secs_f64() * 1000.0
-        });
-        report.figure(label, quantile(&delays.collect::<Vec<_>>(), 0.5), "ms");
-    };
-    project.tune(&["set", "enemies[5000].health", "1"]).exits(0);
-    time_saves("1 MiB, with an edit, median", 100, "");
-    project.tune(&["reset"]).exits(0);
     // This comes last, since from now on reloads land only at a frame.
-    time_saves("1 MiB, through sync(), median", 200, "sync ");
+    report.figure("JSON, 1 MiB, through sync()", bench.time_saves("large.json", MIB, "sync").0, "ms");
 }

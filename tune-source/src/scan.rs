@@ -28,12 +28,13 @@ pub struct Cursor<'a> {
     text: &'a str,
     line_starts: &'a [usize],
     offset: usize,
+    line: usize,
     column: usize,
 }
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a str, line_starts: &'a [usize]) -> Self {
-        Self { text, line_starts, offset: line_starts[0], column: 0 }
+        Self { text, line_starts, offset: line_starts[0], line: 1, column: 0 }
     }
 
     pub(crate) fn line(&self, offset: usize) -> u32 {
@@ -42,7 +43,14 @@ impl<'a> Cursor<'a> {
 
     /// The line and the column in characters, both from 1.
     pub fn advance(&mut self, offset: usize) -> (u32, u32) {
-        let line = self.line(offset);
+        // The next offset is mostly on the same line or just below it.
+        if self.line + 8 < self.line_starts.len() && self.line_starts[self.line + 8] <= offset {
+            self.line = self.line(offset) as usize;
+        }
+        while self.line < self.line_starts.len() && self.line_starts[self.line] <= offset {
+            self.line += 1;
+        }
+        let line = self.line as u32;
         let start = self.line_starts[line as usize - 1];
         if start > self.offset {
             (self.offset, self.column) = (start, 0);

@@ -1,8 +1,9 @@
 //! Finds a remembered site in the source as it is now.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use tune_agent::lock;
 use tune_source::{Alignment, Digest, Document, Format, Found};
 
 use crate::sources::{Place, SourceFile, Sources};
@@ -19,7 +20,11 @@ enum Method {
 
 /// The alignments that were worked out, since all the edits of a file ask for the same one.
 #[derive(Debug, Default)]
-pub(super) struct Alignments(Mutex<HashMap<(Digest, Digest, Method), Arc<Alignment>>>);
+pub(super) struct Alignments {
+    known: Mutex<HashMap<(Digest, Digest, Method), Arc<Alignment>>>,
+    /// For each data file, a version that its edits were made in. Else each save would scan that again.
+    origins: Mutex<HashMap<Arc<str>, Arc<Document>>>,
+}
 
 /// All that it takes to find a site: today's text, and the store's older ones.
 pub(super) struct Locator<'a> {
@@ -69,9 +74,17 @@ impl Locator<'_> {
             return None;
         }
         if spot.text.digest() == document.digest() {
+            if document.format == Format::Data {
+                lock(&self.alignments.origins).insert(file.name.clone(), document.clone());
+            }
             return document.site_starting_at(spot.offset).map(Found::Certain);
         }
         let mut spot = spot.clone();
+        if let Some(origin) =
+            lock(&self.alignments.origins).get(&file.name).filter(|it| it.digest() == spot.text.digest())
+        {
+            spot.text = Text::Scanned(origin.clone());
+        }
         for bridge in self.bridges_after(target, &spot) {
             if let Some(offset) = self.cross(bridge, &spot, document) {
                 spot = Spot { text: bridge.to.clone(), offset, ..spot };
@@ -120,7 +133,7 @@ impl Locator<'_> {
     /// Stored texts are scanned as `like` was.
     fn align(&self, old: &Text, new: &Text, method: Method, like: &Document) -> Option<Arc<Alignment>> {
         let key = (old.digest(), new.digest(), method);
-        let mut known = self.alignments.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = lock(&self.alignments.known);
         if let Some(alignment) = known.get(&key) {
             return Some(alignment.clone());
         }

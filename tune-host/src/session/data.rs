@@ -32,11 +32,21 @@ pub struct DataFiles {
 struct Learned {
     /// What the programs' types made of its latest good text.
     notes: Vec<TypeNotes>,
+    /// The same by ids, which most saves leave as they are.
+    lessons: Vec<Lesson>,
     typed: Vec<Id>,
     ignored: HashSet<Id>,
     values: HashMap<Id, String>,
     /// The values that changed since a program last caught up with the file.
     changed: HashSet<Id>,
+}
+
+/// What one type said about a file's values.
+#[derive(PartialEq)]
+struct Lesson {
+    types: Vec<(Id, Type)>,
+    choices: Vec<(Id, Vec<String>)>,
+    ignored: Vec<Id>,
 }
 
 pub fn format_of(format: FileFormat) -> Option<Format> {
@@ -80,8 +90,9 @@ impl DataFiles {
                     // It is only a cache, and a store that cannot be written is reported at the first edit.
                     let _ = Loaded::enter(project.workspace(), &[(file.name.to_string(), format)]);
                 }
-                learned.learn(report.notes, &file, project);
-                ids.extend(file.places().map(|place| place.id()));
+                if learned.learn(report.notes, &file, project) || is_first || has_new_keys {
+                    ids.extend(file.places().map(|place| place.id()));
+                }
             }
         }
         (ids, flag(report.refused, project))
@@ -220,30 +231,42 @@ impl Learned {
         }
     }
 
-    fn learn(&mut self, notes: Vec<TypeNotes>, file: &SourceFile, project: &mut Project) {
+    /// Says whether anything is new.
+    fn learn(&mut self, notes: Vec<TypeNotes>, file: &SourceFile, project: &mut Project) -> bool {
         let digest = file.document.digest().to_string();
         self.notes.retain(|known| !notes.contains(known));
         self.notes.extend(notes);
         self.notes.retain(|notes| notes.digest == digest);
         if self.notes.is_empty() {
-            return;
+            return false;
         }
         let id_at = |offset: u32| {
             let site = file.document.site_starting_at(offset as usize)?;
             Some(file.document.sites[site].anchor.id(&file.name))
         };
+        let lesson = |notes: &TypeNotes| Lesson {
+            types: notes.types.iter().filter_map(|(offset, ty)| id_at(*offset).zip(Type::from_name(ty))).collect(),
+            choices: notes.choices.iter().filter_map(|(offset, all)| Some((id_at(*offset)?, all.clone()))).collect(),
+            ignored: notes.ignored.iter().filter_map(|&offset| id_at(offset)).collect(),
+        };
+        let lessons: Vec<Lesson> = self.notes.iter().map(lesson).collect();
+        if lessons == self.lessons {
+            return false;
+        }
+        self.lessons = lessons;
+
         let mut types: HashMap<Id, Vec<Type>> = self.typed.drain(..).map(|id| (id, Vec::new())).collect();
         types.keys().for_each(|&id| project.learn_variants(id, &[]));
         let mut times_ignored: HashMap<Id, usize> = HashMap::new();
-        for notes in &self.notes {
-            for (id, ty) in notes.types.iter().filter_map(|(offset, ty)| id_at(*offset).zip(Type::from_name(ty))) {
+        for lesson in &self.lessons {
+            for &(id, ty) in &lesson.types {
                 types.entry(id).or_default().push(ty);
             }
-            for (id, variants) in notes.choices.iter().filter_map(|(offset, all)| Some((id_at(*offset)?, all))) {
+            for &(id, ref variants) in &lesson.choices {
                 types.insert(id, vec![Type::Str]);
                 project.learn_variants(id, &variants.iter().map(String::as_str).collect::<Vec<_>>());
             }
-            for id in notes.ignored.iter().filter_map(|&offset| id_at(offset)) {
+            for &id in &lesson.ignored {
                 *times_ignored.entry(id).or_default() += 1;
             }
         }
@@ -256,6 +279,7 @@ impl Learned {
             self.typed.extend((!types.is_empty()).then_some(id));
             project.learn(id, types);
         }
+        true
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod file;
 mod formats;
+mod rows;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{self, File};
@@ -201,21 +202,33 @@ impl Sources {
         let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
         let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
         let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
-        let refused = self.refusals.get(&real).cloned().or_else(|| half_typed(old.as_deref()?, text.as_deref().ok()?));
-        let (text, refusal) = match refused {
+        let (text, mut refusal) = match self.refusals.get(&real).cloned() {
             Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
             None => (text, None),
         };
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
-        let document = match (text, old) {
+        let document = match (text, &old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
                 if old.stamp == stamp && old.refusal == refusal {
                     return;
                 }
                 Ok(old.document.clone())
+            }
+            // A data file that stops parsing keeps its rows and its edits' places until the next good save.
+            (Ok(text), Some(old)) if old.document.format != Format::Rust => {
+                self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
+                    let Err(fault) = old.document.syntax.parse(&text) else { return Err(problem) };
+                    refusal = Some(format!("{name}: {}", fault.describe(&text)));
+                    // It may have been asked for more keys since.
+                    if was_scanned {
+                        Ok(old.document.clone())
+                    } else {
+                        self.formats.scan(name, old.document.text.clone()).map(Arc::new)
+                    }
+                })
             }
             (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
         };
@@ -242,8 +255,18 @@ impl Sources {
         if is_same || old.iter().chain(&new).all(|file| !file.scanned) {
             return;
         }
-        self.count_bodies(old.as_deref(), new.as_deref());
         self.changes.files.extend(old.iter().chain(&new).map(|file| file.real.clone()));
+        self.changes.is_rescanned = true;
+        if let Some((old, new)) = old.as_ref().zip(new.as_ref()).filter(|(old, new)| old.refusal == new.refusal)
+            && let Some(changed) = rows::changed(&old.document, &new.document)
+        {
+            self.changes.ids.extend(changed.into_iter().map(|index| new.document.sites[index].anchor.id(name)));
+            for place in self.places.values_mut().filter(|place| place.file.name == *name) {
+                place.file = new.clone();
+            }
+            return;
+        }
+        self.count_bodies(old.as_deref(), new.as_deref());
         for id in old.iter().flat_map(SourceFile::places).map(|place| place.id()) {
             self.places.remove(&id);
             self.changes.ids.insert(id);
@@ -257,7 +280,6 @@ impl Sources {
         if enums(&old) != enums(&new) {
             self.index_enums();
         }
-        self.changes.is_rescanned = true;
     }
 
     fn index_enums(&mut self) {
@@ -284,13 +306,4 @@ impl Sources {
             *self.bodies.entry(key).or_default() += 1;
         }
     }
-}
-
-/// A data file that stops parsing keeps its rows and its edits' places until the next good save.
-fn half_typed(old: &SourceFile, text: &str) -> Option<Refusal> {
-    if old.document.format == Format::Rust || old.document.text == text {
-        return None;
-    }
-    let reason = format!("{}: {}", old.name, old.document.syntax.parse(text).err()?.describe(text));
-    Some(Refusal { reason, last_good: old.document.text.as_str().into() })
 }

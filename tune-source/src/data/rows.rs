@@ -72,6 +72,9 @@ fn call_of<'a>(key: &str, type_name: &'a str, length: usize) -> Option<&'a str> 
 
 /// Whether `sky_colors`, `skyColor` or `Vec2` has one of these words.
 fn has_word(name: &str, words: &[&str]) -> bool {
+    if name.len() < 3 {
+        return false;
+    }
     let mut spaced = String::with_capacity(name.len() + 4);
     let mut was_lower = false;
     for letter in name.chars() {

@@ -52,7 +52,36 @@ fn digits(text: &str, radix: u32) -> (&str, &str) {
     text.split_at(text[..end].trim_end_matches('_').len())
 }
 
+/// The sort of a number that is spelled in its plain form, as most are: `12` or `0.25`.
+///
+/// A data file can have 50,000, and this runs unoptimised.
+fn plain_kind(spelling: &[u8]) -> Option<Kind> {
+    let unsigned = if let [b'-', rest @ ..] = spelling { rest } else { spelling };
+    let (mut point, mut index) = (None, 0);
+    while index < unsigned.len() {
+        match unsigned[index] {
+            b'0'..=b'9' => {}
+            b'.' if point.is_none() => point = Some(index),
+            _ => return None,
+        }
+        index += 1;
+    }
+    match (unsigned, point) {
+        // Up to 15 digits survive an `f64`.
+        _ if unsigned.len() > 15 => None,
+        ([b'1'..=b'9', ..], None) => Some(Kind::Int),
+        ([b'0', b'.', b'0', b'0', b'0', b'0', ..], _) => None,
+        ([b'1'..=b'9', ..] | [b'0', b'.', ..], Some(_)) => {
+            matches!(unsigned, [.., b'1'..=b'9'] | [.., b'.', b'0']).then_some(Kind::Float)
+        }
+        _ => None,
+    }
+}
+
 pub(super) fn parse(spelling: &str) -> Result<Literal, String> {
+    if let Some(kind) = plain_kind(spelling.as_bytes()) {
+        return Ok(Literal { kind, suffix: None, value: spelling.to_owned() });
+    }
     let parts = Parts::of(spelling);
     let malformed = || format!("`{spelling}` is not a complete number");
     let suffix = match parts.suffix.trim_start_matches('_') {

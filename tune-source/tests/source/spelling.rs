@@ -167,3 +167,19 @@ fn rustc_reads_a_sample_the_same() {
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 }
+
+#[test]
+fn a_suffix_does_not_change_a_numbers_plain_form() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    for _ in 0..20_000 {
+        let mut digits = |most| -> String {
+            (0..random.usize(1..most)).map(|_| random.choice(['0', '0', '1', '7', '9']).unwrap()).collect()
+        };
+        let (whole, fraction) = (digits(9), digits(10));
+        for (number, suffix) in [(format!("-{whole}"), "i64"), (format!("{whole}.{fraction}"), "f64")] {
+            let plain =
+                |spelling: &str| tune_source::Literal::parse(spelling).map(|literal| (literal.kind, literal.value));
+            assert_eq!(plain(&number), plain(&format!("{number}{suffix}")), "{number}");
+        }
+    }
+}
