@@ -29,6 +29,9 @@ pub fn show(input: &str) -> String {
         let count = tune_runtime::frame().reloaded_files().count();
         return (RELOADS.fetch_add(count, Ordering::SeqCst) + count).to_string();
     }
+    if input == "other formats" {
+        return format!("{:?} {:?}", Data::<u8>::load("a.yml").err(), tune_runtime::Catalog::load("en.ftl").err());
+    }
     if input == "sync" {
         return format!("{} {}", tune_runtime::sync().was_reloaded("./assets/waves.json"), show(""));
     }
@@ -114,6 +117,7 @@ fn an_edit_that_the_type_rejects_is_refused_or_flagged() {
 fn one_save_is_one_reload_and_edits_stay_in_force_through_it() {
     let project = project();
     let mut game = project.start();
+    assert_mentions(&game.ask("other formats"), &["a.yml: reading YAML needs the feature `yaml`", "feature `fluent`"]);
     let mut reloads = 0;
     let mut comes_to = |game: &mut Game, shown: &str| {
         reloads += 1;

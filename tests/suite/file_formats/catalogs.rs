@@ -83,6 +83,7 @@ fn fluent_has_the_plurals_of_the_language_that_its_path_names() {
         (SHOP, "shop.ftl:8:5: its plurals need a language"),
         ("a = x\nb = { $", "shop.ftl:2:8: "),
         ("a = x\na = y", "shop.ftl:2:1: `a`: this key is given twice"),
+        ("# Notes\ra = x\r", "shop.ftl:1:8: its lines end in CR alone"),
         (&deep, "nested deeper than 128 levels"),
     ] {
         assert_mentions(&Catalog::from_text("shop.ftl", text).unwrap_err().to_string(), &[message]);

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use fluent_syntax::ast::{Attribute, Entry};
 use fluent_syntax::parser;
 
-use super::{Addition, Group, Language, Old, indent_of, line_end_of, mark_length};
+use super::{Addition, Group, Language, Old, check_line_ends, indent_of, line_end_of, mark_length};
 use crate::Kind;
 use crate::data::catalog::SEPARATOR;
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
@@ -18,6 +18,7 @@ pub(super) struct Fluent;
 impl Language for Fluent {
     fn scan<'a>(&self, text: &'a str) -> Result<Node<'a>, Fault> {
         check_depth(text)?;
+        check_line_ends(text)?;
         let start = mark_length(text);
         let resource = parser::parse_runtime(&text[start..]).map_err(|(_, errors)| match errors.first() {
             Some(error) => Fault::new(start + error.pos.start, error.to_string()),

@@ -171,6 +171,15 @@ pub fn mark_length(text: &str) -> usize {
     if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 }
 }
 
+/// Where lines end in a lone CR, the first comment would swallow the rest of the file.
+#[cfg(any(feature = "fluent", feature = "ron"))]
+fn check_line_ends(text: &str) -> Result<(), Fault> {
+    match text.find('\r') {
+        Some(end) if !text.contains('\n') => Err(Fault::new(end, "its lines end in CR alone; save it with LF or CRLF")),
+        _ => Ok(()),
+    }
+}
+
 /// The line end that a text uses.
 fn line_end_of(text: &str) -> &'static str {
     match text.find('\n') {

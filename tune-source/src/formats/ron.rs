@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Language, Old, mark_length, numbers};
+use super::{Language, Old, check_line_ends, mark_length, numbers};
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
 use crate::{Kind, Literal};
 
@@ -17,6 +17,9 @@ impl Language for Ron {
     fn scan<'a>(&self, text: &'a str) -> Result<Node<'a>, Fault> {
         let mut scanner = Scanner { text, at: mark_length(text) };
         scanner.file().map_err(|fault| {
+            if let Err(cause) = check_line_ends(text) {
+                return cause;
+            }
             let refusal = ron::from_str::<IgnoredAny>(&text[mark_length(text)..]).err();
             refusal.filter(|_| fault.reason != TOO_DEEP).map_or(fault, |error| fault_of(text, &error))
         })
