@@ -10,9 +10,11 @@ pub(crate) const PATIENCE: Duration = Duration::from_secs(30);
 /// Asserts that `read` comes to return `expected`.
 #[track_caller]
 pub fn eventually<T: PartialEq<E> + Debug, E: Debug>(mut read: impl FnMut() -> T, expected: E) {
-    let start = Instant::now();
+    // The first read may have to build the command line.
+    let mut start = None;
     loop {
         let actual = read();
+        let start = start.get_or_insert_with(Instant::now);
         if actual == expected {
             return;
         }

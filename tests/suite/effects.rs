@@ -237,3 +237,18 @@ fn track_sees_every_kind_of_read_in_an_optimised_auto_build() {
         game.comes_to_show(&format!("{file}={number}"));
     }
 }
+
+#[test]
+fn a_data_file_that_is_read_only_at_the_start_needs_a_restart() {
+    let project = Project::new(
+        r#"use std::{collections::HashMap, sync::LazyLock};
+type File = tune_runtime::Data<HashMap<String, u32>>;
+static FILES: LazyLock<[File; 2]> = LazyLock::new(|| ["level.json", "rules.json"].map(|name| File::load(name).unwrap()));
+static WIDTH: LazyLock<u32> = LazyLock::new(|| FILES[0].get()["width"]);
+pub fn show(_: &str) -> String { (*WIDTH + FILES[1].get()["speed"]).to_string() }
+"#,
+    );
+    project.write("level.json", r#"{ "width": 1 }"#);
+    project.write("rules.json", r#"{ "speed": 2 }"#);
+    comes_to_have_effects(&project, &mut project.start(), &[("width", "restart"), ("speed", "live")]);
+}

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use crate::message::{Clues, Overlay, Reads, Up};
 use crate::reloads::Reload;
@@ -45,6 +46,11 @@ pub trait Extension: Sync {
     /// Why the types that read a file would refuse this text.
     fn vet(&self, _file: u32, _text: &str) -> Option<String> {
         None
+    }
+
+    /// Looks at which files are read again, this long after the start. Says whether another look is due soon.
+    fn look_at_rhythms(&self, _now: Duration) -> bool {
+        false
     }
 
     /// The files and the keys that were read since the last call.

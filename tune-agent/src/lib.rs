@@ -25,6 +25,7 @@ pub mod message;
 pub mod panics;
 pub mod plot;
 mod program;
+mod pulse;
 mod receiver;
 mod reloads;
 mod repeats;
@@ -50,6 +51,7 @@ pub use first_read::read_marked;
 pub use first_use::first_use;
 pub use liveness::is_live;
 pub use memory::allocate;
+pub use pulse::Pulse;
 pub use reloads::{FileName, Landing, Reload};
 pub use say::{on_message, say};
 pub use sync::lock;
@@ -64,10 +66,9 @@ macro_rules! with_texts {
 pub const SOURCE: &[(&str, &str)] = with_texts!(
     "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
     "first_read.rs" "first_use.rs" "kept.rs" "kernel.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs"
-    "message.rs" "panics.rs" "plot.rs" "program.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs" "say.rs"
-    "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "trace.rs"
-    "tracking.rs"
-    "use_table.rs" "uses.rs" "wire.rs"
+    "message.rs" "panics.rs" "plot.rs" "program.rs" "pulse.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs"
+    "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "trace.rs"
+    "tracking.rs" "use_table.rs" "uses.rs" "wire.rs"
 );
 
 /// The files that the shim of `--auto` compiles too.

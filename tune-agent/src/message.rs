@@ -173,6 +173,8 @@ fields! {
         format: FileFormat,
         /// Whether the program has read its latest version.
         is_current: bool,
+        /// Whether it has read the file only as it set something up.
+        is_read_once: bool,
         /// Why what is saved is not in force, and the text that is.
         problem: Option<(String, String)>,
         notes: Vec<TypeNotes>,

@@ -31,6 +31,7 @@ pub fn run(extension: &dyn Extension) {
         let mut is_look_due_soon = true;
         if Instant::now() >= next_look {
             is_look_due_soon = board().look(started.elapsed());
+            is_look_due_soon |= extension.look_at_rhythms(started.elapsed());
             next_look = Instant::now() + rhythm::GRACE / 2;
         }
         let is_auto = AUTO_ROOT.get().is_some();

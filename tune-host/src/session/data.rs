@@ -74,7 +74,7 @@ impl DataFiles {
 
     /// Takes in a program's report. Gives the values concerned, and what there is to say.
     pub fn hear(&mut self, news: FileNews, project: &mut Project, programs: &[Program]) -> (Vec<Id>, Vec<String>) {
-        let FileNews { report, is_first, has_new_keys } = news;
+        let FileNews { report, is_first, has_new_keys, has_new_effect } = news;
         let real = Path::new(&report.real);
         project.set_refusal(real, refusal(real, programs));
         let learned = self.loaded.entry(real.to_owned()).or_default();
@@ -82,7 +82,7 @@ impl DataFiles {
         if report.is_current {
             learned.changed.clear();
         }
-        if is_first || has_new_keys || !report.notes.is_empty() {
+        if is_first || has_new_keys || has_new_effect || !report.notes.is_empty() {
             let format = format_of(report.format).unwrap_or_default();
             let missing: Vec<Arc<str>> = report.missing.iter().map(|key| key.as_str().into()).collect();
             if let Some(file) = project.adopt_data(real, format, &missing) {

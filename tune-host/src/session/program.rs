@@ -47,6 +47,7 @@ pub struct LoadedFile {
     pub format: FileFormat,
     /// Whether the program has read its latest version.
     pub is_current: bool,
+    pub is_read_once: bool,
     /// Why what is saved is not in force, and the text that is.
     pub problem: Option<(String, String)>,
     missing_keys: usize,
@@ -57,6 +58,7 @@ pub struct FileNews {
     pub report: FileReport,
     pub is_first: bool,
     pub has_new_keys: bool,
+    pub has_new_effect: bool,
 }
 
 impl Program {
@@ -135,13 +137,14 @@ impl Program {
 
     /// Gives `None` if the file is only watched.
     pub fn note_file(&mut self, number: u32, report: FileReport) -> Option<FileNews> {
-        let FileReport { format, is_current, .. } = report;
+        let FileReport { format, is_current, is_read_once, .. } = report;
         let (real, problem, missing_keys) = (PathBuf::from(&report.real), report.problem.clone(), report.missing.len());
         let old = self.files.iter().position(|file| file.number == number).map(|index| self.files.swap_remove(index));
         let is_first = old.as_ref().is_none_or(|old| old.real != real);
+        let has_new_effect = old.as_ref().is_some_and(|old| old.is_read_once != is_read_once);
         let has_new_keys = old.map_or(0, |old| old.missing_keys) != missing_keys;
-        self.files.push(LoadedFile { number, real, format, is_current, problem, missing_keys });
-        (format != FileFormat::Other).then_some(FileNews { report, is_first, has_new_keys })
+        self.files.push(LoadedFile { number, real, format, is_current, is_read_once, problem, missing_keys });
+        (format != FileFormat::Other).then_some(FileNews { report, is_first, has_new_keys, has_new_effect })
     }
 
     /// One for each name under which it has loaded the file at `real`.

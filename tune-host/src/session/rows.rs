@@ -79,7 +79,10 @@ impl Rows<'_> {
     /// Which uses of a value have read it again, or `None` if none has read it.
     fn rereads(&self, entry: &Entry) -> Option<Rereads> {
         let bindings = self.programs.iter().flat_map(|program| program.bindings.of(entry.id));
-        bindings.map(|binding| binding.reading.rereads).reduce(Rereads::and)
+        let real = entry.place.as_ref().map(|place| &place.file.real);
+        let files = self.programs.iter().flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
+        let of_files = files.map(|file| if file.is_read_once { Rereads::None } else { Rereads::All });
+        bindings.map(|binding| binding.reading.rereads).chain(of_files).reduce(Rereads::and)
     }
 
     /// Whether there are programs, and something is true of each.

@@ -51,6 +51,10 @@ impl Extension for Runtime {
         ))
     }
 
+    fn look_at_rhythms(&self, now: std::time::Duration) -> bool {
+        files::all().iter().filter(|file| file.pulse.look(now)).count() > 0
+    }
+
     fn take_reads(&self) -> Reads {
         Reads { sites: Vec::new(), files: files::take_read(), texts: recent().take_rendered_keys() }
     }

@@ -96,11 +96,8 @@ impl<T> Handle<T> {
 
     pub fn get(&self) -> Arc<T> {
         let (value, version) = self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone();
-        if let Some(file) = self.file().filter(|file| file.last_read.load(SeqCst) < version) {
-            file.last_read.fetch_max(version, SeqCst);
-        }
-        if let Some(file) = self.file().filter(|file| !file.was_read.load(SeqCst)) {
-            file.was_read.store(true, SeqCst);
+        if let Some(file) = self.file() {
+            file.note_read(version);
         }
         if tracking::is_on() {
             let (latest, cell) = (self.0.version.clone(), self.0.this.as_ref().and_then(Weak::upgrade));

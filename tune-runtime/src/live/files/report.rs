@@ -18,6 +18,6 @@ pub struct Report {
     pub missing: Vec<String>,
     /// Whether any of the above has changed since the host was told.
     pub is_news: bool,
-    /// Whether the program had read the latest version when the host was told.
-    pub was_current: bool,
+    /// What the host was last told: whether the program had read the latest version, and whether it had read only once.
+    pub reading: (bool, bool),
 }

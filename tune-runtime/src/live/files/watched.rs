@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::SystemTime;
 
 use tune_agent::message::{FileEdit, FileFormat, FileReport};
-use tune_agent::{FileName, Landing, Reload, board, calls, is_live, lock, say};
+use tune_agent::{FileName, Landing, Pulse, Reload, board, calls, is_live, lock, say};
 use tune_source::{Digest, printable};
 
 use super::lessons;
@@ -43,9 +43,10 @@ pub struct Watched {
     pub format: FileFormat,
     pub(super) version: AtomicU64,
     /// The latest version that the program has read.
-    pub last_read: AtomicU64,
+    last_read: AtomicU64,
     /// Whether it has read any version since the host last asked.
-    pub was_read: AtomicBool,
+    pub(super) was_read: AtomicBool,
+    pub pulse: Pulse,
     state: Mutex<State>,
     report: Mutex<Report>,
 }
@@ -90,9 +91,21 @@ impl Watched {
             version,
             last_read,
             was_read: AtomicBool::new(false),
+            pulse: Pulse::default(),
             state: Mutex::default(),
             report: Mutex::default(),
         }
+    }
+
+    /// Notes that the program has read a version. It writes shared memory only if that is news.
+    pub fn note_read(&self, version: u64) {
+        if self.last_read.load(SeqCst) < version {
+            self.last_read.fetch_max(version, SeqCst);
+        }
+        if !self.was_read.load(SeqCst) {
+            self.was_read.store(true, SeqCst);
+        }
+        self.pulse.beat();
     }
 
     /// Its path with links resolved, as of the last look.
@@ -138,17 +151,20 @@ impl Watched {
     /// What the host has yet to hear.
     pub(super) fn report(&self, is_new_host: bool) -> Option<FileReport> {
         let is_current = self.last_read.load(SeqCst) >= self.version.load(SeqCst);
+        let is_read_once = self.pulse.is_read_once();
         let mut report = lock(&self.report);
-        let is_news = std::mem::take(&mut report.is_news) || report.was_current != is_current || is_new_host;
+        let is_news =
+            std::mem::take(&mut report.is_news) || report.reading != (is_current, is_read_once) || is_new_host;
         if !is_news || report.real.as_os_str().is_empty() {
             return None;
         }
-        report.was_current = is_current;
+        report.reading = (is_current, is_read_once);
         Some(FileReport {
             path: self.id.path.display().to_string(),
             real: report.real.display().to_string(),
             format: self.format,
             is_current,
+            is_read_once,
             problem: report.problem.as_ref().map(|(problem, text)| (problem.clone(), text.to_string())),
             notes: std::mem::take(&mut report.notes),
             refused: std::mem::take(&mut report.refused),
