@@ -1,36 +1,34 @@
 import type { VNode } from "preact";
+import type { Value } from "../api/types";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
-import { isFault, nearest, type Piece, piecesOf } from "./template";
+import { isFault, nearest, type Piece, piecesOf, withToken } from "./template";
 
 interface Props {
   template: string;
-  tokens: [string, string][] | null;
+  value: Value;
   label: string;
   onFix(template: string): void;
 }
 
 /** A template as the game would show it, and what is wrong with it. */
-export function Preview({ template, tokens, label, onFix }: Props): VNode | null {
-  const pieces = piecesOf(template, tokens);
+export function Preview({ template, value, label, onFix }: Props): VNode | null {
+  const pieces = piecesOf(value, template);
   const faults = new Map(pieces.filter(isFault).map((piece) => [piece.text, piece]));
 
-  const explain = ({ text, name }: Piece): VNode => {
-    const names = tokens?.map(([known]) => known) ?? [];
+  const explain = ({ type, text, name }: Piece): VNode => {
+    const names = value.text?.tokens?.map(([known]) => known) ?? [];
     const meant = name === undefined ? undefined : nearest(name, names);
     return (
       <li key={text}>
         <Icon name="warning" />
         <p>
-          {name === undefined
-            ? `A lone ${text} is not a token. To show a brace, type ${text}${text}.`
-            : `The game has no token ${text} here.`}
+          {type === "unknown" && `The game has no token ${text} here.`}
+          {type === "stray" &&
+            `A lone ${text} is not a token. To show a brace, type ${text}${text}.`}
         </p>
-        {meant && (
-          <Button
-            look="filled"
-            onClick={() => onFix(template.replaceAll(text, () => `{${meant}}`))}
-          >
+        {name && meant && (
+          <Button look="filled" onClick={() => onFix(withToken(value, template, name, meant))}>
             Use {meant}
           </Button>
         )}

@@ -4,14 +4,14 @@ import { typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { Button } from "../widgets/Button";
 import { editingId } from "./editing";
-import { hasFault, variantsOf } from "./template";
+import { hasFault, lacksText, variantsOf } from "./template";
 
 /** A template on its row: its text, and the way into the editor. */
 export function TextControl({ cell, label }: { cell: Cell; label: string }): VNode {
   const value = cell.reported.value;
   const variants = variantsOf(value, typedIn(cell) ?? shown(cell));
   const faulty = variants.some((text) => hasFault(value, text));
-  const absent = value.literal === "" && shown(cell) === "" && !cell.typed.value;
+  const absent = lacksText(value) && shown(cell) === "" && !cell.typed.value;
   const open = (): void => {
     editingId.value = cell.id;
   };

@@ -7,9 +7,10 @@ import type { Cell } from "../state/values";
 import { Button } from "../widgets/Button";
 import { useDraft } from "./draft";
 import { editingId } from "./editing";
+import { isFluent } from "./fluent";
 import { Preview } from "./Preview";
 import { TokenList } from "./TokenList";
-import { rendered, SEPARATOR } from "./template";
+import { lacksText, rendered, SEPARATOR, tokenFor } from "./template";
 
 /** The writer's editor for one string. It stands in place of the list. */
 export function TextEditor({ cell }: { cell: Cell }): VNode {
@@ -41,7 +42,8 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
 
   const write = (at: number, text: string): void =>
     draft.type(variants.with(at, text.replaceAll(SEPARATOR, "")));
-  const insert = (token: string): void => {
+  const insert = (tokenName: string): void => {
+    const token = tokenFor(value, tokenName);
     const { value: text = "", selectionStart = 0, selectionEnd = 0 } = field() ?? {};
     caret.current = selectionStart + token.length;
     const at = Math.min(current.current, variants.length - 1);
@@ -108,7 +110,7 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
       </div>
       <div class="sheet">
         {doc && <p class="doc">{doc}</p>}
-        {catalog && value.literal === "" && (
+        {catalog && lacksText(value) && (
           <p class="absent">The game asked for this text, and the file does not have it yet.</p>
         )}
         <Remarks cell={cell} />
@@ -142,14 +144,14 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
               </div>
               <Preview
                 template={variant}
-                tokens={tokens}
+                value={value}
                 label={`Preview of ${label}`}
                 onFix={(fixed) => draft.commit(variants.with(at, fixed))}
               />
             </div>
           );
         })}
-        {catalog && variants.at(-1) !== "" && (
+        {catalog && !isFluent(value) && variants.at(-1) !== "" && (
           <div class="adding">
             <Button icon="plus" look="filled" onClick={add}>
               Add a variant

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 
 interface Props {
   tokens: [string, string][] | null;
-  onInsert(token: string): void;
+  onInsert(name: string): void;
 }
 
 /** The tokens that the game last offered to a string. */
@@ -19,7 +19,7 @@ export function TokenList({ tokens, onInsert }: Props): VNode {
       <ul>
         {tokens?.map(([name, value]) => (
           <li key={name}>
-            <button type="button" onClick={() => onInsert(`{${name}}`)}>
+            <button type="button" onClick={() => onInsert(name)}>
               <span class="unseen">Insert </span>
               <code>{name}</code>
               <span class={`clipped ${value ? "" : "muted"}`}>{value || "(empty)"}</span>

@@ -1,6 +1,7 @@
 // Templates as the runtime's `text/template.rs` reads them.
 
 import type { Value } from "../api/types";
+import { isFluent, renderFluent } from "./fluent";
 
 /** Stands between the variants of a catalog's key. */
 export const SEPARATOR = "\u001e";
@@ -17,8 +18,26 @@ export function variantsOf(value: Value, plain: string): string[] {
   return value.catalog ? plain.split(SEPARATOR) : [plain];
 }
 
-/** With no `tokens` the game has not used the string yet, so no name is known to be wrong. */
-export function piecesOf(template: string, tokens: [string, string][] | null): Piece[] {
+/** Whether a catalog leaves this key to its fallback. */
+export function lacksText({ literal }: Value): boolean {
+  return literal === "" || literal === "null";
+}
+
+/** How a string of this value refers to a token. */
+export function tokenFor(value: Value, name: string): string {
+  return isFluent(value) ? `{ $${name} }` : `{${name}}`;
+}
+
+/** A template with one token in the place of another. */
+export function withToken(value: Value, template: string, old: string, name: string): string {
+  if (!isFluent(value)) return template.replaceAll(`{${old}}`, () => `{${name}}`);
+  return template.replace(/\$([\w-]+)/g, (written, used) => (used === old ? `$${name}` : written));
+}
+
+/** With no tokens the game has not used the string yet, so no name is known to be wrong. */
+export function piecesOf(value: Value, template: string): Piece[] {
+  const tokens = value.text?.tokens ?? null;
+  if (isFluent(value)) return fluentPieces(template, tokens);
   const values = new Map(tokens);
   return Array.from(template.matchAll(/\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g), (match): Piece => {
     const [text, name] = match;
@@ -31,17 +50,25 @@ export function piecesOf(template: string, tokens: [string, string][] | null): P
   });
 }
 
+function fluentPieces(template: string, tokens: [string, string][] | null): Piece[] {
+  const line = renderFluent(template, tokens ?? []);
+  return line.split(/(\{\$[\w-]+\})/).map((text, at): Piece => {
+    if (at % 2 === 0) return { type: "plain", text };
+    return { type: tokens ? "unknown" : "token", text, name: text.slice(2, -1) };
+  });
+}
+
 export function isFault(piece: Piece): boolean {
-  return piece.type === "unknown" || piece.type === "stray";
+  return piece.type !== "plain" && piece.type !== "token";
 }
 
 export function hasFault(value: Value, template: string): boolean {
-  return piecesOf(template, value.text?.tokens ?? null).some(isFault);
+  return piecesOf(value, template).some(isFault);
 }
 
 /** What the game would show for a template, with the tokens of the value's last use. */
 export function rendered(value: Value, template: string): string {
-  return piecesOf(template, value.text?.tokens ?? null)
+  return piecesOf(value, template)
     .map((piece) => piece.text)
     .join("");
 }
