@@ -27,8 +27,9 @@ pub struct Made {
     entities: Vec<Entity>,
     /// Those that were not there before.
     resources: HashSet<ComponentId>,
-    /// The components of its entities and the resources that it changed, in this run or an earlier one.
-    pub types: HashSet<ComponentId>,
+    /// These two include earlier runs, since the latest may have failed half way.
+    pub components: HashSet<ComponentId>,
+    pub changed_resources: HashSet<ComponentId>,
 }
 
 impl Made {
@@ -37,7 +38,7 @@ impl Made {
         for entity in world.iter_entities() {
             if is_new(entity.spawn_tick()) && !entity.contains::<IsResource>() {
                 self.entities.push(entity.id());
-                self.types.extend(entity.archetype().components());
+                self.components.extend(entity.archetype().components());
             }
         }
         self.resources.retain(|&id| world.contains_resource_by_id(id));
@@ -46,7 +47,7 @@ impl Made {
                 self.resources.insert(id);
             }
             if world.get_resource_change_ticks_by_id(id).is_some_and(|ticks| is_new(ticks.changed)) {
-                self.types.insert(id);
+                self.changed_resources.insert(id);
             }
         }
     }

@@ -81,7 +81,10 @@ impl Run {
     }
 
     fn builds_on(&self, earlier: &Self) -> bool {
-        self.setup.reads_from(&earlier.setup) || earlier.made.types.iter().any(|&id| self.setup.may_see(id))
+        let Made { components, changed_resources, .. } = &earlier.made;
+        let sees_its_work = components.iter().chain(changed_resources).any(|&id| self.setup.may_see(id));
+        let overrides_it = !self.made.changed_resources.is_disjoint(changed_resources);
+        sees_its_work || overrides_it || self.setup.reads_from(&earlier.setup)
     }
 
     /// A drag passes through bad values, so a failure only leaves the set-up unfinished until the next edit.

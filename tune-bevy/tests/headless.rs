@@ -93,12 +93,13 @@ fn an_edit_replaces_what_was_made_from_it_and_nothing_else() {
 
     // A state's set-up follows edits only while the game is in that state.
     arena.edit("FOE", "71", "", "");
-    arena.frame("fight", "foe", "+foe=81");
+    arena.frame("fight", "foe siege", "+foe=81 -wall=52 +wall=99");
+    arena.edit("WALL", "53", "level siege", "");
     arena.edit("FOE", "72", "foe", "-foe=81 +foe=82");
     arena.edit("SKY", "20", "terrain foe", "-sky=10 +sky=20 -foe=82 +foe=92");
     arena.frame("menu", "", "-foe=92");
     arena.edit("FOE", "73", "", "");
-    arena.frame("fight", "foe", "+foe=93");
+    arena.frame("fight", "foe siege", "+foe=93");
     arena.edit("FOE", "74", "foe", "-foe=93 +foe=94");
 }
 

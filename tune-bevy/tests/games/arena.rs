@@ -111,6 +111,11 @@ fn foe(mut commands: Commands, sky: Res<Sky>) {
     commands.spawn((label("foe", FOE + sky.0), DespawnOnExit(Screen::Fight)));
 }
 
+fn siege(mut commands: Commands) {
+    say("siege");
+    commands.insert_resource(Wall(99));
+}
+
 /// It is not ordered against a sync point, so it must not see what `camera` spawns.
 fn early(cameras: Query<(), With<Camera>>) {
     assert!(cameras.is_empty());
@@ -132,7 +137,7 @@ fn app() -> App {
         .add_setup_systems(Startup, (camera, player.after(early), sword.after(player), level.after(pet)))
         .add_setup_systems(Startup, (|| say("never")).run_if(|| ZOOM == 0))
         .add_systems(Startup, (early.after_ignore_deferred(camera), pet.after(sword)))
-        .add_setup_systems(OnEnter(Screen::Fight), foe)
+        .add_setup_systems(OnEnter(Screen::Fight), (foe, siege).chain())
         .add_observer(|_: On<Add, Player>, mut commands: Commands| _ = commands.spawn(label("bar", BAR)))
         .add_observer(|tuned: On<Tuned>| tuned.0.changed("ZOOM").then(|| say("zoomed")).unwrap_or_default());
     app
