@@ -61,7 +61,7 @@ fn agent_only(game: &str) -> Project {
 }
 
 /// A project that knows nothing of tune.
-fn plain(game: &str) -> Project {
+pub fn plain(game: &str) -> Project {
     let project = Project::new(game);
     project.depend_on("");
     project.cargo(&["generate-lockfile", "--quiet"]).exits(0);

@@ -6,12 +6,7 @@ mod processes;
 use serde_json::{Value, json};
 use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually};
 
-fn plain(game: &str) -> Project {
-    let project = Project::new(game);
-    project.depend_on("");
-    project.cargo(&["generate-lockfile", "--quiet"]).exits(0);
-    project
-}
+use crate::hosts::plain;
 
 /// Says whether there was a build.
 #[track_caller]
@@ -89,6 +84,8 @@ fn a_restart_builds_only_when_it_must() {
     project.edit("300.0", "310.0");
     eventually(|| starts(&mut game), 7);
     assert_eq!(game.show(), "310 5 2000 6 b?");
+
+    assert_eq!(game.messages().iter().filter(|line| line.contains("tune: http://")).count(), 1);
 
     // A stored edit is compiled into the first build, unless it breaks that.
     game.set("LANES", "8");

@@ -19,6 +19,8 @@ pub struct Launch {
     pub activity: Activity,
     pub build_error: Option<String>,
     pub crash: Option<Crash>,
+    /// Set from a restart until its program joins.
+    pub expects_program: bool,
     /// While a save restarts the program, a hash of the saves that were seen.
     saves: Option<u64>,
     hidden_panel_until: Option<Instant>,
@@ -32,6 +34,7 @@ impl Launch {
             activity: Activity::Idle,
             build_error: None,
             crash: None,
+            expects_program: false,
             saves: None,
             hidden_panel_until: None,
         }

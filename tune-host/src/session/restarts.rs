@@ -30,6 +30,7 @@ impl Session {
         let Some(launch) = &mut self.launch else { return };
         let before = std::mem::replace(&mut launch.started, Moment::now(&self.project));
         launch.crash = None;
+        launch.expects_program = true;
         self.feed.values_changed(before.changed_values(&self.project).iter().map(|entry| entry.id));
     }
 

@@ -93,7 +93,9 @@ impl Session {
         let mut program = Program::new(link.clone(), hello, &self.project);
         program.send_unread(&self.project, &self.in_force, self.in_force.keys().copied(), &[]);
         program.send_update(self.data.overlays(), true);
-        if self.greeted.insert((hello.process, hello.clues.executable.clone())) {
+        // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
+        let is_restart = self.launch.as_mut().is_some_and(|launch| std::mem::take(&mut launch.expects_program));
+        if self.greeted.insert((hello.process, hello.clues.executable.clone())) && !is_restart {
             link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
             let restored = restored::describe(&self.project.pending(), hello.is_auto);
             restored.iter().chain(self.notices.problems()).for_each(|message| link.say(message));
