@@ -57,6 +57,8 @@ struct Record {
     reported: Reading,
     /// The last sweep that found it read.
     found_in: Option<u64>,
+    /// The epoch of that sweep's mark. Others mark slots too, so a mark alone does not show that it is unread.
+    swept_at: u32,
 }
 
 pub struct Sites {
@@ -100,7 +102,7 @@ impl Sites {
     /// Says whether it is the only one that the host has not heard of.
     pub fn register(&mut self, site: Site, bits: u64) -> bool {
         self.writer.register(site.slot, bits);
-        self.records.push(Record { site, reported: Reading::JUST_READ, found_in: None });
+        self.records.push(Record { site, reported: Reading::JUST_READ, found_in: None, swept_at: 0 });
         self.records.len() == self.announced + 1
     }
 
@@ -151,14 +153,7 @@ impl Sites {
 
     pub fn take_reads(&mut self) -> Vec<u32> {
         self.trace_new_sites();
-        let read = self.tracer.take_read(&mut self.writer);
-        // They are marked again, so the next sweep would not know.
-        for number in read.iter().map(|&number| number as usize) {
-            let record = &mut self.records[number];
-            record.found_in = record.found_in.map(|_| self.sweeps);
-            self.unsettled.extend(record.reported.is_dormant.then_some(number));
-        }
-        read
+        self.tracer.take_read(&mut self.writer)
     }
 
     fn trace_new_sites(&mut self) {
@@ -200,15 +195,19 @@ impl Sites {
         if std::mem::replace(&mut self.swept_at, marks_read) == marks_read {
             return;
         }
-        let was_read = |site: &Site| site.description.is_bare && !site.slot.is_marked();
-        let read: Vec<usize> = (0..self.records.len()).filter(|&it| was_read(&self.records[it].site)).collect();
+        let was_read =
+            |Record { site, swept_at, .. }: &Record| site.description.is_bare && site.slot.was_read_since(*swept_at);
+        let read: Vec<usize> = (0..self.records.len()).filter(|&it| was_read(&self.records[it])).collect();
         if read.is_empty() {
             return;
         }
         let slots = read.iter().map(|&number| self.records[number].site.slot);
-        self.writer.change(slots.map(|slot| (slot, slot.value())));
+        let epoch = self.writer.change(slots.map(|slot| (slot, slot.value())));
         self.sweeps += 1;
-        read.into_iter().for_each(|number| self.records[number].found_in = Some(self.sweeps));
+        for number in read {
+            self.records[number].found_in = Some(self.sweeps);
+            self.records[number].swept_at = epoch;
+        }
         for (number, record) in self.records.iter().enumerate() {
             if self.is_dormant(record) != record.reported.is_dormant {
                 self.unsettled.insert(number);

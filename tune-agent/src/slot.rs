@@ -57,10 +57,6 @@ impl State {
         self.hot.load(SeqCst) != UNREAD
     }
 
-    pub(crate) fn is_marked(&self) -> bool {
-        self.hot.load(SeqCst) >> 32 == MARK
-    }
-
     /// The bits that a read would get.
     pub(crate) fn value(&self) -> u64 {
         self.cells[self.latest_mark.load(SeqCst) as usize & 1].load(SeqCst)

@@ -42,7 +42,8 @@ for (const colorScheme of ["light", "dark"]) {
         for (const row of ["camera", "fog", "speed"])
           await panel.button(`Details of ${row}`).click();
         await panel.button("Capture").click();
-        await panel.says("read so far");
+        await panel.says("newly read");
+        await page.getByRole("button", { name: "Read anyway" }).click();
         await page.locator("ins").waitFor();
         await audit(page);
 
