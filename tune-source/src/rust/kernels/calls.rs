@@ -1,11 +1,11 @@
 //! Tells, by their names, the calls that only compute from those that may wait or show something.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::closures;
-use crate::rust::{TokenKind, Tokens, is_keyword};
+use super::callees::{callees, function_at};
+use super::{closures, variables};
+use crate::rust::Tokens;
 
 /// From `std` and the usual crates for vectors, random numbers and iterators. A name that is missing costs only speed.
 const QUIET_NAMES: &str = "\
@@ -27,19 +27,12 @@ const QUIET_NAMES: &str = "\
 const QUIET_STARTS: &[&str] = &["as_", "checked_", "from_", "is_", "overflowing_", "saturating_", "to_", "wrapping_"];
 /// Whatever one of these does in the workspace, no main loop consists of them.
 const CONSTRUCTORS: &[&str] = &["default", "from", "new"];
-/// These call the function that they are given by name.
-const CALLERS: &[&str] = &["for_each", "inspect", "map", "try_for_each"];
-const QUIET_MACROS: &[&str] = &[
-    "assert",
-    "assert_eq",
-    "assert_ne",
-    "debug_assert",
-    "debug_assert_eq",
-    "debug_assert_ne",
-    "matches",
-    "panic",
-    "unreachable",
-    "vec",
+/// Containers that threads share, each with the methods that it has in common with those of `std`.
+const SHARED_TYPES: &[(&[&str], &[&str])] = &[
+    (&["ArrayQueue", "ConcurrentQueue", "Injector", "Producer", "SegQueue", "ringbuf", "rtrb"], &["pop", "push"]),
+    (&["DashMap", "DashSet", "SkipMap"], &["entry", "get_mut", "insert"]),
+    (&["ArcSwap", "AtomicCell"], &["swap"]),
+    (&["rodio"], &["append"]),
 ];
 
 /// The names of the functions that only compute.
@@ -49,16 +42,19 @@ pub struct QuietCalls {
     declared: HashMap<String, bool>,
     /// The names that several of them have.
     namesakes: HashSet<String>,
+    /// The names of channels.
+    receivers: HashSet<String>,
 }
 
 impl QuietCalls {
     /// Follows the calls among the functions of these files.
     pub fn new(files: &[Tokens<'_>]) -> Self {
         let mut callers: HashMap<&str, HashSet<&str>> = HashMap::new();
-        let mut quiet = Self::default();
+        let mut quiet = Self { receivers: variables::receivers(files), ..Self::default() };
         for tokens in files {
             // The functions that the token lies in, each with its end.
             let mut open: Vec<(&str, usize)> = Vec::new();
+            let mut callees = callees(tokens, &quiet.receivers).into_iter().peekable();
             for index in 0..tokens.all.len() {
                 while open.pop_if(|(_, end)| *end <= index).is_some() {}
                 if let Some((name, end)) = declaration_at(tokens, index) {
@@ -67,9 +63,14 @@ impl QuietCalls {
                     }
                     open.push((name, end));
                 }
-                if let Some(callee) = callee_at(tokens, index) {
+                while let Some((_, callee)) = callees.next_if(|&(caller, _)| caller == index) {
                     callers.entry(callee).or_default().extend(open.iter().map(|&(name, _)| name));
                 }
+            }
+        }
+        for (types, methods) in SHARED_TYPES {
+            if files.iter().flat_map(|tokens| &tokens.all).any(|token| types.contains(&token.text)) {
+                quiet.declared.extend(methods.iter().map(|&method| (method.to_owned(), false)));
             }
         }
         let mut loud: Vec<&str> = callers.keys().copied().filter(|name| !quiet.allows(name)).collect();
@@ -88,6 +89,12 @@ impl QuietCalls {
         self.declared.get(name).copied().unwrap_or_else(|| is_known(name))
     }
 
+    /// The tokens that call something which may wait or show something.
+    pub(super) fn loud_calls(&self, tokens: &Tokens<'_>) -> HashSet<usize> {
+        let callees = callees(tokens, &self.receivers).into_iter();
+        callees.filter(|(_, name)| !self.allows(name)).map(|(index, _)| index).collect()
+    }
+
     /// Whether one function of the files has this name, and none that is known from elsewhere.
     pub(super) fn is_unique(&self, name: &str) -> bool {
         !self.namesakes.contains(name) && !is_known(name)
@@ -96,19 +103,11 @@ impl QuietCalls {
 
 fn is_known(name: &str) -> bool {
     static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| QUIET_NAMES.split_whitespace().collect());
+    let does_io = ["file", "reader", "stream", "writer"].iter().any(|word| name.contains(word));
     KNOWN.contains(name)
         || CONSTRUCTORS.contains(&name)
         || closures::takes_closure(name)
-        || QUIET_STARTS.iter().any(|start| name.starts_with(start))
-}
-
-/// The name of the function whose `fn` is at `index`, and the brace before its body.
-pub(super) fn function_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<(&'a str, usize)> {
-    if tokens.text(index) != "fn" || !tokens.is(index + 1, TokenKind::Word) {
-        return None;
-    }
-    let body = tokens.find_after_type(index + 1..tokens.all.len(), &["{", ";", "fn"])?;
-    (tokens.text(body) == "{").then(|| (tokens.text(index + 1), body))
+        || (!does_io && QUIET_STARTS.iter().any(|start| name.starts_with(start)))
 }
 
 /// The name and the end of a function, or of a closure that a `let` names.
@@ -118,40 +117,4 @@ fn declaration_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<(&'a str, usi
     }
     let name = closures::name_at(tokens, index)?;
     Some((name, tokens.find(index..tokens.all.len(), &[";"])?))
-}
-
-/// What the token at `index` calls. Whatever is loud and has no name, such as an `await`, is called `?`.
-pub(super) fn callee_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<&'a str> {
-    const UNKNOWN: Option<&str> = Some("?");
-    let (word, next) = (tokens.text(index), tokens.text(index + 1));
-    if word == "(" && matches!(tokens.before(index), ")" | "]") {
-        let is_closure = closures::starts_at(tokens, tokens.all[index - 1].partner + 1);
-        return UNKNOWN.filter(|_| !is_closure);
-    }
-    if !tokens.is(index, TokenKind::Word) || is_keyword(word) || matches!(word, "for" | "fn" | "pub") {
-        return None;
-    }
-    if next == "!" {
-        return UNKNOWN.filter(|_| !QUIET_MACROS.contains(&word));
-    }
-    if word == "await" {
-        return UNKNOWN;
-    }
-    let is_called = arguments_after(tokens, index).is_some() && tokens.before(index) != "fn";
-    let is_named = is_called || (next == ")" && is_given_to_caller(tokens, index));
-    (is_named && !word.starts_with(char::is_uppercase)).then_some(word)
-}
-
-/// The arguments of a call of the name at `index`.
-pub(super) fn arguments_after(tokens: &Tokens<'_>, index: usize) -> Option<Range<usize>> {
-    let has_generics = tokens.text(index + 1) == "::" && tokens.text(index + 2) == "<";
-    let open = if has_generics { tokens.after_generics(index + 2, tokens.all.len()) } else { index + 1 };
-    (tokens.text(open) == "(").then(|| tokens.inside(open))
-}
-
-/// Whether the path that ends at `last` is all the arguments of one of the [`CALLERS`].
-fn is_given_to_caller(tokens: &Tokens<'_>, last: usize) -> bool {
-    let open = tokens.all[last + 1].partner;
-    CALLERS.contains(&tokens.before(open))
-        && (open + 1..last).all(|index| tokens.text(index) == "::" || tokens.is(index, TokenKind::Word))
 }

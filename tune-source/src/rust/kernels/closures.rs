@@ -1,6 +1,7 @@
 //! Tells the closures that are used up where they stand from those that may be called later.
 
-use super::calls::arguments_after;
+use std::ops::Range;
+
 use crate::rust::{TokenKind, Tokens};
 
 /// The methods that wrap a closure in their result.
@@ -22,7 +23,7 @@ const CONSUMERS: &str = "\
     max_by_key min min_by min_by_key partition position product reduce resize_with retain retain_mut sort_by sort_by_key \
     sort_unstable_by sort_unstable_by_key sum try_fold try_for_each unwrap_or unwrap_or_else unzip";
 
-fn is_consumer(name: &str) -> bool {
+pub fn is_consumer(name: &str) -> bool {
     CONSUMERS.split_whitespace().any(|consumer| consumer == name)
 }
 
@@ -32,7 +33,15 @@ pub fn takes_closure(name: &str) -> bool {
 
 /// Whether a closure's parameters start at `index`.
 pub fn starts_at(tokens: &Tokens<'_>, index: usize) -> bool {
-    matches!(tokens.text(index), "|" | "||") && tokens.starts_operand(index) && tokens.before(index) != ">"
+    match (tokens.before(index), tokens.text(index)) {
+        (">", _) => false,
+        // It may be the value of a block. If not, it is between two patterns.
+        ("}", "|") => {
+            tokens.find(index + 1..tokens.all.len(), &["|", "=>", "=", ";"]).is_some_and(|it| tokens.text(it) == "|")
+        }
+        ("}", "||") => true,
+        (_, text) => matches!(text, "|" | "||") && tokens.starts_operand(index),
+    }
 }
 
 /// The name in `let name = |…|`, where `index` is that of the first bar.
@@ -60,6 +69,13 @@ pub fn is_used_up(tokens: &Tokens<'_>, start: usize, brackets: &[usize]) -> bool
         || outwards.next().is_some_and(|(open, method)| {
             matches!(method, "chain" | "extend" | "zip") && ends_in_consumer(tokens, open, method)
         })
+}
+
+/// The arguments of a call of the name at `index`.
+pub fn arguments_after(tokens: &Tokens<'_>, index: usize) -> Option<Range<usize>> {
+    let has_generics = tokens.text(index + 1) == "::" && tokens.text(index + 2) == "<";
+    let open = if has_generics { tokens.after_generics(index + 2, tokens.all.len()) } else { index + 1 };
+    (tokens.text(open) == "(").then(|| tokens.inside(open))
 }
 
 /// The method whose arguments start at `open`.

@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::calls::{QuietCalls, function_at};
+use super::callees::function_at;
+use super::calls::QuietCalls;
 use super::obstacles::Obstacles;
 use crate::rust::{TokenKind, Tokens};
 

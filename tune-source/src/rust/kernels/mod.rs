@@ -3,10 +3,13 @@
 //! A kernel waits for nothing and shows nothing until it is over, so nobody can tell if it takes its
 //! values once on entry. That lets the optimiser vectorise it. A game's main loop draws or waits, and is no kernel.
 
+mod callees;
 mod calls;
 mod closures;
 mod helpers;
+mod loops;
 mod obstacles;
+mod variables;
 
 use std::ops::Range;
 
@@ -25,7 +28,7 @@ const MAX_STRUCTURAL: u8 = 4;
 /// The kernels of one file. Offsets are bytes.
 #[derive(Debug, Default)]
 pub struct Kernels {
-    /// In order. Each is an expression, or all the statements of a function.
+    /// In order. Each is an expression, a statement, or all the statements of a function.
     pub spans: Vec<Range<usize>>,
     /// The functions of the file that they may call, in order.
     pub helpers: Vec<Helper>,
@@ -35,9 +38,13 @@ pub struct Kernels {
 }
 
 impl Kernels {
-    /// `quiet` says which functions a kernel may call.
+    /// `quiet` says which functions a kernel may call. A file with an open bracket has none.
     pub fn find(tokens: &Tokens<'_>, quiet: &QuietCalls) -> Self {
-        let mut search = Search { tokens, obstacles: Obstacles::new(tokens, quiet), found: Vec::new() };
+        if !tokens.is_whole {
+            return Self::default();
+        }
+        let obstacles = Obstacles::new(tokens, quiet);
+        let mut search = Search { tokens, obstacles, has_loud_drop: !quiet.allows("drop"), found: Vec::new() };
         search.group(0..tokens.all.len(), false);
         let (helpers, calls) = helpers::find(tokens, &search.obstacles, quiet);
         let mut kernels = Self { helpers, calls, ..Self::default() };
@@ -67,6 +74,7 @@ impl Kernels {
 struct Search<'a> {
     tokens: &'a Tokens<'a>,
     obstacles: Obstacles,
+    has_loud_drop: bool,
     found: Vec<Range<usize>>,
 }
 
@@ -80,7 +88,7 @@ impl Search<'_> {
                 self.found.push(kernel);
                 continue;
             }
-            function_body = calls::function_at(tokens, index).map(|(_, body)| body).or(function_body);
+            function_body = callees::function_at(tokens, index).map(|(_, body)| body).or(function_body);
             if tokens.is(index, TokenKind::Open) && !obstacles::is_macro_body(tokens, index) {
                 let inside = tokens.inside(index);
                 if function_body == Some(index) && self.is_kernel(&inside) {
@@ -96,9 +104,16 @@ impl Search<'_> {
     fn kernel_at(&self, index: usize, end: usize, is_block: bool) -> Option<Range<usize>> {
         let before = self.tokens.before(index);
         let starts_statement = is_block && matches!(before, ";" | "{" | "}");
-        let range = match loop_at(self.tokens, index, end) {
+        let range = match loops::loop_at(self.tokens, index, end) {
             Some(range) if starts_statement || before == "=>" => range,
-            _ if starts_statement => expression_of_statement(self.tokens, index, end)?,
+            _ if starts_statement => {
+                let range = expression_of_statement(self.tokens, index, end)?;
+                // Before edition 2024, the temporaries of a block's value outlive its variables. A kernel's would not.
+                if self.has_loud_drop && range.end == end && self.tokens.before(end) != ";" {
+                    return None;
+                }
+                range
+            }
             _ => return None,
         };
         self.is_kernel(&range).then_some(range)
@@ -109,27 +124,7 @@ impl Search<'_> {
     }
 }
 
-/// The loop that starts at `start`, with its label.
-fn loop_at(tokens: &Tokens<'_>, start: usize, end: usize) -> Option<Range<usize>> {
-    let keyword =
-        if tokens.is(start, TokenKind::Lifetime) && tokens.text(start + 1) == ":" { start + 2 } else { start };
-    Some(start..tokens.after(loop_body(tokens, keyword, end)?))
-}
-
-/// The brace before the body of the loop at `keyword`. `None` too if its head has braces that could be taken for that.
-fn loop_body(tokens: &Tokens<'_>, keyword: usize, end: usize) -> Option<usize> {
-    let head = match (tokens.text(keyword), tokens.text(keyword + 1)) {
-        ("for", _) => tokens.find(keyword..end, &["in", ";", "fn", "impl"]).filter(|&it| tokens.text(it) == "in")?,
-        ("while", "let") => tokens.find(keyword..end, &["="])?,
-        ("while" | "loop", _) => keyword,
-        _ => return None,
-    };
-    let body = tokens.find(head + 1..end, &["{", ";", "if", "match", "unsafe", "let", "loop", "const"])?;
-    let ends_head = tokens.text(keyword) == "loop" || !tokens.starts_operand(body) || tokens.before(body) == ">";
-    (tokens.text(body) == "{" && ends_head).then_some(body)
-}
-
-/// The statement at `start` without its `;`, or the value of a plain `let`.
+/// The statement at `start`, or the value of a plain `let`.
 fn expression_of_statement(tokens: &Tokens<'_>, start: usize, end: usize) -> Option<Range<usize>> {
     let first = match tokens.text(start) {
         "let" => {
@@ -155,7 +150,8 @@ fn expression_of_statement(tokens: &Tokens<'_>, start: usize, end: usize) -> Opt
         }
         index = tokens.after_atom(index, end);
     }
-    Some(first..index)
+    // With its `;`, an unused result is still warned of.
+    Some(first..index + usize::from(first == start && index < end))
 }
 
 fn note_shaping(tokens: &Tokens<'_>, range: Range<usize>, is_shaping: bool, offsets: &mut Vec<usize>) {

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::calls::{QuietCalls, callee_at};
-use super::{closures, loop_body};
+use super::calls::QuietCalls;
+use super::closures;
 use crate::rust::{TokenKind, Tokens, is_keyword};
 
 /// A kernel is compiled several times, which would copy an item. An attribute may remove a literal's only use.
@@ -18,8 +18,10 @@ pub struct Obstacles {
 
 impl Obstacles {
     pub fn new(tokens: &Tokens<'_>, quiet: &QuietCalls) -> Self {
-        // A stream has an iterator's methods, but calls its closures later.
-        let has_streams = tokens.all.iter().any(|token| token.text.contains("Stream") || token.text == "futures");
+        // A stream or a parser has an iterator's methods, but calls its closures later.
+        let is_lazy = |word: &str| word.contains("Stream") || matches!(word, "chumsky" | "futures" | "winnow");
+        let keeps_closures = tokens.all.iter().any(|token| is_lazy(token.text));
+        let loud_calls = quiet.loud_calls(tokens);
         let (mut obstacles, mut repetitions) = (vec![0], vec![0]);
         let mut brackets = Vec::new();
         for (index, token) in tokens.all.iter().enumerate() {
@@ -31,9 +33,8 @@ impl Obstacles {
             let is_closure = closures::starts_at(tokens, index);
             let is_loop = matches!(token.text, "for" | "loop" | "while");
             let is_obstacle = NEVER_COPIED.contains(&token.text)
-                || callee_at(tokens, index).is_some_and(|name| !quiet.allows(name))
-                || (is_closure && (has_streams || !closures::is_used_up(tokens, index, &brackets)))
-                || (is_loop && is_endless(tokens, index));
+                || loud_calls.contains(&index)
+                || (is_closure && (keeps_closures || !closures::is_used_up(tokens, index, &brackets)));
             let repeats = is_loop || (is_closure && closures::name_at(tokens, index).is_none());
             obstacles.push(obstacles[index] + u32::from(is_obstacle));
             repetitions.push(repetitions[index] + u32::from(repeats));
@@ -48,14 +49,6 @@ impl Obstacles {
     pub fn has_repetition(&self, range: &Range<usize>) -> bool {
         self.repetitions[range.start] != self.repetitions[range.end]
     }
-}
-
-/// Whether the loop at `keyword` has no way out. It must then be there for some effect that its calls' names hide.
-fn is_endless(tokens: &Tokens<'_>, keyword: usize) -> bool {
-    let is_open_ended = |body: &usize| matches!(tokens.before(*body), "loop" | "true" | "..");
-    let end = tokens.all.len();
-    let body = loop_body(tokens, keyword, end).or_else(|| tokens.find(keyword..end, &["{"])).filter(is_open_ended);
-    body.is_some_and(|body| !tokens.inside(body).any(|index| matches!(tokens.text(index), "break" | "return" | "?")))
 }
 
 /// Whether the group at `open` holds a macro's arguments or rules.
