@@ -56,29 +56,40 @@ impl Header {
         [self.attributes.clone(), start, self.output.clone(), vec![body]].concat()
     }
 
-    pub fn written(&self, body: TokenTree) -> Vec<TokenTree> {
-        self.function("written", self.parameters.clone().into(), body)
+    /// `span` is that of the function's body.
+    pub fn written(&self, code: TokenStream, span: Span) -> Vec<TokenTree> {
+        self.function("written", self.parameters.clone().into(), braced(code, span))
     }
 
-    pub fn hoisted(&self, body: TokenTree) -> Vec<TokenTree> {
-        self.function("hoisted", with_last(&self.parameters, "__tune_frame: &[__tune::Room]"), body)
+    /// `reads` take its values from the frame.
+    pub fn hoisted(&self, reads: Vec<TokenTree>, code: TokenStream, span: Span) -> Vec<TokenTree> {
+        // As one more reference, it would leave the lifetime of a returned one ambiguous.
+        let parameters = with_last(&self.parameters, "__tune_frame: impl __tune::Deref<Target = [__tune::Room]>");
+        let code = parsed("let __tune_frame = &*__tune_frame;").chain(reads).chain(code);
+        self.function("hoisted", parameters, braced(code.collect(), span))
     }
 
     /// `takes` name the literals. Only their uses give them types, so `in_place` follows as a closure that never runs.
-    pub fn take(&self, takes: Vec<TokenTree>, in_place: TokenTree) -> Vec<TokenTree> {
-        let span = in_place.span();
+    pub fn take(&self, takes: Vec<TokenTree>, in_place: TokenStream) -> Vec<TokenTree> {
         let mut closure = Vec::new();
         for parameter in split(&self.parameters) {
             closure.extend(parsed("let").chain(as_variable(&parameter)).chain(parsed("= __tune::never();")));
         }
-        closure.push(in_place);
+        closure.extend(in_place);
         let mut body = takes;
         body.extend(parsed("let _ = ||").chain(self.output.clone()));
-        body.push(braced(without_self(closure.into_iter().collect()), span));
+        // In this crate's edition, the temporaries of the result are dropped before those variables.
+        body.push(braced(without_self(closure.into_iter().collect()), Span::call_site()));
         body.extend(parsed(";"));
         let parameters = "(__tune_way: &mut __tune::Way, __tune_frame: &mut [__tune::Room])";
-        let start = parsed("#[inline] fn").chain([self.name_of("take")]).chain(parsed(parameters));
-        start.chain([braced(body.into_iter().collect(), span)]).collect()
+        let allowed = self.attributes.chunks(2).filter(|pair| pair[1].to_string().starts_with("[allow"));
+        let start = allowed
+            .flatten()
+            .cloned()
+            .chain(parsed("#[inline] fn"))
+            .chain([self.name_of("take")])
+            .chain(parsed(parameters));
+        start.chain([braced(body.into_iter().collect(), Span::call_site())]).collect()
     }
 }
 

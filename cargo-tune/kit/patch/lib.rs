@@ -7,6 +7,7 @@ extern crate proc_macro;
 
 mod assertion;
 mod constant;
+mod gate;
 mod helper;
 mod instructions;
 mod kernel;

@@ -11,7 +11,7 @@ pub fn header(tokens: &[TokenTree]) -> &[TokenTree] {
     tokens.rsplit(|token| is_braced(token) || is_punct(token, ';')).next().unwrap_or_default()
 }
 
-fn has_word(tokens: &[TokenTree], word: &str) -> bool {
+pub fn has_word(tokens: &[TokenTree], word: &str) -> bool {
     tokens.iter().any(|token| is_word(token, word))
 }
 
@@ -39,54 +39,6 @@ pub fn keep_inlined(before: &mut Vec<TokenTree>, attribute: &str) {
         let start = before.len() - header.len();
         before.splice(start..start, parsed(attribute));
     }
-}
-
-/// What a closure needs to stand in for some code.
-pub struct Signature {
-    /// `-> Type`
-    pub output: Vec<TokenTree>,
-    /// The parameters that are passed by value, in the order in which they are dropped.
-    pub owned: Vec<TokenTree>,
-}
-
-/// `None` unless a function is over at once, and its `body` means the same in a closure.
-pub fn leaf_signature(before: &[TokenTree], body: &Group) -> Option<Signature> {
-    let header = header(before);
-    let [arrow] = (0..header.len()).filter(|&index| is_punct(&header[index], '-')).collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    let is_leaf =
-        !["async", "const", "impl", "where", "Fn", "FnMut", "FnOnce"].iter().any(|word| has_word(header, word))
-            && !header.iter().any(|token| token.to_string().contains("track_caller"))
-            && is_plain(&Vec::from_iter(body.stream()), false);
-    let TokenTree::Group(parameters) = header[..arrow].last().filter(|_| is_leaf)? else { return None };
-    Some(Signature { output: header[arrow..].to_vec(), owned: owned(parameters, body)? })
-}
-
-/// `None` if one is a pattern, or is unused and would no longer be warned of.
-fn owned(parameters: &Group, body: &Group) -> Option<Vec<TokenTree>> {
-    fn mentions(group: &Group, name: &str) -> bool {
-        group.stream().into_iter().any(|token| match token {
-            TokenTree::Group(inner) => mentions(&inner, name),
-            token => has_word(&[token], name),
-        })
-    }
-    let mut owned = Vec::new();
-    for parameter in Vec::from_iter(parameters.stream()).rsplit(|token| is_punct(token, ',')) {
-        let is_colon = |index: usize| parameter.get(index).is_some_and(|token| is_punct(token, ':'));
-        let colon = (1..parameter.len()).find(|&index| is_colon(index) && !is_colon(index - 1) && !is_colon(index + 1));
-        let pattern = match colon {
-            Some(colon) if !is_punct(parameter.get(colon + 1)?, '&') => &parameter[..colon],
-            None if has_word(parameter, "self") && !parameter.iter().any(|token| is_punct(token, '&')) => parameter,
-            // A reference, or the rest of a type such as `Map<K, V>`.
-            _ => continue,
-        };
-        match &pattern[usize::from(has_word(&pattern[..1], "mut"))..] {
-            [name] if name.to_string() != "_" && mentions(body, &name.to_string()) => owned.push(name.clone()),
-            _ => return None,
-        }
-    }
-    Some(owned)
 }
 
 /// Whether there is no loop, jump, item, closure or macro. Unless `may_call`, only constructors are called.

@@ -7,11 +7,12 @@ use proc_macro::{Group, Ident, Literal, Punct, Spacing, Span, TokenStream, Token
 
 use crate::assertion;
 use crate::constant::{self, Constant};
+use crate::gate::{self, Signature};
 use crate::helper::{self, Header};
 use crate::instructions::{Instructions, Step, position};
 use crate::kernel::{self, Copies, Values};
-use crate::optimising::{self, Signature};
-use crate::tokens::{at, braced, is_punct, parenthesised, parsed, written};
+use crate::optimising;
+use crate::tokens::{at, is_macro_call, is_punct, parenthesised, parsed, written};
 
 /// A gated function is copied into each caller only up to this many literals.
 const MAX_INLINED_SLOTS: usize = 100;
@@ -66,14 +67,8 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
         parts: Vec::new(),
     };
     let mut output = patcher.patch(item);
-    let Instructions { table, count, descriptions, .. } = instructions;
-    let (mut gates, mut slots) = (String::new(), format!("__tune::slots({descriptions})"));
-    for Range { start, end } in patcher.gates {
-        gates += &format!("static {table}_{start}: __tune::Gate = __tune::Gate::new(&{table}, {start}..{end});");
-        slots = format!("{table}_{start}.over({start}..{end}, {slots})");
-    }
-    if count != "0" {
-        output.extend(parsed(&format!("{gates} static {table}: [__tune::Slot; {count}] = {slots};")));
+    if instructions.count != "0" {
+        output.extend(gate::statics(instructions, &patcher.gates));
     }
     output
 }
@@ -156,10 +151,9 @@ impl<'a> Patcher<'a> {
         let versions = [Version::AsWritten, Version::Hoisted, Version::InPlace];
         let [as_written, hoisted, in_place] = versions.map(|it| self.write(it, body.stream().into_iter().collect()));
         self.is_in_helper = false;
-        let hoisted = self.values.read_frame().into_iter().chain(hoisted).collect();
-        let [as_written, hoisted, in_place] = [as_written, hoisted, in_place].map(|code| braced(code, body.span()));
         let take = header.take(self.values.fill_frame(&self.instructions.table), in_place);
-        [take, header.written(as_written), header.hoisted(hoisted)].concat()
+        let hoisted = header.hoisted(self.values.read_frame(), hoisted, body.span());
+        [take, header.written(as_written, body.span()), hoisted].concat()
     }
 
     fn call_helper(&mut self, name: &Ident, arguments: &Group, (frame, owner): &(usize, String)) -> [TokenTree; 2] {
@@ -279,7 +273,7 @@ impl<'a> Patcher<'a> {
         }
         if self.is_optimising && self.version == Version::Live && optimising::is_function(before, group) {
             let slots = self.slots - first_slot;
-            if let Some(signature) = optimising::leaf_signature(before, group).filter(|_| slots > 0) {
+            if let Some(signature) = gate::leaf_signature(before, group).filter(|_| slots > 0) {
                 inside = self.gated(group.stream().into_iter().collect(), signature, inside, first_slot, group.span());
                 if slots <= MAX_INLINED_SLOTS {
                     optimising::keep_inlined(before, "#[inline(always)]");
@@ -292,32 +286,17 @@ impl<'a> Patcher<'a> {
         inside
     }
 
-    /// `if GATE.is_open() { code } else { __tune::apart(move || -> Type { let _ = &owned; live }) }`
+    /// Puts `code` and its `live` copy behind a gate for the slots from `first_slot` on.
     fn gated(
         &mut self,
         code: Vec<TokenTree>,
-        Signature { output, owned }: Signature,
+        signature: Signature,
         live: TokenStream,
         first_slot: usize,
         span: Span,
     ) -> TokenStream {
         let plain = self.write(Version::Ungated, code);
         self.gates.push(first_slot..self.slots);
-        let gate = format!("{}_{first_slot}", self.instructions.table);
-        // A closure would take copies of single fields, and drops what it takes in the order of first mention.
-        let captures = owned.into_iter().flat_map(|name| parsed("let _ = &").chain([name]).chain(parsed(";")));
-        let closure = parsed("move ||").chain(output).chain([braced(captures.chain(live).collect(), span)]);
-        let run = parsed("__tune::apart").chain([parenthesised(closure, Span::call_site())]);
-        let open = parsed(&format!("if {gate}.is_open()")).chain([braced(plain, span)]);
-        open.chain(parsed("else")).chain([braced(run.collect(), span)]).collect()
-    }
-}
-
-/// Whether these tokens end in `name!` or `macro_rules! name`.
-fn is_macro_call(before: &[TokenTree]) -> bool {
-    match before {
-        [.., TokenTree::Ident(_), bang] if is_punct(bang, '!') => true,
-        [.., TokenTree::Ident(keyword), _, _] => keyword.to_string() == "macro_rules",
-        _ => false,
+        signature.gated(&format!("{}_{first_slot}", self.instructions.table), plain, live, span)
     }
 }

@@ -53,3 +53,12 @@ pub fn spanned(tokens: impl Iterator<Item = TokenTree>, span: Span) -> impl Iter
 pub fn parsed(code: &str) -> impl Iterator<Item = TokenTree> + use<> {
     code.parse::<TokenStream>().into_iter().flatten()
 }
+
+/// Whether these tokens end in `name!` or `macro_rules! name`.
+pub fn is_macro_call(before: &[TokenTree]) -> bool {
+    match before {
+        [.., TokenTree::Ident(_), bang] if is_punct(bang, '!') => true,
+        [.., TokenTree::Ident(keyword), _, _] => keyword.to_string() == "macro_rules",
+        _ => false,
+    }
+}

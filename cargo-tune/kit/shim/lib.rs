@@ -22,6 +22,7 @@ mod tune_agent {
 #[cfg(not(kit))]
 extern crate tune_agent;
 
+pub use core::ops::Deref;
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 

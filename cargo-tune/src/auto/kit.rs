@@ -25,6 +25,7 @@ const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
     ("constant.rs", include_str!("../../kit/patch/constant.rs")),
+    ("gate.rs", include_str!("../../kit/patch/gate.rs")),
     ("helper.rs", include_str!("../../kit/patch/helper.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
     ("kernel.rs", include_str!("../../kit/patch/kernel.rs")),

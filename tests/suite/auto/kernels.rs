@@ -122,13 +122,16 @@ fn weight(pairs: &std::collections::HashMap<u8, u8>, depth: u8) -> Option<u64> {
     if depth > 0 { return weight(pairs, depth - 1); }
     Some(WEIGHTS[4] + u64::from(STEPS[1]) + 1400 / 7)
 }
+fn pick(bytes: &[u8]) -> &u8 { if bytes.len() > 70 { &bytes[0] } else { &bytes[1] } }
+#[allow(unused_variables)]
+fn drained(mut bytes: Vec<u8>, unused: u8) -> u64 { bytes.drain(..).len() as u64 * 300 }
 
 pub fn show(_: &str) -> String {
     let (mut balls, mut sum) = ([Ball { height: f32::default() }], u64::default());
     let pairs = Default::default();
     for ball in &mut balls {
         ball.fall(f32::default().exp_m1() + 1.0);
-        sum += weight(&pairs, 2).unwrap();
+        sum += weight(&pairs, 2).unwrap() + u64::from(*pick(b"\x01\0")) + drained(vec![u8::MIN], u8::MIN) - 300;
     }
     let [ball] = balls;
     format!("{} {} {sum}", ball.exp_m1(), ball.to_degrees_twice())
@@ -138,6 +141,7 @@ pub fn show(_: &str) -> String {
 #[test]
 fn a_kernel_follows_edits_in_the_functions_that_it_calls() {
     let project = plain(HELPERS);
+    set_edition(&project, "2021");
     let mut game = run_alike(&project, &["--release"]);
     let first = "10.125 9 256";
     assert_eq!(game.first, first);
@@ -150,6 +154,8 @@ fn a_kernel_follows_edits_in_the_functions_that_it_calls() {
         ("steps(6)", "steps(7)", "10.125 9 257"),
         ("1400", "2100", "10.125 9 356"),
         ("/ 7", "/ 14", "10.125 9 156"),
+        ("> 70", "> 0x1", "10.125 9 257"),
+        ("* 300", "* 305", "10.125 9 261"),
     ] {
         project.edit(old, new);
         game.comes_to_show(shown);
