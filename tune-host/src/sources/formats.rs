@@ -41,9 +41,11 @@ impl Formats {
         self.enter(&target.file, target.format, missing.as_slice());
     }
 
-    /// A catalog that is also loaded as data stays a catalog.
+    /// A catalog that is also loaded as data stays a catalog, and source stays source.
     pub fn of(&self, name: &str) -> Format {
-        if self.catalogs.contains_key(name) {
+        if name.ends_with(".rs") {
+            Format::Rust
+        } else if self.catalogs.contains_key(name) {
             Format::Catalog
         } else if self.data.contains(name) || Syntax::named_by(name).is_some() {
             Format::Data

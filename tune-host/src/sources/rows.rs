@@ -26,5 +26,5 @@ pub(super) fn changed(old: &Document, new: &Document) -> Option<Vec<usize>> {
 }
 
 fn is_same_site(was: &Site, is: &Site) -> bool {
-    was.anchor.id("") == is.anchor.id("") && was.name == is.name && was.row == is.row
+    was.anchor.has_id_of(&is.anchor) && was.name == is.name && was.row == is.row
 }

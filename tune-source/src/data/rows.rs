@@ -72,19 +72,35 @@ fn call_of<'a>(key: &str, type_name: &'a str, length: usize) -> Option<&'a str> 
 
 /// Whether `sky_colors`, `skyColor` or `Vec2` has one of these words.
 fn has_word(name: &str, words: &[&str]) -> bool {
-    if name.len() < 3 {
-        return false;
-    }
-    let mut spaced = String::with_capacity(name.len() + 4);
-    let mut was_lower = false;
-    for letter in name.chars() {
-        if was_lower && letter.is_ascii_uppercase() {
-            spaced.push(' ');
+    // This runs unoptimised for each short array, so it makes no string.
+    let (name, mut start, mut end) = (name.as_bytes(), 0, 1);
+    while end <= name.len() {
+        let is_letter = name[end - 1].is_ascii_alphabetic();
+        let goes_on = end < name.len()
+            && (name[end].is_ascii_lowercase()
+                || (name[end].is_ascii_uppercase() && name[end - 1].is_ascii_uppercase()));
+        if is_letter && !goes_on && is_among(&name[start..end], words) {
+            return true;
         }
-        was_lower = letter.is_ascii_lowercase();
-        spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+        if !is_letter || !goes_on {
+            start = end;
+        }
+        end += 1;
     }
-    spaced
-        .split(' ')
-        .any(|word| words.contains(&word) || word.strip_suffix('s').is_some_and(|one| words.contains(&one)))
+    false
+}
+
+fn is_among(word: &[u8], words: &[&str]) -> bool {
+    let singular = if let [rest @ .., b's' | b'S'] = word { rest } else { word };
+    let mut rest = words;
+    while let [known, later @ ..] = rest {
+        let known = known.as_bytes();
+        if (known.len() == word.len() || known.len() == singular.len())
+            && known.eq_ignore_ascii_case(&word[..known.len()])
+        {
+            return true;
+        }
+        rest = later;
+    }
+    false
 }

@@ -153,10 +153,10 @@ pub(super) fn digest(node: &Node<'_>) -> Hash {
 /// Puts marks in the order of the text, and anchors them.
 pub(super) fn finish(mut marks: Vec<Mark>, text: &str, line_starts: &[usize]) -> Scan {
     marks.sort_by_key(|mark| mark.span.start);
-    for index in 0..marks.len() {
-        if let Some(row) = marks[index].row.take() {
-            let first = marks.partition_point(|mark| mark.span.start < row.first);
-            marks[index].row = Some(Row { first, ..row });
+    let mut firsts = HashMap::new();
+    for (index, mark) in marks.iter_mut().enumerate() {
+        if let Some(row) = &mut mark.row {
+            row.first = *firsts.entry(row.first).or_insert(index);
         }
     }
     let surroundings = marks.iter().map(|Mark { trail, .. }| Surroundings {

@@ -57,8 +57,19 @@ pub struct Anchor {
 impl Anchor {
     /// The id of the site with this anchor in `file`. It does not depend on any value.
     pub fn id(&self, file: &str) -> Id {
-        let key = [Key::Place, Key::Record, Key::Run].into_iter().find_map(|key| self.key(key));
-        Id(Hash::of(file).and(Hash(key.unwrap_or(self.scope))).short())
+        Id(Hash::of(file).and(Hash(self.id_key())).short())
+    }
+
+    /// Whether two sites of one file have the same id.
+    pub fn has_id_of(&self, other: &Self) -> bool {
+        self.id_key() == other.id_key()
+    }
+
+    fn id_key(&self) -> u64 {
+        match (self.keys[Key::Place as usize], self.keys[Key::Record as usize], self.keys[Key::Run as usize]) {
+            (0, 0, 0) => self.scope,
+            (0, 0, key) | (0, key, _) | (key, _, _) => key,
+        }
     }
 
     /// Whether [`Document::locate_named`](crate::Document::locate_named) has something to go by.

@@ -19,17 +19,20 @@ impl Hash {
     }
 
     /// Adds another hash. The order matters.
+    #[inline(always)]
     pub fn and(self, other: Self) -> Self {
         let mixed = (self.0 ^ (self.0 >> 31)).wrapping_mul(0xbf58_476d_1ce4_e5b9).wrapping_add(other.0);
         let mixed = (mixed ^ (mixed >> 29)).wrapping_mul(0x94d0_49bb_1331_11eb);
         Self((mixed ^ (mixed >> 32)).wrapping_add(0x9e37_79b9_7f4a_7c15))
     }
 
+    #[inline(always)]
     pub fn number(self, number: usize) -> Self {
         self.and(Self(number as u64))
     }
 
     /// The 48 bits that are kept. Never zero, which stands for "no key".
+    #[inline(always)]
     pub fn short(self) -> u64 {
         (self.0 >> 16) | ((self.0 >> 16 == 0) as u64)
     }

@@ -61,17 +61,21 @@ impl Index {
         for (&place, twins) in &twins {
             let tokens = sites[twins[0]].tokens.start..sites[twins[twins.len() - 1]].tokens.end;
             let run = Hash(place).and(shapes.of(&(tokens.start.min(tokens.end)..tokens.end))).number(twins.len());
+            let mut values = vec![0; REACH];
+            values.extend(twins.iter().map(|&site| sites[site].exact.0 as u16 | 1));
+            values.extend([0; REACH]);
             for (turn, &site) in twins.iter().enumerate() {
-                anchors[site].keys[Key::Run as usize] = run.number(turn).short();
-                for (key, neighbour) in [Key::Leader, Key::Follower].into_iter().zip(sites[site].neighbours) {
-                    let hash = |neighbour: Hash| {
-                        Hash(place).and(neighbour).number(twins.len()).number(turn).number(key as usize).short()
-                    };
-                    anchors[site].keys[key as usize] = neighbour.filter(|_| twins.len() > 1).map_or(0, hash);
-                }
-                for other in turn.saturating_sub(REACH)..twins.len().min(turn + REACH + 1) {
-                    anchors[site].nearby[other + REACH - turn] = sites[twins[other]].exact.0 as u16 | 1;
-                }
+                let anchor = &mut anchors[site];
+                anchor.keys[Key::Run as usize] = run.number(turn).short();
+                let mut beside = |key: Key, neighbour: Option<Hash>| {
+                    if let Some(neighbour) = neighbour.filter(|_| twins.len() > 1) {
+                        let hash = Hash(place).and(neighbour).number(twins.len()).number(turn).number(key as usize);
+                        anchor.keys[key as usize] = hash.short();
+                    }
+                };
+                beside(Key::Leader, sites[site].neighbours[0]);
+                beside(Key::Follower, sites[site].neighbours[1]);
+                anchor.nearby.copy_from_slice(&values[turn..=turn + 2 * REACH]);
             }
         }
 
@@ -79,16 +83,10 @@ impl Index {
             Self { sites: Table::for_at_most(sites.len() * KEYS), scopes: Table::for_at_most(scopes.len()) };
         scopes.for_each(|scope| index.scopes.enter(scope.short(), 0));
         for (site, anchor) in anchors.iter().enumerate() {
-            for &key in &anchor.keys {
-                index.sites.enter(key, site);
-            }
+            index.sites.enter_all(&anchor.keys, site);
         }
         for anchor in &mut anchors {
-            for key in &mut anchor.keys {
-                if let Holder::Several = index.sites.holder(*key) {
-                    *key = 0;
-                }
-            }
+            index.sites.clear_shared(&mut anchor.keys);
             // Another item with this statement could be edited into the same body.
             if anchor.key(Key::Loose).is_none() {
                 anchor.keys[Key::Renamed as usize] = 0;

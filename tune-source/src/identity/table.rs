@@ -27,6 +27,27 @@ impl Table {
         Self { keys: vec![0; length].into(), sites: vec![0; length].into() }
     }
 
+    /// [`Table::enter`] for each. Unoptimised, an iterator would cost as much as the rest.
+    pub fn enter_all(&mut self, keys: &[u64], site: usize) {
+        let mut rest = keys;
+        while let [key, later @ ..] = rest {
+            self.enter(*key, site);
+            rest = later;
+        }
+    }
+
+    /// Sets the keys that several sites have to zero.
+    pub fn clear_shared(&self, keys: &mut [u64]) {
+        let mut rest = keys;
+        while let [key, later @ ..] = rest {
+            if *key != 0 && self.sites[self.place_of(*key)] == SEVERAL {
+                *key = 0;
+            }
+            rest = later;
+        }
+    }
+
+    #[inline(always)]
     pub fn enter(&mut self, key: u64, site: usize) {
         if key != 0 {
             let place = self.place_of(key);
@@ -47,6 +68,7 @@ impl Table {
         }
     }
 
+    #[inline(always)]
     fn place_of(&self, key: u64) -> usize {
         let keys = &*self.keys;
         let mut place = (key % keys.len() as u64) as usize;
