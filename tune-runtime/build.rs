@@ -10,12 +10,14 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(live)");
     println!("cargo::rerun-if-changed=build.rs");
     let is_set = |name: &str| env::var_os(name).is_some();
-    let is_desktop = (is_set("CARGO_CFG_UNIX") || is_set("CARGO_CFG_WINDOWS"))
-        && !env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm"));
+    let lists = |name: &str, word: &str| env::var(name).is_ok_and(|list| list.split(',').any(|it| it == word));
+    // The same targets as in `Cargo.toml`.
+    let has_agent = ["unix", "windows", "wasm"].iter().any(|family| lists("CARGO_CFG_TARGET_FAMILY", family))
+        && lists("CARGO_CFG_TARGET_HAS_ATOMIC", "64");
     let is_wanted = env::var("PROFILE").is_ok_and(|profile| profile == "debug")
         || is_set("CARGO_FEATURE_LIVE_IN_RELEASE")
         || is_built_by_cargo_tune();
-    if is_set("CARGO_FEATURE_AGENT") && is_desktop && is_wanted {
+    if is_set("CARGO_FEATURE_AGENT") && has_agent && is_wanted {
         println!("cargo::rustc-cfg=live");
     }
 }

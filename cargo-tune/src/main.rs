@@ -18,6 +18,7 @@ mod shell;
 mod signals;
 mod stripping;
 mod survey;
+mod web;
 mod words;
 mod workspace;
 

@@ -3,10 +3,13 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
 use std::thread::Thread;
 use std::time::{Duration, Instant};
 
+use crate::IS_WASM;
 use crate::busy::Busy;
 use crate::message::{Call, Hello, Reply, Up};
 use crate::sync::lock;
@@ -18,6 +21,7 @@ const PING_EVERY: Duration = Duration::from_secs(5);
 
 static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
     is_open: false,
+    is_far: false,
     new_host: None,
     waited_in_vain: Duration::ZERO,
     messages: Vec::new(),
@@ -28,6 +32,8 @@ static OUTBOX: Mutex<Outbox> = Mutex::new(Outbox {
 static REPLIED: Condvar = Condvar::new();
 /// The thread that writes to the host.
 pub(crate) static SENDER: OnceLock<Thread> = OnceLock::new();
+/// Stands for waking that thread, in a wasm module.
+pub(crate) static WAS_WOKEN: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
     /// The thread that reads from the host runs some of the program's code, and cannot wait for itself.
@@ -38,6 +44,8 @@ pub(crate) type NewHost = (Box<dyn Write + Send>, Hello);
 
 struct Outbox {
     is_open: bool,
+    /// Whether the host may be at the end of a slow link, which no read or load is to wait for.
+    is_far: bool,
     /// The way to a new host, and what to tell it first, until the sending thread picks them up.
     new_host: Option<NewHost>,
     /// The patience of the most patient call that has given up since the host last replied.
@@ -60,7 +68,9 @@ impl Outbox {
 
 /// Has the link send what is new. It neither waits nor allocates.
 pub fn wake() {
-    if let Some(sender) = SENDER.get() {
+    if IS_WASM {
+        WAS_WOKEN.store(true, Relaxed);
+    } else if let Some(sender) = SENDER.get() {
         sender.unpark();
     }
 }
@@ -86,7 +96,8 @@ pub fn send(message: Up) -> bool {
 pub fn call(call: Call, patience: Duration) -> Option<Reply> {
     let _busy = Busy::enter();
     let mut outbox = lock(&OUTBOX);
-    if !outbox.is_open || patience <= outbox.waited_in_vain || IS_RECEIVER.get() {
+    let may_wait = !IS_WASM && !IS_RECEIVER.get() && (patience > BRIEFLY || !outbox.is_far);
+    if !may_wait || !outbox.is_open || patience <= outbox.waited_in_vain {
         return None;
     }
     let number = outbox.post(call);
@@ -131,6 +142,7 @@ pub(crate) fn take_work() -> Option<(Option<NewHost>, Vec<Up>)> {
 pub(crate) fn set_host(new_host: Option<NewHost>) {
     let mut outbox = lock(&OUTBOX);
     outbox.is_open = new_host.is_some();
+    outbox.is_far = new_host.as_ref().is_some_and(|(_, hello)| hello.was_sent);
     outbox.waited_in_vain = Duration::ZERO;
     outbox.new_host = new_host;
     outbox.messages.clear();

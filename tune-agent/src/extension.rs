@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::message::{Clues, Overlay, Reads, Up};
+use crate::message::{Clues, Overlay, Reads, Supply, Up};
 use crate::reloads::Reload;
 
 /// Both directions of a link.
@@ -27,7 +27,7 @@ pub enum Hosting {
 
 /// Hosting, data files and text, none of which the agent knows about.
 ///
-/// All of these run on the agent's threads.
+/// All of these run on the agent's threads, or in a wasm module between the program's frames.
 pub trait Extension: Sync {
     /// Starts a host if it can and none is running. `is_starting` means that the program is waiting for one.
     fn find_host(&self, clues: &Clues, is_starting: bool) -> Hosting;
@@ -36,6 +36,9 @@ pub trait Extension: Sync {
     fn overlay(&self, _overlays: Vec<Overlay>, _is_whole: bool) -> Vec<Reload> {
         Vec::new()
     }
+
+    /// Takes a new version of an embedded file.
+    fn supply(&self, _supply: Supply) {}
 
     /// Has a file read again.
     fn look(&self, _file: u32) {}

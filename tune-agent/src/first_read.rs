@@ -43,6 +43,9 @@ fn give_first_value(
             register(Site { slot, description, ty, variants, compiled_bits, constant: first_use::evaluated() });
         }
         None => {
+            if !is_live() {
+                link::explain_if_expected();
+            }
             if let Some(mut board) = board_for_read().filter(|_| !slot.is_registered()) {
                 board.sites.fix(slot, compiled_bits);
             }

@@ -4,11 +4,14 @@
 //! builds it with one call of rustc. It never makes the program wait without a limit. Programs
 //! depend on `tune-runtime` instead; nothing here is a stable interface.
 
+#![allow(unexpected_cfgs, reason = "`--auto` builds it with `--cfg kit`")]
+
 pub mod auto;
 mod bits;
 pub mod board;
 mod busy;
 pub mod calls;
+mod clock;
 mod description;
 pub mod dial;
 mod exact;
@@ -43,6 +46,8 @@ mod trace;
 pub mod tracking;
 pub mod use_table;
 mod uses;
+#[cfg(target_family = "wasm")]
+pub mod web;
 pub mod wire;
 
 pub use description::Description;
@@ -56,6 +61,9 @@ pub use reloads::{FileName, Landing, Reload};
 pub use say::{on_message, say};
 pub use sync::lock;
 
+/// Whether this is a wasm module. Nothing in one can wait, and its link is kept by the page's script.
+pub const IS_WASM: bool = cfg!(target_family = "wasm");
+
 #[cfg(feature = "source")]
 macro_rules! with_texts {
     ($($name:literal)*) => { &[$(($name, include_str!($name))),*] };
@@ -64,11 +72,11 @@ macro_rules! with_texts {
 /// The name and text of each of this crate's files.
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
-    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
+    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "clock.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
     "first_read.rs" "first_use.rs" "kept.rs" "kernel.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs"
     "message.rs" "panics.rs" "plot.rs" "program.rs" "pulse.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs"
     "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "trace.rs"
-    "tracking.rs" "use_table.rs" "uses.rs" "wire.rs"
+    "tracking.rs" "use_table.rs" "uses.rs" "web.rs" "wire.rs"
 );
 
 /// The files that the shim of `--auto` compiles too.

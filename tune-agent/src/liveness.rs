@@ -4,19 +4,39 @@ use std::env;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use crate::IS_WASM;
+
 /// Whether values can change in this process. They cannot in tests and build steps.
 pub fn is_live() -> bool {
-    static IS_LIVE: LazyLock<bool> =
-        LazyLock::new(|| match env::var("TUNE").unwrap_or_default().to_lowercase().as_str() {
-            // `cargo tune run` sets this for the whole build, which must not be tuned itself.
-            "on" | "1" | "true" => !env::current_exe().is_ok_and(|program| is_build_step(&program)),
-            "off" | "0" | "false" => false,
-            _ => {
-                !env::current_exe().is_ok_and(|program| is_build_step(&program) || is_test(&program))
-                    && !is_started_by_test()
-            }
-        });
+    static IS_LIVE: LazyLock<bool> = LazyLock::new(|| match switch() {
+        // `cargo tune run` sets this for the whole build, which must not be tuned itself.
+        Some(true) => !is_in_build(),
+        Some(false) => false,
+        None => IS_WASM || !(is_in_build() || is_in_test()),
+    });
     *IS_LIVE
+}
+
+/// What `TUNE` says.
+pub(crate) fn switch() -> Option<bool> {
+    match env::var("TUNE").unwrap_or_default().to_lowercase().as_str() {
+        "on" | "1" | "true" => Some(true),
+        "off" | "0" | "false" => Some(false),
+        _ => None,
+    }
+}
+
+/// What `TUNE_HOST` says.
+pub(crate) fn named_host() -> Option<String> {
+    env::var("TUNE_HOST").ok().filter(|address| !address.is_empty())
+}
+
+pub(crate) fn is_in_build() -> bool {
+    env::current_exe().is_ok_and(|program| is_build_step(&program))
+}
+
+fn is_in_test() -> bool {
+    env::current_exe().is_ok_and(|program| is_test(&program)) || is_started_by_test()
 }
 
 fn name(program: &Path) -> String {

@@ -28,6 +28,8 @@ fields! {
         9 Answer { number: u32, refusal: Option<String> },
         /// What was read since the last of these, of what a [`Trace`] asks for.
         10 Reads { reads: Reads },
+        /// Asks for every version of a file that is embedded in the program.
+        20 Embedded { name: String },
     }
 
     /// From the host to the agent.
@@ -47,6 +49,7 @@ fields! {
         8 Reply { number: u32, reply: Reply },
         /// Newer copies of this library have been loaded. It is to keep its values, and look for no host again.
         9 Retire,
+        20 Supply { supply: Supply },
     }
 
     struct Hello {
@@ -57,8 +60,11 @@ fields! {
         is_auto: bool,
         /// Whether the agent is in a shared library.
         is_library: bool,
-        /// Whether `TUNE_HOST` named this host.
+        /// Whether `TUNE_HOST` or a page's script named this host. It may then be far away, so the program
+        /// asks it nothing before a first read, and must be sent all its values at once.
         was_sent: bool,
+        /// The width of its `usize`.
+        pointer_bits: u32,
     }
 
     /// What a program knows about where it came from.
@@ -144,6 +150,15 @@ fields! {
         value: Option<String>,
         /// What `frame()` reports.
         names: Vec<String>,
+    }
+
+    /// What an embedded file holds now.
+    struct Supply {
+        /// The name of its package, a colon, and its path as `embed!` has it.
+        name: String,
+        /// What the host calls it, in an [`Overlay`] and a [`FileReport`].
+        real: String,
+        text: String,
     }
 
     /// The edits in force in one version of a data file.

@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{LazyLock, Mutex};
-use std::time::Instant;
+use std::time::Duration;
 
+use crate::clock;
 use crate::message::Up;
 use crate::sync::lock;
 
@@ -18,7 +19,7 @@ static QUEUE: LazyLock<Queue> = LazyLock::new(|| {
     Queue { sender, receiver: Mutex::new(receiver) }
 });
 
-type Sample = (&'static str, Instant, f64);
+type Sample = (&'static str, Duration, f64);
 
 struct Queue {
     sender: SyncSender<Sample>,
@@ -34,7 +35,7 @@ pub fn is_watched() -> bool {
 /// Adds a sample, without ever blocking.
 pub fn push(name: &'static str, height: f64) {
     if height.is_finite() {
-        let _ = QUEUE.sender.try_send((name, Instant::now(), height));
+        let _ = QUEUE.sender.try_send((name, clock::now(), height));
     }
 }
 
@@ -43,7 +44,7 @@ pub(crate) fn news() -> Option<Up> {
         return None;
     }
     let taken: Vec<Sample> = lock(&QUEUE.receiver).try_iter().take(CAPACITY).collect();
-    let now = Instant::now();
-    let aged = |(name, time, height): Sample| (name.to_owned(), ((now - time).as_secs_f64(), height));
+    let now = clock::now();
+    let aged = |(name, time, height): Sample| (name.to_owned(), (now.saturating_sub(time).as_secs_f64(), height));
     (!taken.is_empty()).then(|| Up::Plot { samples: taken.into_iter().map(aged).collect() })
 }

@@ -17,7 +17,7 @@ pub static BUILT: LazyLock<SystemTime> = LazyLock::new(|| {
 });
 
 /// How it greets each host.
-pub fn hello(origin: Origin, is_library: bool) -> Hello {
+pub fn hello(origin: Origin, process: u32, is_library: bool) -> Hello {
     let text = |path: PathBuf| path.display().to_string();
     Hello {
         clues: Clues {
@@ -27,10 +27,11 @@ pub fn hello(origin: Origin, is_library: bool) -> Hello {
             package: env::var("CARGO_PKG_NAME").ok(),
             working_folder: env::current_dir().map(text).ok(),
         },
-        process: std::process::id(),
+        process,
         built: BUILT.duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64),
         is_auto: AUTO_ROOT.get().is_some(),
         is_library,
         was_sent: false,
+        pointer_bits: usize::BITS,
     }
 }

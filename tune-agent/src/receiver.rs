@@ -22,45 +22,53 @@ pub enum Ending {
 pub fn follow(Stream { mut reader, writer }: Stream, hello: Hello, extension: &dyn Extension) -> Ending {
     calls::set_host(Some((writer, hello)));
     let mut ending = Ending::Lost;
-    while let Ok(message) = wire::receive(&mut reader) {
-        match message {
-            Down::Welcome { root, address } => {
-                latest_host::welcomed_by(root.into(), address);
-                ending = Ending::Left;
-                starting::end();
-            }
-            Down::Refused => {
-                ending = Ending::Refused;
-                break;
-            }
-            Down::Retire => {
-                ending = Ending::Retired;
-                break;
-            }
-            Down::Update { update } => take_in(update, extension),
-            Down::Say { message } => say(&message),
-            Down::Watch { on } => {
-                plot::IS_WATCHED.store(on, Relaxed);
-                calls::wake();
-            }
-            Down::Trace { trace } => {
-                if !board().sites.tracer.trace.is_on {
-                    // These were read before anybody asked.
-                    extension.take_reads();
-                }
-                board().sites.set_trace(trace);
-                calls::wake();
-            }
-            Down::Look { file } => extension.look(file),
-            Down::Ask { number, question } => {
-                calls::send(Up::Answer { number, refusal: answer(question, extension) });
-            }
-            Down::Reply { number, reply } => calls::deliver(number, reply),
-        }
+    while matches!(ending, Ending::Lost | Ending::Left)
+        && let Ok(message) = wire::receive(&mut reader)
+    {
+        ending = obey(message, extension).unwrap_or(ending);
     }
+    hang_up();
+    ending
+}
+
+/// Ends the link.
+pub fn hang_up() {
     plot::IS_WATCHED.store(false, Relaxed);
     calls::set_host(None);
-    ending
+}
+
+/// Does what one message says. Gives the link's ending from now on, if the message changes that.
+pub fn obey(message: Down, extension: &dyn Extension) -> Option<Ending> {
+    match message {
+        Down::Welcome { root, address } => {
+            latest_host::welcomed_by(root.into(), address);
+            starting::end();
+            return Some(Ending::Left);
+        }
+        Down::Refused => return Some(Ending::Refused),
+        Down::Retire => return Some(Ending::Retired),
+        Down::Update { update } => take_in(update, extension),
+        Down::Supply { supply } => extension.supply(supply),
+        Down::Say { message } => say(&message),
+        Down::Watch { on } => {
+            plot::IS_WATCHED.store(on, Relaxed);
+            calls::wake();
+        }
+        Down::Trace { trace } => {
+            if !board().sites.tracer.trace.is_on {
+                // These were read before anybody asked.
+                extension.take_reads();
+            }
+            board().sites.set_trace(trace);
+            calls::wake();
+        }
+        Down::Look { file } => extension.look(file),
+        Down::Ask { number, question } => {
+            calls::send(Up::Answer { number, refusal: answer(question, extension) });
+        }
+        Down::Reply { number, reply } => calls::deliver(number, reply),
+    }
+    None
 }
 
 /// Gives the refusal, if it is one.

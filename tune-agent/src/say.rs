@@ -1,6 +1,5 @@
 //! What tune says to the developer.
 
-use std::fs::File;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
@@ -21,15 +20,31 @@ pub fn say(message: &str) {
     let handler = lock(&HANDLER).clone();
     match handler {
         Some(handler) => handler(&line),
-        None => drop(unlocked_stderr().and_then(|mut stderr| stderr.write_all(format!("{line}\n").as_bytes()))),
+        None => print(line + "\n"),
     }
 }
 
 /// The thread that holds stderr's lock may be waiting for a first read, and so for this message.
-fn unlocked_stderr() -> std::io::Result<File> {
+#[cfg(not(target_family = "wasm"))]
+fn print(line: String) {
     #[cfg(unix)]
     let own = std::os::fd::AsFd::as_fd(&std::io::stderr()).try_clone_to_owned();
     #[cfg(windows)]
     let own = std::os::windows::io::AsHandle::as_handle(&std::io::stderr()).try_clone_to_owned();
-    own.map(File::from)
+    let _ = own.and_then(|own| std::fs::File::from(own).write_all(line.as_bytes()));
+}
+
+/// The lines that the page's script has yet to put in the console.
+#[cfg(target_family = "wasm")]
+pub(crate) static UNPRINTED: Mutex<String> = Mutex::new(String::new());
+
+#[cfg(target_family = "wasm")]
+fn print(line: String) {
+    // A page without the script never takes them.
+    const MAX_BYTES: usize = 64 * 1024;
+    if !cfg!(target_os = "unknown") {
+        let _ = std::io::stderr().write_all(line.as_bytes());
+    } else if lock(&UNPRINTED).len() < MAX_BYTES {
+        lock(&UNPRINTED).push_str(&line);
+    }
 }

@@ -7,7 +7,7 @@ use crate::dial::{self, Failure};
 use crate::extension::{Extension, Hosting};
 use crate::message::Hello;
 use crate::receiver::{Ending, follow};
-use crate::{calls, latest_host, say, starting};
+use crate::{calls, latest_host, liveness, say, starting};
 
 /// How often a host is looked for: this soon at first, and then ever more rarely.
 const FIRST_RETRY: Duration = Duration::from_millis(10);
@@ -19,6 +19,8 @@ pub struct Search {
     hello: Hello,
     /// What `TUNE_HOST` says.
     named_host: Option<String>,
+    /// Whether it was told to be live with no host named, and has yet to look for its workspace.
+    expects_own_host: bool,
     extension: &'static dyn Extension,
     refused_by: HashSet<String>,
     said: HashSet<String>,
@@ -26,8 +28,9 @@ pub struct Search {
 
 impl Search {
     pub fn new(hello: Hello, extension: &'static dyn Extension) -> Self {
-        let named_host = std::env::var("TUNE_HOST").ok().filter(|address| !address.is_empty());
-        Self { hello, named_host, extension, refused_by: HashSet::new(), said: HashSet::new() }
+        let named_host = liveness::named_host();
+        let expects_own_host = named_host.is_none() && liveness::switch() == Some(true);
+        Self { hello, named_host, expects_own_host, extension, refused_by: HashSet::new(), said: HashSet::new() }
     }
 
     pub fn run(mut self) {
@@ -67,6 +70,9 @@ impl Search {
             Hosting::In(root) => vec![root],
             Hosting::Unknown => dial::likely_roots(&self.hello.clues),
         };
+        if std::mem::take(&mut self.expects_own_host) && !roots.iter().any(|root| root.join("Cargo.toml").is_file()) {
+            say("values will not change: this program's source is not on this machine; name a host in TUNE_HOST");
+        }
         roots.iter().filter_map(|root| dial::running_host(root)).find_map(|address| self.join_at(address, false))
     }
 

@@ -1,11 +1,10 @@
-//! The thread that tells the host what is new. Only it writes, so a host that stalls holds up nothing else.
+//! Tells the host what is new, in steps that a thread takes, or the script of a web page.
 
 use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::board::board;
-use crate::busy::Busy;
 use crate::extension::Extension;
 use crate::message::{Reads, Up};
 use crate::program::AUTO_ROOT;
@@ -19,78 +18,89 @@ const SLOWEST_PACE: Duration = Duration::from_secs(1);
 const SWEEP_EVERY: Duration = Duration::from_secs(1);
 const TRACE_EVERY: Duration = Duration::from_millis(100);
 
-pub fn run(extension: &dyn Extension) {
-    // It allocates under its locks, and runs none of the program's code but the allocator.
-    let _busy = Busy::enter();
-    let mut writer = None;
-    let (mut last_news, mut next_sweep) = (Instant::now(), Instant::now());
-    let (started, mut next_look) = (Instant::now(), Instant::now());
-    let mut next_reads = Instant::now();
-    loop {
+/// Its times are those of [`crate::clock`].
+pub struct Sender {
+    writer: Option<Box<dyn Write + Send>>,
+    last_news: Duration,
+    next_look: Duration,
+    next_sweep: Duration,
+    next_reads: Duration,
+}
+
+impl Sender {
+    pub const fn new() -> Self {
+        let start = Duration::ZERO;
+        Self { writer: None, last_news: start, next_look: start, next_sweep: start, next_reads: start }
+    }
+
+    /// Does what is due. Gives the pause until the next step, which [`calls::wake`] may cut short.
+    pub fn step(&mut self, now: Duration, extension: &dyn Extension) -> Duration {
         // A look that was put off is due soon as well.
         let mut is_look_due_soon = true;
-        if Instant::now() >= next_look {
-            is_look_due_soon = board().look(started.elapsed());
-            is_look_due_soon |= extension.look_at_rhythms(started.elapsed());
-            next_look = Instant::now() + rhythm::GRACE / 2;
+        if now >= self.next_look {
+            is_look_due_soon = board().look(now);
+            is_look_due_soon |= extension.look_at_rhythms(now);
+            self.next_look = now + rhythm::GRACE / 2;
         }
-        let is_auto = AUTO_ROOT.get().is_some();
-        if is_auto && Instant::now() >= next_sweep {
+        if AUTO_ROOT.get().is_some() && now >= self.next_sweep {
             board().sweep();
-            next_sweep = Instant::now() + SWEEP_EVERY;
+            self.next_sweep = now + SWEEP_EVERY;
         }
-        if send_news(&mut writer, &mut next_reads, extension) {
-            last_news = Instant::now();
+        if self.send_news(now, extension) {
+            self.last_news = now;
         }
         let is_tracing = board().sites.tracer.trace.is_on;
-        match last_news.elapsed() {
-            _ if is_tracing => std::thread::park_timeout(PACE),
-            _ if is_look_due_soon && !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(rhythm::GRACE),
-            // Code that seemed to be set-up can run again at any time, and does not wake this thread.
-            _ if !plot::IS_WATCHED.load(Relaxed) => std::thread::park_timeout(SWEEP_EVERY),
-            lately if lately < IDLE_PACE => std::thread::park_timeout(PACE),
-            _ if is_look_due_soon => std::thread::park_timeout(rhythm::GRACE),
-            quiet => std::thread::park_timeout((quiet / 5).clamp(IDLE_PACE, SLOWEST_PACE)),
+        let is_watched = plot::IS_WATCHED.load(Relaxed);
+        let quiet = now.saturating_sub(self.last_news);
+        if is_tracing || (is_watched && quiet < IDLE_PACE) {
+            PACE
+        } else if is_look_due_soon {
+            rhythm::GRACE
+        } else if is_watched {
+            (quiet / 5).clamp(IDLE_PACE, SLOWEST_PACE)
+        } else {
+            // Code that seemed to be set-up can run again at any time, and wakes nobody.
+            SWEEP_EVERY
         }
     }
-}
 
-/// Says whether there were any.
-fn send_news(writer: &mut Option<Box<dyn Write + Send>>, next_reads: &mut Instant, extension: &dyn Extension) -> bool {
-    // Taken first, so that whatever happened before one of these messages is told before it.
-    let Some((new_host, messages)) = calls::take_work() else {
-        *writer = None;
-        return false;
-    };
-    let is_new_host = new_host.is_some();
-    let mut news = Vec::new();
-    if let Some((new_writer, hello)) = new_host {
-        *writer = Some(new_writer);
-        board().forget_host();
-        news.push(Up::Hello { hello });
+    /// Says whether there were any.
+    fn send_news(&mut self, now: Duration, extension: &dyn Extension) -> bool {
+        // Taken first, so that whatever happened before one of these messages is told before it.
+        let Some((new_host, messages)) = calls::take_work() else {
+            self.writer = None;
+            return false;
+        };
+        let is_new_host = new_host.is_some();
+        let mut news = Vec::new();
+        if let Some((writer, hello)) = new_host {
+            self.writer = Some(writer);
+            board().forget_host();
+            news.push(Up::Hello { hello });
+        }
+        // Taken before the news, which tell of the sites and files that they name.
+        let reads = self.take_reads(now, !messages.is_empty(), extension);
+        news.extend(board().news());
+        news.extend(extension.news(is_new_host).into_iter().chain(reads).chain(plot::news()).chain(messages));
+        self.writer.take_if(|writer| wire::send(writer, &news).is_err());
+        !news.is_empty()
     }
-    // Taken before the news, which tell of the sites and files that they name.
-    let reads = take_reads(next_reads, !messages.is_empty(), extension);
-    news.extend(board().news());
-    news.extend(extension.news(is_new_host).into_iter().chain(reads).chain(plot::news()).chain(messages));
-    writer.take_if(|writer| wire::send(writer, &news).is_err());
-    !news.is_empty()
-}
 
-/// What the host's trace asks for, if that is due. In a capture it is due before every answer.
-fn take_reads(next: &mut Instant, is_answering: bool, extension: &dyn Extension) -> Option<Up> {
-    let mut board = board();
-    let trace = &board.sites.tracer.trace;
-    let is_due = Instant::now() >= *next || (trace.is_all && is_answering);
-    if !trace.is_on || !is_due {
-        return None;
+    /// What the host's trace asks for, if that is due. In a capture it is due before every answer.
+    fn take_reads(&mut self, now: Duration, is_answering: bool, extension: &dyn Extension) -> Option<Up> {
+        let mut board = board();
+        let trace = &board.sites.tracer.trace;
+        let is_due = now >= self.next_reads || (trace.is_all && is_answering);
+        if !trace.is_on || !is_due {
+            return None;
+        }
+        self.next_reads = now + TRACE_EVERY;
+        let (is_all, files) = (trace.is_all, trace.files.clone());
+        let sites = board.take_reads();
+        drop(board);
+        let mut reads = Reads { sites, ..extension.take_reads() };
+        reads.files.retain(|file| is_all || files.contains(file));
+        reads.texts.retain(|(file, _)| is_all || files.contains(file));
+        (reads != Reads::default()).then_some(Up::Reads { reads })
     }
-    *next = Instant::now() + TRACE_EVERY;
-    let (is_all, files) = (trace.is_all, trace.files.clone());
-    let sites = board.take_reads();
-    drop(board);
-    let mut reads = Reads { sites, ..extension.take_reads() };
-    reads.files.retain(|file| is_all || files.contains(file));
-    reads.texts.retain(|(file, _)| is_all || files.contains(file));
-    (reads != Reads::default()).then_some(Up::Reads { reads })
 }

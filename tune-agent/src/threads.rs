@@ -1,7 +1,7 @@
 //! Starts threads that leave the program alone: they take none of its signals and none of its
 //! turns, and its library is not unloaded under them.
 
-#![expect(unsafe_code)]
+#![cfg_attr(not(target_family = "wasm"), expect(unsafe_code))]
 
 use std::process::Command;
 use std::thread::{Builder, Thread};
@@ -19,7 +19,7 @@ fn spawn_boxed(name: &str, work: Box<dyn FnOnce() + Send>) -> std::io::Result<Th
         work();
     };
     // A new thread inherits this, so there is no moment at which a signal could reach it.
-    #[cfg(unix)]
+    #[cfg(all(unix, not(target_family = "wasm")))]
     let _blocked = system::Blocked::all_signals();
     Builder::new().name(name.to_owned()).spawn(run).map(|handle| handle.thread().clone())
 }
@@ -32,7 +32,7 @@ pub fn as_ordinary_child(command: &mut Command) -> &mut Command {
 
 pub(crate) use system::keep_library_loaded;
 
-#[cfg(unix)]
+#[cfg(all(unix, not(target_family = "wasm")))]
 mod system {
     use std::ffi::{CStr, c_char, c_int, c_void};
     use std::os::unix::process::CommandExt;
@@ -155,5 +155,14 @@ mod system {
             GetModuleHandleExW(PIN_FROM_ADDRESS, keep_library_loaded as *const c_void, &mut module) != 0
                 && module != GetModuleHandleW(std::ptr::null())
         }
+    }
+}
+
+#[cfg(target_family = "wasm")]
+mod system {
+    pub fn as_ordinary_child(_: &mut std::process::Command) {}
+
+    pub fn keep_library_loaded() -> bool {
+        false
     }
 }

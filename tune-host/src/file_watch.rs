@@ -1,4 +1,4 @@
-//! Tells a program when one of its files is saved.
+//! Notices when one of a program's files is saved.
 //!
 //! This has a thread of its own, so that no scan of the source delays a reload.
 
@@ -8,10 +8,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use tune_agent::message::Down;
 use tune_agent::{lock, threads};
 
-use crate::link::Link;
 use crate::watching::{Folders, Wake, gather};
 
 /// How often a folder that was missing is looked for.
@@ -22,15 +20,16 @@ type Paths = Mutex<BTreeMap<u32, [PathBuf; 2]>>;
 
 /// The watching ends when this is dropped.
 pub struct FileWatch {
-    link: Arc<Link>,
+    /// Takes the number of a file that may have changed.
+    on_save: Arc<dyn Fn(u32) + Send + Sync>,
     paths: Arc<Paths>,
     /// `None` until the first file.
     wake: Option<Sender<Wake>>,
 }
 
 impl FileWatch {
-    pub fn new(link: Arc<Link>) -> Self {
-        Self { link, paths: Arc::default(), wake: None }
+    pub fn new(on_save: impl Fn(u32) + Send + Sync + 'static) -> Self {
+        Self { on_save: Arc::new(on_save), paths: Arc::default(), wake: None }
     }
 
     pub fn watch(&mut self, number: u32, path: &Path, real: &Path) {
@@ -41,16 +40,16 @@ impl FileWatch {
         }
         let wake = self.wake.get_or_insert_with(|| {
             let (wake, wakes) = mpsc::channel();
-            let (link, paths, events) = (self.link.clone(), Arc::downgrade(&self.paths), wake.clone());
+            let (on_save, paths, events) = (self.on_save.clone(), Arc::downgrade(&self.paths), wake.clone());
             // With no thread, the program still notices saves by their times.
-            let _ = threads::spawn("tune-files", move || run(&link, &paths, Folders::new(events), &wakes));
+            let _ = threads::spawn("tune-files", move || run(&*on_save, &paths, Folders::new(events), &wakes));
             wake
         });
         let _ = wake.send(Wake::News);
     }
 }
 
-fn run(link: &Link, paths: &Weak<Paths>, mut folders: Folders, wakes: &Receiver<Wake>) {
+fn run(on_save: &dyn Fn(u32), paths: &Weak<Paths>, mut folders: Folders, wakes: &Receiver<Wake>) {
     let mut known = HashSet::new();
     loop {
         let changed = gather(wakes, Instant::now() + RETRY, None);
@@ -64,7 +63,7 @@ fn run(link: &Link, paths: &Weak<Paths>, mut folders: Folders, wakes: &Receiver<
         let is_hit = |path: &PathBuf| changed.contains(path) || path.parent().is_some_and(|it| fresh.contains(it));
         for (&file, paths) in &files {
             if known.insert(file) || paths.iter().any(is_hit) {
-                link.send(Down::Look { file });
+                on_save(file);
             }
         }
     }

@@ -25,7 +25,7 @@ const GREETING_PATIENCE: Duration = Duration::from_secs(1);
 /// A running host. It lasts as long as the process.
 #[derive(Clone, Copy)]
 pub struct Host {
-    hub: &'static Hub,
+    pub(crate) hub: &'static Hub,
     is_announced: bool,
 }
 

@@ -7,6 +7,7 @@ pub mod api;
 pub mod captions;
 pub mod check;
 pub mod compiling;
+mod embedded;
 mod error;
 mod file_watch;
 pub mod files;
@@ -16,6 +17,8 @@ mod http;
 mod hub;
 mod link;
 mod listing;
+#[cfg(feature = "commands")]
+pub mod pages;
 mod presets;
 pub mod project;
 mod restartable;

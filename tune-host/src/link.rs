@@ -13,6 +13,8 @@ use tune_source::printable;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Link {
+    /// Whether the program is in a web page, which must learn neither the token nor the source.
+    pub is_page: bool,
     outgoing: Sender<Down>,
     questions: Mutex<Questions>,
     answered: Condvar,
@@ -38,7 +40,7 @@ pub struct Asked<'a> {
 
 impl Link {
     /// The link ends when a write fails, or when this is dropped.
-    pub fn new(mut writer: Box<dyn Write + Send>) -> std::io::Result<Self> {
+    pub fn new(mut writer: Box<dyn Write + Send>, is_page: bool) -> std::io::Result<Self> {
         let (outgoing, queue) = mpsc::channel::<Down>();
         threads::spawn("tune-link", move || {
             while let Ok(first) = queue.recv() {
@@ -48,7 +50,7 @@ impl Link {
                 }
             }
         })?;
-        Ok(Self { outgoing, questions: Mutex::default(), answered: Condvar::new() })
+        Ok(Self { is_page, outgoing, questions: Mutex::default(), answered: Condvar::new() })
     }
 
     pub fn send(&self, message: Down) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tune_agent::message::{Call, Down, Hello, Reply, Up};
 use tune_agent::{Stream, threads, wire};
 
+use crate::embedded::Supplier;
 use crate::file_watch::FileWatch;
 use crate::hub::Hub;
 use crate::link::Link;
@@ -13,39 +14,65 @@ use crate::session::format_of;
 use crate::store::{Loaded, note_program};
 use crate::{Error, table, whereabouts};
 
-/// Whether a program has to show that it belongs to the workspace.
+/// What a program has to show, and what it may ask.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Trust {
     /// The host was started for it.
     Embedder,
+    /// It has the token, and must belong to the workspace.
     Stranger,
+    /// It is in a web page, with whatever scripts that loads. It gets values, and nothing else.
+    #[cfg(feature = "commands")]
+    Page,
 }
 
 /// Returns when the program has gone, or has sent something that is no message.
 pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Trust) {
-    let Ok(link) = Link::new(writer).map(Arc::new) else { return };
-    let Ok(Up::Hello { hello }) = wire::receive(&mut reader) else { return };
+    let Ok(link) = Link::new(writer, !matches!(trust, Trust::Embedder | Trust::Stranger)).map(Arc::new) else { return };
+    let Ok(Up::Hello { mut hello }) = wire::receive(&mut reader) else { return };
     if trust == Trust::Stranger && !belongs_here(hub, &hello) {
         return link.send(Down::Refused);
     }
+    if link.is_page {
+        hello.clues.executable = "browser".to_owned();
+    }
     let _running = note_program(hub.workspace.root());
+    let mut supplier = Supplier::new(link.clone(), hub.workspace.clone());
+    if hello.was_sent {
+        // It will ask for nothing, and the time of a copy says nothing of its build. Any file may be newer.
+        hello.built = 0;
+        supplier.follow_all();
+        hub.with_session(|_scanned| {});
+    }
     // First, so that an edit which is made once the program has its welcome waits for it.
     hub.add_link(&link);
     hub.session().join(link.clone(), &hello, &hub.address);
     hub.wake();
 
-    let mut files = FileWatch::new(link.clone());
+    let program = link.clone();
+    let mut files = FileWatch::new(move |file| program.send(Down::Look { file }));
     while let Ok(message) = wire::receive(&mut reader) {
         match message {
             Up::Answer { number, refusal } => link.take_answer(number, refusal),
+            Up::Embedded { name } => supplier.follow(&name),
+            Up::File { ref report, .. } if link.is_page && !supplier.supplies(Path::new(&report.real)) => {}
+            Up::Call { number, .. } if link.is_page => {
+                link.send(Down::Reply { number, reply: Reply::Refused { reason: "a page may not ask that".into() } });
+            }
             // A call can take long, and may itself need an answer from the program.
             Up::Call { number, call } => {
+                if call == Call::Sync {
+                    supplier.catch_up();
+                }
                 let link = link.clone();
                 let reply = move || link.send(Down::Reply { number, reply: answer(hub, &link, call) });
                 let _ = threads::spawn("tune-call", reply);
             }
             message => {
-                if let Up::File { number, report } = &message {
+                if let Up::File { number, report } = &message
+                    && !link.is_page
+                    && Path::new(&report.path).is_absolute()
+                {
                     files.watch(*number, Path::new(&report.path), Path::new(&report.real));
                 }
                 hub.post(&link, message);

@@ -28,6 +28,9 @@ mod changes;
 mod choice;
 #[cfg(feature = "data")]
 mod data;
+#[cfg(any(live, feature = "data"))]
+#[cfg_attr(not(feature = "data"), expect(dead_code, reason = "nothing loads a file"))]
+mod data_file;
 #[cfg(feature = "tunable")]
 mod kept;
 #[cfg(live)]
@@ -61,7 +64,7 @@ pub use tunable::Tunable;
 #[cfg(feature = "tunable")]
 pub use tune_macros::Choice;
 #[cfg(feature = "data")]
-pub use {data::Data, loading::LoadError, text::Catalog};
+pub use {data::Data, data_file::DataFile, loading::LoadError, text::Catalog};
 
 /// Makes a constant live, or every literal in a function or an `impl`.
 ///
@@ -91,6 +94,8 @@ pub use engine::tunable;
 /// What the macros expand to. Not a public interface.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "data")]
+    pub use crate::data_file::embed;
     pub use crate::engine::expansion::*;
 }
 

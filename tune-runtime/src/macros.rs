@@ -42,3 +42,24 @@ macro_rules! plot {
         $crate::__private::plot($name, $value)
     };
 }
+
+/// Compiles a data file or a catalog into the program, which then needs no files, as on the web.
+///
+/// The path starts at the folder of the package's `Cargo.toml`. In a live program the file still
+/// reloads and is tuned, because the host sends its text.
+///
+/// ```
+/// # #[cfg(any())]
+/// let tuning = Data::<Tuning>::load(tune_runtime::embed!("assets/tuning.json"))?;
+/// ```
+#[cfg(feature = "data")]
+#[macro_export]
+macro_rules! embed {
+    ($path:literal $(,)?) => {
+        $crate::__private::embed(
+            $path,
+            ::core::concat!(::core::env!("CARGO_PKG_NAME"), ":", $path),
+            ::core::include_str!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", $path)),
+        )
+    };
+}

@@ -141,17 +141,21 @@ pub use files::Handle;
 
 #[cfg(feature = "data")]
 mod files {
-    use std::path::Path;
     use std::sync::Arc;
 
+    use crate::DataFile;
     use crate::loading::{self, Build, Input, LoadError, Trace};
 
     /// A value that was loaded once.
     pub struct Handle<T>(Arc<T>);
 
     impl<T> Handle<T> {
-        pub fn open(name: &Path, _: tune_source::Format, build: impl Build<T>) -> Result<Self, LoadError> {
-            let text = loading::read(name, &loading::find(name, &loading::folders([]))?)?;
+        pub fn open(file: &DataFile, _: tune_source::Format, build: impl Build<T>) -> Result<Self, LoadError> {
+            let name = &file.name;
+            let text = match file.embedded {
+                Some(embedded) => embedded.text.to_owned(),
+                None => loading::read(name, &loading::find(name, &loading::folders([]))?)?,
+            };
             let input = Input::new(loading::syntax_of(name), &text);
             input.build(name, |input| build(input, &mut Trace::default())).map(Self::fixed)
         }

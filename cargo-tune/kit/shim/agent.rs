@@ -71,13 +71,17 @@ pub fn allocate(layout: Layout) -> *mut u8 {
 }
 
 /// Hands over the agent before `main`. In a crate that `$has_allocator` of its own, that also starts it.
+///
+/// In a wasm module the linker would run a constructor before every exported call, or as late as the program
+/// asks for it. There the page's script calls it, by a name that `$id` makes the crate's own.
 #[macro_export]
 macro_rules! agent {
-    ($root:literal, $command:literal, $has_allocator:literal) => {
+    ($root:literal, $command:literal, $has_allocator:literal, $id:literal) => {
         const _: () = {
             extern crate __tune_agent;
             #[cfg(__tune_hosted)]
             extern crate __tune_host;
+            #[cfg_attr(target_family = "wasm", unsafe(export_name = ::core::concat!("__tune_hand_over_", $id)))]
             extern "C" fn hand_over() {
                 $crate::use_allocator(__tune_agent::allocate);
                 let program = ($root, $command, $has_allocator, &$crate::IS_EXACT);
@@ -90,6 +94,7 @@ macro_rules! agent {
                 // SAFETY: they are the agent's.
                 unsafe { $crate::use_hooks(hooks, false) };
             }
+            #[cfg(not(target_family = "wasm"))]
             #[used]
             #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
             #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]

@@ -1,4 +1,4 @@
-//! Builds, once for each compiler, the three crates that `--auto` adds to a program: the shim that
+//! Builds, once for each compiler and target, the three crates that `--auto` adds to a program: the shim that
 //! its crates see, the macros that patch them, and the agent. None has a dependency, so cargo plays no part.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
@@ -34,6 +34,9 @@ const PATCH: Source = &[
     ("tokens.rs", include_str!("../../kit/patch/tokens.rs")),
 ];
 
+/// The file that is written last, and marks a target's crates as whole. It holds the target's name.
+const WHOLE: &str = "whole";
+
 struct Crate {
     name: &'static str,
     source: Source,
@@ -68,26 +71,35 @@ pub struct Kit {
 }
 
 impl Kit {
-    /// Each crate's name and file.
-    pub fn crates(&self) -> [(&'static str, PathBuf); 3] {
-        let hash = self.hash();
-        CRATES.map(|Crate { name, is_macro, .. }| {
-            let file = if is_macro {
-                format!("{DLL_PREFIX}{name}-{hash}{DLL_SUFFIX}")
-            } else {
-                format!("lib{name}-{hash}.rlib")
-            };
-            (name, self.folder.join(file))
+    /// Each crate's name and file, if it could be built for `target`. `None` is this machine.
+    pub fn crates(&self, target: Option<&str>) -> Option<[(&'static str, PathBuf); 3]> {
+        let (hash, libraries) = (self.hash(), self.folder_for(target));
+        libraries.join(WHOLE).exists().then(|| {
+            CRATES.map(|Crate { name, is_macro, .. }| {
+                if is_macro {
+                    (name, self.folder.join(format!("{DLL_PREFIX}{name}-{hash}{DLL_SUFFIX}")))
+                } else {
+                    (name, libraries.join(format!("lib{name}-{hash}.rlib")))
+                }
+            })
         })
+    }
+
+    /// A target is a name, or the path of a file that describes one.
+    fn folder_for(&self, target: Option<&str>) -> PathBuf {
+        match target.filter(|&target| self.host().as_deref() != Some(target)) {
+            Some(target) => self.folder.join("targets").join(Path::new(target).file_name().unwrap_or_default()),
+            None => self.folder.clone(),
+        }
     }
 
     pub fn hash(&self) -> String {
         self.folder.file_name().unwrap_or_default().display().to_string()
     }
 
-    /// The target that it was built for.
+    /// This machine's target.
     pub fn host(&self) -> Option<String> {
-        fs::read_to_string(self.folder.join("host")).ok()
+        fs::read_to_string(self.folder.join(WHOLE)).ok()
     }
 
     /// The caller holds the lock of `folder`. `version` is from [`compiler_version`].
@@ -101,17 +113,30 @@ impl Kit {
         }
         shell.status("Preparing", "tune's agent, once for this target folder and compiler");
         std::thread::scope(|scope| {
-            let builds = CRATES.each_ref().map(|it| scope.spawn(|| kit.build(it)));
+            let builds = CRATES.each_ref().map(|it| scope.spawn(|| kit.build(it, None)));
             builds
                 .into_iter()
                 .try_for_each(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })?;
-        // This comes last, and marks the kit as whole.
-        write(&kit.folder.join("host"), host)?;
+        write(&kit.folder.join(WHOLE), host)?;
         Ok(kit)
     }
 
-    fn build(&self, &Crate { name, source, shared, is_macro, opt_level }: &Crate) -> Result<()> {
+    /// Builds the crates that go into a program for another machine. If that fails, it says why.
+    pub fn prepare_target(&self, target: &str, shell: &Shell) {
+        if self.crates(Some(target)).is_some() {
+            return;
+        }
+        shell.status("Preparing", format_args!("tune's agent for {target}"));
+        let built = CRATES.iter().filter(|it| !it.is_macro).try_for_each(|it| self.build(it, Some(target)));
+        if let Err(error) = built.and_then(|()| write(&self.folder_for(Some(target)).join(WHOLE), target)) {
+            let error = error.to_string();
+            let cause = error.lines().find(|line| line.starts_with("error")).unwrap_or(&error);
+            shell.warn(format_args!("`--auto` needs std and 64-bit atomics, so it leaves {target} as it is: {cause}"));
+        }
+    }
+
+    fn build(&self, &Crate { name, source, shared, is_macro, opt_level }: &Crate, target: Option<&str>) -> Result<()> {
         let folder = self.folder.join(name);
         source.iter().try_for_each(|(file, text)| write(&folder.join(file), text))?;
         shared.iter().try_for_each(|(file, text)| write(&folder.join("tune_agent").join(file), text))?;
@@ -120,7 +145,8 @@ impl Kit {
         rustc.args(["--crate-type", if is_macro { "proc-macro" } else { "rlib" }]);
         rustc.args(["--edition=2024", "--cap-lints=allow", "--cfg=kit", "-Cdebug-assertions=off", opt_level]);
         rustc.args(["metadata=", "extra-filename=-"].map(|option| format!("-C{option}{}", self.hash())));
-        output(rustc.arg("--out-dir").arg(&self.folder)).map(drop)
+        rustc.args(target.map(|target| format!("--target={target}")));
+        output(rustc.arg("--out-dir").arg(self.folder_for(target))).map(drop)
     }
 }
 

@@ -85,7 +85,8 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
         survey.files[crate_root].document.text.lines().any(|line| line.contains("#![") && line.contains("no_std"));
     let condition = if may_lack_std { "#[cfg(test)]" } else { "" };
     let command = std::env::current_exe().unwrap_or_default().display().to_string();
-    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator});")
+    let id = tune_source::Digest::of(&survey.files[crate_root].path.to_string_lossy()).to_string();
+    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator}, {id:?});")
 }
 
 fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {

@@ -96,10 +96,12 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
         .with_context(|| format!("cannot write to {}", target.display()))?;
     let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let kit = Kit::prepare(&folder, &version, shell)?;
+    let targets = cargo_config2::Config::load()?.build_target_for_cli(&words.targets)?;
+    targets.iter().for_each(|target| kit.prepare_target(target, shell));
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
-    let packages = full_metadata(survey, words, &kit);
+    let packages = full_metadata(survey, words, kit.host().into_iter().chain(targets));
     let macros = macros::taking_expressions(survey, &packages, &folder.join("macros.json"));
     let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
     let edits = Vec::new();
@@ -128,9 +130,9 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
 }
 
 /// Lists the packages that the build is about to fetch in any case.
-fn full_metadata(survey: &Survey, words: &Words, kit: &Kit) -> MetadataCommand {
+fn full_metadata(survey: &Survey, words: &Words, targets: impl Iterator<Item = String>) -> MetadataCommand {
     let mut options: Vec<String> = words.settings.iter().map(|setting| format!("--config={setting}")).collect();
-    options.extend(kit.host().map(|host| format!("--filter-platform={host}")));
+    options.extend(targets.map(|target| format!("--filter-platform={target}")));
     for flag in ["--offline", "--locked", "--frozen"] {
         if words.options.iter().any(|option| option == flag) {
             options.push(flag.to_owned());

@@ -12,7 +12,6 @@ use tune_host::compiling::Mirror;
 
 use super::kit::Kit;
 use crate::rustc_wrapper;
-use crate::shell::Shell;
 use crate::survey::Survey;
 use crate::words::Words;
 
@@ -70,11 +69,8 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
     let values = |option: &'static str| {
         arguments.windows(2).filter(move |pair| pair[0] == option).filter_map(|pair| pair[1].to_str())
     };
-    if let Some(target) = values("--target").find(|&target| kit.host().as_deref() != Some(target)) {
-        Shell::default()
-            .warn(format_args!("`--auto` tunes only programs for this machine, and leaves {target} as it is"));
-        return Ok(());
-    }
+    // The kit has said why it lacks this target.
+    let Some(crates) = kit.crates(values("--target").next()) else { return Ok(()) };
 
     let mut added = vec!["--check-cfg=cfg(__tune_hosted)".to_owned()];
     let is_runtime = |path: &&str| {
@@ -86,7 +82,7 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
         added.extend(["--cfg=__tune_hosted".to_owned(), format!("--extern=__tune_host={runtime}")]);
     }
     let dependencies = values("-L").find_map(|value| value.strip_prefix("dependency=")).map(PathBuf::from);
-    for (name, path) in kit.crates() {
+    for (name, path) in crates {
         added.push(format!("--extern={name}={}", path.display()));
         // Doc tests, and other crates that are not ours to wrap, look for a dependency's own dependencies there.
         let copy = dependencies.as_ref().zip(path.file_name()).map(|(folder, name)| folder.join(name));

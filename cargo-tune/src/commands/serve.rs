@@ -1,5 +1,6 @@
 //! `cargo tune serve`
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -10,7 +11,7 @@ use tune_host::{Host, Workspace};
 use crate::arguments::Global;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
-use crate::workspace;
+use crate::{web, workspace};
 
 /// How often a host that is waiting for its end looks.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -19,6 +20,9 @@ const LINGER: Duration = Duration::from_secs(3);
 
 #[derive(clap::Args)]
 pub struct Serve {
+    /// Tune a wasm32 program in a browser, and serve its page from this folder. With no folder, use a server of your own.
+    #[arg(long, value_name = "FOLDER", num_args = 0..=1)]
+    web: Option<Option<PathBuf>>,
     /// Start a host that ends with its programs, and return once it can be joined. An `--auto` build
     /// that is started directly calls this.
     #[arg(long, hide = true)]
@@ -31,6 +35,7 @@ pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
     if serve.in_background {
         return start_in_background();
     }
+    let folder = serve.web.clone().flatten().map(|folder| web::Folder::new(&folder)).transpose()?;
     let started = if serve.until_idle {
         // The program that asked for it may have no cargo on its path, and has chosen the folder.
         Host::start_awaited(Workspace::new(".".as_ref())?)
@@ -43,6 +48,9 @@ pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
     match host.address() {
         Ok(address) => tune_agent::say(address),
         Err(reason) => bail!("the panel cannot start: {reason}"),
+    }
+    if serve.web.is_some() {
+        web::serve(host, folder, shell)?;
     }
     if host.is_announced() {
         shell.status("Serving", "programs of this workspace join by themselves; Ctrl-C ends it");

@@ -18,10 +18,17 @@ pub fn check_origin(host: Option<&str>, origin: Option<&str>) -> Result<(), Repl
     Ok(())
 }
 
-fn is_loopback(host: &str) -> bool {
+/// Whether a name or an address, with or without a port, is this machine's loopback.
+pub fn is_loopback(host: &str) -> bool {
     let name = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok()).map_or(host, |(name, _)| name);
     let address = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name);
     name.eq_ignore_ascii_case("localhost") || address.parse().is_ok_and(|address: IpAddr| address.is_loopback())
+}
+
+/// Compares every byte, so that the time taken says nothing about the token.
+pub fn is_token(given: &str, token: &str) -> bool {
+    let difference = given.bytes().zip(token.bytes()).fold(0, |difference, (left, right)| difference | (left ^ right));
+    given.len() == token.len() && std::hint::black_box(difference) == 0
 }
 
 pub fn check_token(authorization: Option<&str>, token: &str) -> Result<(), Reply> {
@@ -29,9 +36,7 @@ pub fn check_token(authorization: Option<&str>, token: &str) -> Result<(), Reply
         .and_then(|value| value.split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("Bearer"));
     let given = bearer.map_or("", |(_, given)| given.trim());
-    // Every byte is compared, so that the time taken says nothing about the token.
-    let difference = given.bytes().zip(token.bytes()).fold(0, |difference, (left, right)| difference | (left ^ right));
-    if given.len() == token.len() && std::hint::black_box(difference) == 0 {
+    if is_token(given, token) {
         Ok(())
     } else {
         Err(Reply::error(

@@ -22,7 +22,7 @@ impl Listener {
             .unwrap_or_else(|| DEFAULT_ADDRESS.to_owned());
         let socket = bind(loopback(&wanted)?).map_err(|cause| format!("cannot listen on {wanted}: {cause}"))?;
         let bound = socket.local_addr().map_err(|cause| cause.to_string())?;
-        Ok(Self { socket, token: token(workspace)?, bound })
+        Ok(Self { socket, token: token(workspace, "token")?, bound })
     }
 
     pub fn address(&self) -> String {
@@ -48,9 +48,9 @@ fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
     TcpListener::bind(&addresses[..])
 }
 
-/// One token a project, so that an open tab carries on when the program restarts.
-fn token(workspace: &Workspace) -> Result<String, String> {
-    let path = workspace.store_folder().join("token");
+/// One token a project, so that an open tab carries on when the program restarts. `name` is that of its file.
+pub fn token(workspace: &Workspace, name: &str) -> Result<String, String> {
+    let path = workspace.store_folder().join(name);
     let stored = || {
         fs::read_to_string(&path)
             .ok()

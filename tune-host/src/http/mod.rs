@@ -2,10 +2,12 @@
 
 mod api;
 mod events;
-mod guard;
+pub mod guard;
 mod listener;
 mod reply;
 mod server;
 mod wire;
 
 pub use listener::Listener;
+#[cfg(feature = "commands")]
+pub use listener::token;

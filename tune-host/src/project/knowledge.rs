@@ -90,10 +90,11 @@ impl Knowledge {
         let is_current = |types: &&[Type]| {
             site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| format.allows(literal.kind, ty.kind())))
         };
+        // Only a program knows how wide the `usize` is that the source declares.
+        let is_declared = |seen: &[Type]| site.declared.is_some_and(|ty| seen == [ty.with_pointer_bits(32)]);
+        let outranks_source = |seen: &&[Type]| is_bare_text(place, seen) || is_declared(seen);
         (self.types.get(&id).cloned())
-            .or_else(|| {
-                self.seen.types(&place.file.name, id).filter(|seen| is_bare_text(place, seen)).map(<[Type]>::to_vec)
-            })
+            .or_else(|| self.seen.types(&place.file.name, id).filter(outranks_source).map(<[Type]>::to_vec))
             .or_else(|| site.declared.map(|ty| vec![ty]))
             .or_else(|| self.seen.types(&place.file.name, id).filter(is_current).map(<[Type]>::to_vec))
             .unwrap_or_default()

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use tune_agent::message::Reading;
-use tune_source::{Anchor, Compiled, Found, Id, Location, Rules, Type};
+use tune_source::{Anchor, Compiled, Found, Id, Kind, Location, Rules, Type};
 
 use super::turns::Turns;
 use crate::project::{Place, SourceFile};
@@ -137,6 +137,8 @@ impl Binding {
 
 #[derive(Default)]
 pub struct Bindings {
+    /// Whether they are a web page's. It could describe a site that it does not have, to learn its literal.
+    is_page: bool,
     /// By the agent's numbers. `None` where its description made no sense.
     all: Vec<Option<Binding>>,
     /// One literal in a macro's body is compiled once for each use of the macro.
@@ -151,6 +153,10 @@ pub struct Bindings {
 }
 
 impl Bindings {
+    pub fn new(is_page: bool) -> Self {
+        Self { is_page, ..Self::default() }
+    }
+
     pub fn of(&self, id: Id) -> impl Iterator<Item = &Binding> {
         self.by_id.get(&id).into_iter().flatten().filter_map(|&number| self.all[number].as_ref())
     }
@@ -221,7 +227,8 @@ impl Bindings {
                 ids.insert(id);
             }
             if binding.first.is_none() {
-                binding.first = binding.site.find(project, turns, start);
+                let found = binding.site.find(project, turns, start);
+                binding.first = found.filter(|place| !self.is_page || is_open_to_pages(place, project));
                 let newer = binding.describe_newer_literal(start);
                 messages.extend(newer.filter(|_| self.newer_files.insert(binding.site.file.clone())));
             }
@@ -256,6 +263,12 @@ impl Bindings {
         messages.extend(lost.into_iter().map(|(file, names)| describe_loss(&file, &names)));
         (ids, messages)
     }
+}
+
+/// Which sites a build made live is not always known, so a page is trusted with any that holds no string.
+fn is_open_to_pages(place: &Place, project: &Project) -> bool {
+    let is_string = place.site().literal.as_ref().map_or(true, |literal| literal.kind == Kind::String);
+    !is_string || place.site().is_wrapped() || project.is_auto(place)
 }
 
 fn describe_loss(file: &str, names: &[String]) -> String {

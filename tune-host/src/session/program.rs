@@ -25,6 +25,7 @@ pub struct Program {
     pub library: Option<String>,
     /// When it was linked.
     pub(super) built: u64,
+    pointer_bits: u32,
     pub(super) start: Snapshot,
     pub bindings: Bindings,
     pub settings: Settings,
@@ -65,14 +66,15 @@ impl Program {
     pub fn new(link: Arc<Link>, hello: &Hello, project: &Project) -> Self {
         let name = Path::new(&hello.clues.executable).file_stem().unwrap_or_default().to_string_lossy();
         let mut program = Self {
+            bindings: Bindings::new(link.is_page),
             link,
             name: name.replace(" (deleted)", ""),
             process: hello.process,
             is_auto: hello.is_auto,
             library: hello.is_library.then(|| starting_file(&hello.clues.origin)),
             built: hello.built,
+            pointer_bits: hello.pointer_bits,
             start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
-            bindings: Bindings::default(),
             settings: Settings::default(),
             files: Vec::new(),
             outdated: HashSet::new(),
@@ -92,9 +94,15 @@ impl Program {
         }
     }
 
+    /// Whether it may have a file read as its source.
+    pub fn may_name(&self, file: &Path) -> bool {
+        !self.link.is_page || file.extension().is_some_and(|extension| extension == "rs")
+    }
+
     pub fn add_sites(&mut self, sites: Vec<NewSite>, workspace: &Workspace) {
         for NewSite { description, ty, variants, is_changed } in sites {
-            let compiled = Compiled::parse(&description).zip(Type::from_name(&ty));
+            let compiled = Compiled::parse(&description).filter(|compiled| self.may_name(compiled.file));
+            let compiled = compiled.zip(Type::from_name(&ty).map(|ty| ty.with_pointer_bits(self.pointer_bits)));
             let site = compiled.map(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
             if let Some(site) = site.as_ref().filter(|_| is_changed) {
                 self.settings.note_changed(site.key);

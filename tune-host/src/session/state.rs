@@ -92,11 +92,16 @@ impl Session {
 
         let mut program = Program::new(link.clone(), hello, &self.project);
         program.send_unread(&self.project, &self.in_force, self.in_force.keys().copied(), &[]);
+        if hello.was_sent {
+            program.send_every_file(&self.project, &self.in_force);
+        }
         program.send_update(self.data.overlays(), true);
         // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
         let is_restart = self.launch.as_mut().is_some_and(|launch| std::mem::take(&mut launch.expects_program));
         if self.greeted.insert((hello.process, hello.clues.executable.clone())) && !is_restart {
-            link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
+            if !link.is_page {
+                link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
+            }
             let restored = restored::describe(&self.project.pending(), hello.is_auto);
             restored.iter().chain(self.notices.problems()).for_each(|message| link.say(message));
         }
@@ -105,7 +110,7 @@ impl Session {
         self.send_trace(&mut program);
         link.send(Down::Welcome {
             root: self.project.workspace().root().display().to_string(),
-            address: address.clone().ok(),
+            address: address.clone().ok().filter(|_| !link.is_page),
         });
         if program.library.is_some() {
             let is_copy = |other: &&Program| other.process == program.process && other.library == program.library;
@@ -152,7 +157,7 @@ impl Session {
             Up::Reads { reads } => program.reads.push(reads),
             Up::Readings { readings } => self.feed.rows_changed(program.bindings.set_readings(readings)),
             Up::Outdated { location } => {
-                let Some(location) = Location::parse(&location) else { return };
+                let Some(location) = Location::parse(&location).filter(|it| program.may_name(it.file)) else { return };
                 let file = program.note_outdated(location, &mut self.project);
                 self.feed.values_changed(file.iter().flat_map(SourceFile::places).map(|place| place.id()));
             }
@@ -171,7 +176,7 @@ impl Session {
             }
             Up::EditText { source } => program.to_edit = Some(source),
             Up::Plot { samples } => self.feed.plot(samples),
-            Up::Hello { .. } | Up::Call { .. } | Up::Answer { .. } => {}
+            Up::Hello { .. } | Up::Embedded { .. } | Up::Call { .. } | Up::Answer { .. } => {}
         }
     }
 

@@ -56,6 +56,14 @@ impl Program {
         }
     }
 
+    /// Gives every live site its value, for a program that will not ask before it reads one.
+    pub fn send_every_file(&mut self, project: &Project, in_force: &HashMap<Id, String>) {
+        let mut turns = Turns::new(self.is_auto);
+        for file in project.files() {
+            self.send_file(file, project, &mut turns, in_force);
+        }
+    }
+
     /// Sends the values of a file that may be newer than the program, for one of its sites that is
     /// about to be read. Says whether the program was compiled from the version that we know.
     pub fn resolve(&mut self, compiled: &Compiled<'_>, project: &mut Project, in_force: &HashMap<Id, String>) -> bool {
@@ -99,6 +107,10 @@ impl Program {
         let site = first.site();
         let may_be_live = self.is_auto || site.wrapper.is_some() || site.position == Position::Macro;
         if !may_be_live || first.file.document.format != Format::Rust {
+            return;
+        }
+        if self.link.is_page && !site.is_wrapped() && project.entry(now.id()).is_none() {
+            // It is not listed, so it is source like any other.
             return;
         }
         let key = build_key(Some(project.workspace().root()), &first.file.real, site);

@@ -40,11 +40,19 @@ impl Spelled for Vec<Type> {
     const NOUN: &str = "a list of types, such as `f32` or `u8 usize`";
 
     fn spell(&self) -> String {
-        self.iter().map(|ty| ty.name()).collect::<Vec<_>>().join(" ")
+        let spell = |ty: &Type| match ty {
+            Type::Usize32 | Type::Isize32 => format!("{ty}/32"),
+            _ => ty.to_string(),
+        };
+        self.iter().map(spell).collect::<Vec<_>>().join(" ")
     }
 
     fn read(text: &str) -> Option<Self> {
-        text.split_whitespace().map(Type::from_name).collect()
+        let read = |word: &str| match word.strip_suffix("/32") {
+            Some(name) => Some(Type::from_name(name)?.with_pointer_bits(32)),
+            None => Type::from_name(word),
+        };
+        text.split_whitespace().map(read).collect()
     }
 }
 

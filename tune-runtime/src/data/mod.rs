@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tune_source::{Format, Syntax};
 
+use crate::DataFile;
 use crate::engine::Handle;
 use crate::loading::{self, Build, Input, LoadError, Trace};
 
@@ -45,14 +46,15 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     /// Loads a file. Each reload replaces the whole value.
     ///
     /// A relative path is looked for in the package and the workspace under `cargo run`, then
-    /// beside the executable, then in the current folder.
+    /// beside the executable, then in the current folder. With [`embed!`](crate::embed) in place of
+    /// a path, the program needs no file.
     ///
     /// # Errors
     ///
     /// If the file is missing, does not parse, or does not fit `T`.
     #[cfg_attr(live, track_caller)]
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::open(path.as_ref(), |input, trace| formats::read(input, None, trace))
+    pub fn load(file: impl Into<DataFile>) -> Result<Self, LoadError> {
+        Self::open(&file.into(), |input, trace| formats::read(input, None, trace))
     }
 
     /// Loads a file that lists only some fields, and takes the others from `base`.
@@ -72,17 +74,17 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     /// As for [`Data::load`], and if `base` is not the same once it has been serialised and read
     /// back, as when a `#[serde(skip)]` field does not hold its default.
     #[cfg_attr(live, track_caller)]
-    pub fn load_over(path: impl AsRef<Path>, base: T) -> Result<Self, LoadError>
+    pub fn load_over(file: impl Into<DataFile>, base: T) -> Result<Self, LoadError>
     where
         T: Serialize + PartialEq,
     {
-        let path = path.as_ref();
+        let file = file.into();
         let base =
-            over::base_of(&base).map_err(|cause| LoadError::of(path, format!("cannot use the base: {cause}")))?;
-        Self::open(path, move |input, trace| over::read(&base, input, trace))
+            over::base_of(&base).map_err(|cause| LoadError::of(&file.name, format!("cannot use the base: {cause}")))?;
+        Self::open(&file, move |input, trace| over::read(&base, input, trace))
     }
 
-    /// Reads JSON that is not in a file, as on the web. It never changes.
+    /// Reads JSON that is not in a file. It never changes.
     ///
     /// # Errors
     ///
@@ -108,9 +110,9 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     }
 
     #[cfg_attr(live, track_caller)]
-    fn open(name: &Path, build: impl Build<T>) -> Result<Self, LoadError> {
-        syntax_of(name)?;
-        Handle::open(name, Format::Data, build).map(Self)
+    fn open(file: &DataFile, build: impl Build<T>) -> Result<Self, LoadError> {
+        syntax_of(&file.name)?;
+        Handle::open(file, Format::Data, build).map(Self)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the runtime adds to the agent: a host of its own, data files and text.
 
-use tune_agent::message::{Clues, Overlay, Reads, Up};
+use tune_agent::message::{Clues, Overlay, Reads, Supply, Up};
 use tune_agent::{Extension, Hosting, Reload, lock};
 
 use super::files;
@@ -11,8 +11,11 @@ pub static OUTDATED: std::sync::Mutex<(Vec<&str>, usize)> = std::sync::Mutex::ne
 
 pub struct Runtime;
 
+#[cfg(target_family = "wasm")]
+tune_agent::export_to_script!("__tune_runtime_", &Runtime);
+
 impl Extension for Runtime {
-    #[cfg(feature = "live")]
+    #[cfg(all(feature = "live", not(target_family = "wasm")))]
     fn find_host(&self, clues: &Clues, _: bool) -> Hosting {
         static WORKSPACE: std::sync::OnceLock<Option<tune_host::Workspace>> = std::sync::OnceLock::new();
         let Some(workspace) = WORKSPACE.get_or_init(|| tune_host::workspace_of(clues)) else {
@@ -24,13 +27,17 @@ impl Extension for Runtime {
         }
     }
 
-    #[cfg(not(feature = "live"))]
+    #[cfg(any(not(feature = "live"), target_family = "wasm"))]
     fn find_host(&self, clues: &Clues, is_starting: bool) -> Hosting {
         tune_agent::auto::CommandLine.find_host(clues, is_starting)
     }
 
     fn overlay(&self, overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
         files::overlay(overlays, is_whole)
+    }
+
+    fn supply(&self, supply: Supply) {
+        files::supply(supply);
     }
 
     fn look(&self, file: u32) {

@@ -11,8 +11,9 @@ use tune_agent::{Landing, calls, tracking};
 use tune_source::Format;
 use tune_source::data::Fault;
 
-use super::files::{self, Interest, Reader, Watched};
+use super::files::{self, Interest, Reader, Source, Watched};
 use super::starting;
+use crate::DataFile;
 use crate::loading::{self, Build, Input, LoadError, Rejection, Trace};
 
 /// A program may end before the host has told the command line of its files, so this many are
@@ -55,8 +56,17 @@ impl<T: Send + Sync + 'static> Reader for Cell<T> {
 
 impl<T: Send + Sync + 'static> Handle<T> {
     #[track_caller]
-    pub fn open(name: &Path, format: Format, build: impl Build<T>) -> Result<Self, LoadError> {
-        let (folders, build) = (starting::folders(Location::caller()), Arc::new(build));
+    pub fn open(file: &DataFile, format: Format, build: impl Build<T>) -> Result<Self, LoadError> {
+        let (name, folders, build) = (&file.name, starting::folders(Location::caller()), Arc::new(build));
+        let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
+        if let Some(embedded) = file.embedded {
+            let file = files::enter(name, name.clone(), format, Source::Embedded(embedded));
+            if file.real().as_os_str().is_empty() {
+                // The host is told of the file first, and so has supplied it when it answers.
+                calls::call(Call::Ping, calls::BRIEFLY);
+            }
+            return Self::follow(file, build);
+        }
         let mut opened = Self::open_in(&folders, name, format, build.clone());
         if opened.is_err() && (files::watch(name, Interest::Repair, || folders.clone()) || tracking::is_on()) {
             files::track_repair(name);
@@ -66,10 +76,16 @@ impl<T: Send + Sync + 'static> Handle<T> {
         opened.inspect(|_| files::end_repair(name))
     }
 
-    fn open_in(folders: &[PathBuf], name: &Path, format: Format, build: Arc<dyn Build<T>>) -> Result<Self, LoadError> {
-        let path = loading::find(name, folders)?;
-        let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
-        let file = files::enter(name, path, format);
+    fn open_in(
+        folders: &[PathBuf],
+        name: &Path,
+        format: FileFormat,
+        build: Arc<dyn Build<T>>,
+    ) -> Result<Self, LoadError> {
+        Self::follow(files::enter(name, loading::find(name, folders)?, format, Source::Disk), build)
+    }
+
+    fn follow(file: Arc<Watched>, build: Arc<dyn Build<T>>) -> Result<Self, LoadError> {
         let cell = Arc::new_cyclic(|this: &Weak<Cell<T>>| Cell {
             current: RwLock::new((None, 0)),
             version: Arc::default(),
@@ -81,8 +97,12 @@ impl<T: Send + Sync + 'static> Handle<T> {
         if admitted.has_refused {
             // The program may end right after this, and `apply` must learn first that an edit is bad.
             calls::call(Call::Sync, calls::BRIEFLY);
-        } else if admitted.is_first && REMEMBERED.fetch_add(1, SeqCst) < REMEMBERED_AT_ONCE {
-            calls::call(Call::Remember { real: file.real().display().to_string(), format }, calls::BRIEFLY);
+        } else if admitted.is_first && file.real().is_absolute() && REMEMBERED.fetch_add(1, SeqCst) < REMEMBERED_AT_ONCE
+        {
+            calls::call(
+                Call::Remember { real: file.real().display().to_string(), format: file.format },
+                calls::BRIEFLY,
+            );
         }
         Ok(Self(cell))
     }

@@ -18,6 +18,7 @@ fn call(caller: &Location<'_>, call: Call, patience: Duration) -> Result<Reply, 
     match calls::call(call, patience) {
         Some(Reply::Refused { reason }) => Err(Error(reason)),
         Some(reply) => Ok(reply),
+        None if tune_agent::IS_WASM => Err(Error("a web page cannot wait for tune's host; use the panel".to_owned())),
         None if calls::is_linked() => Err(Error("tune's host does not answer".to_owned())),
         None => Err(Error::not_live()),
     }

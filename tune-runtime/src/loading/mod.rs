@@ -63,6 +63,9 @@ pub fn folders(more: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
 
 /// The absolute path of the file that `name` means.
 pub fn find(name: &Path, folders: &[PathBuf]) -> Result<PathBuf, LoadError> {
+    if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+        return Err(LoadError::of(name, "a web page has no files; put its path in `embed!`".to_owned()));
+    }
     if name.is_absolute() {
         return Ok(name.to_owned());
     }

@@ -8,6 +8,7 @@ use std::path::Path;
 use tune_source::{Format, Syntax};
 
 use super::{Strings, Tokens};
+use crate::DataFile;
 use crate::engine::{self, Handle};
 use crate::loading::{self, Input, LoadError, Trace};
 
@@ -39,13 +40,14 @@ impl Catalog {
     ///
     /// If the file is missing, does not parse, or holds anything but text.
     #[cfg_attr(live, track_caller)]
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        let (_, language) = format_of(path.as_ref())?;
+    pub fn load(file: impl Into<DataFile>) -> Result<Self, LoadError> {
+        let file = file.into();
+        let (_, language) = format_of(&file.name)?;
         let build = move |input: &Input<'_>, _: &mut Trace| Strings::new(input, language.as_deref());
-        Ok(Self { chain: vec![Handle::open(path.as_ref(), Format::Catalog, build)?] })
+        Ok(Self { chain: vec![Handle::open(&file, Format::Catalog, build)?] })
     }
 
-    /// Reads JSON that is not in a file, as on the web. It never changes.
+    /// Reads JSON that is not in a file. It never changes.
     ///
     /// # Errors
     ///

@@ -55,7 +55,7 @@ impl<'a> Rules<'a> {
 
     /// Like [`Rules::check`], for a literal in the source, which must also be of the right sort.
     pub fn check_literal(&self, literal: &Literal) -> Result<String, String> {
-        let wrong_type = self.types.iter().find(|&&ty| literal.suffix.is_some_and(|suffix| suffix != ty));
+        let wrong_type = self.types.iter().find(|&&ty| literal.suffix.is_some_and(|suffix| suffix.name() != ty.name()));
         if literal.kind != self.kind || wrong_type.is_some() {
             let expected = wrong_type.or(self.types.first()).map_or(self.kind.name(), |ty| ty.name());
             let found = literal.suffix.map_or(literal.kind.name(), Type::name);

@@ -56,13 +56,17 @@ macro_rules! types {
         /// The type of a literal. Without a suffix, only the compiler knows it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Type {
-            $(#[doc = concat!("`", $name, "`")] $variant),*
+            $(#[doc = concat!("`", $name, "`")] $variant,)*
+            /// `usize` in a program with 32-bit pointers.
+            Usize32,
+            /// `isize` in such a program.
+            Isize32,
         }
 
         impl Type {
             /// Its name in Rust.
             pub fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name),* }
+                match self { $(Self::$variant => $name,)* Self::Usize32 => "usize", Self::Isize32 => "isize" }
             }
 
             /// The opposite of [`Type::name`].
@@ -92,6 +96,16 @@ impl Type {
         }
     }
 
+    /// What it is in a program whose pointers have this many bits.
+    #[must_use]
+    pub fn with_pointer_bits(self, bits: u32) -> Self {
+        match (self, bits) {
+            (Self::Usize, 32) => Self::Usize32,
+            (Self::Isize, 32) => Self::Isize32,
+            _ => self,
+        }
+    }
+
     /// The least and greatest values of an integer type.
     pub(crate) fn limits(self) -> Option<(i128, u128)> {
         let signed = |bits: u32| (i128::MIN >> (128 - bits), u128::MAX >> (129 - bits));
@@ -99,16 +113,14 @@ impl Type {
         Some(match self {
             Self::U8 => unsigned(8),
             Self::U16 => unsigned(16),
-            Self::U32 => unsigned(32),
-            Self::U64 => unsigned(64),
+            Self::U32 | Self::Usize32 => unsigned(32),
+            Self::U64 | Self::Usize => unsigned(64),
             Self::U128 => unsigned(128),
-            Self::Usize => unsigned(usize::BITS),
             Self::I8 => signed(8),
             Self::I16 => signed(16),
-            Self::I32 => signed(32),
-            Self::I64 => signed(64),
+            Self::I32 | Self::Isize32 => signed(32),
+            Self::I64 | Self::Isize => signed(64),
             Self::I128 => signed(128),
-            Self::Isize => signed(isize::BITS),
             Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str | Self::Enum => return None,
         })
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use tune_agent::message::FileFormat;
 
 use super::registry::{all, enter};
+use super::source::Source;
 use super::watched::{Interest, Watched};
 use crate::loading;
 
@@ -16,7 +17,7 @@ pub fn watch(name: &Path, interest: Interest, folders: impl FnOnce() -> Vec<Path
     let folders = folders();
     let awaited = |_| folders.iter().map(|folder| folder.join(name)).collect();
     for path in loading::find(name, &folders).map_or_else(awaited, |path| vec![path]) {
-        let file = enter(name, path, FileFormat::Other);
+        let file = enter(name, path, FileFormat::Other, Source::Disk);
         file.reload();
         file.set_interest(interest, true);
     }

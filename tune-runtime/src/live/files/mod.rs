@@ -8,6 +8,7 @@ mod lessons;
 mod overlay;
 mod registry;
 mod report;
+mod source;
 mod watched;
 
 pub use awaiting::watch;
@@ -15,7 +16,9 @@ pub use awaiting::watch;
 pub use awaiting::{end_repair, track_repair};
 #[cfg(feature = "data")]
 pub use registry::enter;
-pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, take_read};
+pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, supply, take_read};
+#[cfg(feature = "data")]
+pub use source::Source;
 pub use watched::Interest;
 #[cfg(feature = "data")]
 pub use watched::{Reader, Watched};

@@ -6,10 +6,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
-use tune_agent::message::{FileFormat, Overlay, Up};
-use tune_agent::{FileName, Reload, calls, is_live, lock, say, threads};
+use tune_agent::message::{FileFormat, Overlay, Supply, Up};
+use tune_agent::{FileName, IS_WASM, Reload, calls, is_live, lock, say, threads};
 
 use super::overlay::set_overlays;
+use super::source::{Source, keep_supply};
 use super::watched::Watched;
 
 /// Stamps are compared too, since a network mount may send the host no events, and there may be no host.
@@ -32,19 +33,27 @@ pub fn numbered(number: u32) -> Option<Arc<Watched>> {
     lock(&FILES).get(number as usize).cloned()
 }
 
-pub fn enter(name: &Path, path: PathBuf, format: FileFormat) -> Arc<Watched> {
-    if is_live() && THREAD.is_none() {
+pub fn enter(name: &Path, path: PathBuf, format: FileFormat, source: Source) -> Arc<Watched> {
+    if !IS_WASM && source == Source::Disk && is_live() && THREAD.is_none() {
         say("files will reload only at `sync()`: cannot start a thread");
     }
     let mut files = lock(&FILES);
-    let is_same =
-        |file: &&Arc<Watched>| file.format == format && file.id.name.as_os_str() == name && file.id.path == path;
+    let is_same = |file: &&Arc<Watched>| {
+        (file.format, file.source) == (format, source) && file.id.name.as_os_str() == name && file.id.path == path
+    };
     if let Some(known) = files.iter().find(is_same) {
         return known.clone();
     }
-    let file = Arc::new(Watched::new(files.len() as u32, FileName { name: name.to_owned(), path }, format));
+    let file = Arc::new(Watched::new(files.len() as u32, FileName { name: name.to_owned(), path }, format, source));
     files.push(file.clone());
     file
+}
+
+pub fn supply(supply: Supply) {
+    let mut files = all();
+    files.retain(|file| file.source.embedded().is_some_and(|embedded| embedded.name == supply.name));
+    keep_supply(supply);
+    files.iter().for_each(|file| file.reload());
 }
 
 pub fn look_soon(number: u32) {
@@ -86,7 +95,9 @@ pub fn overlay(mut overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
 
 pub fn news(is_new_host: bool) -> Vec<Up> {
     let report = |file: &Arc<Watched>| Some(Up::File { number: file.number, report: file.report(is_new_host)? });
-    all().iter().filter_map(report).collect()
+    let files = all();
+    let requests = files.iter().filter_map(|file| file.request(is_new_host));
+    requests.chain(files.iter().filter_map(report)).collect()
 }
 
 /// The numbers of the files whose values were taken since the last call.

@@ -9,13 +9,14 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::SystemTime;
 
-use tune_agent::message::{FileEdit, FileFormat, FileReport};
+use tune_agent::message::{FileEdit, FileFormat, FileReport, Up};
 use tune_agent::{FileName, Landing, Pulse, Reload, board, calls, is_live, lock, say};
 use tune_source::{Digest, printable};
 
 use super::lessons;
 use super::overlay::{edited, judge, overlay_of};
 use super::report::Report;
+use super::source::Source;
 use crate::loading::{self, Input, LoadError, Rejection, Trace};
 
 /// One load of a file, whatever its type.
@@ -41,6 +42,9 @@ pub struct Watched {
     pub number: u32,
     pub id: Arc<FileName>,
     pub format: FileFormat,
+    pub(super) source: Source,
+    /// Whether the host was asked to supply it.
+    is_requested: AtomicBool,
     pub(super) version: AtomicU64,
     /// The latest version that the program has read.
     last_read: AtomicU64,
@@ -82,12 +86,14 @@ pub struct Admitted {
 }
 
 impl Watched {
-    pub(super) fn new(number: u32, id: FileName, format: FileFormat) -> Self {
+    pub(super) fn new(number: u32, id: FileName, format: FileFormat, source: Source) -> Self {
         let (version, last_read) = (AtomicU64::new(0), AtomicU64::new(0));
         Self {
             number,
             id: Arc::new(id),
             format,
+            source,
+            is_requested: AtomicBool::new(false),
             version,
             last_read,
             was_read: AtomicBool::new(false),
@@ -126,8 +132,7 @@ impl Watched {
     }
 
     fn stamp(&self) -> Option<(u64, SystemTime)> {
-        let metadata = self.id.path.metadata().ok()?;
-        Some((metadata.len(), metadata.modified().ok()?))
+        self.source.stamp(&self.id.path)
     }
 
     /// An empty file is in the middle of a save.
@@ -146,6 +151,13 @@ impl Watched {
     /// Has a key listed that a catalog lacks.
     pub fn want(&self, key: &str) {
         self.tell_host(|report| report.missing.push(key.to_owned()));
+    }
+
+    /// Asks each host once for the versions of an embedded file.
+    pub(super) fn request(&self, is_new_host: bool) -> Option<Up> {
+        let name = self.source.embedded()?.name;
+        let was_requested = self.is_requested.swap(true, SeqCst);
+        (is_new_host || !was_requested).then(|| Up::Embedded { name: name.to_owned() })
     }
 
     /// What the host has yet to hear.
@@ -203,17 +215,22 @@ impl Watched {
         let mut state = lock(&self.state);
         // The others catch up first, so that all have the same version.
         self.submit(&mut state);
-        let admitted = self.read_first(&mut state, reader);
+        let text = match state.saved.clone().filter(|_| !state.readers.is_empty()) {
+            Some(text) => Ok(text),
+            None => self.source.read(&self.id).map(Arc::from),
+        };
+        let mut admitted = text.and_then(|text| self.read_first(&mut state, reader.clone(), text));
+        if let Some(embedded) = self.source.embedded().filter(|_| admitted.is_err()) {
+            // A bad save must not stop a program that has a good text of its own. The next look says what is wrong.
+            admitted = self.read_first(&mut state, reader, embedded.text.into());
+            self.submit(&mut state);
+        }
         self.finish(state);
         admitted
     }
 
-    fn read_first(&self, state: &mut State, reader: Arc<dyn Reader>) -> Result<Admitted, LoadError> {
+    fn read_first(&self, state: &mut State, reader: Arc<dyn Reader>, text: Arc<str>) -> Result<Admitted, LoadError> {
         let is_alone = state.readers.is_empty();
-        let text = match state.saved.clone().filter(|_| !is_alone) {
-            Some(text) => text,
-            None => Arc::from(loading::read(&self.id.name, &self.id.path)?),
-        };
         if state.saved.as_ref() != Some(&text) {
             state.noted.clear();
         }
@@ -249,7 +266,7 @@ impl Watched {
 
     fn look(&self, state: &mut State) -> Option<Reload> {
         state.stamp = self.stamp();
-        let real = self.id.path.canonicalize().unwrap_or_else(|_| self.id.path.clone());
+        let real = self.source.real(&self.id.path);
         if real != self.real() {
             self.tell_host(|report| report.real = real);
         }
@@ -278,7 +295,7 @@ impl Watched {
         state.readers.retain(|reader| reader.strong_count() > 0);
         let readers = Some(state.readers()).filter(|readers| !readers.is_empty())?;
         let mut unedited = None;
-        match loading::read(&self.id.name, &self.id.path) {
+        match self.source.read(&self.id) {
             Ok(text) if state.saved.as_deref() == Some(&text) => {}
             read => {
                 let read = read.map(Arc::<str>::from);

@@ -1,0 +1,74 @@
+//! The pages that are linked, and Restart, which reloads them.
+
+use std::collections::HashMap;
+use std::net::TcpStream;
+use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
+use std::time::{Duration, SystemTime};
+
+use tune_agent::lock;
+use tune_host::{Build, Restartable};
+use tungstenite::{Message, WebSocket};
+
+use super::folder::Folder;
+
+/// A large debug module takes a while to fetch and compile.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+pub type Writer = Mutex<WebSocket<TcpStream>>;
+
+#[derive(Default)]
+pub struct Pages {
+    writers: Mutex<Vec<Weak<Writer>>>,
+    /// How many programs have started.
+    starts: Mutex<u64>,
+    started: Condvar,
+}
+
+impl Pages {
+    pub fn add(&self, writer: &Arc<Writer>, has_just_started: bool) {
+        let mut writers = lock(&self.writers);
+        writers.retain(|writer| writer.strong_count() > 0);
+        writers.push(Arc::downgrade(writer));
+        *lock(&self.starts) += u64::from(has_just_started);
+        self.started.notify_all();
+    }
+}
+
+pub struct Reloader {
+    pub pages: Arc<Pages>,
+    pub folder: Option<Folder>,
+}
+
+impl Reloader {
+    pub fn latest_build(&self) -> Build {
+        let began = self.folder.as_ref().and_then(Folder::last_built).unwrap_or_else(SystemTime::now);
+        Build { began, edits: HashMap::new(), is_auto: true }
+    }
+}
+
+impl Restartable for Reloader {
+    fn is_outdated(&self) -> bool {
+        false
+    }
+
+    /// Only the user knows the steps from the source to the page, so this takes what they have built.
+    fn build(&self) -> Result<Build, String> {
+        Ok(self.latest_build())
+    }
+
+    /// The host hears of the start from the new page's link, as it does when the user reloads.
+    fn restart(&self) -> Result<(), String> {
+        let before = *lock(&self.pages.starts);
+        let mut writers: Vec<Arc<Writer>> = lock(&self.pages.writers).iter().filter_map(Weak::upgrade).collect();
+        writers.retain(|writer| lock(writer).send(Message::text("reload")).is_ok());
+        if writers.is_empty() {
+            return Err("the game's page is not open in any browser".to_owned());
+        }
+        drop(writers);
+        let waited = self.pages.started.wait_timeout_while(lock(&self.pages.starts), PATIENCE, |it| *it == before);
+        if waited.unwrap_or_else(PoisonError::into_inner).1.timed_out() {
+            return Err("the game's page was reloaded, but its program has not started".to_owned());
+        }
+        Ok(())
+    }
+}
