@@ -48,9 +48,8 @@ macro_rules! plot {
 /// The path starts at the folder of the package's `Cargo.toml`. In a live program the file still
 /// reloads and is tuned, because the host sends its text.
 ///
-/// ```
-/// # #[cfg(any())]
-/// let tuning = Data::<Tuning>::load(tune_runtime::embed!("assets/tuning.json"))?;
+/// ```text
+/// let tuning = Data::<Tuning>::load(embed!("assets/tuning.json"))?;
 /// ```
 #[cfg(feature = "data")]
 #[macro_export]
