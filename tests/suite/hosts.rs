@@ -3,6 +3,8 @@
 
 mod failing;
 mod first_reads;
+mod pages;
+mod remote;
 mod sharing;
 mod unhurt;
 

@@ -139,6 +139,7 @@ export class Program {
   #project;
   #command;
   #printed = new Map();
+  #stderr = "";
 
   /** By default it is the one that serves the panel. `name` picks another of the project's. */
   constructor(project, name) {
@@ -159,14 +160,19 @@ export class Program {
       const cut = line.indexOf("=");
       this.#printed.set(line.slice(0, cut), line.slice(cut + 1));
     });
-    let stderr = "";
+    this.#stderr = "";
     this.#child.stderr.on("data", (chunk) => {
-      stderr += chunk;
+      this.#stderr += chunk;
     });
-    this.url = await eventually(() => {
-      const address = /tune: (http\S+)\n/.exec(stderr);
-      assert.ok(address, `no address in: ${stderr}`);
-      return new URL(address[1]);
+    this.url = new URL(await this.said(/tune: (http\S+)\n/));
+  }
+
+  /** Waits for a match on its stderr, and gives the first group. */
+  said(pattern) {
+    return eventually(() => {
+      const found = pattern.exec(this.#stderr);
+      assert.ok(found, `no ${pattern} in: ${this.#stderr}`);
+      return found[1];
     });
   }
 
