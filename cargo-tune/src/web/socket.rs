@@ -29,7 +29,6 @@ pub fn serve(listener: TcpListener, host: Host, key: String, pages: Arc<Pages>) 
     });
 }
 
-#[expect(clippy::result_large_err, reason = "tungstenite asks for that type")]
 fn link(stream: &TcpStream, host: Host, key: &str, pages: &Pages) -> anyhow::Result<()> {
     stream.set_nodelay(true)?;
     stream.set_read_timeout(Some(PATIENCE))?;

@@ -126,8 +126,8 @@
     const prefix = PREFIXES.find((prefix) => `${prefix}open` in exports);
     if (!prefix || attached.has(instance)) return;
     attached.add(instance);
-    const items = [exports, ...Object.values(imports ?? {})].flatMap((module) => Object.values(module));
-    const memory = items.find((item) => item instanceof WebAssembly.Memory);
+    const memory = exports.memory ?? imports?.env?.memory;
+    if (!memory) return say("values will not change: the module does not export its `memory`");
     return new Agent(exports, prefix, memory).start();
   }
 

@@ -109,8 +109,9 @@ impl Program {
         if !may_be_live || first.file.document.format != Format::Rust {
             return;
         }
-        if self.link.is_page && !site.is_wrapped() && project.entry(now.id()).is_none() {
-            // It is not listed, so it is source like any other.
+        let is_listed = || site.is_wrapped() || project.is_auto(now) || project.entry(now.id()).is_some();
+        if self.link.is_page && !is_listed() {
+            // It is source like any other.
             return;
         }
         let key = build_key(Some(project.workspace().root()), &first.file.real, site);
