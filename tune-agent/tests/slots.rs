@@ -150,6 +150,6 @@ fn no_other_thread_takes_a_mark_that_a_track_waits_for() {
         program.clock.tracks.fetch_add(1, SeqCst);
         program.set_both(1);
         assert_eq!(reads.join().unwrap(), [Some(1); 2]);
-        assert_eq!(program.slots[0].hot.load(std::sync::atomic::Ordering::SeqCst) >> 32, state::MARK);
+        assert_eq!(program.slots[0].hot.load(SeqCst) >> 32, MARK);
     });
 }
