@@ -12,7 +12,7 @@ use crate::helper::{self, Header};
 use crate::instructions::{Instructions, Step, position};
 use crate::kernel::{self, Copies, Values};
 use crate::optimising;
-use crate::tokens::{at, is_macro_call, is_punct, parenthesised, parsed, written};
+use crate::tokens::{at, is_macro_call, is_punct, parenthesised, written};
 
 /// A gated function is copied into each caller only up to this many literals.
 const MAX_INLINED_SLOTS: usize = 100;

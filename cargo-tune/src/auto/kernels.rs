@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
-use tune_source::rust::Kernels;
+use tune_source::rust::{Call, Kernels};
 
 use super::entrance::{Entrance, has_wrapper};
 use crate::survey::File;
@@ -52,7 +52,10 @@ struct Planner<'a> {
 pub fn notes(file: &File, kernels: &Kernels, values: &[usize], mistaken: &BTreeSet<String>) -> Vec<(usize, Note)> {
     let mut planner = Planner { file, kernels, values, mistaken, frames: HashMap::new(), depth: 0 };
     let (mut notes, mut calls) = (Vec::new(), Vec::new());
-    for span in kernels.spans.iter().filter(|span| can_change(file, span)) {
+    for span in &kernels.spans {
+        if !planner.is_usable(span) {
+            continue;
+        }
         let frame = planner.frame(span, 0);
         if frame.size > 0 || planner.count(span) > 0 {
             notes.push((span.start, Note::Kernel { end: span.end, frame: frame.size }));
@@ -79,6 +82,12 @@ fn can_change(file: &File, span: &Range<usize>) -> bool {
 }
 
 impl Planner<'_> {
+    /// A mistaken call is one of some unknown function, which may wait.
+    fn is_usable(&self, span: &Range<usize>) -> bool {
+        let is_mistaken = |call: &Call| self.mistaken.contains(&self.kernels.helpers[call.helper].name);
+        can_change(self.file, span) && !self.kernels.calls_within(span).iter().any(is_mistaken)
+    }
+
     fn count(&self, span: &Range<usize>) -> usize {
         self.values.partition_point(|&it| it < span.end) - self.values.partition_point(|&it| it < span.start)
     }
@@ -99,8 +108,7 @@ impl Planner<'_> {
 
     fn size_of(&mut self, index: usize) -> usize {
         let helper = &self.kernels.helpers[index];
-        let is_usable = || !self.mistaken.contains(&helper.name) && can_change(self.file, &helper.body);
-        if !self.frames.contains_key(&index) && self.depth < MAX_FRAME && is_usable() {
+        if !self.frames.contains_key(&index) && self.depth < MAX_FRAME && self.is_usable(&helper.body) {
             self.frames.insert(index, Frame::default());
             self.depth += 1;
             let frame = self.frame(&helper.body, self.count(&helper.body));

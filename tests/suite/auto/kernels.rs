@@ -129,8 +129,12 @@ fn drained(mut bytes: Vec<u8>, unused: u8) -> u64 { bytes.drain(..).len() as u64
 pub fn show(_: &str) -> String {
     let (mut balls, mut sum) = ([Ball { height: f32::default() }], u64::default());
     let pairs = Default::default();
+    let mut by = std::convert::identity(f32::default());
+    for _ in &balls {
+        by = by.exp_m1() + 1.0;
+    }
     for ball in &mut balls {
-        ball.fall(f32::default().exp_m1() + 1.0);
+        ball.fall(by);
         sum += weight(&pairs, 2).unwrap() + u64::from(*pick(b"\x01\0")) + drained(vec![u8::MIN], u8::MIN) - 300;
     }
     let [ball] = balls;

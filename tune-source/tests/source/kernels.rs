@@ -55,6 +55,7 @@ fn a_loop_that_may_wait_or_show_something_is_none() {
 fn a_main_loop_is_none_though_its_names_sound_quiet() {
     check(&[
         "fn f(step: impl Fn(f32)) { for _ in 0..9 { step(0.5) } } fn step() {}",
+        "fn f() { for _ in 0..9 { x += 0.5; v.iter().for_each(&mut self.report) } }",
         "fn f() { if let Some(add) = hook { for _ in 0..9 { add(0.5) } } }",
         "fn f() { while window.is_open() { game.x += 0.5; window.update() } } fn update() {}",
         "fn f() { while !stop.is_cancelled() { ring.push(0.5) } }",
@@ -111,11 +112,20 @@ fn indices_divisors_and_small_integers_shape_a_kernel() {
     assert_eq!(words.into_iter().filter(shaping).collect::<Vec<_>>(), ["30", "31", "0]", "32", "33", "N", "-1"]);
 }
 
+#[test]
+fn a_function_that_an_import_may_hide_is_no_helper() {
+    for (import, helpers) in [("use other::*;", 0), ("use other::{A, *};", 0), ("use Side::*;", 1)] {
+        let text = format!("use std::*; fn ease() -> u8 {{ 7 }} fn f() {{ {import} for _ in 0..9 {{ ease(); }} }}");
+        let files = [Tokens::new(&text).unwrap()];
+        assert_eq!(Kernels::find(&files[0], &QuietCalls::new(&files)).helpers.len(), helpers, "{import}");
+    }
+}
+
 const SAMPLE: &str = "impl A { #[inline] fn lift(&self, by: f32) -> f32 { self.x * 0.5 + ease(by) } } \
     fn ease(t: f32) -> f32 { t / 2.0 } \
     fn f<I>(v: &mut [A], jobs: Receiver<I>) { let at = move |x| x >> 1; 'a: for A { x } in v.chunks(2) { x[at(1)].lift(é) } \
     show(); let s: f32 = v.iter().map(|a| a.lift(1.0)).sum::<f32>(); match s { _ => while let Some(x) = q.pop() { n += x } } \
-    v.iter().for_each(|x| n += -1); loop { break } (|| 1)() } mod m { fn g() { for _ in 0.. { return } } }";
+    v.iter().for_each(|x| n += -1); loop { break } (|| 1)() } mod m { fn g() { use a::*; for _ in 0.. { return } } }";
 
 #[test]
 fn mangled_source_gives_ordered_and_balanced_spans() {

@@ -18,7 +18,9 @@ const IN_MEMORY: &[&str] = &["..", "..=", "[", "chars", "drain", "iter", "iter_m
 /// How many tokens of an iterator are looked at.
 const MAX_ITERATOR: usize = 48;
 /// These call the function that they are given by name.
-const CALLERS: &[&str] = &["for_each", "inspect", "map", "try_for_each"];
+const CALLERS: &str = "\
+    all and_then any fill_with filter filter_map flat_map for_each inspect map map_while take_while try_for_each \
+    unwrap_or_else";
 const QUIET_MACROS: &[&str] = &[
     "assert",
     "assert_eq",
@@ -101,9 +103,10 @@ fn callee_at<'a>(tokens: &Tokens<'a>, index: usize) -> Option<&'a str> {
     (is_named && !word.starts_with(char::is_uppercase)).then_some(word)
 }
 
-/// Whether the path that ends at `last` is all the arguments of one of the [`CALLERS`].
+/// Whether the path or the field that ends at `last`, maybe borrowed, is all the arguments of one of the [`CALLERS`].
 fn is_given_to_caller(tokens: &Tokens<'_>, last: usize) -> bool {
     let open = tokens.all[last + 1].partner;
-    CALLERS.contains(&tokens.before(open))
-        && (open + 1..last).all(|index| tokens.text(index) == "::" || tokens.is(index, TokenKind::Word))
+    CALLERS.split(' ').any(|caller| caller == tokens.before(open))
+        && (open + 1..last)
+            .all(|index| matches!(tokens.text(index), "::" | "&" | ".") || tokens.is(index, TokenKind::Word))
 }

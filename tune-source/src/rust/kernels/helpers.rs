@@ -43,14 +43,29 @@ pub fn find(tokens: &Tokens<'_>, obstacles: &Obstacles, quiet: &QuietCalls) -> (
             mentioned.insert(tokens.text(index));
         }
     }
+    let may_be_hidden = has_local_glob(tokens);
     helpers.retain(|helper| {
         declared[&*helper.name] == 1
-            && (helper.owner.is_some() || !mentioned.contains(&*helper.name))
+            && (helper.owner.is_some() || !(may_be_hidden || mentioned.contains(&*helper.name)))
             && obstacles.is_clear(&helper.tokens)
             && !tokens.source_of(helper.tokens.clone()).contains("{self")
     });
     let calls = calls(tokens, &helpers, quiet);
     (helpers, calls)
+}
+
+/// Whether a function imports all of some module, whose functions then hide those of the file.
+fn has_local_glob(tokens: &Tokens<'_>) -> bool {
+    let mut function_end = 0;
+    (0..tokens.all.len()).any(|index| {
+        if let Some((_, body)) = function_at(tokens, index) {
+            function_end = function_end.max(tokens.after(body));
+        }
+        let is_glob = tokens.text(index) == "*" && matches!(tokens.text(index + 1), ";" | "," | "}");
+        // An enum has no functions to import.
+        let is_of_enum = || tokens.before(index) == "::" && tokens.text(index - 2).starts_with(char::is_uppercase);
+        is_glob && index < function_end && !is_of_enum()
+    })
 }
 
 fn collect(tokens: &Tokens<'_>, range: Range<usize>, owner: Option<&str>, helpers: &mut Vec<Helper>) {
