@@ -37,7 +37,11 @@ pub fn locate(global: &Global) -> Result<Workspace> {
     }
     let output = command.output().context("cannot run cargo")?;
     if !output.status.success() {
-        return Err(cargo_error(&String::from_utf8_lossy(&output.stderr)));
+        let around = std::env::current_dir().ok().and_then(|folder| Workspace::around(&folder));
+        // A repository alone shows no use of tune, and cargo's words then say best what is missing.
+        let is_foreign = |it: &Workspace| it.is_cmake_project() || (!it.has_manifest() && it.store_folder().is_dir());
+        let foreign = around.filter(|it| global.manifest_path.is_none() && is_foreign(it));
+        return foreign.ok_or_else(|| cargo_error(&String::from_utf8_lossy(&output.stderr)));
     }
     let manifest = PathBuf::from(String::from_utf8(output.stdout)?.trim_end_matches(['\r', '\n']));
     Ok(Workspace::new(manifest.parent().context("cargo named no manifest")?)?)

@@ -35,6 +35,7 @@ pub(crate) fn likely_roots(clues: &Clues) -> Vec<PathBuf> {
     let (Origin::Site { description: compiled }
     | Origin::File { location: compiled }
     | Origin::Caller { file: compiled }
+    | Origin::Data { file: compiled }
     | Origin::Root { root: compiled }) = &clues.origin;
     let compiled = compiled.split('\0').take(2).find(|path| !path.is_empty());
     let places = [clues.package_folder.as_deref(), compiled, Some(&clues.executable), clues.working_folder.as_deref()];

@@ -86,6 +86,8 @@ fields! {
         2 Caller { file: String },
         /// An `--auto` build, which knows its workspace.
         3 Root { root: String },
+        /// A data file of a program that cargo did not build, as the program names it.
+        4 Data { file: String },
     }
 
     struct NewSite {

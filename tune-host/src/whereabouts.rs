@@ -23,6 +23,10 @@ pub fn workspace_of(clues: &Clues) -> Option<Workspace> {
         Origin::File { location } => of_file(Location::parse(location)?, |_| true, clues),
         Origin::Caller { file } => of_caller(Path::new(file), clues),
         Origin::Root { root } => Workspace::new(Path::new(root)).ok(),
+        Origin::Data { file } => {
+            let places = [file, &clues.executable].into_iter().chain(&clues.working_folder).map(Path::new);
+            places.filter(|place| place.is_absolute()).find_map(Workspace::around)
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use tune_source::manifest::{self, Manifest};
 
 use crate::Error;
 
-/// A Cargo workspace and its path dependencies.
+/// A Cargo workspace and its path dependencies, or a project in another language, which has only data files.
 #[derive(Clone, Debug)]
 pub struct Workspace {
     root: PathBuf,
@@ -29,6 +29,32 @@ impl Workspace {
     /// The workspace whose root manifest is in `root`.
     pub fn new(root: &Path) -> Result<Self, Error> {
         Ok(Self { root: root.canonicalize().map_err(Error::io("find", root))? })
+    }
+
+    /// The project that an absolute path lies in, whatever builds it.
+    ///
+    /// The nearest folder with a manifest, a store or a repository decides. Failing that, it is the outermost with a CMake file.
+    pub fn around(path: &Path) -> Option<Self> {
+        // Some keep their settings in a repository there.
+        let home = std::env::home_dir();
+        let folders = || path.ancestors().filter(|&folder| Some(folder) != home.as_deref());
+        let has = |folder: &Path, names: &[&str]| names.iter().any(|name| folder.join(name).exists());
+        let root = match folders().find(|folder| has(folder, &["Cargo.toml", ".tune", ".git"])) {
+            Some(package) if has(package, &["Cargo.toml"]) => manifest::workspace_root(package)?,
+            Some(root) => root.to_owned(),
+            None => folders().filter(|folder| has(folder, &["CMakeLists.txt"])).last()?.to_owned(),
+        };
+        Self::new(&root).ok()
+    }
+
+    /// Whether cargo builds it.
+    pub fn has_manifest(&self) -> bool {
+        self.root.join("Cargo.toml").is_file()
+    }
+
+    /// Whether CMake builds it, and cargo does not.
+    pub fn is_cmake_project(&self) -> bool {
+        !self.has_manifest() && self.root.join("CMakeLists.txt").is_file()
     }
 
     /// Its folder, with links resolved.
@@ -74,6 +100,11 @@ impl Workspace {
     /// Finds the source of the workspace and of its path dependencies.
     pub fn walk(&self) -> Tree {
         let mut tree = Tree { packages: vec![self.root.clone()], ..Tree::default() };
+        // Such a project can be huge, and its programs name the files that matter.
+        if self.is_cmake_project() {
+            tree.folders.push(self.root.clone());
+            return tree;
+        }
         let mut files = Vec::new();
         let mut visited = HashSet::new();
         let root = Manifest::read(&self.root);
@@ -158,6 +189,7 @@ fn is_foreign(folder: &Path) -> bool {
     folder.ends_with("node_modules")
         || folder.ends_with(".git")
         || ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| folder.join(mark).exists())
+        || (folder.join("CMakeCache.txt").exists() && !folder.join("CMakeLists.txt").exists())
         || manifest::is_downloaded(folder)
         || is_worktree(folder)
 }

@@ -106,6 +106,15 @@ pub fn start() {
     engine::start(std::panic::Location::caller());
 }
 
+/// [`start`], for a library in a program that cargo did not build. `file` is the path of one of its data files.
+///
+/// The project's root is then found from that path, the executable or the current folder, and a
+/// relative path is looked for there first.
+#[inline]
+pub fn start_outside_cargo(file: impl AsRef<std::path::Path>) {
+    engine::start_outside_cargo(file.as_ref());
+}
+
 /// The address of the panel, with its token, once it has started.
 ///
 /// This is for a program that draws over the terminal, where the printed address would be lost.

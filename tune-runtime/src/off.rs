@@ -116,6 +116,9 @@ pub fn track<T>(code: impl FnOnce() -> T) -> (T, Reads) {
 pub fn start(_: &std::panic::Location<'_>) {}
 
 #[inline(always)]
+pub fn start_outside_cargo(_: &std::path::Path) {}
+
+#[inline(always)]
 pub fn address() -> Option<String> {
     None
 }

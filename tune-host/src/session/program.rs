@@ -201,6 +201,9 @@ fn starting_file(origin: &Origin) -> String {
         Origin::Site { description } => {
             Compiled::parse(description).map(|site| site.file.display().to_string()).unwrap_or_default()
         }
-        Origin::File { location: file } | Origin::Caller { file } | Origin::Root { root: file } => file.clone(),
+        Origin::File { location: file }
+        | Origin::Caller { file }
+        | Origin::Data { file }
+        | Origin::Root { root: file } => file.clone(),
     }
 }

@@ -1,6 +1,6 @@
 //! Has each format's own crate read a text into the user's type.
 
-use serde::de::DeserializeOwned;
+use serde::de::DeserializeSeed;
 use tune_source::Syntax;
 use tune_source::data::Fault;
 
@@ -8,24 +8,25 @@ use super::json::Reader;
 use super::watch::{self, Filler};
 use crate::loading::{Asked, Input, Rejection, Trace};
 
-pub fn read<T: DeserializeOwned>(
+pub fn read<T>(
+    seed: impl for<'de> DeserializeSeed<'de, Value = T>,
     input: &Input<'_>,
     filler: Option<&Filler<'_>>,
     trace: &mut Trace,
 ) -> Result<T, Rejection> {
     let value = match input.syntax {
-        Syntax::Json => watch::deserialize(Reader::of(input.tree()?), filler, trace)
+        Syntax::Json => watch::deserialize(seed, Reader::of(input.tree()?), filler, trace)
             .map_err(|refusal| Fault::new(0, refusal.reason)),
         #[cfg(feature = "ron")]
-        Syntax::Ron => ron(input.text, filler, trace),
+        Syntax::Ron => ron(seed, input.text, filler, trace),
         #[cfg(feature = "toml")]
         Syntax::Toml => toml::de::Deserializer::parse(input.text)
-            .and_then(|parsed| watch::deserialize(parsed, filler, trace))
+            .and_then(|parsed| watch::deserialize(seed, parsed, filler, trace))
             .map_err(|error| Fault::new(error.span().unwrap_or_default().start, error.message())),
         #[cfg(feature = "yaml")]
         Syntax::Yaml => {
             let start = tune_source::mark_length(input.text);
-            watch::deserialize(yaml_serde::Deserializer::from_str(&input.text[start..]), filler, trace)
+            watch::deserialize(seed, yaml_serde::Deserializer::from_str(&input.text[start..]), filler, trace)
                 .map_err(|error| yaml_fault(start, &error))
         }
         #[allow(unreachable_patterns, reason = "every feature may be on")]
@@ -47,10 +48,15 @@ pub fn why_unreadable(syntax: Syntax) -> Option<String> {
 }
 
 #[cfg(feature = "ron")]
-fn ron<T: DeserializeOwned>(text: &str, filler: Option<&Filler<'_>>, trace: &mut Trace) -> Result<T, Fault> {
+fn ron<T>(
+    seed: impl for<'de> DeserializeSeed<'de, Value = T>,
+    text: &str,
+    filler: Option<&Filler<'_>>,
+    trace: &mut Trace,
+) -> Result<T, Fault> {
     let fault = |error| tune_source::ron_fault(text, &error);
     let mut reader = ron::Deserializer::from_str(&text[tune_source::mark_length(text)..]).map_err(fault)?;
-    let value = watch::deserialize(&mut reader, filler, trace).and_then(|value| reader.end().map(|()| value));
+    let value = watch::deserialize(seed, &mut reader, filler, trace).and_then(|value| reader.end().map(|()| value));
     value.map_err(|error| fault(reader.span_error(error)))
 }
 

@@ -9,11 +9,12 @@ mod refusal;
 mod watch;
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, DeserializeSeed};
 use tune_source::{Format, Syntax};
 
 use crate::DataFile;
@@ -54,7 +55,7 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     /// If the file is missing, does not parse, or does not fit `T`.
     #[cfg_attr(live, track_caller)]
     pub fn load(file: impl Into<DataFile>) -> Result<Self, LoadError> {
-        Self::open(&file.into(), |input, trace| formats::read(input, None, trace))
+        Self::open(&file.into(), |input, trace| formats::read(PhantomData, input, None, trace))
     }
 
     /// Loads a file that lists only some fields, and takes the others from `base`.
@@ -106,7 +107,25 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Data<T> {
     pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self, LoadError> {
         let name = name.as_ref();
         let input = Input::new(syntax_of(name)?, text);
-        input.build(name, |input| formats::read(input, None, &mut Trace::default())).map(Handle::fixed).map(Self)
+        input
+            .build(name, |input| formats::read(PhantomData, input, None, &mut Trace::default()))
+            .map(Handle::fixed)
+            .map(Self)
+    }
+}
+
+impl<T: Send + Sync + 'static> Data<T> {
+    /// Loads a file whose shape is known only at run time. Each reload is read by a clone of `seed`.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Data::load`].
+    #[cfg_attr(live, track_caller)]
+    pub fn load_seed<S>(file: impl Into<DataFile>, seed: S) -> Result<Self, LoadError>
+    where
+        S: for<'de> DeserializeSeed<'de, Value = T> + Clone + Send + Sync + 'static,
+    {
+        Self::open(&file.into(), move |input, trace| formats::read(seed.clone(), input, None, trace))
     }
 
     #[cfg_attr(live, track_caller)]

@@ -1,5 +1,7 @@
 //! Reads a file over a base: `Data::load_over`.
 
+use std::marker::PhantomData;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tune_source::data::{Fault, Node};
@@ -14,7 +16,7 @@ use crate::loading::{Input, Rejection, Trace};
 /// The base in serialised form, provided that nothing of it is lost in that form.
 pub fn base_of<T: Serialize + DeserializeOwned + PartialEq>(value: &T) -> Result<Base, Refusal> {
     let base = Base::of(value)?;
-    let read = watch::deserialize::<T, _>(Reader::of(&base.node()), None, &mut Trace::default());
+    let read = watch::deserialize(PhantomData::<T>, Reader::of(&base.node()), None, &mut Trace::default());
     match read {
         Ok(read) if read == *value => Ok(base),
         Ok(_) => Err(Refusal::new(
@@ -33,10 +35,11 @@ pub fn read<T: Serialize + DeserializeOwned>(
     trace: &mut Trace,
 ) -> Result<T, Rejection> {
     let root = input.tree()?;
-    let attempt =
-        |node: &Node<'_>, trace: &mut Trace| Base::of(&watch::deserialize::<T, _>(Reader::of(node), None, trace)?);
+    let attempt = |node: &Node<'_>, trace: &mut Trace| {
+        Base::of(&watch::deserialize(PhantomData::<T>, Reader::of(node), None, trace)?)
+    };
     let mut merger = Merger::new(base, &attempt);
-    let mut value = formats::read::<T>(input, merger.merge(root).as_ref(), trace);
+    let mut value = formats::read(PhantomData::<T>, input, merger.merge(root).as_ref(), trace);
     if merger.doubts.is_empty() && merger.withheld.is_empty() {
         return value;
     }
@@ -46,7 +49,7 @@ pub fn read<T: Serialize + DeserializeOwned>(
     let lost = merger.doubts.iter().filter(|doubt| !merged.as_ref().is_some_and(|it| has_strangers(it, doubt)));
     merger.replaced = lost.map(|doubt| doubt.path.clone()).collect();
     if !merger.replaced.is_empty() {
-        value = formats::read(input, merger.merge(root).as_ref(), trace);
+        value = formats::read(PhantomData, input, merger.merge(root).as_ref(), trace);
         let replaced = serialised(&value);
         let is_no_variant = value.as_ref().is_err_and(|rejection| rejection.fault.reason.contains(NO_VARIANT));
         let is_same_variant = |doubt: &&Doubt<'_>| match &replaced {
@@ -56,7 +59,7 @@ pub fn read<T: Serialize + DeserializeOwned>(
         let same: Vec<_> = merger.doubts.iter().filter(is_same_variant).map(|doubt| doubt.path.clone()).collect();
         if merged.is_some() && !same.is_empty() {
             merger.replaced.retain(|path| !same.contains(path));
-            value = formats::read(input, merger.merge(root).as_ref(), trace);
+            value = formats::read(PhantomData, input, merger.merge(root).as_ref(), trace);
         }
     }
 

@@ -4,9 +4,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use serde::de::{
-    Deserialize, DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor,
-};
+use serde::de::{DeserializeSeed, Deserializer, EnumAccess, Error, MapAccess, SeqAccess, VariantAccess, Visitor};
 use tune_source::Type;
 use tune_source::data::Member;
 
@@ -21,15 +19,16 @@ pub struct Filler<'a> {
     pub inner: Vec<Option<Filler<'a>>>,
 }
 
-pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+pub fn deserialize<'de, S: DeserializeSeed<'de>, D: Deserializer<'de>>(
+    seed: S,
     deserializer: D,
     filler: Option<&'de Filler<'de>>,
     trace: &mut Trace,
-) -> Result<T, D::Error> {
+) -> Result<S::Value, D::Error> {
     let root = Step { parent: 0, way: Way::Root, asked: Asked::Anything };
     let recorded = RefCell::new(Trace { steps: vec![root], failed: None });
     let spot = Spot { trace: &recorded, step: 0, filler };
-    let value = T::deserialize(Watch(deserializer, spot)).inspect_err(|_| spot.fail());
+    let value = seed.deserialize(Watch(deserializer, spot)).inspect_err(|_| spot.fail());
     *trace = recorded.into_inner();
     value
 }

@@ -21,7 +21,7 @@ pub mod text;
 
 #[cfg(feature = "data")]
 pub use handle::Handle;
-pub use starting::{address, frame, start, sync, watch_file};
+pub use starting::{address, frame, start, start_outside_cargo, sync, watch_file};
 pub use tune_agent::on_message;
 pub use tune_agent::tracking::{Reads, track};
 #[cfg(feature = "tunable")]

@@ -21,6 +21,18 @@ pub fn start(caller: &Location<'_>) {
     link::start(|| Origin::Caller { file: caller.file().to_owned() }, &Runtime);
 }
 
+static IS_OUTSIDE_CARGO: AtomicBool = AtomicBool::new(false);
+
+pub fn start_outside_cargo(file: &Path) {
+    let is_first = !IS_OUTSIDE_CARGO.swap(true, Relaxed);
+    link::start(|| Origin::Data { file: file.display().to_string() }, &Runtime);
+    if is_first && tune_agent::is_live() && link::host().is_none() {
+        tune_agent::say(
+            "there is no panel, since no project is around this program; make a folder `.tune` at its root",
+        );
+    }
+}
+
 pub fn address() -> Option<String> {
     link::host()?.address.clone()
 }
@@ -70,6 +82,11 @@ pub fn watch_file(name: &Path) {
 pub fn folders(caller: &Location<'_>) -> Vec<PathBuf> {
     start(caller);
     let root = link::host().map(|host| host.root.clone());
+    if IS_OUTSIDE_CARGO.load(Relaxed) {
+        // Build systems copy data files beside the program, where an edit would be lost at the next build.
+        let others = loading::folders([]).into_iter().filter(|folder| Some(folder) != root.as_ref());
+        return root.iter().cloned().chain(others).collect();
+    }
     let source = root.as_ref().map(|root| root.join(caller.file()));
     let package = source.as_ref().and_then(|source| source.ancestors().find(|it| it.join("Cargo.toml").is_file()));
     loading::folders(package.map(Path::to_owned).into_iter().chain(root))
