@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// What follows the first run this closely is taken for part of it, as in a loop that spawns ten enemies.
 pub const GRACE: Duration = Duration::from_millis(100);
-/// Code that goes on for this long is no set-up.
+/// Code that goes on for this long is no set-up. Nor is code that starts this late and runs for several frames.
 const LONGEST_SET_UP: Duration = Duration::from_secs(5);
 /// A run is over once other code has run without it for this long.
 const PAUSE: Duration = Duration::from_secs(1);
@@ -63,6 +63,7 @@ impl Rhythm {
             Self::Young(first) if now >= first + GRACE => Self::Once(first),
             Self::Once(since) if has_run && now >= since + PAUSE + GRACE => Self::Repeats,
             Self::Once(first) if has_run => Self::Running { first, last: now },
+            Self::Running { first, .. } if first >= LONGEST_SET_UP => Self::Repeats,
             Self::Running { first, .. } if has_run && now >= first + LONGEST_SET_UP => Self::Repeats,
             Self::Running { first, .. } if has_run => Self::Running { first, last: now },
             Self::Running { last, .. } if has_any_run && now >= last + PAUSE => Self::Once(last.saturating_sub(GRACE)),
@@ -79,7 +80,7 @@ mod tests {
     /// Whether code that runs in these tenths of a second is taken to repeat at the end of tenth `end`.
     fn repeats(runs: impl Fn(u32) -> bool, others_run: bool, end: u32) -> bool {
         let (mut rhythm, mut has_run) = (Rhythm::New, false);
-        for tenth in 0..=end {
+        for tenth in (0..=end).skip_while(|&tenth| !runs(tenth)) {
             has_run |= rhythm.is_armed() && runs(tenth);
             let look = Look { now: GRACE * tenth, has_any_run: others_run || has_run };
             if rhythm.advance(look, has_run) {
@@ -98,5 +99,7 @@ mod tests {
         assert!(repeats(|tenth| tenth < 60, true, 200), "a level that has ended");
         assert!(repeats(|tenth| tenth == 0 || tenth == 40, true, 200), "two jumps");
         assert!(repeats(|tenth| tenth < 10 || tenth == 50, true, 200), "two runs");
+        assert!(repeats(|tenth| (80..85).contains(&tenth), true, 200), "a key that is held once");
+        assert!(!repeats(|tenth| tenth == 80, true, 200), "a level that starts after a menu");
     }
 }
