@@ -2,14 +2,20 @@
 
 use tune_agent::Stream;
 
-use crate::Host;
 pub use crate::http::guard::{is_loopback, is_token};
 use crate::serving::{self, Trust};
+use crate::{Build, Host};
 
 impl Host {
     /// The secret that lets a page's program join. It is not the panel's token, and opens nothing else.
     pub fn page_key(&self) -> Result<String, String> {
         crate::http::token(&self.hub.workspace, "page-key")
+    }
+
+    /// Says that a page has been loaded, and what it was most likely built from.
+    pub fn report_page(&self, build: Build) {
+        self.hub.with_session(|session| session.note_build(build));
+        self.report_start();
     }
 
     /// Gives a page's program its values, until it goes.

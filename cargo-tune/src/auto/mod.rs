@@ -99,6 +99,9 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     let targets = cargo_config2::Config::load()?.build_target_for_cli(&words.targets)?;
     targets.iter().for_each(|target| kit.prepare_target(target, shell));
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
+    if !targets.is_empty() && targets.iter().all(|target| kit.crates(Some(target)).is_none()) {
+        return Ok((folders.cargo(subcommand, &words.options), HashMap::new()));
+    }
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
     let packages = full_metadata(survey, words, kit.host().into_iter().chain(targets));

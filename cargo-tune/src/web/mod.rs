@@ -41,10 +41,8 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
     let own_line = line(&format!("http://{address}"));
     let is_served = folder.is_some();
 
-    let pages = Arc::new(Pages::default());
-    let reloader = Reloader { pages: pages.clone(), folder: folder.clone() };
-    let build = reloader.latest_build();
-    host.offer_restart(Box::new(reloader), build);
+    let pages = Arc::new(Pages::new(folder.clone()));
+    host.offer_restart(Box::new(Reloader { pages: pages.clone() }), pages.latest_build());
     Site { folder, script, line: line("") }.serve(site_listener)?;
     socket::serve(link_listener, host, key, pages);
 

@@ -16,8 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(30);
 
 pub type Writer = Mutex<WebSocket<TcpStream>>;
 
-#[derive(Default)]
 pub struct Pages {
+    folder: Option<Folder>,
     writers: Mutex<Vec<Weak<Writer>>>,
     /// How many programs have started.
     starts: Mutex<u64>,
@@ -25,6 +25,16 @@ pub struct Pages {
 }
 
 impl Pages {
+    pub fn new(folder: Option<Folder>) -> Self {
+        Self { folder, writers: Mutex::default(), starts: Mutex::default(), started: Condvar::new() }
+    }
+
+    /// With no folder to look in, a page that is loaded is taken to be up to date.
+    pub fn latest_build(&self) -> Build {
+        let began = self.folder.as_ref().and_then(Folder::last_built).unwrap_or_else(SystemTime::now);
+        Build { began, edits: HashMap::new(), is_auto: true }
+    }
+
     pub fn add(&self, writer: &Arc<Writer>, has_just_started: bool) {
         let mut writers = lock(&self.writers);
         writers.retain(|writer| writer.strong_count() > 0);
@@ -36,14 +46,6 @@ impl Pages {
 
 pub struct Reloader {
     pub pages: Arc<Pages>,
-    pub folder: Option<Folder>,
-}
-
-impl Reloader {
-    pub fn latest_build(&self) -> Build {
-        let began = self.folder.as_ref().and_then(Folder::last_built).unwrap_or_else(SystemTime::now);
-        Build { began, edits: HashMap::new(), is_auto: true }
-    }
 }
 
 impl Restartable for Reloader {
@@ -53,7 +55,7 @@ impl Restartable for Reloader {
 
     /// Only the user knows the steps from the source to the page, so this takes what they have built.
     fn build(&self) -> Result<Build, String> {
-        Ok(self.latest_build())
+        Ok(self.pages.latest_build())
     }
 
     /// The host hears of the start from the new page's link, as it does when the user reloads.

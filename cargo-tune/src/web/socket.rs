@@ -48,7 +48,7 @@ fn link(stream: &TcpStream, host: Host, key: &str, pages: &Pages) -> anyhow::Res
     // Reading waits, so writing has a `WebSocket` of its own. Browsers send no pings for the other to answer.
     let writer = Arc::new(Mutex::new(WebSocket::from_raw_socket(stream.try_clone()?, Role::Server, None)));
     if has_just_started {
-        host.report_start();
+        host.report_page(pages.latest_build());
     }
     pages.add(&writer, has_just_started);
     let reader = FromPage { socket, message: Cursor::default() };

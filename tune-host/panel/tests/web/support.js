@@ -60,13 +60,6 @@ export class WebProject extends Project {
     return join(target, isAuto ? "tune/auto" : "", WASM, profile, `${this.name}.wasm`);
   }
 
-  /** What `cargo metadata` says of it and its dependencies. */
-  packages() {
-    const words = ["metadata", "--format-version=1", "--filter-platform", WASM];
-    return JSON.parse(execFileSync("cargo", words, { cwd: this.folder, maxBuffer: 1 << 26 }))
-      .packages;
-  }
-
   addBare(folder, module) {
     fs.cpSync(module, join(this.site, folder, "game.wasm"));
     fs.writeFileSync(join(this.site, folder, "index.html"), BARE);

@@ -6,28 +6,23 @@ import { scenariosOn } from "../support/suite.js";
 import { WebProject } from "./support.js";
 
 const example = join(import.meta.dirname, "../../../../examples/window");
-const MODULE = "target/wasm32-unknown-unknown/debug/window.wasm";
+const BUILT = "target/wasm32-unknown-unknown/debug";
 
 /** `examples/window`, as a copy. */
 class Window extends WebProject {
   build() {
-    this.files["Cargo.toml"] += `\n${/macroquad = .*/.exec(this.#original("Cargo.toml"))}`;
-    for (const file of ["Cargo.lock", "src/main.rs", "src/editor.rs", "src/fountain.rs"]) {
-      this.files[file] = this.#original(file);
-    }
+    const original = (file) => fs.readFileSync(join(example, file), "utf8");
+    const sources = fs.readdirSync(join(example, "src")).map((name) => `src/${name}`);
+    for (const file of ["Cargo.lock", "build.rs", ...sources]) this.files[file] = original(file);
+    const runtime = JSON.stringify(join(example, "../../tune-runtime"));
+    const manifest = original("Cargo.toml").replace('"../../tune-runtime"', () => runtime);
+    this.files["Cargo.toml"] = `${manifest}[profile.dev]\ndebug = false\n`;
     super.build();
-    fs.cpSync(this.compile(), join(this.site, MODULE));
+    const folder = dirname(this.compile());
+    for (const file of ["window.wasm", "mq_js_bundle.js"]) {
+      fs.cpSync(join(folder, file), join(this.site, BUILT, file));
+    }
     fs.cpSync(join(example, "index.html"), join(this.site, "index.html"));
-  }
-
-  #original(file) {
-    return fs.readFileSync(join(example, file), "utf8");
-  }
-
-  /** The loader that the page would fetch from macroquad's site. Its crate has a copy. */
-  get loader() {
-    const macroquad = this.packages().find((one) => one.name === "macroquad");
-    return join(dirname(macroquad.manifest_path), "js/mq_js_bundle.js");
   }
 }
 
@@ -44,10 +39,8 @@ function sky() {
   });
 }
 
-scenario("the example is tuned with macroquad's loader", async ({ page, program, project }) => {
+scenario("the example is tuned with macroquad's loader", async ({ page, program }) => {
   const game = await page.context().newPage();
-  const { loader } = project;
-  await game.route("https://**", (route) => route.fulfill({ path: loader }));
   await game.goto(await program.said(/tune: game at (\S+)\n/));
   await eventually(async () => assert.deepEqual(await game.evaluate(sky), [16, 20, 32, 255]));
   await program.set("sky", `${0x40_00_80}`);
