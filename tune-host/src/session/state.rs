@@ -98,7 +98,7 @@ impl Session {
         program.send_update(self.data.overlays(), true);
         // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
         let is_restart = self.launch.as_mut().is_some_and(|launch| std::mem::take(&mut launch.expects_program));
-        if self.greeted.insert((hello.process, hello.clues.executable.clone())) && !is_restart {
+        if self.greeted.insert((hello.process, hello.clues.executable.clone())) && (link.is_page || !is_restart) {
             if !link.is_page {
                 link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
             }
