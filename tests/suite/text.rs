@@ -152,7 +152,7 @@ fn a_filled_in_key_and_a_new_variant_survive_a_restart_and_are_applied() {
 
     let mut game = project.launch(&executable);
     assert_eq!(game.ask("key bye"), "À plus, \"Mara\"");
-    assert_mentions(&project.tune(&["status"]).exits(0).stdout, &[r#"["Salut {NAME}", "Coucou"]"#]);
+    assert_mentions(&project.tune(&["status"]).exits(0).stdout, &[r#""Salut {NAME}" | "Coucou""#]);
     project.tune(&["apply"]).exits(0);
     let written = "[\"Salut {NAME}\", \"Coucou\"],\r\n\t\"bye\": \"À plus, \\\"{NAME}\\\"\"";
     assert_eq!(project.read("fr.json"), FRENCH.replace("\"Salut {NAME}\"", written));
