@@ -3,11 +3,14 @@
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use tune_agent::lock;
 use tune_host::compiling::{Diagnostic, Mirror, Span, Verdict};
 use tune_source::patch::Patch;
 
+use crate::family::Family;
 use crate::shell::Shell;
 use crate::survey::Survey;
 
@@ -25,9 +28,37 @@ pub struct Rejection {
     pub unknown_file: Option<PathBuf>,
 }
 
+/// The cargo that [`run`] waits for, so that another thread can end it.
+static CURRENT: Mutex<Current> = Mutex::new(Current { cargo: None, is_cancelled: false });
+
+struct Current {
+    cargo: Option<(u32, Family)>,
+    is_cancelled: bool,
+}
+
 /// Runs a cargo command that compiles, and shows only its progress.
 pub fn run(cargo: Command, shell: &Shell) -> Result<Verdict> {
-    Ok(Verdict::of(cargo, &|verb, subject| shell.status(verb, subject))?)
+    let start = |cargo: &mut Command| {
+        let (child, family) = Family::start(cargo, None)?;
+        lock(&CURRENT).cargo = Some((child.id(), family));
+        Ok(child)
+    };
+    let verdict = Verdict::started_by(start, cargo, &|verb, subject| shell.status(verb, subject));
+    let mut current = lock(&CURRENT);
+    current.cargo = None;
+    ensure!(!std::mem::take(&mut current.is_cancelled), "the build was interrupted");
+    Ok(verdict?)
+}
+
+/// Ends the cargo that [`run`] waits for, if there is one, with all that it has started. That call then fails.
+pub fn cancel() {
+    let mut current = lock(&CURRENT);
+    let Some((id, family)) = &mut current.cargo else { return };
+    // Where they cannot be asked, they are killed.
+    if !family.ask_to_end(Some(*id)) {
+        family.kill();
+    }
+    current.is_cancelled = true;
 }
 
 /// `patches` are those of each of the survey's files, in order.

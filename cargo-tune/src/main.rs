@@ -7,6 +7,9 @@ mod client;
 mod commands;
 mod compiler;
 mod conversion;
+#[cfg_attr(unix, path = "family/unix.rs")]
+#[cfg_attr(windows, path = "family/windows.rs")]
+mod family;
 mod hosting;
 mod launch;
 mod outcome;

@@ -102,6 +102,7 @@ fn a_restart_builds_only_when_it_must() {
 }
 
 const SHAPES: &str = r#"pub fn show(input: &str) -> String {
+    if input == "bonus" { let bonus = 50; return bonus.to_string(); }
     let cells = [0.5; 4];
     let grade = match input.len() { 0..=2 => 10, _ => 20 };
     format!("{} {grade}", cells.len())
@@ -117,6 +118,20 @@ fn lengths_and_patterns_are_rows() {
         let values = api.values();
         values.iter().find(|value| value["source"] == source).unwrap()["id"].as_str().unwrap().to_owned()
     };
+
+    // Another build leaves its program in the same place.
+    game.set("cells length", "9");
+    project.tune(&["build", "--auto"]).exits(0);
+    api.post("/api/undo", json!({})).expect(200);
+    assert!(restart(&api));
+
+    // Code that runs once, long after the start, keeps an edit that is then taken back.
+    game.set("bonus", "15");
+    assert_eq!(game.ask("bonus"), "15");
+    eventually(|| api.value("bonus")["effect"].clone(), "restart");
+    api.post("/api/undo", json!({})).expect(200);
+    eventually(|| api.value("bonus")["waiting"].clone(), true);
+
     api.set(&[("cells length", "100"), (&id_of("2"), "30"), (&id_of("10"), "11")]).expect(200);
     assert!(restart(&api));
     assert_eq!(game.ask("abc"), "100 11");
@@ -167,4 +182,38 @@ fn a_crash_ends_the_command_unless_a_panel_is_open() {
     assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["the build failed", "to_text"]);
     assert_eq!(game.show(), "4");
     game.finish();
+}
+
+const FUSSY: &str = r#"const LANES: usize = 3;
+fn main() -> Result<(), String> {
+    assert!([(); LANES].len().to_string() != "13", "unlucky");
+    let width = 4;
+    if width.to_string() == "99" {
+        return Err("too wide".to_owned());
+    }
+    println!("ready");
+    for _ in std::io::stdin().lines() {}
+    Ok(())
+}"#;
+
+#[test]
+fn an_early_panic_and_an_error_are_explained() {
+    let project = plain("");
+    project.write("src/main.rs", FUSSY);
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    let api = game.api();
+    let _panel = api.events();
+    let crash = || {
+        restart(&api);
+        eventually(|| status(&api)["crash"].is_object(), true);
+        status(&api)["crash"].clone()
+    };
+
+    game.set("width", "99");
+    assert_eq!(crash()["printed"], Value::Null, "an ordinary run keeps its own stderr");
+    assert_mentions(crash()["printed"].as_str().unwrap(), &["Error: \"too wide\""]);
+
+    game.set("LANES", "13");
+    assert_eq!(crash()["panic"], "panicked at src/main.rs:3:5:\nunlucky");
+    game.kill();
 }

@@ -48,6 +48,8 @@ pub fn hooks_with(reader: Reader, extension: &'static dyn Extension, program: Pr
         busy::note_live_allocator();
         drop(board::board());
         link::start(|| Origin::Root { root: String::new() }, extension);
+    } else {
+        crate::panics::record_from_the_start();
     }
     (reader as *const (), first_use::first_use)
 }

@@ -2,7 +2,7 @@
 
 use std::panic::{self, PanicHookInfo};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, Once};
 use std::time::{Duration, Instant};
 
 use crate::lock;
@@ -15,6 +15,18 @@ const MAX_BYTES: usize = 4096;
 
 /// When the latest run of panics began, and their messages.
 static LATEST: Mutex<Option<(Instant, String)>> = Mutex::new(None);
+
+/// Hears of panics before the first read, such as one that an edit which was compiled in has caused.
+pub(crate) fn record_from_the_start() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        if std::env::var_os(PANIC_FILE).is_some() {
+            // The hook must not outlive its code.
+            crate::threads::keep_library_loaded();
+            record_from_now_on();
+        }
+    });
+}
 
 /// Adds to the program's own hook, which still runs.
 pub(crate) fn record_from_now_on() {
@@ -32,9 +44,10 @@ fn record(panic: &PanicHookInfo<'_>, file: &Path) {
     let mut latest = lock(&LATEST);
     latest.take_if(|(began, _)| began.elapsed() > ONE_FAILURE);
     let (_, messages) = latest.get_or_insert_with(|| (Instant::now(), String::new()));
-    if messages.len() < MAX_BYTES {
-        messages.extend(panic.to_string().chars().take(MAX_BYTES));
-        messages.push('\n');
+    let message: String = panic.to_string().chars().take(MAX_BYTES).chain(['\n']).collect();
+    // The hook is added again at the first read, in case the program has replaced it. So a panic may come twice.
+    if messages.len() < MAX_BYTES && !messages.ends_with(&message) {
+        messages.push_str(&message);
         let _ = std::fs::write(file, messages);
     }
 }

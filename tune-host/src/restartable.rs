@@ -38,4 +38,6 @@ pub struct Crash {
     pub ending: String,
     /// What it said when it panicked, if it did.
     pub panic: Option<String>,
+    /// The end of its stderr, if that was overheard.
+    pub printed: Option<String>,
 }

@@ -89,7 +89,7 @@ impl Builder<'_> {
     fn direct(&self, runner: &Runner, invocation: Invocation, build: Build) -> Built {
         let mut command = runner.command(&invocation);
         command.envs(self.variable.clone());
-        Built { command, build, inputs: Inputs::of(&invocation), invocation: Some(invocation) }
+        Built { command, inputs: Inputs::of(&invocation, build.began), build, invocation: Some(invocation) }
     }
 
     fn through_cargo(&self, mut cargo: Command, build: Build) -> Built {

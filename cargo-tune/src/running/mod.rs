@@ -2,14 +2,13 @@
 
 mod aside;
 mod builder;
-#[cfg_attr(unix, path = "unix/family.rs")]
-#[cfg_attr(windows, path = "windows/family.rs")]
-mod family;
 mod inputs;
 #[cfg_attr(unix, path = "unix/modes.rs")]
 #[cfg_attr(windows, path = "windows/modes.rs")]
 mod modes;
+mod overhearing;
 mod process;
+mod program;
 mod remote;
 pub mod runner;
 mod supervisor;

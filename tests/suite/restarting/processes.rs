@@ -78,6 +78,24 @@ fn children_are_asked_to_end_and_then_killed() {
     game.finish();
 }
 
+const ENDLESS_BUILD: &str = r#"fn main() {
+    std::fs::write("building", format!("{}\n", std::process::id())).unwrap();
+    std::thread::sleep(std::time::Duration::MAX);
+}"#;
+
+#[test]
+fn closing_the_program_ends_a_build() {
+    let project = plain(SURROUNDINGS);
+    let game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    project.write("build.rs", ENDLESS_BUILD);
+    std::thread::scope(|scope| {
+        scope.spawn(|| project.tune(&["restart"]).exits(101));
+        eventually(|| std::fs::read_to_string(project.path("building")).is_ok_and(|id| id.ends_with('\n')), true);
+        game.finish();
+    });
+    eventually(|| is_running(project.read("building").trim()), false);
+}
+
 const FULL_SCREEN: &str = r#"use std::io::{IsTerminal, Read};
 fn main() {
     let level = 1;
@@ -102,9 +120,14 @@ fn a_terminal_is_given_back() {
 
     let api = tune_tests::Api::at(project.tune(&["open", "--print"]).exits(0).stdout.trim());
     let _panel = api.events();
+    // The crash comes during a build, which Ctrl-C then ends.
+    project.write("build.rs", ENDLESS_BUILD);
+    let mut restart = project.tune_command(&["restart"]).stderr(std::process::Stdio::null()).spawn().unwrap();
+    eventually(|| project.path("building").exists(), true);
     terminal.press("x");
     assert_mentions(&terminal.read_until("Ctrl-C"), &["pressed x", "\x1b[?1049l"]);
     eventually(|| terminal.echoes(), true);
     Outcome::of(Command::new("sh").args(["-c", &format!("kill -INT {}", terminal.id())])).exits(0);
     terminal.exits(101);
+    assert!(!restart.wait().unwrap().success());
 }

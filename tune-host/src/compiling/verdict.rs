@@ -1,8 +1,8 @@
 //! Runs cargo, and reads what the compiler made of the source.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 
 use tune_source::json;
@@ -28,11 +28,20 @@ pub struct Verdict {
 
 impl Verdict {
     /// Runs a cargo command that compiles.
-    pub fn of(mut cargo: Command, progress: Progress<'_>) -> Result<Self, Error> {
+    pub fn of(cargo: Command, progress: Progress<'_>) -> Result<Self, Error> {
+        Self::started_by(Command::spawn, cargo, progress)
+    }
+
+    /// The same, for a caller that must know cargo's process.
+    pub fn started_by(
+        start: impl FnOnce(&mut Command) -> io::Result<Child>,
+        mut cargo: Command,
+        progress: Progress<'_>,
+    ) -> Result<Self, Error> {
         let failed = |cause| Error::Failed(format!("cannot run cargo: {cause}"));
         cargo.args(["--message-format=json", "--color=never"]);
         let mut child =
-            cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failed)?;
+            start(cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped())).map_err(failed)?;
         let (stdout, stderr) = child.stdout.take().zip(child.stderr.take()).expect("both are piped");
         let mut verdict = Self::default();
         let mut remarks = String::new();

@@ -83,6 +83,8 @@ pub struct Binding {
     /// Where it was last seen in a whole file, with a usable literal.
     last_good: Option<Place>,
     pub reading: Reading,
+    /// What it held when it was first read.
+    pub first_value: String,
 }
 
 impl Binding {
@@ -181,9 +183,11 @@ impl Bindings {
         self.all.get(number as usize)?.as_ref()?.id
     }
 
-    pub fn add(&mut self, site: Option<CompiledSite>) {
+    /// `given` is the value that the program has in place of the compiled one.
+    pub fn add(&mut self, site: Option<CompiledSite>, given: Option<&str>) {
         self.by_key.extend(site.as_ref().map(|site| (site.key, self.all.len())));
         self.all.push(site.map(|site| Binding {
+            first_value: given.unwrap_or(&site.value).to_owned(),
             site,
             id: None,
             is_attached: true,

@@ -107,7 +107,8 @@ impl Program {
             if let Some(site) = site.as_ref().filter(|_| is_changed) {
                 self.settings.note_changed(site.key);
             }
-            self.bindings.add(site);
+            let given = site.as_ref().and_then(|site| self.settings.given(site.key));
+            self.bindings.add(site, given);
         }
     }
 

@@ -4,6 +4,7 @@ use tune_agent::message::{Rereads, Use};
 use tune_source::data::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
+use super::bindings::Binding;
 use super::data::DataFiles;
 use super::inspection::Inspection;
 use super::launch::Launch;
@@ -63,7 +64,10 @@ impl Rows<'_> {
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
         value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };
-        value.is_waiting = self.launch.is_some_and(|launch| launch.is_waiting(&entry, value.effect));
+        // Code that ran once, some time after the start, may have read an edit that has gone since.
+        let has_kept_another = |it: &Binding| !it.reading.is_current && !it.site.same(&it.first_value, &entry.value);
+        let is_behind = value.effect == Effect::Restart && bindings().any(has_kept_another);
+        value.is_waiting = self.launch.is_some_and(|launch| is_behind || launch.is_waiting(&entry, value.effect));
         Written::new(&value)
     }
 

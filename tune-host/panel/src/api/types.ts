@@ -86,7 +86,7 @@ export interface RestartStatus {
   codeChanged: boolean;
   onSave: boolean;
   buildError: string | null;
-  crash: { ending: string; panic: string | null } | null;
+  crash: { ending: string; panic: string | null; printed: string | null } | null;
 }
 
 /** A part of a listing's text, with its class, its id or its name. */

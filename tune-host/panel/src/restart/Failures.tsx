@@ -25,11 +25,13 @@ export function Failures(): VNode | null {
   return (
     <Failure
       title={`The program failed (${crash.ending}).`}
-      output={crash.panic}
+      output={crash.panic ?? crash.printed}
       again="Start again"
       offersUndo
     >
-      {crash.panic === null && <p class="muted">What it printed is in the terminal.</p>}
+      {crash.panic === null && crash.printed === null && (
+        <p class="muted">What it printed is in the terminal. Start it again to see that here.</p>
+      )}
     </Failure>
   );
 }

@@ -2,8 +2,8 @@ import { effect, signal } from "@preact/signals";
 import { request } from "../api/client";
 import { command } from "../state/commands";
 import { remembered } from "../state/preferences";
-import { changed, shown } from "../state/values";
-import { canRestart, hasCrashed, isBusy, restart, waiting } from "./state";
+import { type Cell, changed, shown } from "../state/values";
+import { canRestart, hasCrashed, isBusy, restart } from "./state";
 
 /** Key presses closer together than this are one edit. */
 const KEY_PAUSE_MS = 500;
@@ -20,14 +20,21 @@ export function restartAfterSave(on: boolean): void {
   void command("restart/on-save", { on });
 }
 
-function allEdits(): string {
-  return JSON.stringify([...changed.value].map((cell) => [cell.id, shown(cell)]));
+type Edits = Map<Cell, string>;
+
+function allEdits(): Edits {
+  return new Map([...changed.value].map((cell) => [cell, shown(cell)]));
 }
 
-/** Restarts when a drag, a click or typing in `page` has left edits waiting. Gives the way to stop. */
+function editedSince(before: Edits): Cell[] {
+  const now = allEdits();
+  return [...before.keys(), ...now.keys()].filter((cell) => before.get(cell) !== now.get(cell));
+}
+
+/** Restarts when a drag, a click or typing in `page` has made an edit that waits. Gives the way to stop. */
 export function restartAfterEdits(page: Document): () => void {
   /** The edits as they were before the user's latest action. */
-  let before: string | null = null;
+  let before: Edits | null = null;
   const hasEnded = signal(false);
   let timer: number | undefined;
 
@@ -72,7 +79,8 @@ export function restartAfterEdits(page: Document): () => void {
   page.addEventListener("keyup", onKeyUp, options);
   const stopWatching = effect(() => {
     if (!hasEnded.value || before === null || !afterEdit.value) return;
-    if (isBusy.value || allEdits() === before || !(waiting.value > 0 || hasCrashed.value)) return;
+    const needsRestart = (cell: Cell) => cell.reported.value.waiting || hasCrashed.value;
+    if (isBusy.value || !editedSince(before).some(needsRestart)) return;
     forget();
     void restart();
   });

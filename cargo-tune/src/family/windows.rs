@@ -4,8 +4,8 @@
 
 use std::ffi::OsStr;
 use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
-use std::process::Child;
-use std::ptr;
+use std::process::{Child, Command};
+use std::{io, ptr};
 
 use win32job::Job;
 use windows_sys::Win32::Foundation::HWND;
@@ -25,9 +25,11 @@ pub struct Family {
 
 impl Family {
     /// The variable that marks the child's descendants is not needed here.
-    pub fn of(child: &Child, _name: &str, _value: &OsStr) -> Self {
+    pub fn start(command: &mut Command, _mark: Option<(&str, &OsStr)>) -> io::Result<(Child, Self)> {
+        let child = command.spawn()?;
         let job = Job::create().ok().filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
-        Self { head: child.as_handle().try_clone_to_owned().ok(), job, asked: Vec::new() }
+        let head = child.as_handle().try_clone_to_owned().ok();
+        Ok((child, Self { head, job, asked: Vec::new() }))
     }
 
     /// Closes their windows, and says whether there were any. A console's Ctrl-C would reach the shell too.

@@ -1,0 +1,149 @@
+//! The program's latest run, and whether `cargo tune run` outlasts it.
+
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use tune_host::{Crash, Host};
+
+use super::process::{Ending, Process};
+use super::remote::Event;
+use super::terminal::Terminal;
+use crate::shell::Shell;
+use crate::signals::Signals;
+
+/// A panel that is being reloaded is away for a moment.
+const PANEL_PATIENCE: Duration = Duration::from_secs(3);
+/// A program that fails this soon after Ctrl-C has not crashed.
+const SHUTDOWN: Duration = Duration::from_secs(10);
+
+pub struct Program {
+    pub host: Option<Host>,
+    pub terminal: Terminal,
+    pub signals: Signals,
+    process: Process,
+    panic_file: PathBuf,
+    /// Set while it has crashed, and we stay for the panel.
+    crashed: Option<Crashed>,
+    events: Sender<Event>,
+    is_quiet: bool,
+}
+
+struct Crashed {
+    time: Instant,
+    panel_seen: Instant,
+    /// Whether it left no panic to tell why. The stderr of the next run is then overheard.
+    is_unexplained: bool,
+}
+
+impl Program {
+    pub fn start(
+        command: &mut Command,
+        panic_file: PathBuf,
+        signals: Signals,
+        events: Sender<Event>,
+        is_quiet: bool,
+    ) -> Result<Self> {
+        let terminal = Terminal::save();
+        let process = Process::start(command, &panic_file, false, tell_of_end(&events))?;
+        signals.pass_to(Some(process.id));
+        Ok(Self { host: None, terminal, signals, process, panic_file, crashed: None, events, is_quiet })
+    }
+
+    /// It says nothing into a terminal game's screen.
+    pub fn shell(&self) -> Shell {
+        Shell::with_quiet(self.is_quiet || self.terminal.is_taken())
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.crashed.is_some()
+    }
+
+    pub fn restart(&mut self, command: &mut Command) -> Result<(), String> {
+        let began = Instant::now();
+        self.stop();
+        if self.signals.is_interrupted_since(began) {
+            return Err("`cargo tune run` was interrupted".to_owned());
+        }
+        self.shell().status("Restarting", "the program");
+        self.host.inspect(Host::report_start);
+        let overhears = self.crashed.as_ref().is_some_and(|crashed| crashed.is_unexplained);
+        match Process::start(command, &self.panic_file, overhears, tell_of_end(&self.events)) {
+            Ok(process) => {
+                self.signals.pass_to(Some(process.id));
+                (self.process, self.crashed) = (process, None);
+                Ok(())
+            }
+            Err(error) => {
+                let error = format!("{error:#}");
+                self.shell().error(&error);
+                self.note_crash(Crash { ending: error.clone(), panic: None, printed: None });
+                Err(error)
+            }
+        }
+    }
+
+    fn stop(&mut self) {
+        self.process.stop();
+        self.terminal.restore();
+    }
+
+    /// Reports a new crash. Gives the status to end with, once there is no reason to stay.
+    pub fn check(&mut self) -> Option<ExitStatus> {
+        let Ending { status, panic, printed } = self.process.ending()?.clone();
+        self.signals.pass_to(None);
+        let has_panel = || self.host.is_some_and(|host| host.has_panel());
+        if let Some(crashed) = &mut self.crashed {
+            if has_panel() {
+                crashed.panel_seen = Instant::now();
+            }
+            let is_over =
+                crashed.panel_seen.elapsed() >= PANEL_PATIENCE || self.signals.is_interrupted_since(crashed.time);
+            return is_over.then_some(status);
+        }
+        let lately = Instant::now().checked_sub(SHUTDOWN).unwrap_or(self.process.started).max(self.process.started);
+        if status.success() || is_asked_to_end(status) || self.signals.is_interrupted_since(lately) || !has_panel() {
+            return Some(status);
+        }
+        // First, so that Ctrl-C counts while its children are being ended.
+        self.note_crash(Crash { ending: status.to_string(), panic, printed });
+        self.stop();
+        let advice = "restart it from the panel, or press Ctrl-C";
+        self.shell().warn(format_args!("the program has failed ({status}); {advice}"));
+        None
+    }
+
+    fn note_crash(&mut self, crash: Crash) {
+        let is_unexplained = crash.panic.is_none();
+        self.crashed = Some(Crashed { time: Instant::now(), panel_seen: Instant::now(), is_unexplained });
+        if let Some(host) = self.host {
+            host.report_crash(crash);
+        }
+    }
+
+    pub fn finish(&self, status: ExitStatus) {
+        // A program that ends well may mean to leave the terminal as it is.
+        if !status.success() && self.terminal.is_taken() {
+            self.terminal.restore();
+        }
+        self.host.inspect(Host::finish);
+    }
+}
+
+fn tell_of_end(events: &Sender<Event>) -> impl FnOnce() + Send + 'static {
+    let events = events.clone();
+    move || drop(events.send(Event::Ended))
+}
+
+#[cfg(unix)]
+fn is_asked_to_end(status: ExitStatus) -> bool {
+    std::os::unix::process::ExitStatusExt::signal(&status)
+        .is_some_and(|signal| crate::signals::ENDING.contains(&signal))
+}
+
+#[cfg(windows)]
+fn is_asked_to_end(status: ExitStatus) -> bool {
+    status.code() == Some(windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT)
+}
