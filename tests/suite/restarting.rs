@@ -129,6 +129,7 @@ fn lengths_and_patterns_are_rows() {
     game.set("bonus", "15");
     assert_eq!(game.ask("bonus"), "15");
     eventually(|| api.value("bonus")["effect"].clone(), "restart");
+    assert_eq!(api.value("bonus")["waiting"], Value::Null);
     api.post("/api/undo", json!({})).expect(200);
     eventually(|| api.value("bonus")["waiting"].clone(), true);
 

@@ -90,7 +90,7 @@ impl DataFiles {
                     // It is only a cache, and a store that cannot be written is reported at the first edit.
                     let _ = Loaded::enter(project.workspace(), &[(file.name.to_string(), format)]);
                 }
-                if learned.learn(report.notes, &file, project) || is_first || has_new_keys {
+                if learned.learn(report.notes, &file, project) || is_first || has_new_keys || has_new_effect {
                     ids.extend(file.places().map(|place| place.id()));
                 }
             }

@@ -5,9 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::moment::Moment;
 use crate::Project;
-use crate::api::Effect;
 use crate::api::events::{Activity, Restart};
-use crate::project::Entry;
 use crate::restartable::{Build, Crash};
 
 /// A browser lets a hidden tab run its timers only once a minute.
@@ -37,15 +35,6 @@ impl Launch {
             expects_program: false,
             saves: None,
             hidden_panel_until: None,
-        }
-    }
-
-    /// Whether a value has changed in a way that the running program has not fully taken.
-    pub fn is_waiting(&self, entry: &Entry, effect: Effect) -> bool {
-        match effect {
-            Effect::Live => false,
-            Effect::Restart => self.started.differs(entry),
-            Effect::Rebuild => self.built.differs(entry),
         }
     }
 

@@ -70,7 +70,7 @@ impl Session {
         let (_, rows) = self.feed_and_rows();
         let Some(launch) = rows.launch else { return false };
         let changed = launch.started.changed_values(rows.project);
-        launch.crash.is_some() || changed.iter().any(|entry| launch.is_waiting(entry, rows.effect_of(entry)))
+        launch.crash.is_some() || changed.iter().any(|entry| rows.is_waiting(entry, rows.effect_of(entry)))
     }
 
     fn change_launch(&mut self, change: impl FnOnce(&mut Launch, &Project)) {

@@ -4,7 +4,6 @@ use tune_agent::message::{Rereads, Use};
 use tune_source::data::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
-use super::bindings::Binding;
 use super::data::DataFiles;
 use super::inspection::Inspection;
 use super::launch::Launch;
@@ -64,11 +63,29 @@ impl Rows<'_> {
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
         value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };
-        // Code that ran once, some time after the start, may have read an edit that has gone since.
-        let has_kept_another = |it: &Binding| !it.reading.is_current && !it.site.same(&it.first_value, &entry.value);
-        let is_behind = value.effect == Effect::Restart && bindings().any(has_kept_another);
-        value.is_waiting = self.launch.is_some_and(|launch| is_behind || launch.is_waiting(&entry, value.effect));
+        value.is_waiting = self.is_waiting(&entry, value.effect);
         Written::new(&value)
+    }
+
+    /// Whether a value has changed in a way that the running program has not fully taken.
+    pub fn is_waiting(&self, entry: &Entry, effect: Effect) -> bool {
+        let Some(launch) = self.launch else { return false };
+        match effect {
+            Effect::Live => false,
+            Effect::Restart => self.has_missed(entry).unwrap_or_else(|| launch.started.differs(entry)),
+            Effect::Rebuild => launch.built.differs(entry),
+        }
+    }
+
+    /// Whether code that ran once, perhaps long after the start, read another value. `None` if that is unclear.
+    fn has_missed(&self, entry: &Entry) -> Option<bool> {
+        let binding = self.programs.iter().flat_map(|program| program.bindings.of(entry.id)).next()?;
+        let was_the_same = binding.site.same(&binding.first_value, &entry.value);
+        match (was_the_same, binding.reading.is_current) {
+            (true, true) => Some(false),
+            (false, false) => Some(true),
+            _ => None,
+        }
     }
 
     /// What an edit needs, at a site that the programs were built with.
