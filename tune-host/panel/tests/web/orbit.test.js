@@ -80,6 +80,13 @@ scenario("edits and saves are in force from the first read, and later", async (g
   await game.reads("gravity", "30");
   await game.page.reload();
   assert.equal((await game.first()).gravity, "10");
+
+  // The width is remembered while no program runs.
+  await game.page.close();
+  await eventually(() => assert.match(project.read(".tune/seen.json"), /usize\/32/));
+  await program.stop();
+  await program.start();
+  await assert.rejects(program.set("moons", "4294967296"), /does not fit usize/);
 });
 
 scenario("an edit shows in the frame after it arrives", async (given) => {
@@ -114,7 +121,10 @@ scenario("plots, Capture and Restart work, and a new host is joined", async (giv
 
   await program.set("seed", "8");
   await game.reads("seed", "7");
-  await panel.button("Restart: 1 edit waits").click();
+  const restart = page.getByRole("button", { name: /^Restart/ });
+  const label = () => restart.getAttribute("title");
+  await eventually(async () => assert.equal(await label(), "Restart: 1 edit waits (R)"));
+  await restart.click();
   await game.reads("seed", "8");
   await panel.button("Restart").waitFor();
 

@@ -86,7 +86,9 @@ export class WebProject extends Project {
   restore() {
     super.restore();
     const built = this.site ? fs.readdirSync(this.site, { recursive: true }) : [];
-    for (const path of built) fs.utimesSync(join(this.site, path), new Date(), new Date());
+    // A `Date` is rounded down, and a file's time is not.
+    const later = new Date(Date.now() + 2);
+    for (const path of built) fs.utimesSync(join(this.site, path), later, later);
   }
 
   remove() {
