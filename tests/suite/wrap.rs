@@ -242,3 +242,17 @@ fn strip_restores_a_manifest_of_any_layout() {
         assert_eq!(project.read("Cargo.toml"), manifest);
     }
 }
+
+#[test]
+fn a_project_that_serde_json_would_make_ambiguous_gets_only_the_agent() {
+    let source = "const LIMIT: u8 = 3;\npub fn show(input: &str) -> String { (input.len() as u32 == LIMIT.into()).to_string() }\n";
+    let project = Project::new(source);
+    project.depend_on("");
+    let manifest = project.read("Cargo.toml");
+    assert_mentions(&project.tune(&["wrap"]).exits(0).stderr, &["cargo tune run", "Wrapped 1 constant"]);
+    let mut game = tune_tests::Game::start(&mut project.tune_command(&["run"]));
+    game.set("LIMIT", "0");
+    assert_eq!(game.show(), "true");
+    project.tune(&["strip", "--no-verify"]).exits(0);
+    assert_eq!([project.source(), project.read("Cargo.toml")], [source, &manifest]);
+}

@@ -58,7 +58,7 @@ fn convert(survey: &Survey, chosen: &[bool], shell: &Shell) -> Result<(Conversio
     for id in survey.constants().filter(|&id| survey.constant(id).is_static) {
         refused.insert(Subject::Constant(id), "it is a `static`".to_owned());
     }
-    let mut wrapping = Wrapping { survey, chosen, shell, trial: Trial::new(survey, shell)? };
+    let mut wrapping = Wrapping { survey, chosen, shell, trial: Trial::new(survey, shell)?, has_host: true };
     match conversion::settle(&mut wrapping, survey, refused, shell)? {
         Ending::Built((conversion, mut changes), _) => {
             if !changes.is_empty() {
@@ -78,6 +78,8 @@ struct Wrapping<'a> {
     chosen: &'a [bool],
     shell: &'a Shell,
     trial: Trial<'a>,
+    /// Whether a dependency that is added has its default features.
+    has_host: bool,
 }
 
 impl Builder for Wrapping<'_> {
@@ -90,9 +92,10 @@ impl Builder for Wrapping<'_> {
         let patches = patches(survey, &conversion);
         let mut changes = rewriting::changes(survey, &patches);
         let packages: BTreeSet<usize> = conversion.constants.iter().map(|id| survey.files[id.file].package).collect();
+        let changed_sources = changes.len();
         for package in packages.into_iter().map(|package| &survey.metadata.packages[package]) {
             if survey::runtime_name(package).is_none() {
-                changes.push(dependency::add(survey, package)?);
+                changes.push(dependency::add(survey, package, self.has_host)?);
             }
         }
         // A syntax error may be why there is nothing to wrap.
@@ -104,6 +107,17 @@ impl Builder for Wrapping<'_> {
             self.trial.judge(&changes)?.map_err(|errors| anyhow!("{MUST_COMPILE}\n\n{errors}"))?
         };
         let errors = compiler::rejections(&verdict, survey, &self.trial.mirror, &patches);
+        // The host links serde_json, whose comparisons can make one of the project's own ambiguous.
+        let is_ambiguous = errors.iter().any(|error| matches!(error.code.as_str(), "E0282" | "E0283"));
+        if self.has_host
+            && changes.len() > changed_sources
+            && is_ambiguous
+            && verdict.explanation().contains("serde_json")
+        {
+            self.shell.warn("the project does not compile with a panel of its own, so run it with `cargo tune run`");
+            self.has_host = false;
+            return self.attempt(refused);
+        }
         Ok(Attempt { suspects: conversion.suspects(survey), plan: (conversion, changes), verdict, errors })
     }
 

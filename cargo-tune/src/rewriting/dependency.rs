@@ -17,12 +17,18 @@ const RUNTIME: &str = "tune-runtime";
 /// Ends each line that `wrap` adds, so that `strip` removes no dependency of the user's own.
 const MARK: &str = " # added by `cargo tune wrap`";
 
-pub fn add(survey: &Survey, package: &Package) -> Result<FileChange> {
+pub fn add(survey: &Survey, package: &Package, has_host: bool) -> Result<FileChange> {
     let mut change = unchanged(survey, package)?;
     let text = change.before.as_str();
     let manifest = Document::parse(text).with_context(|| format!("cannot read {}", change.name))?;
     let end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let line = format!("{RUNTIME} = {}{MARK}", requirement(survey, package));
+    let source = source_of(survey, package);
+    let requirement = match source.strip_prefix("version = ") {
+        Some(version) if has_host => version.to_owned(),
+        _ if has_host => format!("{{ {source} }}"),
+        _ => format!(r#"{{ {source}, default-features = false, features = ["agent", "tunable"] }}"#),
+    };
+    let line = format!("{RUNTIME} = {requirement}{MARK}");
     // Each new line brings the line end before it, which also suits a file that lacks the last one.
     let (offset, text) = match (manifest.get("dependencies"), header(&manifest)) {
         (_, Some(header)) => (header.end, format!("{end}{line}")),
@@ -73,8 +79,8 @@ fn unchanged(survey: &Survey, package: &Package) -> Result<FileChange> {
     Ok(FileChange { name: survey.workspace.name_of(path).into(), before, patches: Vec::new() })
 }
 
-/// The runtime that the workspace uses already, or else the one that belongs with this program.
-fn requirement(survey: &Survey, package: &Package) -> String {
+/// The keys for the runtime that the workspace uses already, or else the one that belongs with this program.
+fn source_of(survey: &Survey, package: &Package) -> String {
     let quoted = |text: &str| Value::from(text).to_string();
     let (path, source, version) = match survey.metadata.packages.iter().flat_map(runtime_dependencies).next() {
         Some(used) => (
@@ -90,14 +96,14 @@ fn requirement(survey: &Survey, package: &Package) -> String {
     if let Some(url) = source.as_deref().and_then(|source| source.strip_prefix("git+")?.split('#').next()) {
         let (url, reference) = url.split_once('?').unwrap_or((url, ""));
         let reference = reference.split_once('=').map(|(key, value)| format!(", {key} = {}", quoted(value)));
-        return format!("{{ git = {}{} }}", quoted(url), reference.unwrap_or_default());
+        return format!("git = {}{}", quoted(url), reference.unwrap_or_default());
     }
-    let Some(path) = path else { return quoted(version.trim_start_matches('^')) };
+    let Some(path) = path else { return format!("version = {}", quoted(version.trim_start_matches('^'))) };
     // A path inside the workspace stays right in other people's checkouts.
     let folder = package.manifest_path.parent().filter(|_| path.starts_with(survey.workspace.root()));
     let relative = folder.and_then(|folder| tune_host::Workspace::new(folder.as_std_path()).ok());
     let path = relative.map_or_else(|| path.display().to_string(), |folder| folder.name_of(&path));
-    format!("{{ path = {} }}", quoted(&path))
+    format!("path = {}", quoted(&path))
 }
 
 /// Where `cargo install` took this program from, such as `git+https://…#commit`.
