@@ -6,18 +6,30 @@ import { build } from "esbuild";
 const MOST_GZIPPED_BYTES = 60_000;
 const folder = import.meta.dirname;
 
-await build({
+const common = {
   absWorkingDir: folder,
-  entryPoints: { panel: "src/main.tsx" },
   outdir: "dist",
   bundle: true,
   minify: true,
-  format: "iife",
   target: ["chrome123", "firefox125", "safari17.5"],
+  logLevel: "warning",
+};
+
+await build({
+  ...common,
+  entryPoints: { panel: "src/main.tsx" },
+  external: ["./fluent-bundle.js"],
+  format: "iife",
   banner: {
     js: "/*! Includes Preact, Preact Signals and eventsource-parser, under the MIT licence */",
   },
-  logLevel: "warning",
+});
+// The page loads this only to preview Fluent, so it does not count towards the limit.
+await build({
+  ...common,
+  entryPoints: ["src/text/fluent-bundle.ts"],
+  format: "esm",
+  banner: { js: "/*! Includes @fluent/bundle, under the Apache licence 2.0 */" },
 });
 await copyFile(join(folder, "src/index.html"), join(folder, "dist/index.html"));
 

@@ -25,10 +25,11 @@ const WRITE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Accepting fails while the program is out of descriptors.
 const RETRY_AFTER: Duration = Duration::from_millis(100);
 
-const FILES: [(&str, &str, &[u8]); 3] = [
+const FILES: [(&str, &str, &[u8]); 4] = [
     ("/", "text/html; charset=utf-8", include_bytes!("../../panel/dist/index.html")),
     ("/panel.js", "text/javascript; charset=utf-8", include_bytes!("../../panel/dist/panel.js")),
     ("/panel.css", "text/css; charset=utf-8", include_bytes!("../../panel/dist/panel.css")),
+    ("/fluent-bundle.js", "text/javascript; charset=utf-8", include_bytes!("../../panel/dist/fluent-bundle.js")),
 ];
 
 struct Connection {

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Value } from "../api/types";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
+import { isFluent, loadFluent } from "./fluent";
 import { isFault, nearest, type Piece, piecesOf, withToken } from "./template";
 
 interface Props {
@@ -13,6 +15,11 @@ interface Props {
 
 /** A template as the game would show it, and what is wrong with it. */
 export function Preview({ template, value, label, onFix }: Props): VNode | null {
+  const needsFluent = isFluent(value);
+  useEffect(() => {
+    if (needsFluent) void loadFluent();
+  }, [needsFluent]);
+
   const pieces = piecesOf(value, template);
   const faults = new Map(pieces.filter(isFault).map((piece) => [piece.text, piece]));
 
@@ -26,6 +33,8 @@ export function Preview({ template, value, label, onFix }: Props): VNode | null 
           {type === "unknown" && `The game has no token ${text} here.`}
           {type === "stray" &&
             `A lone ${text} is not a token. To show a brace, type ${text}${text}.`}
+          {type === "broken" &&
+            "This is not Fluent yet. Close each brace, and mark one variant of a selector with *."}
         </p>
         {name && meant && (
           <Button look="filled" onClick={() => onFix(withToken(value, template, name, meant))}>

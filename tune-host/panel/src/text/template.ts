@@ -7,7 +7,7 @@ import { isFluent, renderFluent } from "./fluent";
 export const SEPARATOR = "\u001e";
 
 export interface Piece {
-  type: "plain" | "token" | "unknown" | "stray";
+  type: "plain" | "token" | "unknown" | "stray" | "broken";
   /** What the game shows for it. */
   text: string;
   /** The name of a token, known or not. */
@@ -37,7 +37,7 @@ export function withToken(value: Value, template: string, old: string, name: str
 /** With no tokens the game has not used the string yet, so no name is known to be wrong. */
 export function piecesOf(value: Value, template: string): Piece[] {
   const tokens = value.text?.tokens ?? null;
-  if (isFluent(value)) return fluentPieces(template, tokens);
+  if (isFluent(value)) return fluentPieces(value.file, template, tokens);
   const values = new Map(tokens);
   return Array.from(template.matchAll(/\{\{|\}\}|\{([^{}]*)\}|[{}]|[^{}]+/g), (match): Piece => {
     const [text, name] = match;
@@ -50,8 +50,9 @@ export function piecesOf(value: Value, template: string): Piece[] {
   });
 }
 
-function fluentPieces(template: string, tokens: [string, string][] | null): Piece[] {
-  const line = renderFluent(template, tokens ?? []);
+function fluentPieces(file: string, template: string, tokens: [string, string][] | null): Piece[] {
+  const line = renderFluent(file, template, tokens ?? []);
+  if (line === undefined) return [{ type: "broken", text: template }];
   return line.split(/(\{\$[\w-]+\})/).map((text, at): Piece => {
     if (at % 2 === 0) return { type: "plain", text };
     return { type: tokens ? "unknown" : "token", text, name: text.slice(2, -1) };
