@@ -16,8 +16,8 @@ fn cases(quick: u64) -> u64 {
 /// Text that means something to one format or another.
 fn awkward_text(random: &mut Rng) -> String {
     let pieces = [
-        "a", "Zed", "b c", " ", "\"", "'", "'''", "\\", "\n", "\n", "\r", "\t", "//", "#", " #", ": ", "- ", ",", "{",
-        "]", ")", "é", "😀", "1", "0x1", ".5", "true", "null", "~", "*", "|", "\u{7}", "\u{85}", "\u{2028}",
+        "a", "Zed", "b c", " ", "\"", "'", "'''", "\\", "\n", "\n", "\r", "\r\n", "\t", "//", "#", " #", ": ", "- ",
+        ",", "{", "]", ")", "é", "😀", "1", "0x1", ".5", "true", "null", "~", "*", "|", "\u{7}", "\u{85}", "\u{2028}",
     ];
     (0..random.usize(0..5)).map(|_| random.choice(pieces).unwrap()).collect()
 }

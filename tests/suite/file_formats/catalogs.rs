@@ -100,6 +100,7 @@ fn a_fluent_message_keeps_its_layout_and_a_new_one_finds_its_place() {
         .replace("button =", "button = C")
         .replace("Kup", "Kup\n    .tip = D\nnew =\n    .a = E\n    .b = F\n    G");
     assert_eq!(with(Syntax::Fluent, SHOP, &values), expected);
+    assert_eq!(with(Syntax::Fluent, "a = b\n", &[("a", "Prix :\u{a0}")]), "a = Prix :\u{a0}\n");
     assert_eq!(with(Syntax::Fluent, "# Notes\n", &[("a", "b"), ("no id", "c")]), "# Notes\n\na = b\n");
 }
 

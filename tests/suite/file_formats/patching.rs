@@ -81,6 +81,9 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
         }
         let patched = patch::apply(&text, &patches).unwrap();
         assert_eq!(reread(syntax, &patched), Ok(expected), "seed {seed}: {text:?} became {patched:?}");
+        let has_bare_lf = |text: &str| text.replace("\r\n", "").contains('\n');
+        let has_only_crlf = text.contains("\r\n") && !has_bare_lf(&text);
+        assert!(!(has_only_crlf && has_bare_lf(&patched)), "seed {seed}: {text:?} became {patched:?}");
         let ids = |document: &Document| document.sites.iter().map(|site| site.anchor.id("a")).collect::<Vec<_>>();
         assert_eq!(ids(&document), ids(&document.with_text(patched).unwrap()), "seed {seed}: {text:?}");
     }
@@ -114,6 +117,7 @@ fn a_value_keeps_its_authors_spelling() {
         (Ron, ".5", Float, "2.0", "2.0"),
         (Ron, "Bat", String, "Slime", "Slime"),
         (Ron, "Bat", String, "fire-bat", "r#fire-bat"),
+        (Ron, "Bat", String, "None", "r#None"),
         (Ron, "Bat", String, "a, b", "\"a, b\""),
         (Ron, "r#\"a\"#", String, "say \"hi\"", "r#\"say \"hi\"\"#"),
         (Ron, "'a'", Char, "'", "'\\''"),

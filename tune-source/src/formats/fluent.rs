@@ -12,6 +12,8 @@ use crate::data::catalog::SEPARATOR;
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
 
 const INDENT: &str = "    ";
+/// Any other space, such as one that does not break, is text.
+const BLANKS: [char; 3] = [' ', '\r', '\n'];
 
 pub(super) struct Fluent;
 
@@ -102,7 +104,7 @@ fn add_heads(text: &str, name: &str, sigil: usize, attributes: &[Attribute<&str>
 fn member(text: &str, head: Head, limit: usize) -> Option<Member<'_>> {
     let after_sign = head.end + text[head.end..limit].find('=')? + 1;
     let rest = &text[after_sign..limit];
-    let pattern = rest[..rest.find("\n#").unwrap_or(rest.len())].trim_end_matches([' ', '\r', '\n']);
+    let pattern = rest[..rest.find("\n#").unwrap_or(rest.len())].trim_end_matches(BLANKS);
     let inline = pattern.trim_start_matches(' ');
     if inline.is_empty() {
         return None;
@@ -119,19 +121,23 @@ fn member(text: &str, head: Head, limit: usize) -> Option<Member<'_>> {
     Some(Member { key: Cow::Owned(head.key), start: head.start, node })
 }
 
+fn is_blank(line: &str) -> bool {
+    line.trim_matches(BLANKS).is_empty()
+}
+
 fn without_blank_start(text: &str) -> String {
-    text.split('\n').skip_while(|line| line.trim().is_empty()).collect::<Vec<_>>().join("\n")
+    text.split('\n').skip_while(|line| is_blank(line)).collect::<Vec<_>>().join("\n")
 }
 
 /// How many spaces all lines after the first start with.
 fn common_indent(spelling: &str) -> usize {
-    let lines = spelling.lines().skip(1).filter(|line| !line.trim().is_empty());
+    let lines = spelling.lines().skip(1).filter(|line| !is_blank(line));
     lines.map(|line| indent_of(line).bytes().take_while(|&byte| byte == b' ').count()).min().unwrap_or(0)
 }
 
 /// Lays a text out like the old one if it then parses as one pattern, and else in the usual way.
 fn pattern(old: Old<'_>, value: &str) -> Result<String, String> {
-    let value = without_blank_start(value.trim_end());
+    let value = without_blank_start(value.trim_end_matches(BLANKS));
     if value.is_empty() {
         return Ok(r#"{ "" }"#.to_owned());
     }

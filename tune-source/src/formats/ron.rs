@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Language, Old, check_line_ends, mark_length, numbers};
+use super::{Language, Old, check_line_ends, mark_length, numbers, spell_lines};
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
 use crate::{Kind, Literal};
 
@@ -32,7 +32,8 @@ impl Language for Ron {
             Kind::Int | Kind::Float => numbers::spell(kind, original, value),
             Kind::Char => Literal::spell(kind, original, value, "\n"),
             Kind::String | Kind::Choice if original.contains('"') => {
-                Literal::spell(Kind::String, original, value, "\n")
+                let like_old = |value: &str| Literal::spell(Kind::String, original, value, "\n");
+                spell_lines(old, value, like_old, quoted(value))
             }
             Kind::String | Kind::Choice => name(value),
         }
@@ -51,12 +52,17 @@ pub fn fault_of(text: &str, error: &ron::error::SpannedError) -> Fault {
     Fault::new(offset, error.code.to_string())
 }
 
+fn quoted(value: &str) -> String {
+    Literal::spell(Kind::String, "\"\"", value, "\n")
+}
+
 /// A variant's name. Other text is quoted, so that it stays one value, which the program then refuses.
 fn name(value: &str) -> String {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let is_reserved = keyword(value).is_some() || matches!(value, "None" | "Some");
     if value.is_empty() || !value.chars().all(|letter| is_word(letter) || matches!(letter, '.' | '+' | '-')) {
-        Literal::spell(Kind::String, "\"\"", value, "\n")
-    } else if value.chars().all(is_word) && !value.starts_with(char::is_numeric) && keyword(value).is_none() {
+        quoted(value)
+    } else if value.chars().all(is_word) && !value.starts_with(char::is_numeric) && !is_reserved {
         value.to_owned()
     } else {
         format!("r#{value}")

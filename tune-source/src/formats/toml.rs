@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
-use super::{Language, Old, numbers};
+use super::{Language, Old, numbers, spell_lines};
 use crate::Kind;
 use crate::data::{Fault, Member, Node, Value};
 
@@ -21,7 +21,9 @@ impl Language for Toml {
         match kind {
             Kind::Bool => value.to_owned(),
             Kind::Int | Kind::Float => numbers::spell(kind, old.spelling, value),
-            Kind::Char | Kind::String | Kind::Choice => string(old.spelling, value),
+            Kind::Char | Kind::String | Kind::Choice => {
+                spell_lines(old, value, |value| string(old.spelling, value), string("\"\"", value))
+            }
         }
     }
 
