@@ -11,18 +11,15 @@ find_package(Threads REQUIRED)
 # A build with no configuration at all is somebody's own, and not one to ship.
 set(is_live "$<OR:$<IN_LIST:$<CONFIG>,${TUNE_LIVE_CONFIGS}>,$<STREQUAL:$<CONFIG>,>>")
 set(folder "${TUNE_TARGET_DIR}/$<IF:${is_live},debug,release>")
-add_custom_target(tune_cargo
-  COMMAND "${CARGO}" build --locked -p tune-c "--target-dir=${TUNE_TARGET_DIR}" "--features=${TUNE_FEATURES}"
-          "$<IF:${is_live},--profile=dev,--release;--no-default-features>"
-  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-  COMMAND_EXPAND_LISTS VERBATIM USES_TERMINAL)
 
+set(libraries "")
 function(tune_library name file)
   add_library(tune_${name} INTERFACE)
   add_library(tune::${name} ALIAS tune_${name})
   add_dependencies(tune_${name} tune_cargo)
   target_include_directories(tune_${name} INTERFACE include)
   target_link_libraries(tune_${name} INTERFACE "${folder}/${file}" ${ARGN})
+  set(libraries ${libraries} "${folder}/${file}" PARENT_SCOPE)
 endfunction()
 
 if(MSVC)
@@ -35,3 +32,11 @@ else()
   tune_library(static libtune.a Threads::Threads ${CMAKE_DL_LIBS} m)
   tune_library(shared libtune.so)
 endif()
+
+# Ninja refuses to link a file that no rule names.
+add_custom_target(tune_cargo
+  COMMAND "${CARGO}" build --locked -p tune-c "--target-dir=${TUNE_TARGET_DIR}" "--features=${TUNE_FEATURES}"
+          "$<IF:${is_live},--profile=dev,--release;--no-default-features>"
+  BYPRODUCTS ${libraries}
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  COMMAND_EXPAND_LISTS VERBATIM USES_TERMINAL)

@@ -57,6 +57,8 @@ template <class T, class Fields> tune_field describe(T &value, const Fields &fie
         field.kind = TUNE_BOOL;
     } else if constexpr (std::is_integral_v<T>) {
         field.kind = std::is_signed_v<T> ? TUNE_INT : TUNE_UINT;
+    } else if constexpr (std::is_enum_v<T>) {
+        field.kind = std::is_signed_v<std::underlying_type_t<T>> ? TUNE_INT : TUNE_UINT;
     } else if constexpr (std::is_floating_point_v<T>) {
         field.kind = TUNE_FLOAT;
     } else if constexpr (std::is_same_v<T, const char *>) {
@@ -73,7 +75,7 @@ template <class T, class Fields> tune_field describe(T &value, const Fields &fie
         }
     } else {
         static_assert(!std::is_same_v<Fields, no_fields>,
-                      "a member must be a bool, a number, a string, a fixed array, or a struct whose fields are given");
+                      "a member must be a bool, a number, an enum, a string, a fixed array, or a struct whose fields are given");
         nest(TUNE_STRUCT, describe_all(value, fields, kept));
     }
     static_cast<void>(nest);
@@ -108,7 +110,7 @@ template <class T> class field_of {
 // The description of a struct.
 template <class T> using fields = std::vector<field_of<T>>;
 
-// A bool, a number, a string, or a fixed array of those.
+// A bool, a number, an enum as its number, a string, or a fixed array of those.
 template <class Owner, class T> auto field(std::string name, T Owner::*pointer) {
     return detail::member<Owner, T, detail::no_fields>{std::move(name), pointer, {}};
 }

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    Deserialize, DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor,
+};
 
 use crate::layout::{Layout, Shape, TextAccess};
 use crate::strings;
@@ -18,12 +20,21 @@ pub enum Value {
 /// The members that a file lists, by their offsets in the object.
 pub type Members = BTreeMap<usize, Value>;
 
-impl<'de> DeserializeSeed<'de> for Layout {
+/// Reads a whole file.
+#[derive(Clone)]
+pub struct Reading {
+    pub layout: Layout,
+    /// In RON a struct may have a name, and Rust writes a fixed array as a tuple.
+    pub is_ron: bool,
+}
+
+impl<'de> DeserializeSeed<'de> for Reading {
     type Value = Members;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Members, D::Error> {
         let mut members = Members::new();
-        Part { layout: &self, offset: 0, members: &mut members }.deserialize(deserializer)?;
+        Part { layout: &self.layout, is_ron: self.is_ron, offset: 0, members: &mut members }
+            .deserialize(deserializer)?;
         Ok(members)
     }
 }
@@ -31,13 +42,14 @@ impl<'de> DeserializeSeed<'de> for Layout {
 /// The part of the object that is being read.
 struct Part<'a> {
     layout: &'a Layout,
+    is_ron: bool,
     offset: usize,
     members: &'a mut Members,
 }
 
 impl Part<'_> {
     fn inner<'a>(&'a mut self, start: usize, layout: &'a Layout) -> Part<'a> {
-        Part { layout, offset: self.offset + start, members: self.members }
+        Part { layout, is_ron: self.is_ron, offset: self.offset + start, members: self.members }
     }
 }
 
@@ -51,8 +63,10 @@ impl<'de> DeserializeSeed<'de> for Part<'_> {
             };
         }
         let value = match (&self.layout.shape, self.layout.size) {
+            (Shape::Array(_), _) if self.is_ron => return from.deserialize_any(self),
             (Shape::Array(_), _) => return from.deserialize_seq(self),
-            (Shape::Struct(names, _), _) => return from.deserialize_struct("", names, self),
+            (Shape::Struct(names, _), _) if self.is_ron => return from.deserialize_struct("", names, self),
+            (Shape::Struct(names, _), _) => return from.deserialize_struct("struct", names, self),
             (Shape::Bool, _) => Value::Bytes([u8::from(bool::deserialize(from)?)].into()),
             (Shape::Int, 1) => number!(i8),
             (Shape::Int, 2) => number!(i16),
@@ -62,8 +76,8 @@ impl<'de> DeserializeSeed<'de> for Part<'_> {
             (Shape::Uint, 2) => number!(u16),
             (Shape::Uint, 4) => number!(u32),
             (Shape::Uint, _) => number!(u64),
-            (Shape::Float, 4) => number!(f32),
-            (Shape::Float, _) => number!(f64),
+            (Shape::Float, 4) => Value::Bytes(finite::<f32, D>(from)?.to_ne_bytes().into()),
+            (Shape::Float, _) => Value::Bytes(finite::<f64, D>(from)?.to_ne_bytes().into()),
             (Shape::Chars, size) => chars(String::deserialize(from)?, size).map_err(Error::custom)?,
             (Shape::String, _) => {
                 let kept = strings::kept(&String::deserialize(from)?).map_err(Error::custom)?;
@@ -74,6 +88,12 @@ impl<'de> DeserializeSeed<'de> for Part<'_> {
         self.members.insert(self.offset, value);
         Ok(())
     }
+}
+
+/// The crates of RON, TOML and YAML read a number that is too large as an infinity.
+fn finite<'de, Float: Deserialize<'de> + Copy + Into<f64>, D: Deserializer<'de>>(from: D) -> Result<Float, D::Error> {
+    let number = Float::deserialize(from)?;
+    if number.into().is_finite() { Ok(number) } else { Err(Error::custom("the number is out of range")) }
 }
 
 fn chars(text: String, size: usize) -> Result<Value, String> {
@@ -93,6 +113,11 @@ impl<'de> Visitor<'de> for Part<'_> {
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(if matches!(self.layout.shape, Shape::Array(_)) { "an array" } else { "an object" })
+    }
+
+    /// RON cannot tell this from a struct or a tuple that lists nothing.
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        if self.is_ron { Ok(()) } else { Err(Error::invalid_type(Unexpected::Unit, &self)) }
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut elements: A) -> Result<(), A::Error> {

@@ -9,7 +9,7 @@ use tune_runtime::{Changes, Data};
 use crate::Handle;
 use crate::layout::Layout;
 use crate::object::Object;
-use crate::reading::Members;
+use crate::reading::{Members, Reading};
 
 /// A path as it was given, and a layout.
 type Key = Arc<(String, Layout)>;
@@ -46,7 +46,8 @@ pub unsafe fn load(path: &str, layout: Layout, start: NonNull<u8>) -> Result<Han
         Some(known) => known,
         None => {
             tune_runtime::start_outside_cargo(path);
-            (key.clone(), Data::load_seed(path, key.1.clone()).map_err(|error| error.to_string())?)
+            let reading = Reading { layout: key.1.clone(), is_ron: path.to_ascii_lowercase().ends_with(".ron") };
+            (key.clone(), Data::load_seed(path, reading).map_err(|error| error.to_string())?)
         }
     };
     let registry = &mut *registry();

@@ -3,9 +3,10 @@
 
 #include "tune.hpp"
 
+enum class Turn : std::int8_t {};
 struct Point {
     float x = 0;
-    std::int8_t turn = 0;
+    Turn turn{};
 };
 struct Creature {
     virtual ~Creature() = default;
@@ -18,7 +19,7 @@ struct Enemy : Creature {
     char tag[4] = "a";
     std::string name = "nobody";
     std::array<std::uint16_t, 3> drops{7, 8, 9};
-    Point home, path[2] = {{0, 0}, {0, 5}};
+    Point home, path[2] = {{}, {0, Turn{5}}};
 };
 
 static const tune::fields<Point> point = {tune::field("x", &Point::x), tune::field("turn", &Point::turn)};
@@ -30,7 +31,7 @@ static const tune::fields<Enemy> fields = {
 
 static void show(const Enemy &it) {
     std::cout << it.speed << ' ' << it.flies << ' ' << +it.lives << ' ' << it.score << ' ' << it.tag << ' ' << it.name << ' '
-              << it.drops[0] << ',' << it.drops[1] << ',' << it.drops[2] << ' ' << it.home.x << ' ' << +it.path[1].turn;
+              << it.drops[0] << ',' << it.drops[1] << ',' << it.drops[2] << ' ' << it.home.x << ' ' << int(it.path[1].turn);
 }
 
 int main() {

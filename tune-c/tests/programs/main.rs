@@ -25,6 +25,9 @@ fn build(configuration: &str) -> PathBuf {
     let mut configure = Command::new("cmake");
     configure.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs")).arg("-B").arg(&folder);
     configure.arg(format!("-DCMAKE_BUILD_TYPE={configuration}"));
+    if configuration == "Debug" {
+        configure.arg("-DTUNE_FEATURES=ron,toml,yaml");
+    }
     // The other tests have built the runtime there.
     configure.arg(format!("-DTUNE_TARGET_DIR={}", target.with_file_name("projects").display()));
     for command in [&mut configure, Command::new("cmake").arg("--build").arg(&folder)] {
@@ -43,7 +46,8 @@ fn start(program: &Path) -> (Project, Game) {
     project.write("assets/bat.json", r#"{ "speed": 4 }"#);
     project.write("build/assets/goblin.json", GOBLIN);
     fs::copy(program, project.path("build/game")).unwrap();
-    let game = project.launch(&project.path("build/game"));
+    // Cargo's search path leads to another build of the shared library.
+    let game = Game::start(project.command(project.path("build/game")).env_remove("LD_LIBRARY_PATH"));
     (project, game)
 }
 
@@ -90,6 +94,11 @@ fn follows_its_files(program: &str) -> Game {
         project.write("bad.json", text);
         assert_mentions(&game.ask("load bad.json"), &["bad.json:", error, &format!("|{FIRST}")]);
     }
+    project.write("huge.toml", "home.x = 1e39");
+    assert_mentions(&game.ask("load huge.toml"), &["huge.toml:1:10: `home.x`", "out of range"]);
+    project.write("named.ron", "Enemy(sped: 2, drops: (1, 2), home: Point(x: 0.5), path: [(), (turn: 1)])");
+    assert_eq!(game.ask("load named.ron"), "loaded|1 0 3 0 a nobody 1,2,9 0.5 1");
+    game.message("did you mean `speed`?");
     game
 }
 

@@ -112,8 +112,21 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Watch<'_, 'de, D> {
         deserialize_tuple(length: usize);
         deserialize_tuple_struct(name: Name, length: usize);
         deserialize_map();
-        deserialize_struct(name: Name, fields: &'static [Name]) Asked::Struct(fields);
         deserialize_enum(name: Name, variants: &'static [Name]) Asked::UnitVariant(variants);
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        name: Name,
+        fields: &'static [Name],
+        visitor: V,
+    ) -> Result<V::Value, D::Error> {
+        self.1.ask(Asked::Struct(fields));
+        // A seed may have no name for its struct. RON would then refuse any name that the file gives it.
+        if name.is_empty() {
+            return self.0.deserialize_any(Watch(visitor, self.1));
+        }
+        self.0.deserialize_struct(name, fields, Watch(visitor, self.1))
     }
 
     fn is_human_readable(&self) -> bool {
