@@ -109,6 +109,17 @@ impl Background {
     }
 }
 
+/// What a capture and the code views need of the programs.
+#[derive(Default)]
+pub struct Tracing {
+    /// The values that code views show, and until when.
+    pub watched: HashMap<Id, Instant>,
+    /// Whether programs may have to be told something else.
+    pub is_outdated: bool,
+    /// When the capture is next to be stored.
+    pub save_at: Option<Instant>,
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use tune_agent::message::{Down, Hello, Question, Up};
 use tune_source::{Compiled, Id, Location};
 
+use super::capture::Tracing;
 use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
 use super::inspection::Inspection;
@@ -15,7 +16,6 @@ use super::notices::Notices;
 use super::program::Program;
 use super::restored;
 use super::rows::Rows;
-use super::tracing::Tracing;
 use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};

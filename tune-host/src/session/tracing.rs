@@ -1,7 +1,7 @@
 //! Has programs report their reads as they happen: all of them in a capture, and otherwise those
 //! that a code view shows.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use tune_agent::message::{Down, Reads, TextSource, Trace};
@@ -18,15 +18,6 @@ use crate::store::Captured;
 const WATCH_LASTS: Duration = Duration::from_secs(3);
 /// The host may end with its program at any time, and so in the middle of a capture.
 const SAVE_EVERY: Duration = Duration::from_millis(250);
-
-#[derive(Default)]
-pub struct Tracing {
-    /// The values that code views show, and until when.
-    watched: HashMap<Id, Instant>,
-    /// Whether programs may have to be told something else.
-    pub(super) is_outdated: bool,
-    save_at: Option<Instant>,
-}
 
 impl Session {
     /// Has the reads of these values sent to the panels for a while.

@@ -7,15 +7,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::sites::{self, Mark, Trail};
+pub use super::variants::{NO_TEXT, SEPARATOR};
 use super::{Fault, MAX_VALUES, Node, Rejection, TOO_MANY_VALUES, Value, is_comment_key};
 use crate::formats::Addition;
 use crate::scan::Scan;
 use crate::{Kind, Syntax};
-
-/// ASCII's record separator, which no text holds.
-pub const SEPARATOR: &str = "\u{1e}";
-/// The value of an edit that takes a key's text away, so that the fallback's shows. `""` would show a blank.
-pub const NO_TEXT: &str = "\u{1f}";
 
 /// A key of a catalog.
 pub struct Entry<'a> {

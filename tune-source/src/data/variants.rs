@@ -1,6 +1,9 @@
-//! Merges two changes to the variants of one key of a catalog.
+//! The variants of one key of a catalog, as one value, and how two changes to them merge.
 
-use super::catalog::SEPARATOR;
+/// ASCII's record separator, which no text holds.
+pub const SEPARATOR: &str = "\u{1e}";
+/// The value of an edit that takes a key's text away, so that the fallback's shows. `""` would show a blank.
+pub const NO_TEXT: &str = "\u{1f}";
 
 /// What `saved` becomes with the changes that `edited` made to `base`. All are in plain form.
 /// Gives `None` if both changed one variant, in different ways.

@@ -8,7 +8,7 @@ use fluent_syntax::parser;
 
 use super::{Addition, Group, Language, Old, check_line_ends, indent_of, line_end_of, mark_length};
 use crate::Kind;
-use crate::data::catalog::SEPARATOR;
+use crate::data::variants::SEPARATOR;
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
 
 const INDENT: &str = "    ";

@@ -1,8 +1,7 @@
 //! Spells the variants of a catalog's key. Those that stay keep their bytes and their comments.
 
 use super::spelling::string;
-use crate::data::catalog::{NO_TEXT, SEPARATOR};
-use crate::data::variants::origins;
+use crate::data::variants::{NO_TEXT, SEPARATOR, origins};
 use crate::data::{Node, Value};
 use crate::formats::Old;
 
