@@ -75,18 +75,27 @@ impl Capture {
             }
             Phase::On(background) => background,
         };
-        let mut concerned = read.to_vec();
-        concerned.extend(background.learn(read, now));
-        concerned.retain(|&id| {
-            let is_background = matches!(background, Background::Known(ids) if ids.contains(&id));
-            let finding = if is_background { Finding::Background } else { Finding::Action };
-            self.findings.insert(id, finding) != Some(finding)
-        });
-        concerned
+        let learned = background.learn(read, now);
+        let mut changed = Vec::new();
+        for &id in read.iter().chain(&learned) {
+            let finding = background.finding_for(id);
+            let previous = self.findings.insert(id, finding);
+            if previous != Some(finding) {
+                changed.push(id);
+            }
+        }
+        changed
     }
 }
 
 impl Background {
+    fn finding_for(&self, id: Id) -> Finding {
+        match self {
+            Self::Known(ids) if ids.contains(&id) => Finding::Background,
+            _ => Finding::Action,
+        }
+    }
+
     /// Gives the values that have just turned out to be background.
     fn learn(&mut self, read: &[Id], now: Instant) -> Vec<Id> {
         if matches!(self, Self::Asleep) && !read.is_empty() {

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use tune_agent::message::{Down, Reads, TextSource, Trace};
 use tune_source::{Format, Id};
 
-use super::capture::Capture;
 use super::program::Program;
 use super::state::Session;
 use crate::Project;
@@ -30,26 +29,28 @@ impl Session {
 
     /// Comes a moment before [`Session::start_capture`].
     pub fn prepare_capture(&mut self) {
-        self.change_capture(Capture::listen);
+        self.inspection.capture.listen();
+        self.capture_changed();
     }
 
     pub fn start_capture(&mut self) {
-        let forgotten = self.change_capture(Capture::start);
+        let forgotten = self.inspection.capture.start();
+        self.capture_changed();
         self.feed.rows_changed(forgotten);
         self.save_capture();
     }
 
     pub fn stop_capture(&mut self) {
-        self.change_capture(Capture::stop);
+        self.inspection.capture.stop();
+        self.capture_changed();
         if self.tracing.save_at.is_some() {
             self.save_capture();
         }
     }
 
-    fn change_capture<T>(&mut self, change: impl FnOnce(&mut Capture) -> T) -> T {
+    fn capture_changed(&mut self) {
         self.tracing.is_outdated = true;
         self.feed.status_changed();
-        change(&mut self.inspection.capture)
     }
 
     pub(super) fn load_capture(&mut self) {
@@ -111,10 +112,13 @@ impl Session {
     pub(super) fn send_trace(&self, program: &mut Program) {
         let is_all = self.inspection.capture.wants_reads();
         let (mut keys, mut files) = (BTreeSet::new(), BTreeSet::new());
-        for &id in self.tracing.watched.keys().filter(|_| !is_all) {
-            keys.extend(program.bindings.of(id).map(|binding| binding.site.key));
-            let loaded = self.project.place(id).into_iter().flat_map(|place| program.loads(&place.file.real));
-            files.extend(loaded.map(|file| file.number));
+        if !is_all {
+            for &id in self.tracing.watched.keys() {
+                keys.extend(program.bindings.of(id).map(|binding| binding.site.key));
+                if let Some(place) = self.project.place(id) {
+                    files.extend(program.loads(&place.file.real).map(|file| file.number));
+                }
+            }
         }
         let is_on = is_all || !self.tracing.watched.is_empty();
         let trace = Trace { is_on, is_all, keys: Vec::from_iter(keys), files: Vec::from_iter(files) };
