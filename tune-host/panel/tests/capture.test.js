@@ -39,6 +39,7 @@ scenario("a capture covers data and text", async ({ panel, program }) => {
   await program.perform("buy");
   await panel.button("Capture").click();
   await panel.says("Capturing");
+  await panel.button("Clear the filters").click();
   await program.perform("buy");
   await panel.button("Stop").click();
   await panel.says("3 values new in the capture");

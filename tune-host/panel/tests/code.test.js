@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { join } from "node:path";
 import { audit } from "./support/audit.js";
 import { eventually } from "./support/eventually.js";
 import { scenariosOn } from "./support/suite.js";
@@ -27,7 +29,13 @@ scenario("every kind of value is tuned where it stands", WIDE, async (given) => 
   await panel.button("Put lives back to 3").click();
   await program.reads("lives", "3");
   await panel.type("lives in the code", "300");
-  await page.locator(".code").getByRole("alert").getByText("u8").waitFor();
+  const refusal = page.locator(".code").getByRole("alert").getByText("u8");
+  await refusal.waitFor();
+  project.write("src/main.rs", project.files["src/main.rs"].replace("tune!(3)", "tune!(2)"));
+  await refusal.waitFor({ state: "detached" });
+  project.write("src/main.rs", project.files["src/main.rs"]);
+  await program.reads("lives", "3");
+  await panel.shows("lives in the code", "3");
   await panel.inCode("sprint", "switch").click();
   await program.reads("sprint", "false");
 
@@ -62,6 +70,12 @@ scenario("keys lead from a row to its place and back at 340 px", NARROW, async (
   await panel.focuses(panel.inCode("speed"));
   await page.keyboard.press("ArrowUp");
   await program.reads("speed", "4.1");
+  await panel.button("Put speed back to 4.0").waitFor();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await program.reads("speed", "4.0");
+  await panel.button("Put speed back to 4.0").waitFor({ state: "detached" });
+  await panel.focuses(panel.inCode("speed"));
   await page.keyboard.press("Tab");
   await panel.focuses(panel.inCode("drag"));
   const overflow = await page
@@ -82,6 +96,16 @@ scenario("keys lead from a row to its place and back at 340 px", NARROW, async (
   await panel.inCode("stiffness").click();
   await panel.button("Show stiffness in the list").click();
   await panel.focuses(panel.number("stiffness"));
+
+  // The code opens at the value in use.
+  await panel.number("enemies").focus();
+  await panel.button("Code").click();
+  await panel.button("Code").click();
+  await panel.button("Code").click();
+  await eventually(async () => {
+    const { y } = await panel.inCode("enemies").boundingBox();
+    assert.ok(y > 0 && y < NARROW.viewport.height, `it is at ${y}`);
+  });
 });
 
 scenario("the code follows saves, and keeps its place in 20,000 lines", WIDE, async (given) => {
@@ -117,7 +141,39 @@ scenario("the code follows saves, and keeps its place in 20,000 lines", WIDE, as
   await panel.find("combobox", "Function").selectOption("run");
   await panel.type("speed in the code", "7");
   await program.reads("speed", "7.0");
+
+  // A save that moves a value to another line neither sends half a number nor takes the focus.
+  await panel.inCode("lives").click();
+  await page.keyboard.type("1");
+  project.write("src/main.rs", original.replace(/\n +let lives/, " let lives"));
+  await lineOf(page, panel.inCode("epsilon")).getByText("lives").waitFor();
+  await page.keyboard.type("2\n");
+  await program.reads("lives", "12");
 });
+
+scenario(
+  "the code follows a renamed file, and draws little of a dense one",
+  WIDE,
+  async (given) => {
+    const { panel, page, project } = given;
+    const [file, choice] = [panel.find("combobox", "File"), panel.find("combobox", "Function")];
+    await panel.number("lift").click();
+    const tiles = (at) => `fn row_${at}() { [${"tune!(1), ".repeat(8)}]; }`;
+    const dense = Array.from({ length: 300 }, (_, at) => tiles(at)).join(" ");
+    const look = project.read("src/look.rs");
+    await file.selectOption("src/look.rs");
+    fs.renameSync(join(project.folder, "src/look.rs"), join(project.folder, "src/paint.rs"));
+    await panel.find("group", "src/paint.rs").waitFor();
+
+    project.write("src/paint.rs", `${look}${dense}`);
+    await page.locator(".code").getByText("row_0", { exact: true }).first().waitFor();
+    assert.ok((await page.locator(".code .number").count()) < 600);
+    await eventually(async () => assert.equal(await choice.locator("option").count(), 1));
+    await choice.focus();
+    await choice.selectOption("row_299");
+    await page.locator(".scroller").getByText("row_299", { exact: true }).waitFor();
+  },
+);
 
 scenario("a value glows as it is read", WIDE, async ({ panel, page, program }) => {
   const glows = (name, glow) =>

@@ -9,11 +9,12 @@ test("lines hold all the text but its white space, and every site whole, under t
   const piece = fc.oneof(
     plain.map((text) => ({ text })),
     site.map((text) => ({ text, isSite: true })),
+    fc.constant(Array(70).fill({ text: "7", isSite: true })),
   );
   const check = (pieces) => {
     let text = "";
     const sites = [];
-    for (const one of pieces) {
+    for (const one of pieces.flat()) {
       if (one.isSite)
         sites.push([text.length, text.length + one.text.length, `id ${sites.length}`]);
       text += one.text;
@@ -29,6 +30,7 @@ test("lines hold all the text but its white space, and every site whole, under t
     assert.equal(new Set(lines.map((line) => line.key)).size, lines.length);
     for (const { number, start, end, sites } of lines) {
       assert.ok(sites.every((one) => start <= one[0] && one[1] <= end));
+      assert.ok(sites.length <= 64);
       if (number) assert.equal(number, text.slice(0, start).split("\n").length);
     }
   };

@@ -60,7 +60,7 @@ export interface Piece {
 /** `line` without its indentation, in pieces that are the same in `other` or not. */
 export function compareLines(line: string, other: string): Piece[] {
   const [words = [], others = []] = [line, other].map(
-    (text) => text.trim().match(/-?\d[\w.]*|\w+|\s+|./gsu) ?? [],
+    (text) => text.trim().match(/-?\d[\d_.]*[eE][+-]\w+|-?\d[\w.]*|\w+|\s+|./gsu) ?? [],
   );
   const shortest = Math.min(words.length, others.length);
   let head = 0;

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Listing } from "../api/types";
 import { axisIn } from "../controls/Controls";
 import { Slider } from "../controls/Slider";
@@ -24,13 +24,14 @@ import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 import { peekOpener } from "./InlineValue";
 
+/** Thousands of options slow every frame of the page, so more than this exist only while in use. */
+const MOST_IDLE_OPTIONS = 200;
+
 /** Chooses the file, and all of it or one function. */
 export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
   const file = shownFile.value;
   const parts = partsById.value;
   const names = useMemo(() => tunableFunctions(listing, parts), [listing, parts]);
-  // There may be thousands, and the bar is drawn again whenever another value is picked.
-  const options = useMemo(() => names.map((name) => <option key={name}>{name}</option>), [names]);
   const files = [...rowsByFile.value.keys()];
   const used = usedRow.value?.place;
   const place = used?.file === file ? used : { file, line: 1, column: 1 };
@@ -55,17 +56,7 @@ export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
           </optgroup>
         ))}
       </select>
-      {names.length > 0 && (
-        <select
-          class="drop-down"
-          aria-label="Function"
-          value={names.includes(chosenFunction.value) ? chosenFunction.value : ""}
-          onChange={(event) => (chosenFunction.value = event.currentTarget.value)}
-        >
-          <option value="">Whole file</option>
-          {options}
-        </select>
-      )}
+      {names.length > 0 && <FunctionChoice names={names} />}
       <span class="spacer" />
       <a
         class="button square"
@@ -76,6 +67,28 @@ export function PlaceBar({ listing }: { listing: Listing | null }): VNode {
         <Icon name="pencil" />
       </a>
     </div>
+  );
+}
+
+function FunctionChoice({ names }: { names: readonly string[] }): VNode {
+  const [hasFocus, setHasFocus] = useState(false);
+  const chosen = names.find((name) => name === chosenFunction.value);
+  const isWhole = hasFocus || names.length <= MOST_IDLE_OPTIONS;
+  const listed = isWhole ? names : names.filter((name) => name === chosen);
+  return (
+    <select
+      class="drop-down"
+      aria-label="Function"
+      value={chosen ?? ""}
+      onFocus={() => setHasFocus(true)}
+      onBlur={() => setHasFocus(false)}
+      onChange={(event) => (chosenFunction.value = event.currentTarget.value)}
+    >
+      <option value="">Whole file</option>
+      {listed.map((name) => (
+        <option key={name}>{name}</option>
+      ))}
+    </select>
   );
 }
 

@@ -12,6 +12,8 @@ import { type Line, runsOf } from "./lines";
 
 /** One line of source, with a control for each of its values, and what is open under it. */
 export function CodeLine({ listing, line }: { listing: Listing; line: Line }): VNode {
+  // Preact passes over a component that reads a signal and has the same props, as in scrolling.
+  const known = partsById.value;
   const content: ComponentChild[] = [];
   const parts: Part[] = [];
   let done = line.start;
@@ -21,7 +23,7 @@ export function CodeLine({ listing, line }: { listing: Listing; line: Line }): V
     }
   };
   for (const [start, end, id] of line.sites) {
-    const part = partsById.value.get(id);
+    const part = known.get(id);
     if (!part) continue;
     addText(start);
     content.push(<InlineValue key={id} {...part} />);
@@ -56,6 +58,7 @@ function Peek({ row }: { row: Row }): VNode {
     // It is also drawn anew when it scrolls back into view, and must then take no focus.
     const opener = box.current?.ownerDocument.activeElement;
     if (opener?.closest(".code") && opener.matches("[aria-expanded]")) {
+      box.current?.scrollIntoView({ block: "nearest" });
       box.current?.querySelector<HTMLElement>("[role=slider], textarea, button")?.focus();
     }
   }, []);
@@ -70,7 +73,14 @@ function Peek({ row }: { row: Row }): VNode {
   };
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for a form, and lays out badly
-    <div ref={box} class="peek" role="group" aria-label={row.name} onKeyDown={onKeyDown}>
+    <div
+      ref={box}
+      class="peek"
+      data-id={row.cells[0].id}
+      role="group"
+      aria-label={row.name}
+      onKeyDown={onKeyDown}
+    >
       {isText && !notationFor(row) ? <Controls row={row} /> : <Editor row={row} />}
       <Button icon="close" label="Close" onClick={close} />
     </div>

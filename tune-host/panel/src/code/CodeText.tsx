@@ -1,13 +1,14 @@
-import type { RefObject, VNode } from "preact";
+import type { VNode } from "preact";
 import { useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Listing } from "../api/types";
 import { watchReads } from "../state/glow";
-import { chosenFunction, usedRow, wantedInCode } from "../state/places";
+import { chosenFunction, usedRow } from "../state/places";
 import { partsById } from "../state/rows";
 import { useSize } from "../widgets/size";
-import { indexAt, type ListWindow, useListWindow } from "../widgets/window";
+import { useListWindow } from "../widgets/window";
 import { CodeLine } from "./CodeLine";
 import { type Line, linesOf, linesWithin } from "./lines";
+import { useRequests, useSameFocusAfterSave, useSamePlaceAfterSave, valueAround } from "./position";
 import { Ruler } from "./Ruler";
 
 // What the style sheet makes of a line. A wrong guess is corrected by measuring.
@@ -15,6 +16,8 @@ const LINE_PIXELS = matchMedia("(pointer: coarse)").matches ? 28 : 20;
 const CHARACTER_PIXELS = 7.2;
 /** Below this width, indentation is drawn half as deep. */
 const NARROW_PIXELS = 520;
+/** Lines with more values than this are never all drawn, however few they are. */
+const MOST_DRAWN_VALUES = 500;
 /** Reads are asked for this many lines around the view, so that the ruler shows those nearby. */
 const WATCHED_LINES = 500;
 
@@ -45,12 +48,14 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
     // New lines are measured anew.
     [columns, depth, lines],
   );
-  const view = useListWindow(scroller, lines, guess);
+  const view = useListWindow(scroller, lines, guess, lineOf.size > MOST_DRAWN_VALUES);
   const { tops, first, last } = view;
   useSamePlaceAfterSave(scroller, lines, lineOf, view);
-  // A file starts with its imports, so the view opens at its first value.
+  useSameFocusAfterSave(scroller, lines);
+  const inUse = lineOf.get(usedRow.value?.cells[0].id ?? "");
+  // A file starts with its imports, so the view opens at the value in use, or else at the first.
   useLayoutEffect(() => {
-    if (width > 0) view.reveal(Math.max(0, lines.findIndex(hasValue)));
+    if (width > 0) view.reveal(inUse ?? Math.max(0, lines.findIndex(hasValue)));
   }, [width > 0]);
   useRequests(scroller, listing, lineOf, view, width > 0);
 
@@ -70,13 +75,9 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
   const drawn = new Set(kept);
   for (let at = first; at < last; at++) drawn.add(at);
 
-  // The same element for the same line lets Preact pass over it while the view scrolls.
-  const contents = useMemo(() => new Map<Line, VNode>(), [lines]);
-  const inUse = lineOf.get(usedRow.value?.cells[0].id ?? "");
   const draw = (at: number): VNode | null => {
     const line = lines[at];
     if (!line) return null;
-    if (!contents.has(line)) contents.set(line, <CodeLine listing={listing} line={line} />);
     return (
       <div
         key={line.key}
@@ -86,7 +87,7 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
         data-at={at}
         data-in-use={at === inUse}
       >
-        {contents.get(line)}
+        <CodeLine listing={listing} line={line} />
       </div>
     );
   };
@@ -104,8 +105,7 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
         tabIndex={0}
         onScroll={view.onScroll}
         onFocusIn={({ target }) => {
-          const at = (target as Element).closest<HTMLElement>(".slot")?.dataset.at;
-          setFocused(lines[Number(at)]?.key ?? "");
+          setFocused(valueAround(target as Element)?.dataset.id ?? "");
         }}
       >
         <div style={{ height: `${total}px` }}>{[...drawn].sort((a, b) => a - b).map(draw)}</div>
@@ -113,59 +113,4 @@ export function CodeText({ listing }: { listing: Listing }): VNode {
       <Ruler lineOf={lineOf} tops={tops} height={Math.max(total, height, 1)} />
     </div>
   );
-}
-
-type Scroller = RefObject<HTMLElement | null>;
-type LineIndex = ReadonlyMap<string, number>;
-
-/** Keeps the first value in view where it is, when a save adds or removes lines above it. */
-function useSamePlaceAfterSave(
-  scroller: Scroller,
-  lines: readonly Line[],
-  lineOf: LineIndex,
-  { tops, onScroll }: ListWindow,
-): void {
-  const drawn = useRef({ lines, tops });
-  // Taken before the new lines are laid out, since a shorter file would limit it.
-  const scrolled = drawn.current.lines === lines ? 0 : (scroller.current?.scrollTop ?? 0);
-  useLayoutEffect(() => {
-    const before = drawn.current;
-    drawn.current = { lines, tops };
-    if (!scroller.current || scrolled === 0) return;
-    const top = indexAt(before.tops, scrolled);
-    const old = before.lines.findIndex((line, at) => at >= top && lineOf.has(line.key));
-    const now = lineOf.get(before.lines[old]?.key ?? "");
-    if (now === undefined) return;
-    scroller.current.scrollTop = scrolled + (tops[now] ?? 0) - (before.tops[old] ?? 0);
-    onScroll();
-  }, [lines, tops]);
-}
-
-/** Goes to the value that the list asks for. */
-function useRequests(
-  scroller: Scroller,
-  listing: Listing,
-  lineOf: LineIndex,
-  view: ListWindow,
-  isLaidOut: boolean,
-): void {
-  const request = wantedInCode.value;
-  useLayoutEffect(() => {
-    if (request?.row.place.file !== listing.file || !isLaidOut) return;
-    const { id } = request.row.cells[0];
-    const at = lineOf.get(id);
-    const site = at === undefined && listing.sites.find((one) => one[2] === id);
-    if (site) {
-      // It is outside the function on show. The next one's lines take the request up.
-      const around = listing.functions.find(([start, end]) => start <= site[0] && site[0] < end);
-      chosenFunction.value = around?.[2] ?? "";
-      return;
-    }
-    if (at !== undefined) view.reveal(at);
-    const control = scroller.current?.querySelector(`[data-id="${id}"] :is(button, input, select)`);
-    // A line far away is drawn only once the view has scrolled there.
-    if (at !== undefined && !control && (at < view.first || at >= view.last)) return;
-    wantedInCode.value = null;
-    if (request.takesFocus) (control as HTMLElement | null)?.focus({ preventScroll: true });
-  });
 }

@@ -56,11 +56,14 @@ export function InlineValue({ row, cell }: Props): VNode {
         <button
           type="button"
           class="old"
-          // The bar under the code has it for the keyboard.
-          tabIndex={-1}
           aria-label={`Put ${name} back to ${old}`}
           title={`Put back ${old}`}
-          onClick={() => reset([cell])}
+          onClick={({ currentTarget, detail }) => {
+            // The button is about to go, and the keyboard's place must not go with it.
+            const control = currentTarget.parentElement?.querySelector<HTMLElement>(".chip > *");
+            if (detail === 0) control?.focus();
+            reset([cell]);
+          }}
         >
           {old.length > LONGEST_OLD ? `${old.slice(0, LONGEST_OLD)}…` : old}
         </button>
@@ -96,7 +99,9 @@ function Control({ row, cell, label }: Props & { label: string }): VNode {
     );
   }
   const quoted = kind === "char" ? `'${plain}'` : JSON.stringify(readable(plain));
-  const words = plain === source ? literal.replace(/\s*\n\s*/g, " ") : quoted;
+  // A list of variants may be laid out in any way, but a string's line breaks are part of it.
+  const lineBreak = literal.startsWith("[") ? " " : "↵";
+  const words = plain === source ? literal.replace(/\s*\n\s*/g, lineBreak) : quoted;
   return (
     <button type="button" class="words" aria-label={`${label}: ${words}`} {...peekOpener(row)}>
       {words}

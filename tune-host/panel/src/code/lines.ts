@@ -5,6 +5,8 @@ import { firstWhere } from "../numbers/search";
 
 /** A longer line is cut into several, so that a minified file is windowed too. */
 const LONGEST_LINE = 600;
+/** So is a line with more values than this, such as the tiles of a map. */
+const MOST_SITES = 64;
 const TAB_COLUMNS = 4;
 
 export interface Line {
@@ -24,17 +26,23 @@ export function linesOf({ text, sites }: Listing): Line[] {
   const lines: Line[] = [];
   let [at, number, nextSite] = [text.startsWith("\ufeff") ? 1 : 0, 1, 0];
   let lineEnd = -1;
+  let indent = 0;
   while (at < text.length) {
     const isCut = at <= lineEnd;
-    let indent = 0;
-    for (; !isCut && (text[at] === " " || text[at] === "\t"); at++) {
-      indent += text[at] === "\t" ? TAB_COLUMNS : 1;
+    if (!isCut) {
+      for (indent = 0; text[at] === " " || text[at] === "\t"; at++) {
+        indent += text[at] === "\t" ? TAB_COLUMNS : 1;
+      }
+      lineEnd = endOfLine(text, at);
     }
-    if (!isCut) lineEnd = endOfLine(text, at);
     const [firstSite, firstNumber] = [nextSite, number];
     const limit = cutAfter(text, at + LONGEST_LINE);
     let end = Math.min(lineEnd, limit);
     for (let site = sites[nextSite]; site && site[0] < end; site = sites[++nextSite]) {
+      if (nextSite - firstSite === MOST_SITES) {
+        end = site[0];
+        break;
+      }
       for (; site[1] > lineEnd; number++) lineEnd = endOfLine(text, lineEnd + 1);
       end = Math.max(site[1], Math.min(lineEnd, limit));
     }

@@ -6,7 +6,12 @@ import { connection, status } from "../state/session";
 
 /** The file on show. It stays as it was last seen while the host cannot give it. */
 export const listing = signal<Listing | null>(null);
-export const listingError = signal<string | null>(null);
+const failure = signal<{ file: string; reason: string } | null>(null);
+/** Why the host cannot give the chosen file. An outage has its own banner. */
+export const listingError = computed(() => {
+  const isCurrent = failure.value?.file === shownFile.value && connection.value === "live";
+  return isCurrent ? failure.value?.reason : undefined;
+});
 
 const saves = computed(() => status.value.saves);
 
@@ -27,11 +32,11 @@ export function followListing(): () => void {
     call<Listing | Pick<Listing, "version">>("source", { id, known }, stop.signal).then(
       (answer) => {
         if (stop.signal.aborted) return;
-        listingError.value = null;
+        failure.value = null;
         if ("text" in answer) listing.value = answer;
       },
       (error) => {
-        if (!stop.signal.aborted) listingError.value = reasonOf(error);
+        if (!stop.signal.aborted) failure.value = { file, reason: reasonOf(error) };
       },
     );
     return () => stop.abort();

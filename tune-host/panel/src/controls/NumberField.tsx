@@ -39,8 +39,9 @@ export function NumberField({ axis, label, asSpelled }: Props): VNode {
 
   // New text loses the selection, and the next key would then add to the number.
   useLayoutEffect(() => {
-    if (typed === null && text && input.current?.matches(":focus")) input.current.select();
-  }, [text, typed]);
+    // Selecting lays the page out, so a drag leaves it to the end.
+    if (typed === null && !isDragged && input.current?.matches(":focus")) input.current.select();
+  }, [text, typed, isDragged]);
 
   const stopTyping = (): void => {
     if (typedIn(cell) !== null) setTyped(cell, null);
@@ -128,10 +129,11 @@ export function NumberField({ axis, label, asSpelled }: Props): VNode {
         setTyped(cell, { field: "value", text: event.currentTarget.value });
       }}
       onFocus={(event) => typed === null && event.currentTarget.select()}
-      onBlur={(event) => {
-        // Switching to another window leaves a half-typed number as it is.
-        const field = event.currentTarget;
-        if (field.ownerDocument.activeElement !== field && !commit()) stopTyping();
+      onBlur={() => {
+        // A half-typed number stays when another window gets the focus, or a save removes the field.
+        const field = input.current;
+        const hasUserLeft = field && field.ownerDocument.activeElement !== field;
+        if (hasUserLeft && !commit()) stopTyping();
       }}
       onKeyDown={onKeyDown}
       onPointerDown={onPointerDown}

@@ -1,5 +1,6 @@
 import "./TextField.css";
 import type { TargetedKeyboardEvent, VNode } from "preact";
+import { useRef } from "preact/hooks";
 import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { sendText } from "../text/send";
@@ -9,12 +10,14 @@ const MOST_LINES = 8;
 /** A string or a char. The program gets it when it is finished: half a path could crash a game. */
 export function TextField({ cell, label }: { cell: Cell; label: string }): VNode {
   const { kind, state } = cell.reported.value;
+  const field = useRef<HTMLTextAreaElement>(null);
   const typed = typedIn(cell);
   const text = typed ?? shown(cell);
 
   const commit = (): void => {
     const finished = typedIn(cell);
-    if (finished !== null) void deliver(cell, sendText(cell, finished));
+    // A field that a save takes from the page also loses the focus, with its text half typed.
+    if (finished !== null && field.current) void deliver(cell, sendText(cell, finished));
   };
 
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>): void => {
@@ -28,6 +31,7 @@ export function TextField({ cell, label }: { cell: Cell; label: string }): VNode
 
   return (
     <textarea
+      ref={field}
       class={`field text ${kind}`}
       aria-label={label}
       aria-invalid={typed !== null && cell.error.value !== null}

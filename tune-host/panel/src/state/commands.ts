@@ -62,6 +62,8 @@ export function compare(on: boolean): void {
 
 export async function capture(on: boolean): Promise<void> {
   if (!running.value) return;
+  // Stop shows the findings even if the filters were cleared, or another tab started the capture.
+  if (!on) capturedOnly.value = true;
   if ((await command("capture", { on })) && on) capturedOnly.value = true;
 }
 

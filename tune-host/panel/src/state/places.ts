@@ -51,6 +51,15 @@ export const shownFile = computed(() => {
   return [...byFile.keys()].sort((a, b) => weight(b) - weight(a))[0] ?? "";
 });
 
+// The code follows a file that is renamed: the chosen one has gone, and one other has come.
+let knownFiles = new Set<string>();
+rowsByFile.subscribe((byFile) => {
+  const [added, ...others] = [...byFile.keys()].filter((file) => !knownFiles.has(file));
+  const isGone = chosenFile.value !== "" && !byFile.has(chosenFile.value);
+  if (added && others.length === 0 && isGone && knownFiles.size > 0) chosenFile.value = added;
+  knownFiles = new Set(byFile.keys());
+});
+
 export function chooseFile(file: string): void {
   if (file !== shownFile.value) chosenFunction.value = "";
   chosenFile.value = file;

@@ -109,6 +109,9 @@ export function updateValues(values: Value[], removed: string[]): void {
         marked ||= old.state !== value.state || old.captured !== value.captured;
         marked ||= !old.aside !== !value.aside || old.background !== value.background;
         hasNewReaders ||= old.readers?.join() !== value.readers?.join();
+        // A refusal is about the literal and the type that were there at the time.
+        const isRewritten = old.literal !== value.literal || old.type !== value.type;
+        if (isRewritten && !cell.typed.peek()) cell.error.value = null;
         cell.gone.value = false;
         cell.reported.value = value;
       } else {

@@ -3,6 +3,8 @@ import type { TargetedKeyboardEvent, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Remarks } from "../list/Remarks";
 import { reset } from "../state/commands";
+import { goToCode, isWide, showsCode } from "../state/places";
+import { partsById } from "../state/rows";
 import type { Cell } from "../state/values";
 import { Button } from "../widgets/Button";
 import { useDraft } from "./draft";
@@ -61,6 +63,11 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
   const close = (): void => {
     const page = root.current?.ownerDocument;
     editingId.value = "";
+    const row = partsById.value.get(cell.id)?.row;
+    if (row && showsCode.value && !isWide.value) {
+      goToCode(row);
+      return;
+    }
     // The list is shown again by the next frame.
     page?.defaultView?.requestAnimationFrame(() => {
       const opener = page.querySelector<HTMLElement>(`[data-opens="${cell.id}"]`);

@@ -24,11 +24,13 @@ export interface ListWindow {
 /**
  * Lays out a long list of items of any height, so that only those in view need to exist. An item is
  * as tall as `guess` says until it has been measured. Another `guess` starts the measuring afresh.
+ * A short list is drawn whole, unless it `isDense`.
  */
 export function useListWindow<Item extends { readonly key: string }>(
   scroller: RefObject<HTMLElement | null>,
   items: readonly Item[],
   guess: (item: Item) => number,
+  isDense = false,
 ): ListWindow {
   const { height } = useSize(scroller);
   const [scrolled, setScrolled] = useState(0);
@@ -94,7 +96,7 @@ export function useListWindow<Item extends { readonly key: string }>(
   };
 
   const actions = { tops, measure, onScroll, reveal };
-  if (items.length <= WHOLE_LIST) return { ...actions, first: 0, last: items.length };
+  if (items.length <= WHOLE_LIST && !isDense) return { ...actions, first: 0, last: items.length };
   // A list that has just become shorter is still scrolled to where it was.
   const top = Math.min(scrolled, (tops[items.length] ?? 0) - height);
   const first = indexAt(tops, top - MARGIN_PIXELS);
