@@ -180,13 +180,20 @@ scenario("a value glows as it is read", WIDE, async ({ panel, page, program }) =
     page.locator(`[data-glow=${glow}]`, { has: panel.inCode(name) }).waitFor();
   await panel.number("lift").click();
   await glows("speed", "steady");
+  // What is read as a watch begins does not flash, so this waits for the watch to be renewed.
+  for (let calls = 0; calls < 2; calls++) await page.waitForRequest("**/api/reads");
+  // A flash is too short to look for on a busy machine.
+  await panel.inCode("lift").evaluate((field) => {
+    const value = field.closest("[data-glow]");
+    window.flashes = 0;
+    const count = () => (window.flashes += Number(value.dataset.glow === "flash"));
+    new MutationObserver(count).observe(value, { attributeFilter: ["data-glow"] });
+  });
   // The first read of a site and a later one are found in different ways.
   for (let jumps = 0; jumps < 2; jumps++) {
     await glows("lift", "none");
-    await Promise.all([
-      page.waitForFunction(() => document.querySelector("[data-glow=flash] [aria-label^=lift]")),
-      program.perform("jump"),
-    ]);
+    await program.perform("jump");
+    await page.waitForFunction((before) => window.flashes > before, jumps);
   }
   await program.perform("rest");
   await glows("speed", "none");
