@@ -22,6 +22,7 @@ mod signals;
 mod stripping;
 mod survey;
 mod web;
+mod web_build;
 mod words;
 mod workspace;
 

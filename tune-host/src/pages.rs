@@ -4,9 +4,14 @@ use tune_agent::Stream;
 
 pub use crate::http::guard::{is_loopback, is_token};
 use crate::serving::{self, Trust};
-use crate::{Build, Host};
+use crate::{Build, Host, Workspace};
 
 impl Host {
+    /// The workspace that it serves.
+    pub fn workspace(&self) -> &Workspace {
+        &self.hub.workspace
+    }
+
     /// The secret that lets a page's program join. It is not the panel's token, and opens nothing else.
     pub fn page_key(&self) -> Result<String, String> {
         crate::http::token(&self.hub.workspace, "page-key")

@@ -83,6 +83,7 @@ struct Build<'a> {
 
 /// Builds until the compiler is content. Gives the command that the user is to see the output of.
 pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Result<Ready> {
+    let began = std::time::SystemTime::now();
     // In a small project, waiting for this would be a twentieth of a rebuild.
     let version = std::thread::spawn(kit::compiler_version);
     let survey = &Survey::new(launch::metadata(words)?)?;
@@ -102,6 +103,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     if !targets.is_empty() && targets.iter().all(|target| kit.crates(Some(target)).is_none()) {
         return Ok((folders.cargo(subcommand, &words.options), HashMap::new()));
     }
+    let is_for_web = targets.iter().any(|target| target.starts_with("wasm32"));
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
     let packages = full_metadata(survey, words, kit.host().into_iter().chain(targets));
@@ -118,6 +120,9 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             parameters::save(survey, &folder, &packages)?;
             let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
+            if is_for_web {
+                crate::web_build::save(&survey.workspace, began, &compiled_in)?;
+            }
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;

@@ -52,5 +52,7 @@ impl Folder {
 /// The folder may be the project's own, with the token in `.tune`, the history in `.git`, and the source.
 fn is_private(name: &OsStr) -> bool {
     let name = name.to_string_lossy().to_ascii_lowercase();
-    name.starts_with('.') || name.ends_with(".rs") || name == "cargo.toml"
+    // Editors and merges leave copies beside a file.
+    let original = ["~", "#", ".bak", ".bk", ".orig"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(&name);
+    name.starts_with('.') || original.ends_with(".rs") || original == "cargo.toml"
 }

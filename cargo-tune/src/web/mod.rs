@@ -37,17 +37,17 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
     let script = include_str!("tune.js")
         .replace("{PROTOCOL}", PROTOCOL)
         .replace("{LINK}", &link_listener.local_addr()?.to_string());
-    let line = |origin: &str| format!(r#"<script src="{origin}{}#{key}"></script>"#, site::SCRIPT_PATH);
-    let own_line = line(&format!("http://{address}"));
-    let is_served = folder.is_some();
+    let own_line = format!(r#"<script src="http://{address}{}#{key}"></script>"#, site::SCRIPT_PATH);
+    let game_address = folder.is_some().then(|| format!("http://{address}/#tune={key}"));
 
-    let pages = Arc::new(Pages::new(folder.clone()));
+    let modules = folder.clone().map_or_else(|| Folder::new(host.workspace().root()), Ok)?;
+    let pages = Arc::new(Pages::new(host.workspace().clone(), modules));
     host.offer_restart(Box::new(Reloader { pages: pages.clone() }), pages.latest_build());
-    Site { folder, script, line: line("") }.serve(site_listener)?;
+    Site { folder, script }.serve(site_listener)?;
     socket::serve(link_listener, host, key, pages);
 
-    if is_served {
-        tune_agent::say(&format!("game at http://{address}/"));
+    if let Some(address) = game_address {
+        tune_agent::say(&format!("game at {address}"));
     }
     shell.status("Waiting", "for a page; with a server of your own, put this line before the page's other scripts");
     tune_agent::say(&own_line);

@@ -14,13 +14,14 @@ use super::folder::Folder;
 
 /// No file of the folder can have this name.
 pub const SCRIPT_PATH: &str = "/.tune.js";
+/// What is added to each page. It holds no key, since every user of this machine can fetch a page.
+const LINE: &str = r#"<script src="/.tune.js"></script>"#;
+const NOT_FOUND: &str = "The folder of <code>cargo tune serve --web</code> has no such file, or it is not served.";
 
 pub struct Site {
     pub folder: Option<Folder>,
     /// It holds no secret, since any site can run it.
     pub script: String,
-    /// What is added to each page. It holds the key.
-    pub line: String,
 }
 
 impl Site {
@@ -60,7 +61,9 @@ impl Site {
             return refusal(403, "the request comes from another page's Origin");
         }
         let Some(response) = self.folder.as_ref().and_then(|folder| self.find(folder, path)) else {
-            return refusal(404, "the folder of `cargo tune serve --web` has no such file, or it is not served");
+            // With no `index.html`, the printed address leads here, and the script must still get the key.
+            let page = Response::from_data([LINE, NOT_FOUND].concat()).with_header(header("Content-Type", "text/html"));
+            return page.with_status_code(404).boxed();
         };
         // Other sites may neither run its scripts nor show it in a frame.
         let response = response.with_header(header("Cross-Origin-Resource-Policy", "same-origin"));
@@ -85,7 +88,7 @@ impl Site {
         }
         let content_type = mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream");
         let response = match content_type {
-            "text/html" => Response::from_data(with_line(&fs::read(path).ok()?, &self.line)).boxed(),
+            "text/html" => Response::from_data(with_line(fs::read(path).ok()?)).boxed(),
             _ => Response::from_file(File::open(path).ok()?).boxed(),
         };
         // Loaders show their progress by the length.
@@ -94,12 +97,17 @@ impl Site {
 }
 
 /// The line goes before all the page's own scripts, but after the doctype, which has to come first.
-fn with_line(page: &[u8], line: &str) -> Vec<u8> {
+fn with_line(mut page: Vec<u8>) -> Vec<u8> {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?is-u)\A(\xEF\xBB\xBF)?((\s|<!--.*?-->|<\?[^>]*>)*<!doctype[^>]*>)?").expect("it is valid")
     });
-    let (start, rest) = page.split_at(START.find(page).map_or(0, |start| start.end()));
-    [start, line.as_bytes(), rest].concat()
+    // Windows PowerShell writes UTF-16. The byte order mark stays, and then tells the browser that it is UTF-8.
+    if page.starts_with(b"\xFF\xFE") {
+        let units: Vec<u16> = page.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        page = String::from_utf16_lossy(&units).into_bytes();
+    }
+    let (start, rest) = page.split_at(START.find(&page).map_or(0, |start| start.end()));
+    [start, LINE.as_bytes(), rest].concat()
 }
 
 fn refusal(status: u16, reason: &str) -> ResponseBox {

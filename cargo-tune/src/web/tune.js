@@ -8,14 +8,39 @@
   const RETRY_MS = 1000;
   // A hidden tab has no frames.
   const HIDDEN_STEP_MS = 250;
+  const STORED_KEY = "tune-page-key";
   // A program that has the runtime uses that one's agent, also under `--auto`.
   const PREFIXES = ["__tune_runtime_", "__tune_auto_"];
 
   const loaded = Symbol.for("tune");
   if (window[loaded]) return;
   window[loaded] = true;
-  const key = new URL(document.currentScript.src).hash.slice(1);
   const say = (message) => console.warn(`tune: ${message}`);
+
+  // With the user's own server the key is in the script's line. Otherwise it comes in the page's address.
+  let key = new URL(document.currentScript.src).hash.slice(1);
+  if (!key) {
+    takeKey();
+    addEventListener("hashchange", takeKey);
+  }
+
+  /** Moves the key from the address to storage, where reloads, other pages and other tabs find it. */
+  function takeKey() {
+    const given = /^#tune=(\w+)$/.exec(location.hash)?.[1];
+    try {
+      if (given) {
+        localStorage.setItem(STORED_KEY, given);
+        history.replaceState(history.state, "", location.pathname + location.search);
+      }
+      key = localStorage.getItem(STORED_KEY) ?? key;
+      // The game may clear the storage, and Restart needs the key again.
+      if (key) sessionStorage.setItem(STORED_KEY, key);
+      else key = sessionStorage.getItem(STORED_KEY) ?? "";
+    } catch {
+      // The browser allows no storage, so the key stays in the address.
+      key = given ?? key;
+    }
+  }
 
   /** The agent in one module. Its functions are called only from the event loop, so never during a frame. */
   class Agent {
@@ -73,7 +98,7 @@
         this.#step(() => this.#call("close"));
         if (!this.#wasLinked && !this.#hasComplained) {
           this.#hasComplained = true;
-          say("cannot join the host; is this the line that `cargo tune serve --web` prints, in a page on localhost?");
+          say("cannot join the host; use the whole address or line that `cargo tune serve --web` prints, on localhost");
         }
         setTimeout(() => this.#connect(""), RETRY_MS);
       };

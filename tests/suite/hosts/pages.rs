@@ -25,7 +25,7 @@ impl Site {
         let said: Vec<String> = lines.filter(|line| line.starts_with("tune: ")).take(3).collect();
         Self {
             address: between(&said[1], "game at http://", "/"),
-            key: between(&said[2], "#", "\""),
+            key: said[1].split_once("/#tune=").unwrap().1.to_owned(),
             server: Server { process, api: Api::at(said[0].trim_start_matches("tune: ")) },
         }
     }
@@ -60,20 +60,29 @@ fn only_the_games_own_files_are_served_and_only_to_its_own_page() {
     project.write("index.html", "<!-- A game -->\n<!DOCTYPE html>\n<script src=game.js></script>");
     project.write("two words/game.wasm", "module");
     project.write(".git/config", "");
+    let wide: Vec<u8> = "\u{feff}<!doctype html>é".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(project.path("wide.html"), wide).unwrap();
+    let copies = ["/src/game.rs~", "/src/game.rs.orig"];
+    for copy in copies {
+        project.write(&copy[1..], "");
+    }
     std::os::unix::fs::symlink(outside.path(), project.path("out")).unwrap();
     std::os::unix::fs::symlink(".tune", project.path("store")).unwrap();
     let site = Site::start(&project);
 
-    let line = format!("html><script src=\"/.tune.js#{}\"></script>\n<script src=game.js>", site.key);
-    assert_mentions(&site.get("/"), &[&line, "Cross-Origin-Resource-Policy: same-origin", "frame-ancestors 'self'"]);
+    let line = "html><script src=\"/.tune.js\"></script>\n<script src=game.js>";
+    assert_mentions(&site.get("/"), &[line, "Cross-Origin-Resource-Policy: same-origin", "frame-ancestors 'self'"]);
     assert_mentions(&site.get("/two%20words/game.wasm?1"), &["200 OK", "application/wasm"]);
     assert_mentions(&site.get("/two%20words"), &["Location: ./two%20words/"]);
-    assert!(!site.get("/.tune.js").contains(&site.key));
+    assert_mentions(&site.get("/wide.html"), &["\u{feff}<!doctype html><script src=\"/.tune.js\"></script>é"]);
+    for path in ["/", "/.tune.js", "/missing", "/.tune/page-key"] {
+        assert!(!site.get(path).contains(&site.key), "{path}");
+    }
 
     let beside = outside.path().file_name().unwrap().display();
     let escapes = [format!("/../{beside}"), format!("/%2e%2e%2f{beside}"), format!("/{}", outside.path().display())];
     let private = ["/out", "/store/token", "/.tune/token", "/.git/config", "/src/game.rs", "/index.html%00", "/%ff"];
-    for path in escapes.iter().map(String::as_str).chain(private) {
+    for path in escapes.iter().map(String::as_str).chain(private).chain(copies) {
         assert!(site.get(path).starts_with("HTTP/1.1 404"), "{path}");
     }
     for headers in ["Host: elsewhere.test", "Host: localhost\r\nOrigin: http://elsewhere.test"] {

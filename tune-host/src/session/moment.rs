@@ -10,7 +10,7 @@ use crate::Project;
 use crate::project::{Entry, Place, SourceFile, State};
 
 pub struct Moment {
-    time: SystemTime,
+    pub time: SystemTime,
     files: HashMap<Arc<str>, Arc<SourceFile>>,
     edits: HashMap<Id, String>,
 }

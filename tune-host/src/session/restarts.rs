@@ -13,6 +13,8 @@ impl Session {
         self.project.list_auto(build.is_auto);
         self.project.poll();
         match &mut self.launch {
+            // A page was reloaded with the same module. Files saved since would be missing from a new moment.
+            Some(launch) if launch.built.time == build.began => {}
             Some(launch) => launch.built = Moment::at(build.began, build.edits, &self.project),
             None => self.launch = Some(Launch::new(build, &self.project)),
         }

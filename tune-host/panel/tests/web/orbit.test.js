@@ -148,13 +148,14 @@ scenario("--auto shares the runtime's agent", async (given) => {
 });
 
 scenario("another server needs only the line, and a module needs no host", async (given) => {
-  const { page, program, project } = given;
+  const { program, project } = given;
   const line = await program.said(/tune: (<script.*)\n/);
   const module = fs.readFileSync(join(project.site, "bare/game.wasm"));
   const pages = {
     "/with": line + BARE,
     "/without": BARE,
     "/wrong": line.replace(/#\w/, "#_") + BARE,
+    "/keyless": line.replace(/#\w+/, "") + BARE,
   };
   const server = http.createServer((request, response) =>
     response.end(pages[request.url] ?? module),
@@ -163,19 +164,50 @@ scenario("another server needs only the line, and a module needs no host", async
   const { port } = server.address();
   await program.set("radius", "150");
   try {
-    const game = new Game(await page.context().newPage());
+    const game = await Game.open(given, "bare/");
+    const served = game.page.url();
+    const fetchFrom = (url, mode) =>
+      game.page.evaluate(([url, mode]) => fetch(url, { mode }).then(String), [url, mode]);
+    await assert.rejects(fetchFrom(`${program.url.origin}/api/values`, "cors"), /Failed to fetch/);
     for (const [path, radius] of [
       ["with", "150"],
       ["without", "50"],
       ["wrong", "50"],
+      ["keyless", "50"],
     ]) {
       await game.page.goto(`http://localhost:${port}/${path}`);
       assert.equal((await game.first()).radius, radius, path);
+    }
+    for (const mode of ["cors", "no-cors"]) {
+      await assert.rejects(fetchFrom(served, mode), /Failed to fetch/);
     }
   } finally {
     server.close();
     server.closeAllConnections();
   }
+});
+
+scenario("the printed address lets a browser join, in any tab", async (given) => {
+  const { page, program } = given;
+  await program.set("radius", "150");
+  const address = await program.said(/tune: game at (\S+)\n/);
+  const visit = async (url) => {
+    const game = new Game(await page.context().newPage());
+    await game.page.goto(new URL(url, address).href);
+    return game;
+  };
+  assert.equal((await (await visit("bare/")).first()).radius, "50");
+
+  // The folder has no page of its own.
+  assert.equal(await (await visit(address)).page.evaluate("location.hash"), "");
+  const tabs = [await visit("bare/"), await visit("bindgen/")];
+  for (const tab of tabs) assert.equal((await tab.first()).radius, "150");
+  await program.set("radius", "60");
+  for (const tab of tabs) await tab.reads("radius", "60");
+
+  await tabs[0].page.evaluate("localStorage.clear()");
+  await tabs[0].page.reload();
+  assert.equal((await tabs[0].first()).radius, "60");
 });
 
 scenario("the page is sent neither the token nor the source", async (given) => {

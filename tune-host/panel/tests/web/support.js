@@ -106,7 +106,8 @@ export class Game {
   /** Opens `path` beside the panel, at the address that `program` has printed. */
   static async open({ page, program }, path) {
     const game = new Game(await page.context().newPage());
-    await game.page.goto(new URL(path, await program.said(/tune: game at (\S+)\n/)).href);
+    const address = new URL(await program.said(/tune: game at (\S+)\n/));
+    await game.page.goto(new URL(path + address.hash, address).href);
     await game.first();
     return game;
   }
