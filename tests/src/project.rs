@@ -54,6 +54,14 @@ impl Project {
         project
     }
 
+    /// The same, with no dependency on tune.
+    pub fn plain(game: &str) -> Self {
+        let project = Self::new(game);
+        project.depend_on("");
+        project.cargo(&["generate-lockfile", "--quiet"]).exits(0);
+        project
+    }
+
     /// A project whose `show` function has this body.
     pub fn showing(body: &str) -> Self {
         Self::new(&program(body))

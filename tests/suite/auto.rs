@@ -9,13 +9,6 @@ mod unchanged;
 
 use tune_tests::{GAME, Game, Project, assert_mentions, named};
 
-fn plain(game: &str) -> Project {
-    let project = Project::new(game);
-    project.depend_on("");
-    project.cargo(&["generate-lockfile", "--quiet"]).exits(0);
-    project
-}
-
 fn run(project: &Project, arguments: &[&str]) -> Game {
     Game::start(&mut project.tune_command(&[&["run"], arguments].concat()))
 }
@@ -51,7 +44,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn values_are_live_and_apply_changes_only_numbers() {
-    let project = plain(JUMP);
+    let project = Project::plain(JUMP);
     let files = || ["Cargo.toml", "Cargo.lock", "src/main.rs", GAME].map(|file| project.read(file));
     let before = files();
     let ordinary = project.build();
@@ -77,7 +70,7 @@ fn values_are_live_and_apply_changes_only_numbers() {
 
 #[test]
 fn what_the_compiler_rejects_is_given_up_remembered_and_explained() {
-    let project = plain(
+    let project = Project::plain(
         r#"const HALF: usize = 1;
 const SLOTS: usize = 3;
 macro_rules! zeros { ($count:expr) => { [0u8; $count] } }
@@ -110,7 +103,7 @@ pub fn show(_: &str) -> String {
 #[test]
 #[cfg(unix)]
 fn the_users_own_errors_show_as_usual() {
-    let project = plain(&JUMP.replace("let jump = 550.0", "let jump: u8 = 550.0"));
+    let project = Project::plain(&JUMP.replace("let jump = 550.0", "let jump: u8 = 550.0"));
     let errors = |stderr: String| stderr[stderr.find("error").unwrap()..].to_owned();
     let usual = errors(project.cargo(&["build"]).exits(101).stderr);
     assert_eq!(errors(project.tune(&["build", "--auto"]).exits(101).stderr), usual);
@@ -195,7 +188,7 @@ fn the_records_of_a_build_in_format_1_are_read() {
 
 #[test]
 fn a_project_that_was_moved_is_built_where_it_is_now() {
-    let project = plain(JUMP);
+    let project = Project::plain(JUMP);
     project.tune(&["build", "--auto"]).exits(0);
     let moved = project.path("../moved");
     std::fs::rename(project.root(), &moved).unwrap();
@@ -210,7 +203,8 @@ fn a_project_that_was_moved_is_built_where_it_is_now() {
 #[test]
 #[cfg(unix)]
 fn a_file_that_is_reached_through_a_link_too_is_live_both_times() {
-    let project = plain("mod a;\nmod b;\npub fn show(_: &str) -> String { format!(\"{} {}\", a::f(), b::f()) }\n");
+    let project =
+        Project::plain("mod a;\nmod b;\npub fn show(_: &str) -> String { format!(\"{} {}\", a::f(), b::f()) }\n");
     project.write("src/game/a.rs", "pub fn f() -> u8 {\n    let speed = 5;\n    speed\n}\n");
     std::os::unix::fs::symlink("a.rs", project.path("src/game/b.rs")).unwrap();
     let mut game = run(&project, &["--auto"]);
@@ -220,7 +214,7 @@ fn a_file_that_is_reached_through_a_link_too_is_live_both_times() {
 
 #[test]
 fn an_item_that_cannot_take_the_attribute_is_given_up_alone() {
-    let project = plain(
+    let project = Project::plain(
         r#"pub fn show(_: &str) -> String { let speed = 4; format!("{speed} {} {}", bare::f(), crate::limit!()) }
 #[no_implicit_prelude]
 mod bare {

@@ -62,14 +62,6 @@ fn agent_only(game: &str) -> Project {
     project
 }
 
-/// A project that knows nothing of tune.
-pub fn plain(game: &str) -> Project {
-    let project = Project::new(game);
-    project.depend_on("");
-    project.cargo(&["generate-lockfile", "--quiet"]).exits(0);
-    project
-}
-
 const EVERYTHING: &str = r#"use std::{collections::BTreeMap, sync::LazyLock};
 use tune_runtime::{Data, table, text, tune};
 static WAVES: LazyLock<Data<BTreeMap<String, u8>>> = LazyLock::new(|| Data::load("waves.json").unwrap());
@@ -137,7 +129,7 @@ const ENDING: &str = r#"pub fn show(input: &str) -> String {
 
 #[test]
 fn run_ends_as_its_program_does() {
-    let project = plain(ENDING);
+    let project = Project::plain(ENDING);
     project.write(
         "src/main.rs",
         project.read("src/main.rs").replace("main() {", "main() { println!(\"{}\", game::show(\"\"));"),
@@ -159,7 +151,7 @@ fn run_ends_as_its_program_does() {
 
 #[test]
 fn an_auto_build_that_is_started_directly_gets_a_host_that_ends_by_itself() {
-    let project = plain(ENDING);
+    let project = Project::plain(ENDING);
     let executable = project.build_auto();
     project.tune(&["set", "speed", "5"]).exits(0);
     let mut game = project.launch(&executable);

@@ -6,8 +6,6 @@ mod processes;
 use serde_json::{Value, json};
 use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually};
 
-use crate::hosts::plain;
-
 /// Says whether there was a build.
 #[track_caller]
 fn restart(api: &Api) -> bool {
@@ -29,7 +27,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn a_restart_builds_only_when_it_must() {
-    let project = plain(LANES);
+    let project = Project::plain(LANES);
     project.write("src/note.txt", "a");
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
     let api = game.api();
@@ -110,7 +108,7 @@ const SHAPES: &str = r#"pub fn show(input: &str) -> String {
 
 #[test]
 fn lengths_and_patterns_are_rows() {
-    let project = plain(SHAPES);
+    let project = Project::plain(SHAPES);
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
     let api = game.api();
     assert_eq!(game.ask("abc"), "4 20");
@@ -199,7 +197,7 @@ fn main() -> Result<(), String> {
 
 #[test]
 fn an_early_panic_and_an_error_are_explained() {
-    let project = plain("");
+    let project = Project::plain("");
     project.write("src/main.rs", FUSSY);
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
     let api = game.api();

@@ -2,7 +2,7 @@
 
 use tune_tests::{Game, Project, assert_mentions};
 
-use super::{plain, run};
+use super::run;
 
 const BORROWED: &str = r#"mod queue;
 const PRIORITY: f32 = 0.75;
@@ -33,7 +33,7 @@ pub fn submit(info: &Info) -> String { unsafe { format!("{} {} {}", *info.priori
 const AS_WRITTEN: &str = "0.75 3 0.5 8 true 3 [8, 16]";
 
 fn project() -> Project {
-    let project = plain(BORROWED);
+    let project = Project::plain(BORROWED);
     project.write("src/game/queue.rs", QUEUE);
     project
 }
@@ -72,7 +72,7 @@ fn wrap_keeps_them_too_and_checks_the_code_of_a_release() {
 
 #[test]
 fn a_dependencys_method_may_borrow_whatever_its_name() {
-    let project = plain(
+    let project = Project::plain(
         r#"const LIMITS: outside::Limits = outside::Limits { low: 0.5 };
 fn low() -> *const f32 { LIMITS.min() }
 fn other() -> *const f32 { LIMITS.with_pointer() }
@@ -132,7 +132,7 @@ fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
         game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6")]).expect(200);
         assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 12 true 22");
     };
-    let project = plain(AWKWARD);
+    let project = Project::plain(AWKWARD);
     follows(run(&project, &["--auto"]));
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
     assert_mentions(&left, &["over 64 KiB", "it refers to itself", "SWORD: it is used for its address"]);
@@ -144,7 +144,7 @@ fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
 #[test]
 fn generated_code_and_a_long_array_cost_only_themselves() {
     let numbers = "2.5, ".repeat(300);
-    let project = plain(&format!(
+    let project = Project::plain(&format!(
         r#"const BIAS: f32 = 0.5;
 include!(concat!(env!("OUT_DIR"), "/made.rs"));
 pub fn show(_: &str) -> String {{ let (speed, all) = (4, [{numbers}]); format!("{{speed}} {{}} {{}}", lift(), all.len()) }}

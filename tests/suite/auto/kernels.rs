@@ -3,7 +3,7 @@
 use serde_json::json;
 use tune_tests::{Game, Project, named};
 
-use super::{plain, run_alike, set_edition};
+use super::{run_alike, set_edition};
 
 const LOOPS: &str = r#"use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{LazyLock, Mutex};
@@ -89,7 +89,7 @@ fn captures_only_what_is_reached(project: &Project, game: &mut Game) {
 
 #[test]
 fn kernels_and_main_loops_follow_each_kind_of_edit_under_auto() {
-    let project = plain(LOOPS);
+    let project = Project::plain(LOOPS);
     set_edition(&project, "2021");
     let mut game = run_alike(&project, &["--release"]);
     let constant_edits = [
@@ -144,7 +144,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn a_kernel_follows_edits_in_the_functions_that_it_calls() {
-    let project = plain(HELPERS);
+    let project = Project::plain(HELPERS);
     set_edition(&project, "2021");
     let mut game = run_alike(&project, &["--release"]);
     let first = "10.125 9 256";

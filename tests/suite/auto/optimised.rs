@@ -1,10 +1,12 @@
 //! The gates and inlining hints of an optimised `--auto` build.
 
-use super::{plain, run, run_alike, set_edition};
+use tune_tests::Project;
+
+use super::{run, run_alike, set_edition};
 
 #[test]
 fn an_optimised_table_that_runs_as_written_still_notices_edits_and_captures() {
-    let project = plain(
+    let project = Project::plain(
         r#"const BONUS: u8 = [2, 4][0];
 fn damage(level: usize) -> (u8, &'static [u8]) {
     match level { 0 => (10 + BONUS, b"a"), _ => (20, b"bc") }
@@ -37,7 +39,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn gated_functions_change_and_drop_what_they_did() {
-    let project = plain(
+    let project = Project::plain(
         r#"use std::sync::Mutex;
 static LOG: Mutex<String> = Mutex::new(String::new());
 struct Guard { id: u8, is_done: bool }
@@ -78,7 +80,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn a_function_among_a_macros_arguments_gets_no_hint() {
-    let project = plain(
+    let project = Project::plain(
         r#"const LIMIT: u8 = 3;
 macro_rules! function { (fn $name:ident() { $value:expr }) => { fn $name() -> u8 { $value } } }
 function! { fn limit() { LIMIT } }

@@ -2,11 +2,11 @@
 
 use tune_tests::{GAME, Project, assert_mentions};
 
-use super::{plain, run, run_alike, set_edition};
+use super::{run, run_alike, set_edition};
 
 #[test]
 fn an_untouched_program_cannot_tell() {
-    let project = plain("\u{feff}#![deny(warnings)]\r\n#![forbid(unsafe_code)]\r\n");
+    let project = Project::plain("\u{feff}#![deny(warnings)]\r\n#![forbid(unsafe_code)]\r\n");
     project
         .write("src/main.rs", project.read("src/main.rs").replace("allow(unused)", "deny(unused_crate_dependencies)"));
     let game = r#"const LIMIT: usize = 2;
@@ -71,7 +71,7 @@ fn code_that_shares_a_line_keeps_its_columns_and_is_live() {
 
 #[test]
 fn an_item_on_the_first_line_keeps_its_edition() {
-    let project = plain(
+    let project = Project::plain(
         r#"fn gen(async: u8, text: &String) -> impl Iterator<Item = u8> { async..text.len() as u8 + 3 }
 mod tail;
 pub fn show(_: &str) -> String {
@@ -100,7 +100,7 @@ pub fn order() -> String { let log = Log::default(); drops(&log); log.into_inner
 
 #[test]
 fn comments_that_look_like_inner_docs_hide_nothing() {
-    let project = plain(
+    let project = Project::plain(
         "/*! Real. /* nested */ */\n/*\n//! Old.\n*/\npub fn show(_: &str) -> String {\n    let speed = 4;\n    speed.to_string()\n}\n",
     );
     let mut game = run_alike(&project, &[]);
@@ -127,7 +127,7 @@ fn crate_roots_of_every_style_take_the_kit() {
 
 #[test]
 fn macros_cannot_tell_and_stay_importable() {
-    let project = plain(
+    let project = Project::plain(
         r#"pub const LIMIT: u8 = 3;
 const NAMED: u8 = 1;
 const COUNTED: u8 = 1;
@@ -151,7 +151,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn failed_assertions_say_what_they_did() {
-    let project = plain(
+    let project = Project::plain(
         r#"const LIMIT: usize = 2;
 fn said(work: fn()) -> String {
     let payload = std::panic::catch_unwind(work).unwrap_err();
@@ -175,7 +175,7 @@ fn input_is_long() -> bool { false }
 
 #[test]
 fn a_macro_that_prints_its_arguments_prints_them_as_written() {
-    let project = plain(
+    let project = Project::plain(
         r#"const SHOWN: u8 = 1;
 const CHECKED: u8 = 2;
 const ENSURED: u8 = 3;
@@ -202,7 +202,7 @@ pub fn show(_: &str) -> String {
 
 #[test]
 fn doc_tests_without_backticks_still_compile() {
-    let project = plain("pub fn show(_: &str) -> String { String::new() }");
+    let project = Project::plain("pub fn show(_: &str) -> String { String::new() }");
     let test = |name| format!("assert_eq!({}::{name} + 1, 2);", project.name());
     let (indented, fenced) = (test("A"), test("B"));
     project.write(

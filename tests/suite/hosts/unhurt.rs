@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use tune_tests::{Game, Project, steadily};
 
-use super::{plain, signal};
+use super::signal;
 
 const TOUCHY: &str = r#"use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::BTreeMap;
@@ -116,7 +116,7 @@ pub fn show(_: &str) -> String {
 #[test]
 fn auto_reaches_an_allocator_that_holds_a_lock() {
     let with_runtime = Project::new(LOCKING);
-    for project in [plain(LOCKING), with_runtime] {
+    for project in [Project::plain(LOCKING), with_runtime] {
         let executable = project.build_auto();
         assert_eq!(Game::start(project.command(&executable).env("TUNE", "off")).first, "16");
         project.tune(&["set", "padding", "32"]).exits(0);

@@ -2,9 +2,9 @@
 
 use std::process::Command;
 
-use tune_tests::{Game, Outcome, Terminal, assert_mentions, eventually};
+use tune_tests::{Game, Outcome, Project, Terminal, assert_mentions, eventually};
 
-use super::{plain, restart};
+use super::restart;
 
 const SURROUNDINGS: &str = r#"use std::{env, process::Command};
 pub fn show(input: &str) -> String {
@@ -26,7 +26,7 @@ fn is_running(id: &str) -> bool {
 
 #[test]
 fn the_program_is_started_as_cargo_starts_it() {
-    let project = plain(SURROUNDINGS);
+    let project = Project::plain(SURROUNDINGS);
     let cargo_version = project.cargo(&["-vV"]).exits(0).stdout;
     let host = cargo_version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
     let arguments = ["run", "-q", "--", "two words", "--auto"];
@@ -58,7 +58,7 @@ fn without_path(shown: &str) -> Vec<&str> {
 
 #[test]
 fn children_are_asked_to_end_and_then_killed() {
-    let project = plain(SURROUNDINGS);
+    let project = Project::plain(SURROUNDINGS);
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
     let inherited = "echo $(ulimit -Sn) $(grep SigBlk /proc/$PPID/status)";
     let at_first = game.ask(inherited);
@@ -85,7 +85,7 @@ const ENDLESS_BUILD: &str = r#"fn main() {
 
 #[test]
 fn closing_the_program_ends_a_build() {
-    let project = plain(SURROUNDINGS);
+    let project = Project::plain(SURROUNDINGS);
     let game = Game::start(&mut project.tune_command(&["run", "--auto"]));
     project.write("build.rs", ENDLESS_BUILD);
     std::thread::scope(|scope| {
@@ -108,7 +108,7 @@ fn main() {
 #[test]
 fn a_terminal_is_given_back() {
     tune_tests::allow_interrupts();
-    let project = plain("");
+    let project = Project::plain("");
     project.write("src/main.rs", FULL_SCREEN);
     let mut terminal = Terminal::start(project.tune_command(&["run", "--auto"]));
     terminal.read_until("level 1 true");
