@@ -104,7 +104,7 @@ fn the_panel_previews_and_applies_while_the_program_keeps_its_values() {
 
     assert_eq!(
         api.post("/api/apply", json!({"ids": [y]})).expect(200),
-        json!({"applied": 1, "conflicts": [], "notes": [], "failures": []})
+        json!({"applied": 1, "files": [GAME], "conflicts": [], "notes": [], "failures": []})
     );
     assert_eq!(project.source(), original.replace("y = tune!(1.0)", "y = tune!(3.0)"));
     assert_eq!([&api.value("x")["state"], &api.value("y")["state"]], ["edited", "source"]);

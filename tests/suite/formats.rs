@@ -83,14 +83,3 @@ fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
         assert_mentions(&project.tune(&["preset", "load", "shown"]).exits(2).stderr, &["shown.json", message]);
     }
 }
-
-#[test]
-fn the_manuals_preset_loads() {
-    let manual = fs::read_to_string(checkout().join("docs/formats.md")).unwrap();
-    let between = |start: &str, end: &str| manual.split(start).nth(1).unwrap().split(end).next().unwrap().to_owned();
-    let project = Project::new(&between("This one is for `", "`"));
-    project.write("tune-presets/moon.json", between("```json", "```"));
-    project.tune(&["preset", "load", "moon"]).exits(0);
-    project.tune(&["apply"]).exits(0);
-    assert_mentions(&project.source(), &["f32 = 20.0;"]);
-}
