@@ -164,6 +164,8 @@ fn an_older_program_says_that_it_reads_newer_literals() {
     let project = Project::showing(TWINS);
     let executable = project.build();
     project.edit("y = tune!(1.0)", "y = tune!(6.0)");
+    // A save that comes with the start is an ordinary one, and needs no word.
+    std::thread::sleep(std::time::Duration::from_millis(100));
     let mut game = project.launch(&executable);
     assert_eq!(game.first, "1 6");
     assert_mentions(

@@ -36,7 +36,8 @@ fn every_way_of_saving_is_seen_and_seen_again() {
         game.comes_to_show(&format!("{speed} 3"));
     }
     assert_eq!(game.value("speed")["state"], "source");
-    assert_eq!(game.finish().len(), 1);
+    let messages = game.finish();
+    assert_eq!(messages.len(), 1, "{messages:#?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use tune_agent::message::Reading;
 use tune_source::{Anchor, Compiled, Found, Id, Kind, Location, Rules, Type};
@@ -12,6 +12,9 @@ use super::turns::Turns;
 use crate::project::{Place, SourceFile};
 use crate::store::Target;
 use crate::{Project, Workspace};
+
+/// Files get their times from a coarser clock, so a save just after the start can seem to come before it.
+const FILE_CLOCK_TICK: Duration = Duration::from_millis(20);
 
 /// The files as they were when a program started, or as soon after as they were read.
 pub struct Snapshot {
@@ -120,7 +123,8 @@ impl Binding {
 
     /// What to say if the source had another literal than the program when that started.
     fn describe_newer_literal(&self, start: &Snapshot) -> Option<String> {
-        let (place, compiled) = (self.first.as_ref().filter(|it| it.file.modified() < start.time)?, &self.site.value);
+        let place = self.first.as_ref().filter(|it| it.file.modified() + FILE_CLOCK_TICK < start.time)?;
+        let compiled = &self.site.value;
         let saved = self.site.literal_at(place).filter(|saved| !self.site.same(saved, compiled))?;
         Some(format!(
             "{} has changed since this program was built, and its literals are read as they are now: \
