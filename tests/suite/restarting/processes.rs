@@ -60,7 +60,9 @@ fn without_path(shown: &str) -> Vec<&str> {
 fn children_are_asked_to_end_and_then_killed() {
     let project = Project::plain(SURROUNDINGS);
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-    let inherited = "echo $(ulimit -Sn) $(grep SigBlk /proc/$PPID/status)";
+    // A parent blocks every signal until it hears that its child has started.
+    let inherited = "while grep -qs 'SigBlk.*ffffff' /proc/$PPID/status; do sleep 0.01; done; \
+                     echo $(ulimit -Sn) $(grep SigBlk /proc/$PPID/status)";
     let at_first = game.ask(inherited);
     let children = [
         "trap 'echo asked > farewell; exit' TERM; echo $$; while :; do sleep 0.05; done",
