@@ -134,12 +134,13 @@ fn one_save_is_one_reload_and_edits_stay_in_force_through_it() {
 
     project.write(FILE, "{\"speed\": 4,\n \"waves\": [");
     assert_mentions(&game.message("assets/waves.json:2:12"), &["the old values stay"]);
-    let problems = game.api().events().receive().data["status"]["problems"].to_string();
-    assert_mentions(&problems, &["assets/waves.json:2:12"]);
+    // The program says it first, and then tells the host.
+    let problems = |game: &mut Game| game.api().events().receive().data["status"]["problems"].clone();
+    eventually(|| problems(&mut game).to_string().contains("assets/waves.json:2:12"), true);
     let swapped = r#"{"speed": 5, "waves": [{"kind": "slime", "size": 2}, {"size": 2, "kind": "bat"}], "sped": 1}"#;
     project.write(FILE, swapped);
     comes_to(&mut game, "5 [Slime 2, Bat 9]");
-    assert_eq!(game.api().events().receive().data["status"]["problems"], json!([]));
+    eventually(|| problems(&mut game), json!([]));
 
     project.tune(&["apply"]).exits(0);
     assert_eq!(project.read(FILE), swapped.replace("2, \"kind", "9, \"kind"));
