@@ -20,8 +20,7 @@ const KERNELS: [(&str, &str, &str); 8] = [
 ];
 
 pub fn run(report: &mut Report) {
-    let plain = Project::new(SOURCE);
-    plain.depend_on("");
+    let plain = Project::plain(SOURCE);
     let mut ordinary = plain.launch(&plain.build_release());
     let auto = Game::start(&mut plain.tune_command(&["run", "--auto", "--release"]));
     compare(report, "`--auto`", &plain, auto, &mut ordinary);

@@ -24,6 +24,15 @@ impl<'de> Reader<'de> {
     pub fn of_key(member: &'de Member<'de>) -> Self {
         Self::Key(&member.key)
     }
+
+    /// The text of a number, or of a key, which a map may take for one.
+    fn number_spelling(&self) -> Option<&'de str> {
+        match *self {
+            Self::Value(Value::Number(spelling)) => Some(spelling),
+            Self::Key(key) => Some(key),
+            Self::Value(_) => None,
+        }
+    }
 }
 
 /// The digits of a whole number that is spelled like `12.0` or `1e3`.
@@ -38,11 +47,7 @@ fn whole(spelling: &str) -> Option<String> {
 macro_rules! integers {
     ($($method:ident $visit:ident $ty:ident),*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
-            let spelling: &str = match self {
-                Self::Value(Value::Number(spelling)) => spelling,
-                Self::Key(key) => key,
-                Self::Value(_) => return self.deserialize_any(visitor),
-            };
+            let Some(spelling) = self.number_spelling() else { return self.deserialize_any(visitor) };
             let number = match spelling.parse::<$ty>() {
                 Ok(number) => Some(number),
                 Err(_) => whole(spelling).and_then(|digits| digits.parse().ok()),
@@ -65,11 +70,7 @@ macro_rules! integers {
 macro_rules! floats {
     ($($method:ident $visit:ident $ty:ident),*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
-            let spelling: &str = match self {
-                Self::Value(Value::Number(spelling)) => spelling,
-                Self::Key(key) => key,
-                Self::Value(_) => return self.deserialize_any(visitor),
-            };
+            let Some(spelling) = self.number_spelling() else { return self.deserialize_any(visitor) };
             match spelling.parse::<$ty>() {
                 // A base can hold an infinity.
                 Ok(number) if number.is_finite() || spelling.ends_with("inf") => visitor.$visit(number),
