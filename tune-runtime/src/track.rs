@@ -39,6 +39,8 @@ impl Reads {
 ///
 /// Only the reads of this thread count, so work that `code` hands to another thread needs a `track` of its
 /// own. Calls may nest. In a build that is not live, this only calls `code`, and nothing ever changes.
+///
+/// An optimised loop that only computes takes its values on entry, so they count even if their branch is not taken.
 #[inline]
 pub fn track<T>(code: impl FnOnce() -> T) -> (T, Reads) {
     let (value, reads) = engine::track(code);
