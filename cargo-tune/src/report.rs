@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
-use tune_host::api::{self, Value, Values};
+use tune_host::api::{self, Value};
 use tune_host::project::{Conflict, Entry, Plan, State};
 use tune_source::data::catalog::{NO_TEXT, SEPARATOR};
 use tune_source::{Format, Kind, printable};
@@ -31,16 +31,21 @@ pub fn short(literal: &str) -> String {
 /// One line a value: its name, its literal and any edit, its type, its place, and what an edit needs if it is not live.
 ///
 /// `effects` are those that a running host gives, by id.
-pub fn table(entries: &[Entry], effects: &HashMap<String, String>) -> io::Result<()> {
-    let rows: Vec<[(String, Style); 4]> = entries.iter().map(row).collect();
-    let widths = [0, 1, 2].map(|column| rows.iter().map(|row| row[column].0.width()).max().unwrap_or(0));
+pub fn table(entries: impl Iterator<Item = Entry> + Clone, effects: &HashMap<String, String>) -> io::Result<()> {
+    // Making each row twice takes less than keeping them all.
+    let mut widths = [0; 3];
+    for entry in entries.clone() {
+        for (width, (text, _)) in widths.iter_mut().zip(cells(&entry)) {
+            *width = text.width().max(*width);
+        }
+    }
     let mut out = io::BufWriter::new(anstream::stdout().lock());
-    for (entry, [cells @ .., (place, place_style)]) in entries.iter().zip(rows) {
-        for ((text, style), width) in cells.into_iter().zip(widths) {
+    for entry in entries {
+        for ((text, style), width) in cells(&entry).into_iter().zip(widths) {
             // Padding by `{:width$}` would count a Chinese letter as one column.
             write!(out, "{style}{text}{style:#}{}  ", " ".repeat(width - text.width()))?;
         }
-        write!(out, "{place_style}{place}{place_style:#}")?;
+        write!(out, "{QUIET}{}{QUIET:#}", printable(&entry.location()))?;
         let running = effects.get(&entry.id.to_string()).map(String::as_str);
         match running.unwrap_or(if entry.is_fixed { "rebuild" } else { "live" }) {
             effect @ ("restart" | "rebuild") => writeln!(out, "  {NOTABLE}needs a {effect}{NOTABLE:#}")?,
@@ -50,7 +55,8 @@ pub fn table(entries: &[Entry], effects: &HashMap<String, String>) -> io::Result
     out.flush()
 }
 
-fn row(entry: &Entry) -> [(String, Style); 4] {
+/// The name, the value and the type.
+fn cells(entry: &Entry) -> [(String, Style); 3] {
     let literal = match entry.target.format {
         Format::Catalog if entry.target.literal.is_empty() => "(missing)".to_owned(),
         Format::Catalog => spelled(entry, &entry.target.source),
@@ -65,12 +71,18 @@ fn row(entry: &Entry) -> [(String, Style); 4] {
         State::Aside(aside) => (format!("{literal} ({} set aside)", short(&aside.tuned)), QUIET),
     };
     let ty = entry.target.types.first().map_or(entry.target.kind.name(), |ty| ty.name());
-    [(printable(&entry.full_name()), STRONG), value, (ty.to_owned(), QUIET), (printable(&entry.location()), QUIET)]
+    [(printable(&entry.full_name()), STRONG), value, (ty.to_owned(), QUIET)]
 }
 
-/// The document of `GET /api/values`, as it is when no program runs.
-pub fn json(entries: &[Entry]) -> String {
-    api::to_json(&Values { values: entries.iter().map(Value::new).collect() })
+/// Prints the document of `GET /api/values`, as it is when no program runs.
+pub fn json(entries: impl Iterator<Item = Entry>) -> io::Result<()> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write!(out, r#"{{"values":["#)?;
+    for (index, entry) in entries.enumerate() {
+        write!(out, "{}{}", if index == 0 { "" } else { "," }, api::to_json(&Value::new(&entry)))?;
+    }
+    writeln!(out, "]}}")?;
+    out.flush()
 }
 
 /// A pending edit in its source context, in the style of the compiler's messages.

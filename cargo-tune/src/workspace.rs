@@ -118,13 +118,16 @@ impl<'a> Choice<'a> {
         self.filter.is_none() && self.packages.is_empty()
     }
 
-    pub fn keep(&self, mut entries: Vec<Entry>) -> Vec<Entry> {
-        entries.retain(|entry| self.includes(entry));
-        entries
+    pub fn entries(&self, project: &Project) -> impl Iterator<Item = Entry> + Clone {
+        project.entries().filter(|entry| self.includes(entry))
+    }
+
+    pub fn pending(&self, project: &Project) -> Vec<Entry> {
+        project.pending().into_iter().filter(|entry| self.includes(entry)).collect()
     }
 
     pub fn selection(&self, project: &Project, force: bool) -> Selection {
-        let ids = (!self.is_everything()).then(|| self.keep(project.pending()).iter().map(|entry| entry.id).collect());
+        let ids = (!self.is_everything()).then(|| self.pending(project).iter().map(|entry| entry.id).collect());
         Selection { ids, force }
     }
 
@@ -132,10 +135,10 @@ impl<'a> Choice<'a> {
         // A root package's folder holds the other members too, so the deepest folder decides.
         let owners = self.packages.iter().filter(|(folder, _)| Path::new(&*entry.target.file).starts_with(folder));
         let in_package = self.packages.is_empty() || owners.max().is_some_and(|&(_, is_chosen)| is_chosen);
-        let (name, group) = (entry.full_name(), entry.target.options.group.as_deref());
-        let texts = || [&*entry.target.name, &*name, &*entry.target.file].into_iter().chain(group);
         let matches = |filter: &regex::Regex| {
-            texts().any(|text| filter.is_match(text)) || filter.is_match(&format!("{}::{name}", entry.target.scope))
+            let (name, group) = (entry.full_name(), entry.target.options.group.as_deref());
+            let mut texts = [&*entry.target.name, &*name, &*entry.target.file].into_iter().chain(group);
+            texts.any(|text| filter.is_match(text)) || filter.is_match(&format!("{}::{name}", entry.target.scope))
         };
         in_package && self.filter.is_none_or(matches)
     }

@@ -19,6 +19,7 @@ mod link;
 mod listing;
 #[cfg(feature = "commands")]
 pub mod pages;
+pub mod parallel;
 mod presets;
 pub mod project;
 mod restartable;

@@ -8,8 +8,7 @@ use crate::project::{Entry, Selection, State};
 use crate::{Error, Project, check};
 
 pub fn values(hub: &Hub) -> Reply {
-    let entries = hub.with_session(|session| session.project.entries());
-    Reply::Values { values: entries.into_iter().map(value).collect() }
+    Reply::Values { values: hub.with_session(|session| session.project.entries().map(value).collect()) }
 }
 
 pub fn set(hub: &Hub, name: &str, value: String) -> Result<(), Error> {

@@ -38,7 +38,7 @@ pub struct Site {
     /// For a choice, the name of its enum.
     pub choice_of: Option<Arc<str>>,
     /// Set when its wrapper, or a colour or vector in a data file, holds several literals.
-    pub row: Option<Row>,
+    pub row: Option<Box<Row>>,
     /// Whether a minus sign would need parentheses, as in `2.0f32.powi(2)`.
     pub binds_tightly: bool,
     /// What it is recognised by after the file has changed.

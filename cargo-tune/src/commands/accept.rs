@@ -19,7 +19,7 @@ pub struct Accept {
 
 pub fn run(accept: &Accept, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
-    let mut chosen = Choice::new(project.workspace(), global, Some(&accept.filter))?.keep(project.pending());
+    let mut chosen = Choice::new(project.workspace(), global, Some(&accept.filter))?.pending(&project);
     match &accept.name {
         Some(name) => chosen = vec![Project::find(name, chosen)?],
         None => chosen.retain(|entry| entry.state.conflict().is_some_and(|conflict| conflict.forceable)),

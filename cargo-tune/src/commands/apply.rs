@@ -1,8 +1,5 @@
 //! `cargo tune apply`
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
 use anyhow::{Result, bail};
 use tune_host::project::{Entry, Selection};
 use tune_host::{Project, check};
@@ -16,8 +13,6 @@ use crate::workspace::{self, Choice};
 
 /// Past this many lines, the conflicts and the summary would be all that is left on screen anyway.
 const MOST_SHOWN: usize = 50;
-/// Each file is flushed to the disk before it replaces the old one, and flushes at one time share their wait.
-const THREADS: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Apply {
@@ -61,7 +56,6 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
-    project.spread = on_threads;
     let applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = format!("{} -> {}", report::short(&entry.target.literal), report::short(literal));
@@ -84,17 +78,6 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
             .status("Finished", format_args!("{} written; `cargo tune undo` takes this back", count(written, "edit"))),
     }
     Ok(outcome)
-}
-
-fn on_threads(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    let next = AtomicUsize::new(0);
-    let take_turns =
-        || std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&index| index < count).for_each(work);
-    std::thread::scope(|scope| {
-        // A thread that cannot start leaves its share to the others.
-        (1..count.min(THREADS)).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, take_turns)));
-        take_turns();
-    });
 }
 
 pub fn show_conflicts(conflicts: &[Entry], shell: &Shell) -> Outcome {

@@ -31,16 +31,18 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
     }
     let project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&list.filter))?;
-    let entries = choice.keep(project.entries());
+    let entries = choice.entries(&project);
     // Only a running program knows what it has read, and how often.
     let live = || Client::of(project.workspace())?.values();
     if list.message_format == MessageFormat::Json {
-        let live = choice.is_everything().then(live).flatten();
-        writeln!(std::io::stdout(), "{}", live.unwrap_or_else(|| report::json(&entries)))?;
-    } else if entries.is_empty() && choice.is_everything() {
+        match choice.is_everything().then(live).flatten() {
+            Some(document) => writeln!(std::io::stdout(), "{document}")?,
+            None => report::json(entries)?,
+        }
+    } else if choice.is_everything() && entries.clone().next().is_none() {
         shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");
     } else {
-        report::table(&entries, &live().and_then(|values| effects(&values)).unwrap_or_default())?;
+        report::table(entries, &live().and_then(|values| effects(&values)).unwrap_or_default())?;
     }
     Ok(Outcome::Done)
 }

@@ -19,11 +19,11 @@ pub struct Reset {
 pub fn run(reset: &Reset, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&reset.filter))?;
-    let pending = choice.keep(project.pending());
+    let pending = choice.pending(&project);
     let chosen = match &reset.name {
         // Of several values with one name, the user means the one that has an edit.
         Some(name) => vec![match Project::find(name, pending) {
-            Err(Error::Unknown(_)) => Project::find(name, choice.keep(project.entries()))?,
+            Err(Error::Unknown(_)) => Project::find(name, choice.entries(&project))?,
             found => found?,
         }],
         None => pending,

@@ -21,7 +21,7 @@ enum Answer {
 
 pub fn run(filter: &Filter, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
-    let pending = Choice::new(project.workspace(), global, Some(filter))?.keep(project.pending());
+    let pending = Choice::new(project.workspace(), global, Some(filter))?.pending(&project);
     if pending.is_empty() {
         shell.status("Clean", "no pending edits");
         return Ok(Outcome::Done);

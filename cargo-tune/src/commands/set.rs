@@ -20,7 +20,7 @@ pub struct Set {
 
 pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
-    let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.keep(project.entries()))?;
+    let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.entries(&project))?;
     project.set(&[(entry.id, set.value.clone())], None)?;
     let value = entry.target.rules().check(&set.value).unwrap_or_else(|_| set.value.clone());
     shell.status(

@@ -23,12 +23,12 @@ pub struct Status {
 
 pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
     let project = workspace::open(global, shell)?;
-    let pending = Choice::new(project.workspace(), global, Some(&status.filter))?.keep(project.pending());
+    let pending = Choice::new(project.workspace(), global, Some(&status.filter))?.pending(&project);
     if status.message_format == MessageFormat::Json {
-        writeln!(std::io::stdout(), "{}", report::json(&pending))?;
+        report::json(pending.into_iter())?;
         return Ok(Outcome::Done);
     }
-    report::table(&pending, &HashMap::new())?;
+    report::table(pending.iter().cloned(), &HashMap::new())?;
     for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
         writeln!(anstream::stdout(), "\n{}", report::in_context(entry, 0))?;
     }

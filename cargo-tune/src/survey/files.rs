@@ -1,20 +1,16 @@
 //! Follows `mod` items from each crate's root, as the compiler does.
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::{io, thread};
 
 use cargo_metadata::Metadata;
-use tune_host::Workspace;
+use tune_host::{Workspace, parallel};
 use tune_source::Document;
 
 use super::file::{File, INCLUDED, Node};
 use super::outline::Outline;
 use super::reading;
-
-/// syn recurses once for each operator of an expression.
-const STACK: usize = 256 * 1024 * 1024;
 
 struct Reader<'a> {
     workspace: &'a Workspace,
@@ -37,7 +33,7 @@ struct Route {
 /// A path, whether its modules lie beside it, as those of a `mod.rs` do, and how it was reached.
 type Visit = (PathBuf, bool, Route);
 
-pub fn read(workspace: &Workspace, metadata: &Metadata) -> io::Result<Vec<File>> {
+pub fn read(workspace: &Workspace, metadata: &Metadata) -> Vec<File> {
     let mut reader = Reader { workspace, files: Vec::new(), known: HashMap::new(), parsed: HashMap::new() };
     let mut level = Vec::new();
     for (package, member) in metadata.packages.iter().enumerate() {
@@ -48,31 +44,24 @@ pub fn read(workspace: &Workspace, metadata: &Metadata) -> io::Result<Vec<File>>
         }
     }
     while !level.is_empty() {
-        reader.parse(&level)?;
+        reader.parse(&level);
         level =
             level.into_iter().flat_map(|(path, owns_folder, route)| reader.visit(&path, owns_folder, route)).collect();
     }
-    Ok(reader.files)
+    reader.files
 }
 
 impl Reader<'_> {
     /// Parses the new files of one level of modules on every core. One that cannot be read is left to the compiler.
-    fn parse(&mut self, level: &[Visit]) -> io::Result<()> {
+    fn parse(&mut self, level: &[Visit]) {
         let real = level.iter().filter_map(|(path, ..)| path.canonicalize().ok());
         let new: HashSet<PathBuf> = real.filter(|real| !self.known.contains_key(real)).collect();
-        let workers = thread::available_parallelism().map_or(1, usize::from).min(new.len());
-        let (waiting, parsed) = (Mutex::new(new.into_iter()), Mutex::new(&mut self.parsed));
-        let next = || waiting.lock().expect("no worker panics with the lock").next();
-        let work = || {
-            while let Some(path) = next() {
-                let Some(Ok(document)) = std::fs::read_to_string(&path).ok().map(Document::rust) else { continue };
-                let outline = reading::outline(&document.text);
-                parsed.lock().expect("no worker panics with the lock").insert(path, (document, outline));
-            }
-        };
-        thread::scope(|scope| {
-            (0..workers).try_for_each(|_| thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work).map(drop))
-        })
+        let parsed = parallel::map(&Vec::from_iter(new), |path| {
+            let document = Document::rust(fs::read_to_string(path).ok()?).ok()?;
+            let outline = reading::outline(&document.text);
+            Some((path.clone(), (document, outline)))
+        });
+        self.parsed.extend(parsed.into_iter().flatten());
     }
 
     /// Gives the files that this one may bring in.

@@ -35,7 +35,7 @@ pub struct Survey {
 impl Survey {
     pub fn new(metadata: Metadata) -> Result<Self> {
         let workspace = Workspace::new(metadata.workspace_root.as_std_path())?;
-        let mut files = files::read(&workspace, &metadata)?;
+        let mut files = files::read(&workspace, &metadata);
         mark_macro_arguments(&mut files);
         mark_lending_calls(&mut files);
         let (uses, exported) = resolve::resolve(&files, &metadata);

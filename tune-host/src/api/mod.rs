@@ -6,7 +6,6 @@ pub(crate) mod requests;
 mod value;
 mod writing;
 
-pub use answers::Values;
 pub use value::{Effect, Value};
 pub(crate) use value::{Read, Text};
 pub(crate) use writing::Written;

@@ -1,7 +1,7 @@
 //! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
 
 use std::collections::HashSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use tune_source::Id;
 use tune_source::patch::{self, Patch};
@@ -9,8 +9,8 @@ use tune_source::patch::{self, Patch};
 use super::placements::{Standing, precedence};
 use super::writing::Rewrite;
 use super::{Entry, Place, Project, SourceFile};
-use crate::Error;
 use crate::store::{Key, Record, Writes, Written};
+use crate::{Error, parallel};
 
 /// Which edits to write.
 #[derive(Clone, Debug, Default)]
@@ -191,7 +191,7 @@ impl Project {
         let mut applied = Applied::default();
         let mut prepared = Vec::new();
         let files: Vec<&[Replacement]> = plan.files().collect();
-        for (&replacements, outcome) in files.iter().zip(self.each(files.len(), &|file| self.prepare(files[file]))) {
+        for (&replacements, outcome) in files.iter().zip(parallel::map(&files, |file| self.prepare(file))) {
             match outcome {
                 Ok((rewrite, written)) => prepared.push((replacements, rewrite, written)),
                 Err(failure) => applied.failures.push(failure),
@@ -205,7 +205,7 @@ impl Project {
 
         let mut record = Record::default();
         let planned = prepared.len();
-        let mut outcomes = self.each(planned, &|file| self.write(&prepared[file].1)).into_iter();
+        let mut outcomes = parallel::map(&prepared, |(_, rewrite, _)| self.write(rewrite)).into_iter();
         prepared.retain(|(replacements, rewrite, _)| {
             if let Some(Err(failure)) = outcomes.next() {
                 applied.failures.push(failure);
@@ -228,13 +228,6 @@ impl Project {
         applied.failures.extend(stored.err());
         applied.conflicts = self.entries_of(refused.iter().filter_map(|key| Some(self.placements.get(*key)?.id)));
         Ok(Some(applied))
-    }
-
-    /// What `work` gives for each index below `count`.
-    fn each<T: Send + Sync>(&self, count: usize, work: &(dyn Fn(usize) -> T + Sync)) -> Vec<T> {
-        let outcomes: Vec<OnceLock<T>> = (0..count).map(|_| OnceLock::new()).collect();
-        (self.spread)(count, &|index| drop(outcomes[index].set(work(index))));
-        outcomes.into_iter().map(|outcome| outcome.into_inner().expect("a `Spread` leaves out no index")).collect()
     }
 
     fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {

@@ -74,13 +74,13 @@ pub struct Line {
 }
 
 impl Project {
-    /// Every value, in the order of the files.
-    pub fn entries(&self) -> Vec<Entry> {
+    /// Every value, in the order of the files. Each is made when it is asked for, since all of them can be large.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + Clone {
         let sites = self.sources.files().flat_map(|file| file.places()).map(|place| place.id());
         let edits = self.placements.ids().filter(|id| !self.knowledge.retained.contains_key(id));
         let others =
             edits.chain(self.knowledge.retained.keys().copied()).filter(|id| self.sources.place(*id).is_none());
-        self.entries_of(sites.chain(others))
+        self.in_order(sites.chain(others))
     }
 
     /// The values that have a pending edit, in the order of the files.
@@ -91,9 +91,23 @@ impl Project {
 
     /// The values with these ids, in the order of the files.
     pub fn entries_of(&self, ids: impl IntoIterator<Item = Id>) -> Vec<Entry> {
-        let mut entries: Vec<Entry> = ids.into_iter().filter_map(|id| self.entry(id)).collect();
-        entries.sort_unstable_by(|left, right| left.order().cmp(&right.order()));
-        entries
+        self.in_order(ids).collect()
+    }
+
+    fn in_order<I: IntoIterator<Item = Id>>(&self, ids: I) -> impl Iterator<Item = Entry> + Clone + use<'_, I> {
+        let mut positions: Vec<_> = ids.into_iter().filter_map(|id| Some((self.position(id)?, id))).collect();
+        positions.sort_unstable();
+        let ids: Vec<Id> = positions.iter().map(|&(_, id)| id).collect();
+        ids.into_iter().filter_map(|id| self.entry(id))
+    }
+
+    /// The file, line and column of the entry with this id.
+    fn position(&self, id: Id) -> Option<(&str, u32, u32)> {
+        if let Some(place) = self.sources.place(id) {
+            return Some((&place.file.name, place.site().line, place.site().column));
+        }
+        let target = self.knowledge.retained.get(&id).or_else(|| Some(&self.pending_edit(id)?.0.target))?;
+        Some((&target.file, target.line, target.column))
     }
 
     /// The value with this id.
@@ -184,11 +198,6 @@ impl Entry {
             caption: None,
             is_fixed: false,
         }
-    }
-
-    /// What entries are sorted by.
-    pub fn order(&self) -> (&str, u32, u32, Id) {
-        (&self.target.file, self.target.line, self.target.column, self.id)
     }
 
     /// `file:line:column`

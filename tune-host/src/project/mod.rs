@@ -42,14 +42,9 @@ use crate::sources::Sources;
 pub use crate::sources::{Place, Refusal, SourceFile};
 use crate::store::{Journal, Target};
 
-/// Calls `work` once with each index below `count`, in any order and on any threads.
-pub type Spread = fn(count: usize, work: &(dyn Fn(usize) + Sync));
-
 /// A workspace's values and pending edits. It reads the disk only when told to.
 #[derive(Debug)]
 pub struct Project {
-    /// How `apply` shares out its files. By default it takes them one by one, on the caller's thread.
-    pub spread: Spread,
     sources: Sources,
     knowledge: Knowledge,
     journal: Journal,
@@ -73,7 +68,6 @@ impl Project {
     /// Reads nothing yet. [`Project::refresh`] reads the store and only the files that have edits.
     pub fn unread(workspace: Workspace) -> Self {
         Self {
-            spread: |count, work| (0..count).for_each(work),
             journal: Journal::new(workspace.store_folder()),
             presets: Presets::new(workspace.root()),
             sources: Sources::new(workspace),

@@ -15,7 +15,7 @@ impl Entry {
     pub fn row(&self) -> Option<&Row> {
         match &self.caption {
             Some(caption) => caption.row.as_ref(),
-            None => self.place.as_ref()?.site().row.as_ref(),
+            None => self.place.as_ref()?.site().row.as_deref(),
         }
     }
 
@@ -50,10 +50,10 @@ impl Entry {
 
 impl Project {
     /// The one value among `entries` that has this id or answers to this name.
-    pub fn find(query: &str, entries: Vec<Entry>) -> Result<Entry, Error> {
+    pub fn find(query: &str, entries: impl IntoIterator<Item = Entry> + Clone) -> Result<Entry, Error> {
         let id = query.parse().ok();
-        let (mut found, others): (Vec<_>, Vec<_>) =
-            entries.into_iter().partition(|entry| Some(entry.id) == id || entry.answers_to(query));
+        let is_meant = |entry: &Entry| Some(entry.id) == id || entry.answers_to(query);
+        let mut found: Vec<Entry> = entries.clone().into_iter().filter(is_meant).collect();
         // `speed` is also the short name of `speed · if is_running`.
         if found.iter().any(|entry| entry.caption.is_some() && entry.full_name() == query) {
             found.retain(|entry| entry.caption.is_none() || entry.full_name() == query);
@@ -67,7 +67,8 @@ impl Project {
             )));
         }
         found.pop().ok_or_else(|| {
-            let hint = tune_source::nearest(query, others.iter().map(Entry::name));
+            let names: Vec<String> = entries.into_iter().map(|entry| entry.name().to_owned()).collect();
+            let hint = tune_source::nearest(query, names.iter().map(String::as_str));
             let hint = hint.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             Error::Unknown(format!("no value is named `{query}`{hint}"))
         })

@@ -2,26 +2,23 @@
 
 mod file;
 mod formats;
+mod reading;
 mod rows;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
 
-use tune_source::{Anchor, Document, Format, HashedMap, Id, data};
+use tune_source::{Anchor, HashedMap, Id};
 
 pub use file::{Place, SourceFile};
 use formats::Formats;
+use reading::Finding;
+pub(crate) use reading::Look;
 
-use crate::Workspace;
-use crate::files::Stamp;
 use crate::store::Loaded;
 use crate::workspace::Tree;
-
-/// FAT keeps times in steps of this size, and Linux in steps of a few milliseconds.
-const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+use crate::{Workspace, parallel};
 
 /// Why the program does not read a data file as it is saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,15 +27,6 @@ pub struct Refusal {
     pub reason: String,
     /// The text that the program goes on reading.
     pub last_good: Arc<str>,
-}
-
-/// How hard to look at a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
-    /// Trust an unchanged stamp.
-    Stamp,
-    /// Compare the text.
-    Text,
 }
 
 /// What has changed since somebody last took it.
@@ -142,16 +130,18 @@ impl Sources {
 
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
     /// `has_bare_sites` picks the files to scan even if they mention no wrapper.
-    pub fn walk(&mut self, has_bare_sites: impl Fn(&str) -> bool) {
+    pub fn walk(&mut self, has_bare_sites: impl Fn(&str) -> bool + Sync) {
         let tree = self.workspace.walk();
         let walked: Vec<Arc<str>> = tree.files.iter().map(|path| self.workspace.name_of(path).into()).collect();
         self.tree = Some(tree);
         let loaded = self.loaded_files();
         // Known files go first, so that the names of those that are gone are free again.
-        let known: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).collect();
-        let is_known: HashSet<&Arc<str>> = known.iter().collect();
-        for name in known.iter().chain(walked.iter().filter(|name| !is_known.contains(name))) {
-            self.load(name, Look::Stamp, has_bare_sites(name));
+        let mut names: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).chain(walked).collect();
+        let mut listed = HashSet::new();
+        names.retain(|name| listed.insert(name.clone()));
+        let findings = parallel::map(&names, |name| self.look_at(name, Look::Stamp, has_bare_sites(name)));
+        for (name, finding) in names.iter().zip(findings) {
+            self.take(name, finding);
         }
     }
 
@@ -177,65 +167,20 @@ impl Sources {
 
     /// `scan` asks for a scan even if the text mentions no wrapper.
     pub fn load(&mut self, name: &Arc<str>, look: Look, scan: bool) {
-        let path = self.workspace.path_of(name);
-        let old = self.files.get(name).cloned();
-        let was_scanned = !self.formats.outdated.remove(name) && old.as_ref().is_some_and(|old| old.scanned);
-        let is_data = self.formats.of(name) != Format::Rust;
-        let scan = scan || is_data;
-        let stamp = Stamp::of(&path);
-        if look == Look::Stamp && old.as_ref().map(|old| old.stamp) == stamp && (was_scanned || !scan) {
-            return;
+        let finding = self.look_at(name, look, scan);
+        self.take(name, finding);
+    }
+
+    fn take(&mut self, name: &Arc<str>, finding: Finding) {
+        self.formats.outdated.remove(name);
+        match finding {
+            Finding::Same => {}
+            // A file that is reached by two names is listed under the first.
+            Finding::New(file) if self.names.get(&file.real).is_none_or(|other| other == name) => {
+                self.install(name, Some(file));
+            }
+            Finding::New(_) | Finding::Gone => self.install(name, None),
         }
-        let is_free = |real: &PathBuf| self.names.get(real).is_none_or(|other| other == name);
-        let Some((stamp, real)) = stamp.zip(path.canonicalize().ok().filter(is_free)) else {
-            return self.install(name, None);
-        };
-        let text = match stamp.length {
-            length if is_data && length > data::MAX_BYTES as u64 => Err(data::TOO_LARGE.to_owned()),
-            length if !is_data && length > Document::MAX_RUST_BYTES as u64 => {
-                Err("it is larger than 16 MiB".to_owned())
-            }
-            _ => fs::read_to_string(&real).map_err(|cause| cause.to_string()),
-        };
-        // The next look must read it again if it could not be opened, as when descriptors run out, or if
-        // it is so fresh that another save could get the same stamp from a coarse clock.
-        let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
-        let is_trusted = !is_fresh && (text.is_ok() || File::open(&real).is_ok());
-        let stamp = if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } };
-        let (text, mut refusal) = match self.refusals.get(&real).cloned() {
-            Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
-            None => (text, None),
-        };
-        let scanned = scan
-            || was_scanned
-            || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
-        let document = match (text, &old) {
-            _ if !scanned => Ok(Arc::default()),
-            (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
-                if old.stamp == stamp && old.refusal == refusal {
-                    return;
-                }
-                Ok(old.document.clone())
-            }
-            // A data file that stops parsing keeps its rows and its edits' places until the next good save.
-            (Ok(text), Some(old)) if old.document.format != Format::Rust => {
-                self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
-                    let Err(fault) = old.document.syntax.parse(&text) else { return Err(problem) };
-                    refusal = Some(format!("{name}: {}", fault.describe(&text)));
-                    // It may have been asked for more keys since.
-                    if was_scanned {
-                        Ok(old.document.clone())
-                    } else {
-                        self.formats.scan(name, old.document.text.clone()).map(Arc::new)
-                    }
-                })
-            }
-            (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
-        };
-        let (document, problem) =
-            document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
-        let file = SourceFile { name: name.clone(), real, document, problem, refusal, scanned, stamp };
-        self.install(name, Some(Arc::new(file)));
     }
 
     /// Puts a version of a file in the place of the last one. `None` says that the file is gone.

@@ -13,7 +13,7 @@ fn names(body: &str) -> Vec<String> {
         impl Pen { fn new(size: f32, ink: u8) {} fn line<T: Into<(f32, f32)>>(&mut self, to: T, weight: f32) {} }
         impl Rope { fn line(self, to: u8, slack: f32) {} }";
     let text = format!("#[tunable]\nfn f() {{\n{body}\n}}\n{declarations}");
-    let entries = Sandbox::new(&[("src/lib.rs", &text)]).open().entries();
+    let entries: Vec<_> = Sandbox::new(&[("src/lib.rs", &text)]).open().entries().collect();
     let name = |entry: &tune_host::project::Entry| match entry.caption.as_ref().unwrap().is_minor {
         true => format!("({})", entry.full_name()),
         false => entry.full_name(),
@@ -82,7 +82,7 @@ fn a_caption_and_a_short_name_both_find_a_value() {
     assert_eq!(source("lift").as_deref(), Some("2.0"));
     assert_eq!(source("f::lift · g *"), Some("3.0".to_owned()));
     assert_eq!(source("sky"), None);
-    let bounds = sandbox.open().entries()[0].caption.clone().unwrap().bounds;
+    let bounds = sandbox.open().entries().next().unwrap().caption.clone().unwrap().bounds;
     assert_eq!(bounds, (Some("0"), Some("1")));
 }
 

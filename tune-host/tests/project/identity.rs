@@ -19,7 +19,7 @@ fn tuned(before: &str, others: &[(&str, &str)]) -> Sandbox {
     let is_marked = |place: tune_host::project::Place| {
         &*place.file.name == "src/a.rs" && Some(place.site().span.start) == before.find('«')
     };
-    let entry = project.entries().into_iter().find(|entry| is_marked(entry.place.clone().unwrap())).unwrap();
+    let entry = project.entries().find(|entry| is_marked(entry.place.clone().unwrap())).unwrap();
     project.set(&[(entry.id, "7.5".to_owned())], None).unwrap();
     sandbox
 }
@@ -283,7 +283,7 @@ fn a_preset_finds_its_literals_however_many_conflicts_were_accepted() {
     };
     let sandbox = Sandbox::new(&[("src/a.rs", &text(["1.0", "2.0"], "tune!(1.0)"))]);
     let mut project = sandbox.open();
-    let ids: Vec<_> = project.entries().iter().map(|entry| entry.id).collect();
+    let ids: Vec<_> = project.entries().map(|entry| entry.id).collect();
     let values: Vec<_> = ids.iter().map(|&id| (id, "7.5".to_owned())).collect();
     project.set(&[&values[..1], &values[2..]].concat(), None).unwrap();
     project.save_preset("all").unwrap();

@@ -106,7 +106,7 @@ fn the_list_of_loaded_files_is_read_as_it_was_first_stored() {
     let sandbox = Sandbox::new(&[("a.json", r#"{"k": ["x", "y"]}"#), ("b.json", r#"{"k": ["x"]}"#), ("c.json", "[1]")]);
     sandbox.write(".tune/loaded.json", r#"{"files":{"a.json":"catalog","b.json":"data"},"format":1}"#);
     let names: Vec<_> =
-        sandbox.open().entries().iter().map(|entry| format!("{} {}", entry.target.file, entry.target.name)).collect();
+        sandbox.open().entries().map(|entry| format!("{} {}", entry.target.file, entry.target.name)).collect();
     assert_eq!(names, ["a.json k", "b.json k[0]"]);
 }
 
@@ -123,7 +123,7 @@ fn any_edits_to_a_catalog_are_applied_and_undone_exactly() {
         let mut project = sandbox.open();
         let real = sandbox.path("a.json").canonicalize().unwrap();
         project.adopt_data(&real, Format::Catalog, &["new".into(), "a \"b\"".into(), "z".into()]).unwrap();
-        for entry in project.entries() {
+        for entry in Vec::from_iter(project.entries()) {
             let new = variants(random);
             if random.bool() {
                 project.set(&[(entry.id, new.join(data::catalog::SEPARATOR))], None).unwrap();

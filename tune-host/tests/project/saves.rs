@@ -38,7 +38,7 @@ fn repository() -> Sandbox {
 }
 
 fn values(project: &Project) -> Vec<String> {
-    project.entries().into_iter().map(|entry| entry.value).collect()
+    project.entries().map(|entry| entry.value).collect()
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn history_and_presets_keep_their_elements_through_a_write_that_looks_like_a_shu
         Loaded::enter(sandbox.open().workspace(), &[(name.to_owned(), Format::Data)]).unwrap();
         let set = |numbers: [&str; 2]| {
             let mut project = sandbox.open();
-            let ids = project.entries().into_iter().map(|entry| entry.id);
+            let ids = project.entries().map(|entry| entry.id);
             project.set(&ids.zip(numbers.map(str::to_owned)).collect::<Vec<_>>(), None).unwrap();
         };
         let numbers = |project: &Project| values(project).iter().map(|it| it.parse().unwrap()).collect::<Vec<f32>>();
@@ -179,7 +179,8 @@ fn a_journal_means_the_same_however_an_editor_ends_its_lines() {
         assert_eq!((fresh.has_nothing_to_restore(), fresh.store_problem()), (false, None));
         assert_eq!(sandbox.pending(), ["speed=9.0"]);
 
-        running.set(&[(running.entries()[1].id, "6".to_owned())], None).unwrap();
+        let second = running.entries().nth(1).unwrap().id;
+        running.set(&[(second, "6".to_owned())], None).unwrap();
         assert_eq!(sandbox.pending(), ["speed=9.0", "lives=6"]);
         assert_eq!(sandbox.open().store_problem(), None);
     }

@@ -39,14 +39,14 @@ fn a_second_save_with_the_same_size_and_time_is_seen() {
     sandbox.write("src/game.rs", &GAME.replace("4.0", "5.0"));
     file().set_modified(saved).unwrap();
     project.rescan();
-    assert_eq!(project.entries()[0].target.source, "5.0");
+    assert_eq!(project.entries().next().unwrap().target.source, "5.0");
 }
 
 #[test]
 fn the_journal_stays_small_and_other_writers_keep_up() {
     let sandbox = game();
     let (mut first, mut second) = (sandbox.open(), sandbox.open());
-    let [speed, lives, _] = first.entries().try_into().unwrap();
+    let [speed, lives, _] = Vec::from_iter(first.entries()).try_into().unwrap();
     for count in 0..3000 {
         first.set(&[(speed.id, format!("{count}.5"))], None).unwrap();
         if count % 500 == 0 {
@@ -91,7 +91,7 @@ fn an_apply_killed_after_its_write_is_finished_by_the_next() {
     // Swapping two twins looks just like reordering them, which must not be followed here.
     let sandbox = Sandbox::new(&[("src/game.rs", "fn f() { [tune!(1), tune!(2)] }")]);
     let mut project = sandbox.open();
-    let [one, two] = project.entries().try_into().unwrap();
+    let [one, two] = Vec::from_iter(project.entries()).try_into().unwrap();
     project.set(&[(one.id, "2".into()), (two.id, "1".into())], None).unwrap();
     sandbox.apply();
     let journal = sandbox.read(".tune/edits.jsonl");
@@ -105,7 +105,7 @@ fn an_apply_killed_after_its_write_is_finished_by_the_next() {
 fn applying_some_twins_keeps_the_others_placed() {
     let sandbox = Sandbox::new(&[("src/game.rs", "fn f() { [tune!(0), tune!(0), tune!(0)] }")]);
     let mut project = sandbox.open();
-    let ids: Vec<_> = project.entries().iter().map(|entry| entry.id).collect();
+    let ids: Vec<_> = project.entries().map(|entry| entry.id).collect();
     project.set(&ids.iter().copied().zip(["1", "2", "3"].map(String::from)).collect::<Vec<_>>(), None).unwrap();
     project.apply(&Selection { ids: Some([ids[0], ids[2]].into()), force: false }).unwrap();
     sandbox.apply();

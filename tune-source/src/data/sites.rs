@@ -189,7 +189,7 @@ pub(super) fn finish(mut marks: Vec<Mark>, text: &str, line_starts: &[usize]) ->
             options: options.clone(),
             wrapper: Some(Wrapper::Data),
             position: Position::Free,
-            row,
+            row: row.map(Box::new),
             choice_of: None,
             binds_tightly: false,
             anchor,

@@ -97,7 +97,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             options,
             wrapper: wrapping.map(|wrapping| wrapping.wrapper),
             position: mark.position,
-            row,
+            row: row.map(Box::new),
             binds_tightly: tokens.text(mark.tokens.end) == ".",
             anchor,
             turn,

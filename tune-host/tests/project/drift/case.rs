@@ -109,7 +109,7 @@ pub fn tune(
     random: &mut Rng,
 ) -> Vec<(Token, f64)> {
     let span = |entry: &Entry| entry.place.as_ref().unwrap().site().span.clone();
-    let mut entries = project.entries();
+    let mut entries: Vec<_> = project.entries().collect();
     entries.retain(|entry| entry.target.kind.is_number() && entry.note.is_none());
     entries.sort_by_key(|entry| span(entry).start.abs_diff(focus));
     let (mut tuned, mut values) = (Vec::new(), Vec::new());

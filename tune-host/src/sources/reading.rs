@@ -1,0 +1,94 @@
+//! Reads and scans one file, and changes nothing yet.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tune_source::{Document, Format, data};
+
+use super::{Refusal, SourceFile, Sources};
+use crate::files::Stamp;
+
+/// FAT keeps times in steps of this size, and Linux in steps of a few milliseconds.
+const COARSEST_CLOCK: Duration = Duration::from_secs(2);
+
+/// How hard to look at a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// Trust an unchanged stamp.
+    Stamp,
+    /// Compare the text.
+    Text,
+}
+
+/// What has become of a file since it was last read.
+pub(super) enum Finding {
+    Same,
+    Gone,
+    New(Arc<SourceFile>),
+}
+
+impl Sources {
+    /// `scan` asks for a scan even if the text mentions no wrapper.
+    pub(super) fn look_at(&self, name: &Arc<str>, look: Look, scan: bool) -> Finding {
+        let path = self.workspace.path_of(name);
+        let old = self.files.get(name);
+        let was_scanned = !self.formats.outdated.contains(name) && old.is_some_and(|old| old.scanned);
+        let is_data = self.formats.of(name) != Format::Rust;
+        let scan = scan || is_data;
+        let stamp = Stamp::of(&path);
+        if look == Look::Stamp && old.map(|old| old.stamp) == stamp && (was_scanned || !scan) {
+            return Finding::Same;
+        }
+        let Some((stamp, real)) = stamp.zip(path.canonicalize().ok()) else { return Finding::Gone };
+        let (text, stamp) = read(&real, stamp, is_data);
+        let (text, mut refusal) = match self.refusals.get(&real).cloned() {
+            Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
+            None => (text, None),
+        };
+        let scanned = scan
+            || was_scanned
+            || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
+        let document = match (text, old) {
+            _ if !scanned => Ok(Arc::default()),
+            (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
+                if old.stamp == stamp && old.refusal == refusal {
+                    return Finding::Same;
+                }
+                Ok(old.document.clone())
+            }
+            // A data file that stops parsing keeps its rows and its edits' places until the next good save.
+            (Ok(text), Some(old)) if old.document.format != Format::Rust => {
+                self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
+                    let Err(fault) = old.document.syntax.parse(&text) else { return Err(problem) };
+                    refusal = Some(format!("{name}: {}", fault.describe(&text)));
+                    // It may have been asked for more keys since.
+                    if was_scanned {
+                        Ok(old.document.clone())
+                    } else {
+                        self.formats.scan(name, old.document.text.clone()).map(Arc::new)
+                    }
+                })
+            }
+            (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
+        };
+        let (document, problem) =
+            document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
+        Finding::New(Arc::new(SourceFile { name: name.clone(), real, document, problem, refusal, scanned, stamp }))
+    }
+}
+
+/// Gives the text, and the stamp to remember with it.
+fn read(real: &Path, stamp: Stamp, is_data: bool) -> (Result<String, String>, Stamp) {
+    let text = match stamp.length {
+        length if is_data && length > data::MAX_BYTES as u64 => Err(data::TOO_LARGE.to_owned()),
+        length if !is_data && length > Document::MAX_RUST_BYTES as u64 => Err("it is larger than 16 MiB".to_owned()),
+        _ => fs::read_to_string(real).map_err(|cause| cause.to_string()),
+    };
+    // The next look must read it again if it could not be opened, as when descriptors run out, or if
+    // it is so fresh that another save could get the same stamp from a coarse clock.
+    let is_fresh = stamp.modified.elapsed().is_ok_and(|age| age < COARSEST_CLOCK);
+    let is_trusted = !is_fresh && (text.is_ok() || File::open(real).is_ok());
+    (text, if is_trusted { stamp } else { Stamp { length: u64::MAX, ..stamp } })
+}
