@@ -1,29 +1,23 @@
 //! The command line on large projects.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use tune_host::Workspace;
-use tune_tests::{Outcome, Project, checkout};
+use tune_tests::Project;
 
-use crate::large;
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::medians;
+use crate::{large, optimised_cli};
 
 const GAME: &str = "pub fn show(_: &str) -> String {\n    all().to_string()\n}\n";
-
-/// `cargo-tune` as `cargo install` builds it.
-fn optimised_cli() -> PathBuf {
-    Outcome::of(Command::new("cargo").args(["build", "--release", "--package=cargo-tune"]).current_dir(checkout()))
-        .exits(0);
-    std::env::current_exe().unwrap().parent().unwrap().parent().unwrap().join("release/cargo-tune")
-}
 
 /// Makes one value in ten pending.
 fn tune(project: &Project, value: usize) {
     let mut model = tune_host::Project::open(Workspace::new(&project.root()).unwrap());
-    let edits: Vec<_> = model.entries().iter().step_by(10).map(|entry| (entry.id, format!("{value}.25"))).collect();
+    let edits: Vec<_> = model.entries().step_by(10).map(|entry| (entry.id, format!("{value}.25"))).collect();
     model.set(&edits, None).unwrap();
 }
 
@@ -38,11 +32,6 @@ fn measure(command: &mut Command) -> [f64; 2] {
     }
     assert!(child.wait().unwrap().success(), "{command:?}");
     [started.elapsed().as_secs_f64() * 1000.0, peak]
-}
-
-fn medians(rounds: usize, round: impl FnMut(usize) -> [f64; 2]) -> [f64; 2] {
-    let samples: Vec<[f64; 2]> = (0..rounds).map(round).collect();
-    [0, 1].map(|column| quantile(&samples.iter().map(|sample| sample[column]).collect::<Vec<_>>(), 0.5))
 }
 
 fn apply(project: &Project, cli: &Path, round: usize) -> [f64; 2] {
@@ -78,4 +67,6 @@ pub fn at_scale(report: &mut Report) {
             report.check(&format!("{command}, {what}, ratio"), large[column] / small[column], "x", AtMost(12.0));
         }
     }
+    let [[_, listing], _] = large;
+    report.check("list, memory, 100,000", listing, "MB", AtMost(97.0));
 }

@@ -1,18 +1,11 @@
 //! What tune adds to a build.
 
-use std::time::Instant;
-
 use tune_tests::{Outcome, Project, program};
 
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::{medians, seconds};
 use crate::{INLINE_TWEAK, large};
-
-fn seconds(work: impl FnOnce()) -> f64 {
-    let started = Instant::now();
-    work();
-    started.elapsed().as_secs_f64()
-}
 
 pub fn sites(report: &mut Report) {
     let rivals = [
@@ -29,14 +22,11 @@ pub fn sites(report: &mut Report) {
         project.build();
         project
     });
-    let mut samples = [const { Vec::new() }; 3];
-    for _ in 0..5 {
-        for (project, samples) in projects.iter().zip(&mut samples) {
-            project.write("src/main.rs", project.read("src/main.rs"));
-            samples.push(seconds(|| drop(project.build())));
-        }
-    }
-    let [bare, tune, inline_tweak] = samples.map(|samples| quantile(&samples, 0.5));
+    let rebuild = |project: &Project| {
+        project.write("src/main.rs", project.read("src/main.rs"));
+        seconds(|| drop(project.build()))
+    };
+    let [bare, tune, inline_tweak] = medians(5, |_| projects.each_ref().map(rebuild));
     report.heading("Compiling a crate with 2,000 sites, unoptimised");
     report.figure("bare literals", bare, "s");
     report.figure("tune!", tune, "s");
@@ -75,8 +65,8 @@ pub fn runtime(report: &mut Report) {
         seconds(|| drop(Outcome::of(&mut build).exits(0)))
     };
     let with_agent = Project::runtime(r#"default-features = false, features = ["agent"]"#);
-    let rounds = [(); 3].map(|()| [build(LIBRARIES), build(&Project::runtime("")), build(&with_agent)]);
-    let [libraries, runtime, agent] = [0, 1, 2].map(|which| quantile(&rounds.map(|round| round[which]), 0.5));
+    let [libraries, runtime, agent] =
+        medians(3, |_| [build(LIBRARIES), build(&Project::runtime("")), build(&with_agent)]);
     report.heading("A first build, unoptimised");
     report.figure("the libraries that it uses", libraries, "s");
     report.figure("tune-runtime", runtime, "s");

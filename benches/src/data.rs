@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use tune_tests::{Game, Project};
 
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const SAVES: u32 = 9;
 const MIB: usize = 1 << 20;
@@ -116,6 +117,18 @@ impl Bench {
         self.game.ask(&format!("{file} wait 0"));
     }
 
+    /// The file has as many values as make `mebibytes` of JSON.
+    fn compare_with_own_parse(&mut self, report: &mut Report, format: &str, mebibytes: usize) {
+        let (file, label) =
+            (format!("level{mebibytes}.{}", format.to_lowercase()), format!("{format}, {mebibytes} MiB"));
+        self.load(&file, mebibytes * MIB);
+        let (read, listed) = self.time_saves(&file, mebibytes * MIB, "wait");
+        let own = self.time_own_parse(&file);
+        report.figure(&format!("{label}, its crate's parse"), own, "ms");
+        report.check(&label, read, "ms", AtMost((2.0 * own + 20.0).round()));
+        report.figure(&format!("{label}, until listed"), listed, "ms");
+    }
+
     fn time_own_parse(&mut self, file: &str) -> f64 {
         let time = |_| {
             let started = Instant::now();
@@ -150,13 +163,10 @@ pub fn run(report: &mut Report) {
     bench.project.tune(&["reset"]).exits(0);
 
     for format in ["RON", "TOML", "YAML"] {
-        let file = format!("large.{}", format.to_lowercase());
-        bench.load(&file, MIB);
-        let (read, listed) = bench.time_saves(&file, MIB, "wait");
-        let own = bench.time_own_parse(&file);
-        report.figure(&format!("{format}, its crate's own parse"), own, "ms");
-        report.check(&format!("{format}, the same values"), read, "ms", AtMost((2.0 * own + 20.0).round()));
-        report.figure(&format!("{format}, until listed"), listed, "ms");
+        bench.compare_with_own_parse(report, format, 1);
+    }
+    for format in ["JSON", "RON", "TOML", "YAML"] {
+        bench.compare_with_own_parse(report, format, 10);
     }
     // This comes last, since from now on reloads land only at a frame.
     report.figure("JSON, 1 MiB, through sync()", bench.time_saves("large.json", MIB, "sync").0, "ms");

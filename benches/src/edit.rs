@@ -3,8 +3,9 @@
 use tune_tests::Project;
 
 use crate::large::{self, Client};
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const ROUNDS: usize = 20;
 const EDITS: usize = 250;

@@ -5,8 +5,9 @@ use std::thread;
 use std::time::Duration;
 
 use crate::large::{self, Client};
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 /// Runs 20 frames of 1,000 reads and some work, and answers with their times in microseconds.
 const GAME: &str = r#"pub fn show(_: &str) -> String {

@@ -2,8 +2,9 @@
 
 use tune_tests::{Game, Project};
 
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const SOURCE: &str = include_str!("../programs/kernels.rs");
 const ROUNDS: usize = 31;

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use tune_tests::{Game, Project};
 
 use crate::large::{self, Client};
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const ROUNDS: usize = 20;
 const EDITS: usize = 100;

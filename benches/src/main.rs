@@ -3,6 +3,7 @@
 //! The exit status is 1 if a target is missed. `docs/performance.md` describes the methods.
 
 mod apply;
+mod auto;
 mod building;
 mod data;
 mod edit;
@@ -17,11 +18,14 @@ mod restart;
 mod save;
 mod start;
 mod text;
+mod timing;
 
 use std::env;
-use std::process::ExitCode;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
 
 use report::Report;
+use tune_tests::{Outcome, checkout};
 
 type Benchmark = fn(&mut Report);
 
@@ -33,6 +37,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("text", text::run),
     ("compile", building::sites),
     ("first-build", building::runtime),
+    ("auto", auto::run),
     ("edit", edit::run),
     ("link", link::run),
     ("start", start::first_read),
@@ -60,4 +65,11 @@ fn main() -> ExitCode {
         run(&mut report);
     }
     ExitCode::from(u8::from(report.has_misses()))
+}
+
+/// `cargo-tune` as `cargo install` builds it.
+fn optimised_cli() -> PathBuf {
+    Outcome::of(Command::new("cargo").args(["build", "--release", "--package=cargo-tune"]).current_dir(checkout()))
+        .exits(0);
+    env::current_exe().unwrap().parent().unwrap().parent().unwrap().join("release/cargo-tune")
 }

@@ -3,8 +3,9 @@
 use tune_tests::{Game, Project};
 
 use crate::INLINE_TWEAK;
+use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
-use crate::report::{Report, quantile};
+use crate::timing::medians;
 
 const ROUNDS: usize = 101;
 
@@ -25,13 +26,13 @@ pub fn run(report: &mut Report) {
         assert_eq!(game.show(), "0.75");
 
         let [literal, tune, inline_tweak] =
-            medians(&mut game, ["sum_literal", "sum_tune", "sum_inline_tweak"], threads);
+            time_loops(&mut game, ["sum_literal", "sum_tune", "sum_inline_tweak"], threads);
         report.heading(&format!("A step of `total += VALUE`, {title}"));
         report.figure("bare literal", literal, "ns");
         report.figure("tune!", tune, "ns");
         report.figure("inline_tweak", inline_tweak, "ns");
         if *executable == optimised {
-            report.check("tune! / bare literal", tune / literal, "x", AtMost(1.5));
+            report.check("tune! / bare literal", tune / literal, "x", AtMost(1.1));
         } else {
             report.figure("tune! / bare literal", tune / literal, "x");
         }
@@ -39,27 +40,21 @@ pub fn run(report: &mut Report) {
     }
 
     let mut game = project.launch(&optimised);
-    let [literal, tune, inline_tweak] = medians(&mut game, ["damped_literal", "damped_tune", "damped_inline_tweak"], 1);
+    let [literal, tune, inline_tweak] =
+        time_loops(&mut game, ["damped_literal", "damped_tune", "damped_inline_tweak"], 1);
     report.heading("A step of `velocity = velocity * VALUE + 0.25`, optimised");
     report.figure("bare literal", literal, "ns");
     report.figure("tune!", tune, "ns");
     report.figure("inline_tweak", inline_tweak, "ns");
 
     let loops = ["slice_literal", "slice_inside", "slice_before"];
-    let [literal, inside, before] = medians(&mut game, loops, 1);
+    let [literal, inside, before] = time_loops(&mut game, loops, 1);
     report.heading("An element of a loop that the compiler can vectorise, optimised");
     report.figure("bare literal", literal, "ns");
     report.figure("tune! inside the loop", inside, "ns");
     report.figure("tune! before the loop", before, "ns");
 }
 
-/// The loops take turns, so that a busy moment of the machine slows them all.
-fn medians<const N: usize>(game: &mut Game, loops: [&str; N], threads: u32) -> [f64; N] {
-    let mut samples = [const { Vec::new() }; N];
-    for _ in 0..ROUNDS {
-        for (name, samples) in loops.iter().zip(&mut samples) {
-            samples.push(game.ask(&format!("{name} {threads}")).parse().unwrap());
-        }
-    }
-    samples.map(|samples| quantile(&samples, 0.5))
+fn time_loops(game: &mut Game, loops: [&str; 3], threads: u32) -> [f64; 3] {
+    medians(ROUNDS, |_| loops.map(|name| game.ask(&format!("{name} {threads}")).parse().unwrap()))
 }

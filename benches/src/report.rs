@@ -41,10 +41,3 @@ impl Report {
 fn row(label: &str, value: f64, unit: &str) -> String {
     format!("  {label:<34}{value:>10.2} {unit:<3}")
 }
-
-/// The sample that a `share` of the samples are below: 0.5 gives the median.
-pub fn quantile(samples: &[f64], share: f64) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    sorted[((sorted.len() - 1) as f64 * share).round() as usize]
-}

@@ -6,8 +6,9 @@ use serde_json::json;
 use tune_tests::{Game, Project};
 
 use crate::large;
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const SHOW: &str =
     "pub fn show(_: &str) -> String {\n    let speed = tune_runtime::tune!(1.0);\n    speed.to_string()\n}";
@@ -18,6 +19,7 @@ pub fn run(report: &mut Report) {
     measure(report, "1 value", &Project::new(SHOW), &["run"]);
     measure(report, "1 value, --auto", &Project::new(SHOW), &["run", "--auto"]);
     measure(report, "10,000 values", &large::project(100, SHOW), &["run"]);
+    measure(report, "100,000 values", &large::project(1000, SHOW), &["run"]);
 }
 
 fn measure(report: &mut Report, label: &str, project: &Project, arguments: &[&str]) {

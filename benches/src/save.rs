@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use tune_tests::{Project, program};
 
 use crate::INLINE_TWEAK;
+use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 const SAVES: u32 = 31;
 

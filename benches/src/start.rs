@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::large::{self, Client};
+use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::report::{Report, quantile};
+use crate::timing::quantile;
 
 /// Answers with the microseconds that the first read took, or that the baseline did.
 const FIRST_READ: &str = r#"pub fn show(input: &str) -> String {
