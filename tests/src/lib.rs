@@ -21,6 +21,7 @@ mod game;
 #[cfg(doctest)]
 mod manual;
 mod outcome;
+mod pages;
 mod project;
 #[cfg(unix)]
 mod terminal;
@@ -31,6 +32,7 @@ pub use checkout::{checkout, cli};
 pub use events::{Event, Events};
 pub use game::Game;
 pub use outcome::{Outcome, Printed, assert_mentions};
+pub use pages::Page;
 pub use project::{GAME, Project, program};
 #[cfg(unix)]
 pub use terminal::{Terminal, allow_interrupts};

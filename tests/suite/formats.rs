@@ -4,7 +4,7 @@
 use std::fs;
 
 use serde_json::json;
-use tune_tests::{GAME, Project, assert_mentions, checkout};
+use tune_tests::{GAME, Page, Project, assert_mentions, checkout};
 
 /// A project with a fixture's files, whose `store` becomes `.tune`.
 fn restored(fixture: &str) -> Project {
@@ -64,8 +64,8 @@ fn edits_history_writes_and_presets_of_format_2_open_whole() {
 
 #[test]
 fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
-    let manual = fs::read_to_string(checkout().join("docs/formats.md")).unwrap();
-    let shown = manual.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
+    let page = Page::read("docs/formats.md");
+    let shown = page.example("json");
     let project = restored("format-1");
     fs::remove_file(project.root().join(".tune/edits.jsonl")).unwrap();
     let edited = shown.replace("\"20.0\"", "/* heavier */ 30.5").replace("}\n  ]", "},\r\n  ]");

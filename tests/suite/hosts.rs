@@ -16,13 +16,13 @@ use serde_json::json;
 use tune_tests::{Api, Game, Outcome, Project, assert_mentions, eventually};
 
 /// `cargo tune serve`. It is killed when dropped.
-struct Server {
+pub struct Server {
     process: Child,
-    api: Api,
+    pub api: Api,
 }
 
 impl Server {
-    fn start(project: &Project) -> Self {
+    pub fn start(project: &Project) -> Self {
         let mut process = project.tune_command(&["serve"]).stderr(Stdio::piped()).spawn().unwrap();
         let mut line = String::new();
         BufReader::new(process.stderr.as_mut().unwrap()).read_line(&mut line).unwrap();

@@ -30,6 +30,7 @@ mod in_force;
 mod kills;
 mod liveness;
 mod loading;
+mod manual;
 mod misuse;
 mod release;
 mod restarting;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use tune_tests::{Game, Project, assert_mentions};
+use tune_tests::{Game, Outcome, Page, Project, assert_mentions, checkout};
 
 static LIVE: LazyLock<PathBuf> = LazyLock::new(|| build("Debug"));
 
@@ -135,4 +135,16 @@ fn a_shipping_build_loads_once_and_has_no_panel() {
     assert_eq!([game.ask("sync"), game.show()], ["0", LOADED]);
     assert_eq!(game.finish(), [""; 0]);
     assert!(!project.path(".tune").exists());
+}
+
+#[test]
+fn the_examples_in_the_manual_compile() {
+    let (page, project) = (Page::read("docs/c.md"), Project::new(""));
+    for (language, compiler, standard) in [("c", "cc", "-std=c99"), ("cpp", "c++", "-std=c++17")] {
+        let file = format!("example.{language}");
+        project.write(&file, page.example(language));
+        let mut check = project.command(compiler);
+        check.args([standard, "-fsyntax-only", "-Wall", "-Werror", &file, "-I"]).arg(checkout().join("tune-c/include"));
+        Outcome::of(&mut check).exits(0);
+    }
 }
