@@ -37,8 +37,10 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
     let script = include_str!("tune.js")
         .replace("{PROTOCOL}", PROTOCOL)
         .replace("{LINK}", &link_listener.local_addr()?.to_string());
-    let own_line = format!(r#"<script src="http://{address}{}#{key}"></script>"#, site::SCRIPT_PATH);
-    let game_address = folder.is_some().then(|| format!("http://{address}/#tune={key}"));
+    // The key stays out of this line, since the page that holds it gets served, committed and shipped.
+    let own_line = format!(r#"<script src="http://{address}{}"></script>"#, site::SCRIPT_PATH);
+    let fragment = format!("#tune={key}");
+    let game_address = folder.is_some().then(|| format!("http://{address}/{fragment}"));
 
     let modules = folder.clone().map_or_else(|| Folder::new(host.workspace().root()), Ok)?;
     let pages = Arc::new(Pages::new(host.workspace().clone(), modules));
@@ -51,6 +53,7 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
     }
     shell.status("Waiting", "for a page; with a server of your own, put this line before the page's other scripts");
     tune_agent::say(&own_line);
+    tune_agent::say(&format!("then open that page once with this at the end of its address: {fragment}"));
     Ok(())
 }
 

@@ -17,12 +17,9 @@
   window[loaded] = true;
   const say = (message) => console.warn(`tune: ${message}`);
 
-  // With the user's own server the key is in the script's line. Otherwise it comes in the page's address.
-  let key = new URL(document.currentScript.src).hash.slice(1);
-  if (!key) {
-    takeKey();
-    addEventListener("hashchange", takeKey);
-  }
+  let key = "";
+  takeKey();
+  addEventListener("hashchange", takeKey);
 
   /** Moves the key from the address to storage, where reloads, other pages and other tabs find it. */
   function takeKey() {
@@ -98,7 +95,7 @@
         this.#step(() => this.#call("close"));
         if (!this.#wasLinked && !this.#hasComplained) {
           this.#hasComplained = true;
-          say("cannot join the host; use the whole address or line that `cargo tune serve --web` prints, on localhost");
+          say("cannot join the host; open this page on localhost, with the `#tune=…` that `cargo tune serve --web` prints");
         }
         setTimeout(() => this.#connect(""), RETRY_MS);
       };

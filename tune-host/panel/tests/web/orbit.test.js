@@ -151,14 +151,10 @@ scenario("another server needs only the line, and a module needs no host", async
   const { program, project } = given;
   const line = await program.said(/tune: (<script.*)\n/);
   const module = fs.readFileSync(join(project.site, "bare/game.wasm"));
-  const pages = {
-    "/with": line + BARE,
-    "/without": BARE,
-    "/wrong": line.replace(/#\w/, "#_") + BARE,
-    "/keyless": line.replace(/#\w+/, "") + BARE,
-  };
+  const key = await program.said(/end of its address: (\S+)\n/);
+  const pages = { "/with": line + BARE, "/without": BARE };
   const server = http.createServer((request, response) =>
-    response.end(pages[request.url] ?? module),
+    response.end(pages[request.url.split("?")[0]] ?? module),
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
@@ -170,10 +166,11 @@ scenario("another server needs only the line, and a module needs no host", async
       game.page.evaluate(([url, mode]) => fetch(url, { mode }).then(String), [url, mode]);
     await assert.rejects(fetchFrom(`${program.url.origin}/api/values`, "cors"), /Failed to fetch/);
     for (const [path, radius] of [
-      ["with", "150"],
+      ["with?keyless", "50"],
+      ["with?wrong#tune=wrong", "50"],
+      [`with?key${key}`, "150"],
+      ["with?later", "150"],
       ["without", "50"],
-      ["wrong", "50"],
-      ["keyless", "50"],
     ]) {
       await game.page.goto(`http://localhost:${port}/${path}`);
       assert.equal((await game.first()).radius, radius, path);
