@@ -45,3 +45,24 @@ fn load(workspace: &Workspace) -> Option<Record> {
 fn path(workspace: &Workspace) -> PathBuf {
     workspace.store_folder().join("web-build.json")
 }
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_record_of_format_1_counts_for_the_modules_written_since() {
+        let folder = tempfile::tempdir().unwrap();
+        let workspace = Workspace::new(folder.path()).unwrap();
+        fs::create_dir(workspace.store_folder()).unwrap();
+        let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/web-build-1/web-build.json");
+        fs::copy(fixture, path(&workspace)).unwrap();
+
+        let at = |seconds| SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
+        let edits = HashMap::from([("3f9c0a1b77de".parse().unwrap(), "5".to_owned())]);
+        assert_eq!(edits_at(&workspace, at(1_700_000_000)), HashMap::new());
+        assert_eq!(edits_at(&workspace, at(1_700_000_001)), edits);
+    }
+}
