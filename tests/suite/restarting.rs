@@ -16,6 +16,12 @@ fn status(api: &Api) -> Value {
     api.events().receive().data["status"]["restart"].clone()
 }
 
+/// The names of the rows that wait for a restart, or are said to be newer than the build.
+fn unsettled(api: &Api) -> Value {
+    let values = api.values().into_iter().filter(|value| value["waiting"] == true || value["rebuild"] == true);
+    values.map(|value| value["name"].clone()).collect()
+}
+
 const LANES: &str = r#"const LANES: usize = 3;
 const fn twice(number: u32) -> u32 { number * 2 }
 static FIRST: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| { let speed = 220.0; speed });
@@ -64,6 +70,12 @@ fn a_restart_builds_only_when_it_must() {
     project.write("src/note.txt", "b");
     assert!(restart(&api));
     assert_eq!(game.show(), "300 5 2000 6 b");
+
+    // The program was built from what Apply wrote, and has those values whether they are written or pending.
+    for command in ["undo", "apply"] {
+        project.tune(&[command]).exits(0);
+        assert_eq!((unsettled(&api), &status(&api)["codeChanged"]), (json!([]), &json!(false)), "{command}");
+    }
 
     project.edit("\"\")", "\"!\")");
     eventually(|| status(&api)["codeChanged"].clone(), true);
@@ -131,9 +143,17 @@ fn lengths_and_patterns_are_rows() {
     api.post("/api/undo", json!({})).expect(200);
     eventually(|| api.value("bonus")["waiting"].clone(), true);
 
-    api.set(&[("cells length", "100"), (&id_of("2"), "30"), (&id_of("10"), "11")]).expect(200);
+    api.set(&[("cells length", "100"), (&id_of("2"), "30"), (&id_of("10"), "11"), ("bonus", "7")]).expect(200);
     assert!(restart(&api));
     assert_eq!(game.ask("abc"), "100 11");
+
+    // What counts is the value that such code has read, and not the one at the start.
+    game.set("bonus", "50");
+    assert_eq!(game.ask("bonus"), "50");
+    eventually(|| api.value("bonus")["effect"].clone(), "restart");
+    game.set("bonus", "20");
+    api.post("/api/undo", json!({})).expect(200);
+    assert_eq!(unsettled(&api), json!([]));
 
     api.post("/api/apply", json!({})).expect(200);
     assert_mentions(&project.source(), &["[0.5; 100]", "0..=30 => 11"]);
@@ -141,6 +161,10 @@ fn lengths_and_patterns_are_rows() {
     assert_eq!(game.ask("abc"), "100 12");
     restart(&api);
     assert_eq!(game.ask("abc"), "100 12");
+
+    // The literals go back and their edits are pending again, so no value changes.
+    project.tune(&["undo"]).exits(0);
+    assert_eq!((game.ask("abc").as_str(), unsettled(&api)), ("100 12", json!([])));
     game.finish();
 }
 
@@ -215,4 +239,22 @@ fn an_early_panic_and_an_error_are_explained() {
     game.set("LANES", "13");
     assert_eq!(crash()["panic"], "panicked at src/main.rs:3:5:\nunlucky");
     game.kill();
+}
+
+const LEVEL: &str = r#"    static SIZE: std::sync::LazyLock<u8> =
+        std::sync::LazyLock::new(|| *tune_runtime::Data::load("size.json").unwrap().get());
+    SIZE.to_string()"#;
+
+#[test]
+fn data_that_was_read_once_waits_whether_or_not_it_is_applied() {
+    let project = Project::showing(LEVEL);
+    project.write("size.json", "3");
+    let mut game = Game::start(&mut project.tune_command(&["run"]));
+    let api = game.api();
+    eventually(|| api.values().first().map(|value| value["effect"].clone()), Some(json!("restart")));
+    for (command, waiting) in [(&["set", "value", "4"][..], 1), (&["apply"], 1), (&["undo"], 1), (&["reset"], 0)] {
+        project.tune(command).exits(0);
+        assert_eq!(unsettled(&api).as_array().unwrap().len(), waiting, "{command:?}");
+    }
+    game.finish();
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_source::Id;
+use tune_source::{Document, Id};
 
 use crate::Project;
 use crate::project::{Entry, Place, SourceFile, State};
@@ -27,6 +27,13 @@ impl Moment {
         Self::at(SystemTime::now(), edited.map(|entry| (entry.id, entry.value)).collect(), project)
     }
 
+    /// Takes in a data file that was not known at the time, unless it was saved since.
+    pub fn add(&mut self, file: &Arc<SourceFile>) {
+        if file.modified() <= self.time {
+            self.files.entry(file.name.clone()).or_insert_with(|| file.clone());
+        }
+    }
+
     /// Whether a value is another now.
     pub fn differs(&self, entry: &Entry) -> bool {
         let old = entry.place.as_ref().and_then(|place| self.place_of(place));
@@ -38,10 +45,7 @@ impl Moment {
 
     fn place_of(&self, place: &Place) -> Option<Place> {
         let file = self.files.get(&place.file.name)?.clone();
-        if Arc::ptr_eq(&file.document, &place.file.document) {
-            return Some(Place { file, index: place.index });
-        }
-        Some(Place { index: file.document.locate_compiled(&place.site().anchor)?, file })
+        Some(Place { index: index_in(&file.document, place)?, file })
     }
 
     /// Every value that is another now.
@@ -70,7 +74,7 @@ impl Moment {
         if Arc::ptr_eq(&old.document, &new.document) {
             return true;
         }
-        code_around_sites(old) == code_around_sites(new)
+        differ_only_in_literals(&old.document, &new.document)
             && old.places().zip(new.places()).all(|(old, new)| self.needs_no_build(&old, &new, project))
     }
 
@@ -81,20 +85,32 @@ impl Moment {
         }
         let (Ok(was), Ok(is)) = (&old.site().literal, &new.site().literal) else { return false };
         let is_live = old.site().is_wrapped() || project.is_auto(old);
-        // A pattern or a length is part of the ids around it, and the program knows only the old ones.
-        let is_compiled_in = self.edits.get(&old.id()) == Some(&is.value) && !old.site().position.is_structure();
-        (was.kind, was.suffix) == (is.kind, is.suffix) && (is_live || is_compiled_in)
+        let is_compiled_in = || {
+            let compiled = self.edits.get(&old.id()).unwrap_or(&was.value);
+            // A pattern or a length is part of the ids around it, and the program knows only the old ones.
+            !old.site().position.is_structure()
+                && project.entry(new.id()).is_some_and(|now| now.is_fixed && now.value == *compiled)
+        };
+        (was.kind, was.suffix) == (is.kind, is.suffix) && (is_live || is_compiled_in())
     }
 }
 
-fn code_around_sites(file: &SourceFile) -> Vec<&str> {
-    let text = &file.document.text;
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    for site in &file.document.sites {
-        pieces.push(text.get(start..site.span.start).unwrap_or_default());
-        start = site.span.end;
+/// The index that a site has in another version of its file.
+pub fn index_in(other: &Arc<Document>, place: &Place) -> Option<usize> {
+    let own = &place.file.document;
+    if Arc::ptr_eq(other, own) {
+        return Some(place.index);
     }
-    pieces.push(&text[start..]);
-    pieces
+    // A length or a pattern is part of its own anchor, so that finds none whose literal has changed.
+    other.locate_compiled(&place.site().anchor).or_else(|| differ_only_in_literals(other, own).then_some(place.index))
+}
+
+fn differ_only_in_literals(left: &Document, right: &Document) -> bool {
+    left.sites.len() == right.sites.len() && code_around_sites(left).eq(code_around_sites(right))
+}
+
+fn code_around_sites(document: &Document) -> impl Iterator<Item = &str> {
+    let starts = std::iter::once(0).chain(document.sites.iter().map(|site| site.span.end));
+    let ends = document.sites.iter().map(|site| site.span.start).chain([document.text.len()]);
+    starts.zip(ends).map(|(start, end)| document.text.get(start..end).unwrap_or_default())
 }

@@ -9,6 +9,7 @@ use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reads,
 use tune_source::{Compiled, Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
+use super::moment::index_in;
 use super::settings::Settings;
 use super::turns::Turns;
 use crate::link::Link;
@@ -124,10 +125,7 @@ impl Program {
         let site = place.site();
         match self.start.files.get(&place.file.name).map(|file| &file.document) {
             _ if place.file.document.format != Format::Rust => false,
-            Some(old) if Arc::ptr_eq(old, &place.file.document) => false,
-            Some(old) => {
-                old.locate_compiled(&site.anchor).is_none_or(|index| old.sites[index].is_wrapped() != site.is_wrapped())
-            }
+            Some(old) => index_in(old, place).is_none_or(|index| old.sites[index].is_wrapped() != site.is_wrapped()),
             None => true,
         }
     }

@@ -82,9 +82,9 @@ impl Rows<'_> {
         let binding = self.programs.iter().flat_map(|program| program.bindings.of(entry.id)).next()?;
         let was_the_same = binding.site.same(&binding.first_value, &entry.value);
         match (was_the_same, binding.reading.is_current) {
-            (true, true) => Some(false),
+            (true, _) => Some(false),
             (false, false) => Some(true),
-            _ => None,
+            (false, true) => None,
         }
     }
 
