@@ -1,5 +1,6 @@
 //! Calls the HTTP API of the workspace's running host.
 
+use std::collections::BTreeSet;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -8,8 +9,22 @@ use serde_json::Value;
 use tune_agent::dial::running_host;
 use tune_host::Workspace;
 
+use crate::shell::Shell;
+
 /// The host may be inside a program that is stopped in a debugger.
 const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Waits until the running programs have what this process has stored or written. Gives the data files
+/// that they have loaded, or `None` if their host does not answer.
+pub fn sync(workspace: &Workspace, shell: &Shell) -> Option<BTreeSet<String>> {
+    let Some(client) = Client::of(workspace) else { return Some(BTreeSet::new()) };
+    let loaded = client.sync();
+    // A host that has ended meanwhile leaves no program without the change.
+    if loaded.is_none() && running_host(workspace.root()).is_some() {
+        shell.warn("the running program does not answer; it gets the change when it goes on");
+    }
+    loaded
+}
 
 pub struct Client {
     socket: SocketAddr,
@@ -33,6 +48,13 @@ impl Client {
         let mut response = request.config().timeout_global(Some(PATIENCE)).build().call().ok()?;
         // A large project's list is longer than ureq's usual limit.
         response.body_mut().with_config().read_to_string().ok()
+    }
+
+    fn sync(&self) -> Option<BTreeSet<String>> {
+        let request = self.agent.post(self.url("sync")).header("Authorization", &self.authorization);
+        let mut response = request.config().timeout_global(Some(PATIENCE)).build().send_empty().ok()?;
+        let mut answer: Value = serde_json::from_slice(&response.body_mut().read_to_vec().ok()?).ok()?;
+        serde_json::from_value(answer.get_mut("loaded")?.take()).ok()
     }
 
     /// Gives the status and the answer, however long they take.

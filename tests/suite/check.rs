@@ -158,15 +158,35 @@ fn an_edit_of_a_path_dependency_is_checked_with_its_user() {
 
 #[test]
 fn data_that_no_program_has_tried_is_written_with_a_warning() {
-    let project =
-        Project::showing(r#"tune_runtime::Data::<Vec<u8>>::load("lives.json").unwrap().get()[0].to_string()"#);
+    // serde does not say which type it wants under `untagged`.
+    let project = Project::showing(
+        r#"#[derive(serde::Deserialize)] #[serde(untagged)] enum Lives { Some([u8; 1]) }
+        if input == "ignore" {
+            return tune_runtime::Data::<serde::de::IgnoredAny>::load("other.json").is_ok().to_string();
+        }
+        let Lives::Some([lives]) = *tune_runtime::Data::load("lives.json").unwrap().get();
+        lives.to_string()"#,
+    );
+    project.depend_on(&(Project::runtime("") + "serde = { version = \"1\", features = [\"derive\"] }\n"));
     project.write("lives.json", "[3]");
-    let mut game = project.start();
+    project.write("other.json", r#"{"deep": {"unused": 1}}"#);
+    let executable = project.build();
+    let mut game = project.launch(&executable);
     project.tune(&["set", "lives.json:1", "4"]).exits(0);
-    game.comes_to_show("4");
+    assert_eq!(game.show(), "4");
     assert_eq!(game.api().post("/api/apply", json!({})).expect(200)["notes"], json!([]));
-    game.finish();
     project.tune(&["set", "lives.json:1", "5"]).exits(0);
+    assert!(!project.tune(&["apply"]).exits(0).stderr.contains("warning"));
+    assert_eq!(game.ask("ignore"), "true");
+    assert_eq!(game.value("deep.unused")["read"], "never");
+    assert!(!game.finish().concat().contains("ignores"));
+
+    // This run has not loaded the file.
+    let game = project.launch(&executable);
+    project.tune(&["set", "deep.unused", "2"]).exits(0);
+    assert_mentions(&project.tune(&["apply"]).exits(0).stderr, &["no running program has tried", "other.json"]);
+    game.finish();
+    project.tune(&["set", "lives.json:1", "6"]).exits(0);
     assert_mentions(&project.tune(&["apply"]).exits(0).stderr, &["no running program has tried", "lives.json"]);
-    assert_eq!(project.read("lives.json"), "[5]");
+    assert_eq!(project.read("lives.json"), "[6]");
 }

@@ -73,8 +73,18 @@ fn a_value_is_a_row_that_is_edited_kept_applied_and_undone() {
 
     let mut game = project.launch(&executable);
     assert_eq!(game.first, "45.5 [Bat 2, Slime 7]");
-    project.tune(&["reset"]).exits(0);
-    game.comes_to_show(SHOWN);
+    // Each command returns only when the program has what it did.
+    for (command, shown) in [
+        (&["reset"][..], SHOWN),
+        (&["preset", "load", "hard"], "45.5 [Bat 2, Slime 7]"),
+        (&["set", "speed", "8"], "8 [Bat 2, Slime 7]"),
+        (&["apply"], "8 [Bat 2, Slime 7]"),
+        (&["undo"], "8 [Bat 2, Slime 7]"),
+        (&["reset"], SHOWN),
+    ] {
+        project.tune(command).exits(0);
+        assert_eq!(game.show(), shown, "{command:?}");
+    }
     game.kill();
 
     fs::remove_dir_all(project.path(".tune")).unwrap();
@@ -97,6 +107,7 @@ fn an_edit_that_the_type_rejects_is_refused_or_flagged() {
     ] {
         assert_mentions(&game.api().set(&[("speed", "1"), (name, value)]).refused(400), &[name, reason]);
     }
+    assert_mentions(&project.tune(&["set", "waves[0].size", "13"]).exits(3).stderr, &["13 is unlucky"]);
     assert_eq!(game.show(), SHOWN);
     eventually(|| project.path(".tune/seen.json").exists(), true);
     game.kill();

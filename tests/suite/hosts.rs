@@ -1,6 +1,7 @@
 //! Programs and their hosts: in other processes, shared, and going wrong.
 #![cfg(unix)]
 
+mod applying;
 mod failing;
 mod first_reads;
 mod pages;

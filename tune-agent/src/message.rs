@@ -28,8 +28,9 @@ fields! {
         9 Answer { number: u32, refusal: Option<String> },
         /// What was read since the last of these, of what a [`Trace`] asks for.
         10 Reads { reads: Reads },
-        /// Asks for every version of a file that is embedded in the program.
-        20 Embedded { name: String },
+        /// Asks for every version of a file that is embedded in the program. `held` is the digest of
+        /// the one that it has from a host.
+        20 Embedded { name: String, held: Option<String> },
     }
 
     /// From the host to the agent.
@@ -172,6 +173,8 @@ fields! {
         edits: Vec<FileEdit>,
         /// The values in it whose edits changed.
         names: Vec<String>,
+        /// The ids, sorted, of the last overlay's edits that Apply has written since.
+        applied: Vec<String>,
     }
 
     struct FileEdit {

@@ -1,7 +1,7 @@
 //! The [`Rhythm`] of something that has no slot, such as a data file.
 
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -9,10 +9,14 @@ use crate::rhythm::{Look, Rhythm};
 use crate::sync::lock;
 use crate::{calls, tracking};
 
+/// The rhythm and a host's trace each ask whether there was a read since they last asked.
+const FOR_RHYTHM: u8 = 1;
+const FOR_TRACE: u8 = 2;
+
 /// Learns whether the program reads something again.
 #[derive(Default)]
 pub struct Pulse {
-    has_run: AtomicBool,
+    was_read: AtomicU8,
     /// `None` until the first read.
     rhythm: Mutex<Option<Rhythm>>,
 }
@@ -21,13 +25,13 @@ impl Pulse {
     /// Notes a read. Most cost two loads.
     #[inline]
     pub fn beat(&self) {
-        if !self.has_run.load(Relaxed) || tracking::is_on() {
+        if self.was_read.load(Relaxed) != FOR_RHYTHM | FOR_TRACE || tracking::is_on() {
             self.note();
         }
     }
 
     fn note(&self) {
-        self.has_run.store(true, Relaxed);
+        self.was_read.store(FOR_RHYTHM | FOR_TRACE, Relaxed);
         let mut rhythm = lock(&self.rhythm);
         if tracking::is_on() {
             *rhythm = Some(Rhythm::Repeats);
@@ -40,11 +44,17 @@ impl Pulse {
     /// Says whether another look is due soon.
     pub fn look(&self, now: Duration) -> bool {
         let Some(rhythm) = &mut *lock(&self.rhythm) else { return false };
+        let has_run = self.was_read.load(Relaxed) & FOR_RHYTHM != 0;
         // It cannot tell a paused program from a set-up that has ended, and the next read corrects that.
-        if rhythm.advance(Look { now, has_any_run: true }, rhythm.is_armed() && self.has_run.load(Relaxed)) {
-            self.has_run.store(false, Relaxed);
+        if rhythm.advance(Look { now, has_any_run: true }, rhythm.is_armed() && has_run) {
+            self.was_read.fetch_and(!FOR_RHYTHM, Relaxed);
         }
         rhythm.is_unsettled(now)
+    }
+
+    /// Whether it was read since the last call.
+    pub fn take_read(&self) -> bool {
+        self.was_read.fetch_and(!FOR_TRACE, Relaxed) & FOR_TRACE != 0
     }
 
     /// Whether it was read, and does not seem to be read again.

@@ -46,6 +46,7 @@ fn down(random: &mut Rng) -> Down {
         path: text(random),
         digest: text(random),
         edits: several(random, edit),
+        applied: several(random, text),
         names: several(random, text),
     };
     let update =

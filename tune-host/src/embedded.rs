@@ -33,7 +33,8 @@ pub struct Supplier {
 struct Followed {
     name: String,
     real: PathBuf,
-    sent: Option<Digest>,
+    /// The digest of the text that the program has.
+    sent: Option<String>,
 }
 
 impl Supplier {
@@ -47,13 +48,15 @@ impl Supplier {
     /// For a program that cannot wait to be sent a file when it loads it.
     pub fn follow_all(&mut self) {
         let names: Vec<String> = self.named.keys().cloned().collect();
-        names.iter().for_each(|name| self.follow(name));
+        names.iter().for_each(|name| self.follow(name, None));
     }
 
-    pub fn follow(&mut self, name: &str) {
+    /// `held` is the digest of the text that the program has from a host.
+    pub fn follow(&mut self, name: &str, held: Option<String>) {
         let mut followed = lock(&self.followed);
-        if followed.iter().any(|file| file.name == name) {
-            return;
+        if let Some(file) = followed.iter_mut().find(|file| file.name == name) {
+            file.sent = held;
+            return file.send_if_new(&self.link);
         }
         let Some((path, real)) = self.named.get(name).and_then(|path| Some((path, path.canonicalize().ok()?))) else {
             let path = name.split_once(':').map_or(name, |(_, path)| path);
@@ -83,8 +86,9 @@ impl Followed {
             return;
         }
         let Ok(text) = fs::read_to_string(&self.real) else { return };
-        let digest = Digest::of(&text);
-        if self.sent.replace(digest) != Some(digest) {
+        let digest = Some(Digest::of(&text).to_string());
+        if self.sent != digest {
+            self.sent = digest;
             let supply = Supply { name: self.name.clone(), real: self.real.display().to_string(), text };
             link.send(Down::Supply { supply });
         }

@@ -10,6 +10,7 @@ use tune_agent::message::{Question, Up};
 use tune_source::Id;
 
 use crate::link::Link;
+use crate::project::{Applied, Selection};
 use crate::restartable::Restartable;
 use crate::session::Session;
 use crate::watching::Wake;
@@ -90,10 +91,24 @@ impl Hub {
     /// Takes in what the command line or an editor did a moment ago, before any event has told of it.
     pub fn catch_up(&self) {
         self.ask_programs(&Question::Reloaded);
-        self.with_session(|session| {
-            session.project.refresh();
-            session.project.poll();
-        });
+        self.with_session(Session::look_at_disk);
+    }
+
+    /// Gives the programs what another process has stored or written, and takes in what they make of it.
+    pub fn pass_on_changes(&self) {
+        // The edits go first, so that no program reads a file without them.
+        self.with_session(Session::look_at_disk);
+        self.ask_programs(&Question::Reloaded);
+        self.with_session(|_| {});
+        self.wait_for_programs();
+    }
+
+    /// Writes edits as [`check::apply`] does, with a word about data that no program has tried.
+    pub fn apply(&self, selection: &Selection) -> Result<Applied, Error> {
+        let mut applied = check::apply(&mut &*self, selection, &|_, _| {})?;
+        let loaded = self.with_session(|session| session.loaded_files());
+        applied.notes.extend(check::notes_on_untried(&applied, &loaded));
+        Ok(applied)
     }
 
     fn ask_programs(&self, question: &Question) {

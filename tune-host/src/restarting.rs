@@ -49,8 +49,7 @@ pub fn follow_saves(hub: &'static Hub) {
 fn needs_build(hub: &Hub, program: &dyn Restartable) -> bool {
     // This asks nothing of the program, which may be about to be restarted because it hangs.
     let has_changed = hub.with_session(|session| {
-        session.project.refresh();
-        session.project.poll();
+        session.look_at_disk();
         session.needs_build()
     });
     has_changed || program.is_outdated()

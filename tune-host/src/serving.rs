@@ -11,7 +11,7 @@ use crate::file_watch::FileWatch;
 use crate::hub::Hub;
 use crate::link::Link;
 use crate::session::format_of;
-use crate::store::{Loaded, note_program};
+use crate::store::Loaded;
 use crate::{Error, table, whereabouts};
 
 /// What a program has to show, and what it may ask.
@@ -36,7 +36,6 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
     if link.is_page {
         hello.clues.executable = "browser".to_owned();
     }
-    let _running = note_program(hub.workspace.root());
     let mut supplier = Supplier::new(link.clone(), hub.workspace.clone());
     if hello.was_sent {
         // It will ask for nothing, and the time of a copy says nothing of its build. Any file may be newer.
@@ -54,7 +53,7 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
     while let Ok(message) = wire::receive(&mut reader) {
         match message {
             Up::Answer { number, refusal } => link.take_answer(number, refusal),
-            Up::Embedded { name } => supplier.follow(&name),
+            Up::Embedded { name, held } => supplier.follow(&name, held),
             Up::File { ref report, .. } if link.is_page && !supplier.supplies(Path::new(&report.real)) => {}
             Up::Call { number, .. } if link.is_page => {
                 link.send(Down::Reply { number, reply: Reply::Refused { reason: "a page may not ask that".into() } });

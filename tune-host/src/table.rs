@@ -5,7 +5,7 @@ use tune_agent::message::{Reply, TableValue};
 use crate::hub::Hub;
 use crate::link::Link;
 use crate::project::{Entry, Selection, State};
-use crate::{Error, Project, check};
+use crate::{Error, Project};
 
 pub fn values(hub: &Hub) -> Reply {
     Reply::Values { values: hub.with_session(|session| session.project.entries().map(value).collect()) }
@@ -20,8 +20,8 @@ pub fn reset(hub: &Hub, name: &str) -> Result<(), Error> {
     hub.with_session(|session| session.project.reset(Some(&[find(&session.project, name)?.id])).map(drop))
 }
 
-pub fn apply(mut hub: &Hub, link: &Link) -> Result<Reply, Error> {
-    let applied = check::apply(&mut hub, &Selection::default(), &|_, _| {})?;
+pub fn apply(hub: &Hub, link: &Link) -> Result<Reply, Error> {
+    let applied = hub.apply(&Selection::default())?;
     applied.notes.iter().for_each(|note| link.say(note));
     let applied = applied.or_failures()?;
     Ok(Reply::Applied { written: applied.written.len() as u32, conflicts: applied.conflicts.len() as u32 })

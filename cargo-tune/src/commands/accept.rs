@@ -5,9 +5,9 @@ use tune_host::Project;
 
 use crate::arguments::{Filter, Global};
 use crate::outcome::Outcome;
-use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
+use crate::{client, report};
 
 #[derive(clap::Args)]
 pub struct Accept {
@@ -25,6 +25,7 @@ pub fn run(accept: &Accept, global: &Global, shell: &Shell) -> Result<Outcome> {
         None => chosen.retain(|entry| entry.state.conflict().is_some_and(|conflict| conflict.forceable)),
     }
     let accepted = project.accept(&chosen.iter().map(|entry| entry.id).collect::<Vec<_>>())?;
+    client::sync(project.workspace(), shell);
     for entry in &chosen {
         if let Some(conflict) = entry.state.conflict()
             && let Some(line) = &conflict.line

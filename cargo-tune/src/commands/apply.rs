@@ -7,9 +7,9 @@ use tune_host::{Project, check};
 use super::strip;
 use crate::arguments::{Filter, Global};
 use crate::outcome::{FAILURE, Outcome};
-use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
+use crate::{client, report};
 
 /// Past this many lines, the conflicts and the summary would be all that is left on screen anyway.
 const MOST_SHOWN: usize = 50;
@@ -56,7 +56,10 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
-    let applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
+    let mut applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
+    if let Some(loaded) = client::sync(project.workspace(), shell) {
+        applied.notes.extend(check::notes_on_untried(&applied, &loaded));
+    }
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = format!("{} -> {}", report::short(&entry.target.literal), report::short(literal));
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::arguments::Global;
 use crate::outcome::Outcome;
 use crate::shell::{Shell, count};
-use crate::workspace;
+use crate::{client, workspace};
 
 #[derive(clap::Subcommand)]
 pub enum Preset {
@@ -30,6 +30,7 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
         }
         Preset::Load { name } => {
             let conflicts = project.load_preset(name)?;
+            client::sync(project.workspace(), shell);
             shell.status("Loaded", format_args!("`{name}`: {}", count(project.pending().len(), "pending edit")));
             return Ok(super::apply::show_conflicts(&conflicts, shell));
         }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use tune_host::{Error, Project};
 
 use crate::arguments::{Filter, Global};
+use crate::client;
 use crate::outcome::Outcome;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
@@ -30,6 +31,7 @@ pub fn run(reset: &Reset, global: &Global, shell: &Shell) -> Result<Outcome> {
     };
     let ids: Vec<_> = chosen.iter().map(|entry| entry.id).collect();
     let dropped = if ids.is_empty() { 0 } else { project.reset(Some(&ids))? };
+    client::sync(project.workspace(), shell);
     shell.status("Dropped", count(dropped, "edit"));
     Ok(Outcome::Done)
 }

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use tune_host::Project;
+use tune_host::project::State;
 
 use crate::arguments::Global;
 use crate::outcome::Outcome;
-use crate::report;
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
+use crate::{client, report};
 
 #[derive(clap::Args)]
 pub struct Set {
@@ -22,10 +23,14 @@ pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
     let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.entries(&project))?;
     project.set(&[(entry.id, set.value.clone())], None)?;
+    client::sync(project.workspace(), shell);
+    // Only a running program knows all that its types refuse.
+    project.refresh();
+    let refused = project.entry(entry.id).filter(|now| matches!(now.state, State::Conflict(_)));
     let value = entry.target.rules().check(&set.value).unwrap_or_else(|_| set.value.clone());
     shell.status(
         "Set",
         format_args!("{} = {} ({})", entry.full_name(), report::spelled(&entry, &value), entry.location()),
     );
-    Ok(Outcome::Done)
+    Ok(super::apply::show_conflicts(refused.as_slice(), shell))
 }

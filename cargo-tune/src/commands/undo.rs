@@ -6,7 +6,7 @@ use crate::arguments::Global;
 use crate::outcome::{FAILURE, Outcome};
 use crate::rewriting::{self, Undo};
 use crate::shell::{Shell, count};
-use crate::{report, workspace};
+use crate::{client, report, workspace};
 
 pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
@@ -20,6 +20,7 @@ pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
         shell.status("Finished", "there is no write to take back");
         return Ok(Outcome::Done);
     };
+    client::sync(project.workspace(), shell);
     for (target, literal) in &undone.restored {
         let change = format!("{} -> {}", report::short(&target.literal), report::short(literal));
         shell.status("Restored", format_args!("{}: {change} ({}:{})", target.name, target.file, target.line));

@@ -22,10 +22,12 @@ impl Site {
     fn start(project: &Project) -> Self {
         let mut process = project.tune_command(&["serve", "--web", "."]).stderr(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(process.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
-        let said: Vec<String> = lines.filter(|line| line.starts_with("tune: ")).take(3).collect();
+        let said: Vec<String> = lines.filter(|line| line.starts_with("tune: ")).take(4).collect();
+        let key = said[1].split_once("/#tune=").unwrap().1.to_owned();
+        assert!(said[2].contains("<script") && !said[2].contains(&key), "the user's own page must hold no key");
         Self {
             address: between(&said[1], "game at http://", "/"),
-            key: said[1].split_once("/#tune=").unwrap().1.to_owned(),
+            key,
             server: Server { process, api: Api::at(said[0].trim_start_matches("tune: ")) },
         }
     }
@@ -122,7 +124,7 @@ fn a_page_gets_values_and_nothing_else() {
     let mut messages = vec![
         Up::Hello { hello },
         Up::File { number: 0, report },
-        Up::Embedded { name: format!("{}:private.json", project.name()) },
+        Up::Embedded { name: format!("{}:private.json", project.name()), held: None },
     ];
     let calls = [
         Call::Apply,

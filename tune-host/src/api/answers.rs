@@ -53,6 +53,11 @@ pub struct Applied {
 }
 
 #[derive(Serialize)]
+pub struct Synced {
+    pub loaded: BTreeSet<String>,
+}
+
+#[derive(Serialize)]
 pub struct Restarted {
     pub built: bool,
 }

@@ -10,7 +10,7 @@ mod risk;
 mod search;
 mod sources;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use builder::Builder;
 use risk::Risk;
@@ -20,7 +20,6 @@ use tune_source::{Format, Id};
 
 use crate::compiling::Progress;
 use crate::project::{Applied, Entry, Plan, Replacement, Selection, State};
-use crate::store::has_programs;
 use crate::{Error, Project, Workspace};
 
 /// How the reason of a rejected edit starts.
@@ -49,7 +48,7 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
     for _ in 0..ATTEMPTS {
         let mut needed = None;
         let unchecked = host.with_project(|project| {
-            write(project, selection, &mut |project, plan| {
+            project.apply_if(selection, &mut |project, plan| {
                 if let Some(asked) = &asked {
                     plan.replacements.retain(|now| !is_rust(now) || asked.get(&now.id) == Some(&now.value));
                 }
@@ -82,22 +81,12 @@ fn notes_on_changed(project: &Project, asked: &HashMap<Id, String>) -> Vec<Strin
     project.pending().into_iter().filter(has_changed).map(note).collect()
 }
 
-/// [`Project::apply_if`], with a word about data that no program has tried.
-fn write(
-    project: &mut Project,
-    selection: &Selection,
-    approve: &mut dyn FnMut(&Project, &mut Plan) -> bool,
-) -> Result<Option<Applied>, Error> {
-    let Some(mut applied) = project.apply_if(selection, approve)? else { return Ok(None) };
-    let is_running = has_programs(project.workspace().root());
-    // A program tells the type of each value that it has loaded.
+/// A sentence for each data file that was written, unless it is among those that running programs have `loaded`.
+pub fn notes_on_untried(applied: &Applied, loaded: &BTreeSet<String>) -> Vec<String> {
     let targets = applied.written.iter().map(|(entry, _)| &entry.target);
-    let untried = targets.filter(|target| target.format == Format::Data && (!is_running || target.types.is_empty()));
-    let mut files: Vec<_> = untried.map(|target| &target.file).collect();
-    files.dedup();
+    let files: BTreeSet<&str> = targets.filter(|target| target.format == Format::Data).map(|it| &*it.file).collect();
     let note = |file| format!("no running program has tried the new values in {file}, so it may not load");
-    applied.notes.extend(files.into_iter().map(note));
-    Ok(Some(applied))
+    files.into_iter().filter(|&file| !loaded.contains(file)).map(note).collect()
 }
 
 /// The edits of Rust source that `apply` was about to write, and the files as they were then.
@@ -162,7 +151,7 @@ impl Check {
             notes.push(format!("the edits were not checked by the compiler: {reason}"));
             Findings { kept: (0..self.replacements.len()).collect(), ..Findings::default() }
         });
-        let Some(mut applied) = write(project, selection, &mut |_, plan| self.restrict(plan, &findings))? else {
+        let Some(mut applied) = project.apply_if(selection, &mut |_, plan| self.restrict(plan, &findings))? else {
             return Ok(None);
         };
 

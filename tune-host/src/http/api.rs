@@ -6,7 +6,7 @@ use tune_source::Id;
 
 use super::events;
 use super::reply::Reply;
-use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Restarted, Values};
+use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Restarted, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::listing::Listing;
@@ -14,7 +14,7 @@ use crate::project::{Entry, Selection};
 use crate::restarting::{self, Failure};
 use crate::session::Session;
 use crate::store::marks::{NOTATIONS, PINS};
-use crate::{Error, Project, check};
+use crate::{Error, Project};
 
 /// How long the programs are listened to, to learn what they read anyway. It is several frames of a slow game.
 const BEFORE_A_CAPTURE: Duration = Duration::from_millis(400);
@@ -34,8 +34,9 @@ pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
 
 pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     let reply = match path {
-        // It waits for the programs before it makes its answer.
+        // The first two wait for the programs before they make their answers.
         "/api/values" => return Ok(set(hub, parse(body)?)?),
+        "/api/sync" => return Ok(sync(hub, parse(body)?)),
         "/api/reads" => return Ok(watch_reads(hub, parse(body)?)?),
         "/api/source" => return Ok(source(hub, parse(body)?)?),
         // These change no value, and must work while the program hangs.
@@ -79,6 +80,11 @@ fn set(hub: &Hub, body: requests::Set) -> Result<Reply, Error> {
     Ok(Reply::json(&Values { values: rows }))
 }
 
+fn sync(hub: &Hub, _: requests::Nothing) -> Reply {
+    hub.pass_on_changes();
+    Reply::json(&Synced { loaded: hub.with_session(|session| session.loaded_files()) })
+}
+
 fn diff(hub: &Hub, selection: &Selection) -> Reply {
     hub.catch_up();
     let hunks = hub.with_session(|session| session.project.plan(selection).hunks());
@@ -101,10 +107,10 @@ fn source(hub: &Hub, body: requests::Source) -> Result<Reply, Error> {
     Ok(Reply::json(&Listing::new(&file, body.known.as_ref().map(|known| &*known.0))))
 }
 
-fn apply(mut hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
+fn apply(hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
     let selection = Selection { force: body.force.unwrap_or(false), ..selection(body.ids)? };
     hub.with_session(|session| check_known(session, selection.ids.iter().flatten()))?;
-    let mut applied = check::apply(&mut hub, &selection, &|_, _| {})?;
+    let mut applied = hub.apply(&selection)?;
     if applied.written.is_empty() {
         applied = applied.or_failures()?;
     }

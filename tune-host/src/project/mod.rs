@@ -30,7 +30,7 @@ pub use apply::{Applied, Hunk, Plan, Selection};
 pub use entry::{Conflict, Entry, Line, State};
 use knowledge::Knowledge;
 use locating::{Alignments, Locator};
-use placements::Placements;
+use placements::{Placements, Standing};
 #[cfg(feature = "commands")]
 pub use rewriting::FileChange;
 #[cfg(feature = "commands")]
@@ -40,7 +40,7 @@ use crate::Workspace;
 use crate::presets::Presets;
 use crate::sources::Sources;
 pub use crate::sources::{Place, Refusal, SourceFile};
-use crate::store::{Journal, Target};
+use crate::store::{Journal, Target, Written};
 
 /// A workspace's values and pending edits. It reads the disk only when told to.
 #[derive(Debug)]
@@ -115,6 +115,14 @@ impl Project {
     /// The value of the pending edit that is at this id, with a number that no later edit has.
     pub fn edit_version(&self, id: Id) -> Option<(u64, &str)> {
         Some((self.placements.key_of(id)?, &self.pending_edit(id)?.0.value))
+    }
+
+    /// Whether the edit with this number has ended in a recent write.
+    pub fn was_applied(&self, key: u64) -> bool {
+        let ledger = &self.journal.ledger;
+        let has_it = |write: &Vec<Written>| write.binary_search_by_key(&key, |written| written.key).is_ok();
+        let is_over = self.placements.get(key).is_none_or(|placement| placement.standing == Standing::Done);
+        is_over && ledger.writes.iter().any(has_it)
     }
 
     /// What is wrong with the store, if anything.

@@ -22,9 +22,31 @@ pub struct DataFiles {
     /// By their real paths.
     loaded: HashMap<PathBuf, Learned>,
     /// What programs were last sent, for the files that have edits.
-    overlays: HashMap<PathBuf, Overlay>,
+    overlays: HashMap<PathBuf, Sent>,
     /// The values of data files whose edits are in force.
     edited: HashSet<Id>,
+}
+
+struct Sent {
+    overlay: Overlay,
+    /// The journal's key of each of its edits.
+    keys: Vec<Option<u64>>,
+}
+
+impl Sent {
+    fn new(overlay: Overlay, project: &Project) -> Self {
+        let key = |edit: &FileEdit| Some(project.edit_version(edit.id.parse().ok()?)?.0);
+        Self { keys: overlay.edits.iter().map(key).collect(), overlay }
+    }
+
+    /// The ids, sorted, of its edits that Apply has written since.
+    fn applied(&self, project: &Project) -> Vec<String> {
+        let edits = self.overlay.edits.iter().zip(&self.keys);
+        let applied = edits.filter(|(_, key)| key.is_some_and(|key| project.was_applied(key)));
+        let mut ids: Vec<String> = applied.map(|(edit, _)| edit.id.clone()).collect();
+        ids.sort_unstable();
+        ids
+    }
 }
 
 /// What is known about a file because a program has loaded it.
@@ -63,7 +85,7 @@ impl DataFiles {
     }
 
     pub fn overlays(&self) -> Vec<Overlay> {
-        self.overlays.values().cloned().collect()
+        self.overlays.values().map(|sent| sent.overlay.clone()).collect()
     }
 
     /// Whether a value of a loaded file has changed lately, or `None` if every type passes over it.
@@ -148,14 +170,15 @@ impl DataFiles {
             let Some(file) = project.file_at(real).filter(is_usable) else { continue };
             let edits = self.edits_in(file, &HashMap::new(), project, in_force);
             let (path, digest) = (real.display().to_string(), file.document.digest().to_string());
-            let overlay = Overlay { path, digest, edits, names: Vec::new() };
+            let overlay = Overlay { path, digest, edits, names: Vec::new(), applied: Vec::new() };
             let old = if overlay.edits.is_empty() {
                 self.overlays.remove(real)
             } else {
-                self.overlays.insert(real.to_owned(), overlay.clone())
+                self.overlays.insert(real.to_owned(), Sent::new(overlay.clone(), project))
             };
-            if old.as_ref() != Some(&overlay) {
-                overlays.push(Overlay { names, ..overlay });
+            if old.as_ref().is_none_or(|old| old.overlay != overlay) {
+                let applied = old.map(|old| old.applied(project)).unwrap_or_default();
+                overlays.push(Overlay { names, applied, ..overlay });
             }
         }
         overlays

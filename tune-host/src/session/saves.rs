@@ -31,6 +31,12 @@ impl Session {
         must_walk
     }
 
+    /// Reads the store, and the files whose stamps changed.
+    pub fn look_at_disk(&mut self) {
+        self.project.refresh();
+        self.project.poll();
+    }
+
     /// Looks for every change that needs no event to be seen. Gives the folders to watch.
     pub fn walk(&mut self) -> HashSet<PathBuf> {
         self.project.refresh();

@@ -1,6 +1,7 @@
 //! The session, and how programs join it, speak and leave.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -83,8 +84,7 @@ impl Session {
     pub fn join(&mut self, link: Arc<Link>, hello: &Hello, address: &Result<String, String>) {
         self.project.list_auto(hello.is_auto || self.programs.iter().any(|program| program.is_auto));
         if self.is_scanned || !self.project.has_nothing_to_restore() {
-            self.project.refresh();
-            self.project.poll();
+            self.look_at_disk();
         }
         self.report_problems();
         self.publish_changes();
@@ -163,7 +163,11 @@ impl Session {
             }
             Up::File { number, report } => {
                 let Some(news) = program.note_file(number, report) else { return };
+                let real = PathBuf::from(&news.report.real);
                 let (ids, messages) = self.data.hear(news, &mut self.project, &self.programs);
+                if let Some((launch, file)) = self.launch.as_mut().zip(self.project.file_at(&real)) {
+                    launch.started.add(file);
+                }
                 self.has_unsaved_types |= !ids.is_empty();
                 self.changed.extend(ids);
                 self.notices.unsaid.extend(messages);
@@ -190,6 +194,12 @@ impl Session {
     /// What to ask the programs that read the files of these values, before they are set.
     pub fn trials(&self, values: &[(Id, String)]) -> Result<Vec<(Arc<Link>, Question)>, Error> {
         self.data.trials(values, &self.project, &self.programs, &self.in_force)
+    }
+
+    /// The names of the data files and catalogs that running programs have loaded.
+    pub fn loaded_files(&self) -> BTreeSet<String> {
+        let is_loaded = |file: &&Arc<SourceFile>| self.programs.iter().any(|it| it.loads(&file.real).next().is_some());
+        self.project.files().filter(is_loaded).map(|file| file.name.to_string()).collect()
     }
 
     /// Gives the time when more will be due.

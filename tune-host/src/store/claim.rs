@@ -9,7 +9,6 @@ use tune_agent::dial::{HOST_ADDRESS, HOST_LOCK, STORE, running_host};
 
 use crate::files;
 
-const PROGRAMS_LOCK: &str = "programs.lock";
 /// The lock is also taken for a moment by whoever looks for a host, and by a host before it has an address.
 const TRIES: usize = 200;
 const PAUSE: Duration = Duration::from_millis(5);
@@ -46,15 +45,4 @@ impl Claim {
     pub fn announce(&self, address: &str) -> io::Result<()> {
         files::write_secret(&self.address, address)
     }
-}
-
-/// Shows other processes that a program is running, for as long as the file is kept.
-pub fn note_program(root: &Path) -> io::Result<File> {
-    let path = root.join(STORE).join(PROGRAMS_LOCK);
-    let file = File::options().create(true).truncate(false).read(true).write(true).open(path)?;
-    file.lock_shared().map(|()| file)
-}
-
-pub fn has_programs(root: &Path) -> bool {
-    File::open(root.join(STORE).join(PROGRAMS_LOCK)).is_ok_and(|file| file.try_lock().is_err())
 }

@@ -22,7 +22,7 @@ mod spot;
 mod texts;
 
 pub(crate) use captured::{Captured, Finding};
-pub(crate) use claim::{Claim, has_programs, note_program};
+pub(crate) use claim::Claim;
 pub use edit::{Aside, Edit, Target};
 pub use folder::Lock;
 pub(crate) use journal::Journal;

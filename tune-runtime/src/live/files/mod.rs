@@ -4,6 +4,8 @@
 //! saved, sends the pending edits to lay over its text, and hears what the program's types made of it.
 
 mod awaiting;
+mod building;
+mod following;
 mod lessons;
 mod overlay;
 mod registry;
@@ -15,10 +17,12 @@ pub use awaiting::watch;
 #[cfg(feature = "data")]
 pub use awaiting::{end_repair, track_repair};
 #[cfg(feature = "data")]
+pub use building::Reader;
+#[cfg(feature = "data")]
 pub use registry::enter;
 pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, supply, take_read};
 #[cfg(feature = "data")]
 pub use source::Source;
 pub use watched::Interest;
 #[cfg(feature = "data")]
-pub use watched::{Reader, Watched};
+pub use watched::Watched;

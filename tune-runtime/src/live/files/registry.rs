@@ -1,7 +1,6 @@
 //! All the program's files, and the thread that reloads them.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
@@ -9,7 +8,7 @@ use std::time::{Duration, Instant};
 use tune_agent::message::{FileFormat, Overlay, Supply, Up};
 use tune_agent::{FileName, IS_WASM, Reload, calls, is_live, lock, say, threads};
 
-use super::overlay::set_overlays;
+use super::overlay::{overlay_of, set_overlays};
 use super::source::{Source, keep_supply};
 use super::watched::Watched;
 
@@ -83,6 +82,11 @@ fn run(numbers: &Receiver<u32>) {
 pub fn overlay(mut overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
     let names: Vec<(PathBuf, Vec<String>)> =
         overlays.iter_mut().map(|overlay| (overlay.path.clone().into(), std::mem::take(&mut overlay.names))).collect();
+    for new in overlays.iter().filter(|overlay| !overlay.applied.is_empty()) {
+        let real = Path::new(&new.path);
+        let Some(old) = overlay_of(real) else { continue };
+        all().iter().filter(|file| file.real() == real).for_each(|file| file.note_applied(&old, &new.applied));
+    }
     set_overlays(overlays, is_whole);
     let reload = |file: &Arc<Watched>| {
         let real = file.real();
@@ -102,5 +106,5 @@ pub fn news(is_new_host: bool) -> Vec<Up> {
 
 /// The numbers of the files whose values were taken since the last call.
 pub fn take_read() -> Vec<u32> {
-    all().iter().filter(|file| file.was_read.swap(false, Relaxed)).map(|file| file.number).collect()
+    all().iter().filter(|file| file.pulse.take_read()).map(|file| file.number).collect()
 }

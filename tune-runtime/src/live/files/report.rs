@@ -4,8 +4,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 
-use tune_agent::message::{FileEdit, TypeNotes};
+use tune_agent::message::{FileEdit, FileReport, TypeNotes, Up};
+use tune_agent::{calls, lock};
+
+use super::source::supplied_digest;
+use super::watched::Watched;
 
 #[derive(Default)]
 pub struct Report {
@@ -15,9 +20,66 @@ pub struct Report {
     pub problem: Option<(String, Arc<str>)>,
     pub notes: Vec<TypeNotes>,
     pub refused: Vec<(FileEdit, String)>,
-    pub missing: Vec<String>,
+    missing: Vec<String>,
     /// Whether any of the above has changed since the host was told.
-    pub is_news: bool,
+    is_news: bool,
     /// What the host was last told: whether the program had read the latest version, and whether it had read only once.
-    pub reading: (bool, bool),
+    reading: (bool, bool),
+    /// Whether the host was asked to supply the file.
+    is_requested: bool,
+}
+
+impl Watched {
+    /// Its path with links resolved, as of the last look.
+    pub fn real(&self) -> PathBuf {
+        lock(&self.report).real.clone()
+    }
+
+    pub(super) fn tell_host(&self, change: impl FnOnce(&mut Report)) {
+        let mut report = lock(&self.report);
+        change(&mut report);
+        report.is_news = true;
+        calls::wake();
+    }
+
+    /// Has a key listed that a catalog lacks.
+    pub fn want(&self, key: &str) {
+        self.tell_host(|report| report.missing.push(key.to_owned()));
+    }
+
+    /// Has the host send an embedded file again, if the program's text is not the saved one.
+    pub(super) fn ask_for_supply(&self) {
+        self.tell_host(|report| report.is_requested = false);
+    }
+
+    /// Asks each host once for the versions of an embedded file.
+    pub(super) fn request(&self, is_new_host: bool) -> Option<Up> {
+        let name = self.source.embedded()?.name;
+        let was_requested = std::mem::replace(&mut lock(&self.report).is_requested, true);
+        (is_new_host || !was_requested).then(|| Up::Embedded { name: name.to_owned(), held: supplied_digest(name) })
+    }
+
+    /// What the host has yet to hear.
+    pub(super) fn report(&self, is_new_host: bool) -> Option<FileReport> {
+        let is_current = self.last_read.load(SeqCst) >= self.version.load(SeqCst);
+        let is_read_once = self.pulse.is_read_once();
+        let mut report = lock(&self.report);
+        let is_news =
+            std::mem::take(&mut report.is_news) || report.reading != (is_current, is_read_once) || is_new_host;
+        if !is_news || report.real.as_os_str().is_empty() {
+            return None;
+        }
+        report.reading = (is_current, is_read_once);
+        Some(FileReport {
+            path: self.id.path.display().to_string(),
+            real: report.real.display().to_string(),
+            format: self.format,
+            is_current,
+            is_read_once,
+            problem: report.problem.as_ref().map(|(problem, text)| (problem.clone(), text.to_string())),
+            notes: std::mem::take(&mut report.notes),
+            refused: std::mem::take(&mut report.refused),
+            missing: report.missing.clone(),
+        })
+    }
 }

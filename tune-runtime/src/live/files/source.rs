@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use tune_agent::message::Supply;
 use tune_agent::{FileName, lock};
+use tune_source::Digest;
 
 use crate::data_file::Embedded;
 use crate::loading::{self, LoadError};
@@ -24,6 +25,10 @@ pub fn keep_supply(supply: Supply) {
     lock(&SUPPLIED).insert(supply.name.clone(), supply);
 }
 
+pub fn supplied_digest(name: &str) -> Option<String> {
+    lock(&SUPPLIED).get(name).map(|supply| Digest::of(&supply.text).to_string())
+}
+
 impl Source {
     pub fn embedded(self) -> Option<Embedded> {
         if let Self::Embedded(embedded) = self { Some(embedded) } else { None }
@@ -32,6 +37,15 @@ impl Source {
     pub fn read(self, file: &FileName) -> Result<String, LoadError> {
         let Self::Embedded(Embedded { name, text }) = self else { return loading::read(&file.name, &file.path) };
         Ok(lock(&SUPPLIED).get(name).map_or(text, |supply| &supply.text).to_owned())
+    }
+
+    /// Takes in what Apply wrote to an embedded file, which its host may be yet to supply.
+    pub fn note_written(self, text: &str) {
+        if let Some(file) = self.embedded()
+            && let Some(supply) = lock(&SUPPLIED).get_mut(file.name)
+        {
+            text.clone_into(&mut supply.text);
+        }
     }
 
     /// Its size and its time. An embedded file is read again only when it is supplied, so those never change.
