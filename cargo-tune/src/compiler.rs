@@ -65,8 +65,9 @@ pub fn cancel() {
 pub fn rejections(verdict: &Verdict, survey: &Survey, mirror: &Mirror, patches: &[Vec<Patch>]) -> Vec<Rejection> {
     let place = |span: &Span| {
         let path = survey.workspace.path_of(&span.file);
+        let plain = tune_host::paths::plain(&path);
         let file =
-            survey.files.iter().position(|file| file.paths().any(|it| *it == path || mirror.path_of(it) == path))?;
+            survey.files.iter().position(|file| file.paths().any(|it| *it == path || mirror.path_of(it) == plain))?;
         Some((file, span.bytes_in(&survey.files[file].document.text, &patches[file])))
     };
     let rejection = |error: &Diagnostic| Rejection {

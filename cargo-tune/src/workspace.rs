@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
 use tune_host::project::{Entry, Selection};
-use tune_host::{Error, Project, Workspace};
+use tune_host::{Error, Project, Workspace, paths};
 use tune_source::manifest;
 
 use crate::arguments::{Filter, Global};
@@ -20,7 +20,7 @@ pub fn cargo() -> Command {
 
 /// The argument that sets one of cargo's settings to a path.
 pub fn setting(key: &str, path: &Path) -> String {
-    format!("--config={key}={}", toml_edit::Value::from(dunce::simplified(path).display().to_string()))
+    format!("--config={key}={}", toml_edit::Value::from(paths::plain(path).display().to_string()))
 }
 
 /// The workspace of a manifest, or of the current folder, found without the wait for cargo.
@@ -54,10 +54,12 @@ pub fn metadata(manifest_path: Option<&Path>) -> Result<Metadata> {
 
 /// The same, from a `command` that has settings of its own.
 pub fn metadata_with(mut command: MetadataCommand, manifest_path: Option<&Path>) -> Result<Metadata> {
-    if let Some(path) = manifest_path {
-        // Cargo spells every path as this one is spelled, and the workspace has its links resolved.
-        command.manifest_path(dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
-    }
+    // Cargo spells every path as it was led there, and the workspace has its links and mapped drives resolved.
+    let resolved = |path: &Path| paths::resolved(path).unwrap_or_else(|_| path.to_owned());
+    match manifest_path {
+        Some(path) => command.manifest_path(resolved(path)),
+        None => command.current_dir(resolved(".".as_ref())),
+    };
     command.no_deps().exec().map_err(|error| match error {
         cargo_metadata::Error::CargoMetadata { stderr } => cargo_error(&stderr),
         error => error.into(),

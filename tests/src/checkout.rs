@@ -10,13 +10,17 @@ use crate::Outcome;
 
 /// The root of this workspace.
 pub fn checkout() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("this crate is inside the workspace")
+    static ROOT: OnceLock<PathBuf> = OnceLock::new();
+    ROOT.get_or_init(|| dunce::canonicalize(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).expect("the source is here"))
 }
 
-/// The `cargo-tune` executable, built on first use.
+/// The `cargo-tune` executable, built on first use unless `TUNE_TESTED_CLI` names one.
 pub fn cli() -> &'static Path {
     static EXECUTABLE: OnceLock<PathBuf> = OnceLock::new();
     EXECUTABLE.get_or_init(|| {
+        if let Some(built) = env::var_os("TUNE_TESTED_CLI") {
+            return built.into();
+        }
         let mut build = outside_tests("cargo");
         build.args(["build", "--quiet", "--package=cargo-tune"]).current_dir(checkout());
         Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);

@@ -44,7 +44,7 @@ impl Project {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         // Cargo tells packages in one target folder apart by name, not by where their workspace is.
         let name = format!("game_{}_{:03}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let folder = env::temp_dir().canonicalize().unwrap().join(&name);
+        let folder = dunce::canonicalize(env::temp_dir()).unwrap().join(&name);
         fs::create_dir(&folder).unwrap();
         let project = Self { name, folder };
         project.depend_on(&Self::runtime(""));
@@ -203,7 +203,8 @@ impl Project {
     }
 
     fn remove_artifacts(&self) {
-        let mirrored = self.folder.strip_prefix("/").unwrap();
+        // `/tmp/a` is mirrored in `tmp/a`, and `C:\a` in `C\a`.
+        let mirrored = self.folder.to_str().unwrap().trim_start_matches('/').replacen(':', "", 1);
         let _ = fs::remove_dir_all(shared_target().join("tune/source").join(mirrored));
         for profile in
             ["debug", "release", "tune/auto/debug", "tune/auto/release", "tune/live/release", "tune/live-build/release"]

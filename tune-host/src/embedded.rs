@@ -104,7 +104,7 @@ fn embedded_files(workspace: &Workspace) -> Named {
             continue;
         };
         // Under `\\?\`, Windows takes neither `/` nor `..` for what it is.
-        let folder = dunce::simplified(&folder);
+        let folder = crate::paths::plain(&folder);
         for path in embedded_paths(&text) {
             named.insert(format!("{package}:{path}"), folder.join(path));
         }

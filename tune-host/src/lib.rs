@@ -20,6 +20,7 @@ mod listing;
 #[cfg(feature = "commands")]
 pub mod pages;
 pub mod parallel;
+pub mod paths;
 mod presets;
 pub mod project;
 mod restartable;

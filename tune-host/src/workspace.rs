@@ -2,11 +2,11 @@
 
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Component, Path, PathBuf, Prefix};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use tune_source::manifest::{self, Manifest};
 
-use crate::Error;
+use crate::{Error, paths};
 
 /// A Cargo workspace and its path dependencies, or a project in another language, which has only data files.
 #[derive(Clone, Debug)]
@@ -77,20 +77,21 @@ impl Workspace {
             .count();
         if shared == 0 {
             // Another drive, on Windows.
-            return path.display().to_string();
+            return paths::plain(path).display().to_string().replace(MAIN_SEPARATOR, "/");
         }
         let up = self.root.components().skip(shared).map(|_| "..".into());
         let down = path.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
         up.chain(down).collect::<Vec<_>>().join("/")
     }
 
-    /// The opposite of [`Workspace::name_of`].
+    /// The opposite of [`Workspace::name_of`]. An absolute path comes back spelled as the root is.
     pub fn path_of(&self, name: &str) -> PathBuf {
         let mut path = self.root.clone();
         for part in Path::new(name).components() {
             match part {
                 Component::ParentDir => drop(path.pop()),
                 Component::CurDir => {}
+                Component::Prefix(_) => path = verbatim(part).into(),
                 part => path.push(part),
             }
         }
@@ -170,7 +171,7 @@ impl Workspace {
 
     /// The paths that a glob pattern of the root manifest stands for.
     fn matches(&self, pattern: &str) -> impl Iterator<Item = PathBuf> + use<> {
-        let root = glob::Pattern::escape(&dunce::simplified(&self.root).to_string_lossy());
+        let root = glob::Pattern::escape(&paths::plain(&self.root).to_string_lossy());
         let found = glob::glob(&Path::new(&root).join(pattern).to_string_lossy());
         found.into_iter().flatten().flatten().flat_map(|path| path.canonicalize())
     }
@@ -186,11 +187,15 @@ impl Tree {
 
 /// Build output, other people's code, and other checkouts.
 fn is_foreign(folder: &Path) -> bool {
+    is_bulk(folder) || manifest::is_downloaded(folder)
+}
+
+/// The foreign folders that hold no crate of the build, and can be huge.
+pub(crate) fn is_bulk(folder: &Path) -> bool {
     folder.ends_with("node_modules")
         || folder.ends_with(".git")
         || ["CACHEDIR.TAG", ".rustc_info.json"].iter().any(|mark| folder.join(mark).exists())
         || (folder.join("CMakeCache.txt").exists() && !folder.join("CMakeLists.txt").exists())
-        || manifest::is_downloaded(folder)
         || is_worktree(folder)
 }
 
@@ -207,12 +212,10 @@ fn is_toolkit(package: &Manifest) -> bool {
 
 /// On Windows the root starts with `\\?\C:`, and a path from cargo with `C:`.
 fn is_same_part(left: Component<'_>, right: Component<'_>) -> bool {
-    let drive = |part| match part {
-        Component::Prefix(prefix) => match prefix.kind() {
-            Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => Some(letter),
-            _ => None,
-        },
-        _ => None,
-    };
-    left == right || (drive(left).is_some() && drive(left) == drive(right))
+    left == right
+        || matches!((left, right), (Component::Prefix(_), Component::Prefix(_)) if verbatim(left) == verbatim(right))
+}
+
+fn verbatim(drive: Component<'_>) -> String {
+    paths::verbatim_drive(&drive.as_os_str().to_string_lossy())
 }

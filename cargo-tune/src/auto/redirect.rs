@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, Target};
 use tune_host::compiling::Mirror;
+use tune_host::paths;
 
 use super::kit::Kit;
 use crate::rustc_wrapper;
@@ -58,12 +59,12 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
         arguments.drain(index..index + 2);
     }
     // Cargo runs rustc at the workspace's root.
-    let root = dunce::canonicalize(env::current_dir()?)?;
+    let root = paths::resolved(&env::current_dir()?)?;
     let Some(position) = arguments.iter().position(|word| word.as_encoded_bytes().ends_with(b".rs")) else {
         return Ok(());
     };
     let source = mirror.path_of(&root.join(&arguments[position]));
-    if !dunce::canonicalize(&source).is_ok_and(|real| real.starts_with(&mirror.base)) {
+    if !paths::resolved(&source).is_ok_and(|real| real.starts_with(&mirror.base)) {
         return Ok(());
     }
     let values = |option: &'static str| {
@@ -93,9 +94,9 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
         }
     }
     // The later rule wins, and gives the files under the root the relative names that cargo would.
-    let mirrored_root = mirror.path_of(&root);
-    for (from, to) in [(&mirror.base, MAIN_SEPARATOR_STR), (&mirrored_root, "")] {
-        added.push(format!("--remap-path-prefix={}={to}", from.display()));
+    let (drive, mirrored_root) = (root.ancestors().last().unwrap_or(&root), mirror.path_of(&root));
+    for (from, to) in [(&mirror.path_of(drive), drive), (&mirrored_root, "".as_ref())] {
+        added.push(format!("--remap-path-prefix={}={}", from.display(), to.display()));
     }
     if values("-C").any(|value| value.starts_with("opt-level=") && value != "opt-level=0") {
         rustc.env("TUNE_OPTIMISED", "1");

@@ -100,7 +100,7 @@ fn source_of(survey: &Survey, package: &Package) -> String {
     }
     let Some(path) = path else { return format!("version = {}", quoted(version.trim_start_matches('^'))) };
     // A path inside the workspace stays right in other people's checkouts.
-    let folder = package.manifest_path.parent().filter(|_| path.starts_with(survey.workspace.root()));
+    let folder = package.manifest_path.parent().filter(|_| path.starts_with(&survey.metadata.workspace_root));
     let relative = folder.and_then(|folder| tune_host::Workspace::new(folder.as_std_path()).ok());
     let path = relative.map_or_else(|| path.display().to_string(), |folder| folder.name_of(&path));
     format!("path = {}", quoted(&path))

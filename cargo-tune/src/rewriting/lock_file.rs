@@ -19,7 +19,7 @@ pub fn update_lock_file(root: &Path, changes: &[FileChange]) {
     if changes.iter().any(|change| change.name.ends_with(".toml")) && root.join(LOCK_FILE).exists() {
         let _ = workspace::cargo()
             .args(["update", "--workspace", "--offline"])
-            .current_dir(dunce::simplified(root))
+            .current_dir(tune_host::paths::plain(root))
             .output();
     }
 }

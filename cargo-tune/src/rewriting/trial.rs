@@ -8,6 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 use tune_host::compiling::{Mirror, Verdict};
+use tune_host::paths;
 use tune_host::project::FileChange;
 
 use super::lock_file::{LOCK_FILE, lock_change};
@@ -36,7 +37,7 @@ impl<'a> Trial<'a> {
         Ok(Self {
             survey,
             shell,
-            mirror: Mirror { base: dunce::canonicalize(folder.path())? },
+            mirror: Mirror { base: paths::resolved(folder.path())? },
             targets: None,
             passes_as_release: None,
             _folder: folder,
@@ -112,7 +113,7 @@ impl<'a> Trial<'a> {
         let root = workspace.root();
         let mut texts: BTreeMap<PathBuf, String> = BTreeMap::new();
         // Cargo writes the lock file, so it must not be a link.
-        let manifests = metadata.packages.iter().map(|package| package.manifest_path.clone().into());
+        let manifests = metadata.packages.iter().map(|package| workspace.path_of(package.manifest_path.as_str()));
         for path in manifests.chain([root.join("Cargo.toml"), root.join(LOCK_FILE)]) {
             texts.extend(fs::read_to_string(&path).map(|text| (path, text)));
         }
@@ -171,7 +172,7 @@ impl<'a> Trial<'a> {
             .args(arguments)
             .arg("--manifest-path")
             .arg(self.mirror.path_of(&root.join("Cargo.toml")))
-            .current_dir(dunce::simplified(root));
+            .current_dir(paths::plain(root));
         cargo
     }
 }

@@ -6,6 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use tune_host::compiling::Mirror;
+
 use super::runner::Invocation;
 use crate::auto;
 
@@ -25,7 +27,8 @@ impl Inputs {
     pub fn of(program: &Invocation, build_began: SystemTime) -> Self {
         let makefile = fs::read_to_string(program.executable().with_extension("d")).unwrap_or_default();
         let package = program.variable("CARGO_MANIFEST_DIR").map(Path::new);
-        let drive = package.and_then(|package| package.ancestors().last()).unwrap_or("/".as_ref());
+        let real = package.and_then(|package| tune_host::paths::resolved(package).ok());
+        let drive = real.as_deref().and_then(|package| package.ancestors().last()).unwrap_or("/".as_ref());
         let files = prerequisites(&makefile).into_iter().map(|file| original_of(file, drive));
         let (rust, mut others): (Vec<_>, Vec<_>) = files.partition(|file| file.extension() == Some("rs".as_ref()));
         let folders: HashSet<&Path> =
@@ -53,10 +56,12 @@ fn with_times(paths: impl IntoIterator<Item = PathBuf>) -> Vec<(PathBuf, SystemT
     files.filter_map(|file| modified(&file).map(|time| (file, time))).collect()
 }
 
-/// The mirror of `--auto` holds each file under its whole path, less the drive.
+/// The mirror of `--auto` holds each file under its whole path. A relative `include_bytes!` stays on its `drive`.
 fn original_of(file: PathBuf, drive: &Path) -> PathBuf {
     let mirror = file.ancestors().find(|folder| folder.ends_with(Path::new("tune").join(auto::MIRROR)));
-    let original = mirror.and_then(|mirror| file.strip_prefix(mirror).ok()).map(|inside| drive.join(inside));
+    let mirrored_drive = mirror.map(|base| Mirror { base: base.to_owned() }.path_of(drive));
+    let original =
+        mirrored_drive.and_then(|mirrored| file.strip_prefix(mirrored).ok()).map(|inside| drive.join(inside));
     original.filter(|original| original.exists()).unwrap_or(file)
 }
 

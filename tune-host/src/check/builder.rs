@@ -17,7 +17,9 @@ use super::layout::{self, Layout};
 use crate::Error;
 use crate::compiling::{Mirror, Progress, Verdict};
 
-const WRAPPER: &str = include_str!("wrapper.rs");
+/// Its root comes first.
+const WRAPPER: [(&str, &str); 2] =
+    [("check/wrapper.rs", include_str!("wrapper.rs")), ("compiling/place.rs", include_str!("../compiling/place.rs"))];
 /// No real profile has so many codegen units.
 const LEAST_MARK: u64 = 20_000;
 
@@ -85,7 +87,7 @@ fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, File),
             progress("Blocking", "waiting for another check");
         })?;
         fs::create_dir_all(folder.join("check"))?;
-        Ok((dunce::canonicalize(folder.join("check"))?, lock))
+        Ok((crate::paths::resolved(&folder.join("check"))?, lock))
     };
     take().map_err(Error::io("write to", target))
 }
@@ -93,8 +95,12 @@ fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, File),
 fn build_wrapper(root: &Path, folder: &Path) -> Result<PathBuf, Error> {
     let wrapper = folder.join(format!("wrapper-{:016x}{EXE_SUFFIX}", hash(WRAPPER)));
     if !wrapper.exists() {
-        let (source, draft) = (folder.join("wrapper.rs"), folder.join(format!("draft{EXE_SUFFIX}")));
-        fs::write(&source, WRAPPER).map_err(Error::io("write", &source))?;
+        for (name, text) in WRAPPER {
+            let path = folder.join(name);
+            let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
+            written.map_err(Error::io("write", &path))?;
+        }
+        let (source, draft) = (folder.join(WRAPPER[0].0), folder.join(format!("draft{EXE_SUFFIX}")));
         let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
         rustc.current_dir(root).arg(source).args(["--edition=2024", "--cap-lints=allow", "-o"]).arg(&draft);
         layout::output(tune_agent::threads::as_ordinary_child(&mut rustc))?;

@@ -144,7 +144,7 @@ pub fn cargo(folder: &Path) -> Command {
     ];
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     tune_agent::threads::as_ordinary_child(&mut cargo);
-    cargo.current_dir(dunce::simplified(folder)).env_remove("TUNE");
+    cargo.current_dir(crate::paths::plain(folder)).env_remove("TUNE");
     for (name, _) in env::vars_os() {
         if GIVEN.iter().any(|given| name.as_encoded_bytes().starts_with(given.as_bytes())) {
             cargo.env_remove(name);

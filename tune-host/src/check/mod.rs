@@ -114,7 +114,7 @@ impl Check {
     fn run(&self, builder: &mut Option<Builder>, progress: Progress<'_>) -> Result<Findings, String> {
         let mut run = || {
             progress("Checking", "that the project compiles with the new values");
-            let root = dunce::simplified(self.workspace.root());
+            let root = &crate::paths::plain(self.workspace.root());
             let builder = match &mut *builder {
                 Some(builder) => builder,
                 // A later attempt has no edit that the first did not have.

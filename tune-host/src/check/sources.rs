@@ -31,7 +31,7 @@ impl Sources {
         let read = |path: PathBuf| {
             let real = path.canonicalize().ok()?;
             let text = planned.get(&*real).map(|&text| text.to_owned()).or_else(|| fs::read_to_string(&path).ok())?;
-            Some(Source { name: workspace.name_of(&path), path: dunce::simplified(&path).to_owned(), real, text })
+            Some(Source { name: workspace.name_of(&path), path: crate::paths::plain(&path), real, text })
         };
         let mut paths = BTreeSet::from_iter(workspace.walk().files);
         paths.extend(planned.keys().map(PathBuf::from));
@@ -125,7 +125,7 @@ impl<'a> Trial<'a> {
 
     fn locate(&self, span: &Span, mirror: &Mirror) -> Option<Region> {
         // `#[path]` and `include!` leave `..` in a name.
-        let compiled = dunce::canonicalize(&span.file).ok()?;
+        let compiled = crate::paths::resolved(span.file.as_ref()).ok()?;
         let file = self.sources.0.iter().position(|source| mirror.path_of(&source.path) == compiled)?;
         Some(Region { file, bytes: span.bytes_in(&self.sources.0[file].text, &self.patches[file]) })
     }

@@ -4,8 +4,11 @@
 //! It changes only the crates that `builder.rs` has marked: they are read from the mirror, built
 //! without optimisation, and not linked.
 
+#[path = "../compiling/place.rs"]
+mod place;
+
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::process::{self, Command};
 use std::{env, fs, io};
 
@@ -53,9 +56,7 @@ fn is_marked(arguments: &[String]) -> bool {
 
 fn change(mut arguments: Vec<String>, mirror: &Path, output: &Path) -> io::Result<Vec<String>> {
     if let Some(root) = arguments.iter_mut().find(|word| word.ends_with(".rs")) {
-        let original = env::current_dir()?.join(&root);
-        let parts = original.components().filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
-        let mirrored = mirror.join(parts.collect::<PathBuf>());
+        let mirrored = mirror.join(place::place_of(&env::current_dir()?.join(&root)));
         if mirrored.is_file() {
             *root = mirrored.display().to_string();
         }

@@ -25,5 +25,5 @@ pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Res
         on_wait();
         lock.lock()?;
     }
-    Ok((dunce::canonicalize(folder)?, lock))
+    Ok((crate::paths::resolved(&folder)?, lock))
 }

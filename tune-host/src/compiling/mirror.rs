@@ -2,134 +2,224 @@
 //!
 //! A file `/a/b.rs` is at `BASE/a/b.rs`. Everything around the files that are written is there too,
 //! so that `include_str!`, `#[path]` and path dependencies find what they did: files as copies, and
-//! folders as links. On Windows those are junctions, which need no special right.
+//! folders as links. Where a drive has no links, as with exFAT and network drives, folders are copied.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsStr;
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link_folder;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-#[cfg(windows)]
-use junction::create as link_folder;
 use tune_agent::dial::STORE;
 
+use super::listings::Listings;
+use super::place::place_of;
+use super::stand_ins;
 use crate::Error;
-use crate::files::Stamp;
-
-/// A larger file gets a hard link, if it is on the mirror's drive.
-const LARGEST_COPY: u64 = 1024 * 1024;
+use crate::paths::plain;
+use crate::workspace::is_bulk;
 
 /// A folder that holds changed source.
 #[derive(Debug)]
 pub struct Mirror {
-    /// The folder.
+    /// The folder, in its [plain] spelling.
     pub base: PathBuf,
 }
 
 impl Mirror {
     /// Where the file at the absolute `path` is mirrored.
     pub fn path_of(&self, path: &Path) -> PathBuf {
-        let parts = path.components().filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
-        self.base.join(parts.collect::<PathBuf>())
+        self.base.join(place_of(path))
     }
 
     /// Makes the mirror of the workspace at `root` hold `texts`. A file that is right already keeps its time.
     pub fn update(&self, root: &Path, texts: &BTreeMap<PathBuf, String>) -> Result<(), Error> {
-        // On Windows, cargo's `C:\a` and our `\\?\C:\a` must compare equal.
-        let (root, base) = (dunce::simplified(root), dunce::simplified(&self.base));
-        let files: HashSet<&Path> = texts.keys().map(|path| dunce::simplified(path)).collect();
-        let folders: BTreeSet<&Path> = files.iter().flat_map(|path| path.ancestors().skip(1)).collect();
-        let is_ours = |path: &Path| files.contains(path) || folders.contains(path);
-        // Above the workspace, where anything may lie, only what some relative path names is taken.
-        let escapes = texts.values().flat_map(|text| text.split(['"', '\'']).filter(|piece| piece.contains("../")));
-        let named: HashSet<&OsStr> = escapes.flat_map(|path| Path::new(path).iter()).collect();
+        self.update_with(stand_ins::link, root, texts)
+    }
+
+    fn update_with(&self, link: Link, root: &Path, texts: &BTreeMap<PathBuf, String>) -> Result<(), Error> {
+        let (root, mut listings) = (plain(root), Listings::default());
+        let texts: BTreeMap<_, _> =
+            texts.iter().map(|(path, text)| (listings.respell(&plain(path)), &**text)).collect();
+        let folders: BTreeSet<&Path> = texts.keys().flat_map(|path| path.ancestors().skip(1)).collect();
+        let strings = texts.values().flat_map(|text| text.split(['"', '\'']));
+        let escapes = strings.filter(|string| string.contains("../") || string.contains(r"..\"));
+        let named = escapes.flat_map(|path| path.split(['/', '\\'])).map(str::to_lowercase).collect();
+        let mut update = Update {
+            mirror: self,
+            link,
+            texts: &texts,
+            folders: &folders,
+            named,
+            mentioned: OnceCell::new(),
+            listings,
+        };
         for &folder in &folders {
-            let is_inside = folder.starts_with(root) || !root.starts_with(folder);
-            let is_neighbour = |path: &PathBuf| {
-                let is_wanted = is_inside || path.file_name().is_some_and(|name| named.contains(name));
-                is_wanted && !is_ours(path) && !base.starts_with(path) && !path.ends_with(STORE)
-            };
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-            let neighbours = entries.filter(is_neighbour).collect();
-            self.fill(folder, neighbours, is_inside, is_ours).map_err(Error::io("mirror", folder))?;
-        }
-        for (path, text) in texts {
-            let path = self.path_of(path);
-            write_anew(&path, text.as_bytes()).map_err(Error::io("write", &path))?;
+            let is_above = root.starts_with(folder) && root != folder;
+            let part = if is_above { Part::Above } else { Part::Whole };
+            update.fill(folder, part, &[]).map_err(Error::io("mirror", folder))?;
         }
         Ok(())
     }
+}
 
-    /// Folders come parents first, and no link is left where a folder of ours goes, so nothing is
-    /// ever written through a link.
-    fn fill(
-        &self,
-        folder: &Path,
-        mut neighbours: HashSet<PathBuf>,
-        is_inside: bool,
-        is_ours: impl Fn(&Path) -> bool,
-    ) -> io::Result<()> {
-        let mirrored = self.path_of(folder);
+/// Links a folder, and says whether that worked.
+type Link = fn(&Path, &Path) -> bool;
+
+/// How much of a folder is mirrored.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Whole,
+    /// Above the workspace anything may lie, so only what a relative path names is taken.
+    Above,
+    /// The same goes for build output and the like, where it would have to be copied.
+    Bulk,
+}
+
+struct Update<'a> {
+    mirror: &'a Mirror,
+    link: Link,
+    texts: &'a BTreeMap<PathBuf, &'a str>,
+    /// Those that hold the texts, and all above them.
+    folders: &'a BTreeSet<&'a Path>,
+    /// The names in the texts' relative paths, in lower case.
+    named: HashSet<String>,
+    /// Whatever in the texts could be a file's name.
+    mentioned: OnceCell<HashSet<String>>,
+    listings: Listings,
+}
+
+impl Update<'_> {
+    /// Folders come parents first, and each takes the place of any link, so nothing is ever written through one.
+    ///
+    /// `copied` has the real paths of this folder and of those around it, as far as they are copies for want of links.
+    fn fill(&mut self, folder: &Path, part: Part, copied: &[PathBuf]) -> io::Result<()> {
+        let mirrored = self.mirror.path_of(folder);
+        if mirrored.is_symlink() {
+            stand_ins::remove(&mirrored)?;
+        }
         fs::create_dir_all(&mirrored)?;
+        let mut neighbours = self.neighbours_in(folder, part);
         for entry in fs::read_dir(&mirrored)? {
             let entry = entry?;
             let (original, kind) = (folder.join(entry.file_name()), entry.file_type()?);
             let is_right = if kind.is_symlink() {
                 original.is_dir() && neighbours.remove(&original)
-            } else if neighbours.contains(&original) {
-                kind.is_file() && original.is_file()
-            } else if is_ours(&original) {
-                kind.is_dir() == original.is_dir()
+            } else if neighbours.contains(&original) || self.is_ours(&original) {
+                if kind.is_dir() { original.is_dir() } else { original.is_file() }
             } else {
                 // Another workspace may share this mirror.
-                !is_inside
+                part == Part::Above
             };
             if !is_right {
-                // Neither call follows a link.
-                fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()))?;
+                stand_ins::remove(&entry.path())?;
             }
         }
         for original in &neighbours {
-            if original.is_dir() {
-                link_folder(original, self.path_of(original))?;
-            } else {
-                copy(original, &self.path_of(original))?;
+            if !original.is_dir() {
+                let is_worth_space = || copied.is_empty() || self.may_be_compiled(original);
+                stand_ins::copy(original, &self.mirror.path_of(original), is_worth_space)?;
+            } else if !copied.is_empty() || !self.link_folder(original)? {
+                self.copy_folder(original, part, copied)?;
             }
+        }
+        let inside = self.texts.range(folder.to_owned()..).take_while(|(path, _)| path.starts_with(folder));
+        for (path, text) in inside.filter(|(path, _)| path.parent() == Some(folder)) {
+            stand_ins::write(&self.mirror.path_of(path), text.as_bytes())?;
         }
         Ok(())
     }
+
+    fn neighbours_in(&mut self, folder: &Path, part: Part) -> HashSet<PathBuf> {
+        let is_wanted = |name: &OsStr| part == Part::Whole || self.named.contains(&lower_case(name));
+        let names = self.listings.of(folder).iter().filter(|&name| name != STORE && is_wanted(name));
+        let mut paths: HashSet<PathBuf> = names.map(|name| folder.join(name)).collect();
+        paths.retain(|path| !self.is_ours(path) && !self.mirror.base.starts_with(path));
+        paths
+    }
+
+    fn is_ours(&self, path: &Path) -> bool {
+        self.texts.contains_key(path) || self.folders.contains(path)
+    }
+
+    fn link_folder(&self, original: &Path) -> io::Result<bool> {
+        let mirrored = self.mirror.path_of(original);
+        // A copy gives way only to a link that works, since making it again would have cargo build again.
+        if mirrored.exists() {
+            let trial = mirrored.with_file_name(".tune-link");
+            stand_ins::remove(&trial)?;
+            if !(self.link)(original, &trial) {
+                return Ok(false);
+            }
+            stand_ins::remove(&trial)?;
+            stand_ins::remove(&mirrored)?;
+        }
+        Ok((self.link)(original, &mirrored))
+    }
+
+    fn copy_folder(&mut self, original: &Path, around: Part, copied: &[PathBuf]) -> io::Result<()> {
+        let real = original.canonicalize().unwrap_or_else(|_| original.to_owned());
+        // A link of the user's may lead round in a circle.
+        if copied.iter().any(|outer| outer.starts_with(&real)) {
+            return Ok(());
+        }
+        let part = if around == Part::Bulk || is_bulk(original) { Part::Bulk } else { Part::Whole };
+        self.fill(original, part, &[copied, &[real]].concat())
+    }
+
+    /// Spares the drive a second copy of a game's music and textures.
+    fn may_be_compiled(&self, file: &Path) -> bool {
+        let pieces = || self.texts.values().flat_map(|text| text.split(['"', '/', '\\'])).map(str::to_lowercase);
+        let mentioned = self.mentioned.get_or_init(|| pieces().collect());
+        let mut names = file.file_name().into_iter().chain(file.file_stem());
+        file.extension() == Some("rs".as_ref()) || names.any(|name| mentioned.contains(&lower_case(name)))
+    }
 }
 
-/// Leaves out what is no plain file or cannot be read, since the compiler cannot use that either.
-fn copy(original: &Path, copy: &Path) -> io::Result<()> {
-    let Some(stamp) = Stamp::of(original) else { return Ok(()) };
-    if stamp.length <= LARGEST_COPY {
-        let Ok(bytes) = fs::read(original) else { return Ok(()) };
-        write_anew(copy, &bytes)?;
-        // A build script may run it.
+fn lower_case(name: &OsStr) -> String {
+    name.to_string_lossy().to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::Stamp;
+
+    #[test]
+    fn without_links_folders_are_copied_and_follow_their_originals() {
+        let folder = tempfile::tempdir().unwrap();
+        let around = crate::paths::resolved(folder.path()).unwrap();
+        let (root, mirror) = (around.join("game"), Mirror { base: around.join("mirror") });
+        let write = |name: &str, text: &str| {
+            fs::create_dir_all(around.join(name).parent().unwrap()).unwrap();
+            fs::write(around.join(name), text).unwrap();
+        };
+        let needed = ["game/assets/deep/a.txt", "game/assets/b.txt", "game/.git/HEAD", "engine/src/lib.rs"];
+        let needless = ["game/.git/objects/1", "game/target/CACHEDIR.TAG", "game/target/debug/game", "stranger/a.rs"];
+        needed.iter().chain(&needless).chain(&["game/src/main.rs"]).for_each(|name| write(name, "old"));
         #[cfg(unix)]
-        fs::set_permissions(copy, fs::metadata(original)?.permissions())?;
-    } else if Stamp::of(copy).is_none_or(|old| old.length != stamp.length || old.modified < stamp.modified) {
-        remove(copy)?;
-        fs::hard_link(original.canonicalize()?, copy).or_else(|_| fs::copy(original, copy).map(drop))?;
-    }
-    Ok(())
-}
+        std::os::unix::fs::symlink("..", root.join("assets/deep/circle")).unwrap();
+        let main = r#"include_str!("../.git/HEAD"); #[path = "..\\..\\engine\\src\\lib.rs"] mod engine;"#;
+        let texts = BTreeMap::from([(root.join("src/main.rs"), main.to_owned())]);
+        let mirrored = |name: &str| mirror.path_of(&around.join(name));
+        let read = |name: &str| fs::read_to_string(mirrored(name)).ok();
 
-/// The old file is removed and not overwritten, since it may be a hard link to the user's.
-fn write_anew(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if fs::read(path).is_ok_and(|old| old == bytes) {
-        return Ok(());
-    }
-    remove(path)?;
-    fs::write(path, bytes)
-}
+        mirror.update_with(|_, _| false, &root, &texts).unwrap();
+        assert_eq!(read("game/src/main.rs").unwrap(), main);
+        assert_eq!(needed.map(|name| read(name).unwrap()), ["old"; 4]);
+        assert_eq!(needless.map(read), [None, None, None, None]);
+        assert!(!mirrored("game/assets/deep/circle").exists());
 
-fn remove(path: &Path) -> io::Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
-        outcome => outcome,
+        let long_ago = std::time::UNIX_EPOCH + std::time::Duration::from_secs(1_000_000_000);
+        fs::File::options().write(true).open(mirrored(needed[3])).unwrap().set_modified(long_ago).unwrap();
+        write(needed[0], "new");
+        fs::remove_file(around.join(needed[1])).unwrap();
+        mirror.update_with(|_, _| false, &root, &texts).unwrap();
+        assert_eq!((read(needed[0]).as_deref(), read(needed[1])), (Some("new"), None));
+        assert_eq!(Stamp::of(&mirrored(needed[3])).unwrap().modified, long_ago, "cargo would build again");
+
+        mirror.update(&root, &texts).unwrap();
+        assert_eq!(read(needed[0]).unwrap(), "new");
+        assert!(cfg!(windows) || mirrored("game/assets").is_symlink());
     }
 }

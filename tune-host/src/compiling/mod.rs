@@ -2,7 +2,10 @@
 
 mod diagnostic;
 mod folder;
+mod listings;
 mod mirror;
+mod place;
+mod stand_ins;
 mod verdict;
 
 pub use diagnostic::{Diagnostic, Span};

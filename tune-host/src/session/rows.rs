@@ -162,7 +162,7 @@ impl Rows<'_> {
 
     pub fn status(&self) -> Status<'_> {
         let Self { project, inspection, .. } = self;
-        let root = dunce::simplified(project.workspace().root()).to_string_lossy();
+        let root = crate::paths::plain(project.workspace().root()).display().to_string();
         let programs = distinct(self.programs.iter().map(|program| &*program.name).collect());
         let [undo, redo] = project.steps();
         let mut problems = self.notices.problems().to_vec();
