@@ -85,6 +85,23 @@ fn literals_are_written_as_the_table_says() {
 }
 
 #[test]
+fn changed_statements_have_the_likely_places_that_the_table_says() {
+    let page = Page::read("docs/identity.md");
+    let rows = page.rows("Conflicts");
+    let changes: Vec<_> =
+        rows.iter().filter_map(|row| Some((row[0].strip_prefix("Change it to ")?, &row[1]))).collect();
+    assert!(!changes.is_empty());
+    for (statement, place) in changes {
+        let project = Project::showing("let speed = tune!(4.0);\nformat!(\"{speed}\")");
+        project.tune(&["set", "speed", "5.5"]).exits(0);
+        project.edit("let speed = tune!(4.0);", &statement.replace("4.0", "tune!(4.0)"));
+        let values = project.listed();
+        let conflict = values.iter().find_map(|value| value.get("conflict")).expect(statement);
+        assert_eq!(conflict["forceable"], place != "None", "{statement}");
+    }
+}
+
+#[test]
 fn cargo_accepts_the_manifests() {
     let root = checkout().display().to_string().replace('\\', "/");
     for page in Page::all() {
