@@ -181,6 +181,10 @@ fn the_api_has_the_calls_and_the_fields_that_are_shown() {
     assert_fields(&api.events().receive().data["status"], fields("The status"));
     assert_fields(&api.post("/api/apply", json!({})).expect(200), fields("The answer to Apply"));
 
+    let routes = std::fs::read_to_string(checkout().join("tune-host/src/http/api.rs")).unwrap();
+    for path in routes.split('"').filter(|text| text.starts_with("/api/")) {
+        assert!(fields("Calls").iter().any(|call| call.ends_with(path)), "the manual lacks {path}");
+    }
     // The stream was opened above. A call that exists refuses a body that is no JSON.
     for call in fields("Calls").into_iter().filter(|call| *call != "GET /api/events") {
         let (method, path) = call.split_once(' ').unwrap();
