@@ -13,7 +13,7 @@ use crate::message::{Clues, Origin};
 use crate::program::AUTO_ROOT;
 use crate::state::State;
 use crate::use_table::FirstUse;
-use crate::{board, busy, dial, exact, first_use, link, read_marked, threads};
+use crate::{dial, exact, first_use, link, read_marked, threads};
 
 /// The shim's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
 pub type Reader = extern "C" fn(&'static State, &&'static str, u64) -> u64;
@@ -44,10 +44,7 @@ pub fn hooks_with(reader: Reader, extension: &'static dyn Extension, program: Pr
     COMMAND.get_or_init(|| command);
     exact::share_with(is_exact);
     if has_allocator {
-        // A first read may come with the allocator's lock held, so all that allocates or waits is done now.
-        busy::note_live_allocator();
-        drop(board::board());
-        link::start(|| Origin::Root { root: String::new() }, extension);
+        link::start_for_allocator(|| Origin::Root { root: String::new() }, extension);
     } else {
         crate::panics::record_from_the_start();
     }

@@ -5,7 +5,8 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use crate::busy::{Busy, has_live_allocator};
+use crate::board::board;
+use crate::busy::{Busy, has_live_allocator, note_live_allocator};
 use crate::extension::Extension;
 pub use crate::latest_host::{Host, host};
 use crate::message::Origin;
@@ -35,6 +36,14 @@ pub fn start(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension)
         return;
     }
     starting::wait();
+}
+
+/// [`start`], before `main`, for a program whose allocator may read a value. That first read may come with the
+/// allocator's lock held, so all that allocates or waits is done now.
+pub fn start_for_allocator(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension) {
+    note_live_allocator();
+    drop(board());
+    start(origin, extension);
 }
 
 /// Says once why there is no link, if the environment asks for one.

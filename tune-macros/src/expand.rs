@@ -100,7 +100,7 @@ impl<'a> Expander<'a> {
         let (span, name) = (variant.span(), variant.to_string());
         self.literals.extend(Literal::parse(&name).ok().filter(|_| is_path && is_punct(Some(colon), ':')));
         let origin = self.origin(span).filter(|_| !self.literals.is_empty())?;
-        Some(self.slot(origin.describe(origin.site(span.unwrap(), &name)?, &name)))
+        Some(self.slot(&origin, origin.site(span.unwrap(), &name)?, &name))
     }
 
     /// The slot of a string literal that is a template.
@@ -108,7 +108,7 @@ impl<'a> Expander<'a> {
         let origin = self.origin(token.span())?;
         let site =
             origin.site(token.span().unwrap(), &token.to_string()).filter(|site| site.position != Position::Test)?;
-        Some(self.slot(origin.describe(site, &site.literal.as_ref().ok()?.value)))
+        Some(self.slot(&origin, site, &site.literal.as_ref().ok()?.value))
     }
 
     /// The kernel that `tokens` start with.
@@ -191,7 +191,7 @@ impl<'a> Expander<'a> {
         }
         valid::literal(self.options, literal, span)?;
         let sign = if needs_sign { output.pop() } else { None };
-        let (runtime, slot) = (self.runtime, self.slot(origin.describe(site, &literal.value)));
+        let (runtime, slot) = (self.runtime, self.slot(origin, site, &literal.value));
         // A cast gives a bare literal its type, but does not reach into a call.
         let ty = site.declared.filter(|_| literal.suffix.is_none()).map(|ty| {
             let ty = Ident::new(ty.name(), Span::call_site());
@@ -225,14 +225,15 @@ impl<'a> Expander<'a> {
     }
 
     /// An expression for the `&'static Slot` of a site.
-    fn slot(&mut self, description: String) -> TokenStream {
-        let runtime = self.runtime;
+    fn slot(&mut self, origin: &Origin, site: &Site, value: &str) -> TokenStream {
+        let (runtime, description) = (self.runtime, origin.describe(site, value));
+        let start = origin.needs_early_start.then(|| quote!(#runtime::__private::start_before_main!(#description);));
         if self.wrapper == Wrapper::Constant {
             let index = self.shared_slots.len();
             self.shared_slots.push(description);
-            return quote!(&__TUNE_SLOTS[#index]);
+            return quote!({ #start &__TUNE_SLOTS[#index] });
         }
-        quote!({ static SLOT: #runtime::__private::Slot = #runtime::__private::Slot::new(#description); &SLOT })
+        quote!({ #start static SLOT: #runtime::__private::Slot = #runtime::__private::Slot::new(#description); &SLOT })
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Origin {
     /// Whether rustc compiles a copy with marks in it, in which only the sites keep their places.
     is_mirrored: bool,
     is_ascii: bool,
+    /// Whether it implements an allocator, for which `--auto` has not seen to an early start.
+    pub needs_early_start: bool,
     /// Whether this is not the text that rustc compiles.
     is_outdated: Cell<bool>,
     /// With the line and column where each starts and ends.
@@ -85,6 +87,7 @@ impl Origin {
         Some(Self {
             location: format!("{}\0{}", root.to_str()?, real.to_str()?),
             is_mirrored: mirror.is_some(),
+            needs_early_start: mirror.is_none() && document.text.contains("GlobalAlloc for "),
             is_ascii: document.text.is_ascii(),
             is_outdated: Cell::new(
                 compiler::is_rustc() && (is_copy_stale || compiler::was_written_meanwhile(modified)),

@@ -7,7 +7,8 @@ use tune_tests::{Game, Project, steadily};
 
 use super::signal;
 
-const TOUCHY: &str = r#"use std::alloc::{GlobalAlloc, Layout, System};
+/// The trait has another name, so that the agent learns of the allocator only when that reads its value.
+const TOUCHY: &str = r#"use std::alloc::{GlobalAlloc as Allocator, Layout, System};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use tune_runtime::{Data, tune};
@@ -19,7 +20,7 @@ static BUDGET: AtomicUsize = AtomicUsize::new(0);
 #[global_allocator]
 static COUNTING: Counting = Counting;
 struct Counting;
-unsafe impl GlobalAlloc for Counting {
+unsafe impl Allocator for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if is_budgeted() {
             let budget = tune!(100);
@@ -114,13 +115,17 @@ pub fn show(_: &str) -> String {
 }"#;
 
 #[test]
-fn auto_reaches_an_allocator_that_holds_a_lock() {
-    let with_runtime = Project::new(LOCKING);
-    for project in [Project::plain(LOCKING), with_runtime] {
-        let executable = project.build_auto();
+fn an_allocator_that_holds_a_lock_is_tuned() {
+    let by_hand = Project::new(&LOCKING.replace("= 16", "= tune_runtime::tune!(16)"));
+    for (project, is_auto) in [(Project::plain(LOCKING), true), (Project::new(LOCKING), true), (by_hand, false)] {
+        let executable = if is_auto { project.build_auto() } else { project.build() };
         assert_eq!(Game::start(project.command(&executable).env("TUNE", "off")).first, "16");
         project.tune(&["set", "padding", "32"]).exits(0);
-        let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+        let mut game = if is_auto {
+            Game::start(&mut project.tune_command(&["run", "--auto"]))
+        } else {
+            project.launch(&executable)
+        };
         assert_eq!(game.first, "32");
         game.set("padding", "64");
         assert_eq!(game.show(), "64");

@@ -3,6 +3,7 @@
 //! The agent has the slots, the frames and the link to a host. What needs the program's own types
 //! is here: loading data files, and rendering text.
 
+mod allocator;
 mod choice;
 mod extension;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `watch_file` is left"))]
@@ -32,6 +33,7 @@ pub mod expansion {
     pub use tune_agent::kernel::Way;
     pub use tune_macros::{template, tune};
 
+    pub use super::allocator::start_for_allocator;
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::outdated::Outdated;
@@ -39,4 +41,5 @@ pub mod expansion {
     pub use super::stamp::stamp;
     pub use super::starting::plot;
     pub use super::text::render;
+    pub use crate::__start_before_main as start_before_main;
 }
