@@ -204,11 +204,8 @@ impl Document {
         let ends_file = site.span.end == self.text.len();
         let old = Old { spelling: self.spelling(site), line_end: self.line_end(site.line), ends_file };
         let mut text = self.format.respell(self.syntax, kind, old, value);
-        if let Some(Addition { before, after, .. }) = self.additions.get(&site.name) {
-            text = format!("{before}{text}{after}");
-        }
         if self.format != Format::Rust {
-            return Patch { span: site.span.clone(), text };
+            return self.patch_spelled(site, text);
         }
         let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
         if text.starts_with('-') && site.binds_tightly {
@@ -223,10 +220,25 @@ impl Document {
         Patch { span: site.span.clone(), text }
     }
 
+    /// The patch that puts `text` at a site of a data file or a catalog, with its key if the file lacks that.
+    pub fn patch_spelled(&self, site: &Site, mut text: String) -> Patch {
+        if let Some(Addition { before, after, .. }) = self.additions.get(&site.name) {
+            text = format!("{before}{text}{after}");
+        }
+        Patch { span: site.span.clone(), text }
+    }
+
     /// Fits together patches that are to be applied at once. Each has the index of its site, and they are in that order.
     pub fn fit<'a>(&self, patches: impl IntoIterator<Item = (usize, &'a mut Patch)>) {
-        let with_group = |(index, patch): (usize, &'a mut Patch)| {
-            let addition = self.additions.get(&self.sites[index].name)?;
+        if self.format != Format::Catalog {
+            return;
+        }
+        let mut patches: Vec<_> = patches.into_iter().map(|(index, patch)| (&*self.sites[index].name, patch)).collect();
+        if let Ok(language) = self.syntax.language() {
+            language.remove_keys(&self.text, &mut patches);
+        }
+        let with_group = |(key, patch): (&str, &'a mut Patch)| {
+            let addition = self.additions.get(key)?;
             Some((addition.offset, addition.group.as_ref()?, patch))
         };
         let mut grouped: Vec<_> = patches.into_iter().filter_map(with_group).collect();

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 use tune_runtime::{Catalog, Tokens};
+use tune_source::data::catalog::NO_TEXT;
 use tune_source::{Document, Kind, Syntax, patch};
 use tune_tests::assert_mentions;
 
@@ -102,6 +103,23 @@ fn a_fluent_message_keeps_its_layout_and_a_new_one_finds_its_place() {
     assert_eq!(with(Syntax::Fluent, SHOP, &values), expected);
     assert_eq!(with(Syntax::Fluent, "a = b\n", &[("a", "Prix :\u{a0}")]), "a = Prix :\u{a0}\n");
     assert_eq!(with(Syntax::Fluent, "# Notes\n", &[("a", "b"), ("no id", "c")]), "# Notes\n\na = b\n");
+}
+
+#[test]
+fn a_fluent_key_that_was_added_can_be_taken_out_again() {
+    let keys = ["button", "button.tip", "new", "new.a", "new.b", "other"];
+    for shop in [SHOP.to_owned(), SHOP.replace('\n', "\r\n")] {
+        let chosen = |bits: usize, value| -> Vec<(&str, &str)> {
+            (0..keys.len()).filter(|index| bits >> index & 1 == 1).map(|index| (keys[index], value)).collect()
+        };
+        let full = with(Syntax::Fluent, &shop, &chosen(0b111111, "A\nB"));
+        for removed in 0..64 {
+            let expected = with(Syntax::Fluent, &shop, &chosen(!removed, "A\nB"));
+            assert_eq!(with(Syntax::Fluent, &full, &chosen(removed, NO_TEXT)), expected, "{removed:06b}");
+        }
+    }
+    let swapped = with(Syntax::Fluent, "a = b\nc = d\n", &[("c", NO_TEXT), ("c.e", "f")]);
+    assert_eq!(swapped, "a = b\nc =\n    .e = f\n");
 }
 
 #[test]

@@ -13,12 +13,15 @@ struct Wave { kind: Kind, size: u8 }
 struct Level { version: String, waves: Vec<Wave> }
 static LEVELS: LazyLock<[Data<Level>; 4]> =
     LazyLock::new(|| ["a.ron", "a.toml", "a.yaml", "a.ldtk"].map(|file| Data::load(file).unwrap()));
+static ENGLISH: LazyLock<Catalog> = LazyLock::new(|| Catalog::load("en.ftl").unwrap());
 static TEXT: LazyLock<Catalog> =
     LazyLock::new(|| Catalog::load("fr.json").unwrap().with_fallback(Catalog::load("en.ftl").unwrap()));
 pub fn show(key: &str) -> String {
     if key == "watch" {
         tune_runtime::watch_file("later/hero.png");
         return tune_runtime::sync().was_reloaded("later/hero.png").to_string();
+    } else if key.starts_with("shop") {
+        return ENGLISH.text(key, &Tokens::new());
     } else if !key.is_empty() {
         return TEXT.text(key, &Tokens::new().with("name", "Mara").with("count", 1));
     }
@@ -66,6 +69,7 @@ fn every_format_is_tuned_in_one_program() {
     let mut game = project.start();
     edits_follow_their_elements_and_are_applied(&project, &mut game);
     catalogs_are_edited(&project, &mut game);
+    a_step_back_takes_a_new_fluent_key_out(&project, &mut game);
 
     assert_eq!(game.ask("watch"), "false");
     project.write("later/hero.png", "pixels");
@@ -129,4 +133,23 @@ fn catalogs_are_edited(project: &Project, game: &mut Game) {
     eventually(|| game.ask("menu.quit"), "Quitter");
     project.tune(&["undo"]).exits(0);
     assert_eq!([project.read("en.ftl"), project.read("fr.json")], [ENGLISH, FRENCH]);
+}
+
+fn a_step_back_takes_a_new_fluent_key_out(project: &Project, game: &mut Game) {
+    assert_eq!(game.ask("shop.title"), "shop.title");
+    set(game, "en.ftl", "shop.title", "Stall", 200);
+    let only = json!({ "ids": [row(game, "en.ftl", "shop.title")["id"]] });
+    game.api().post("/api/apply", only.clone()).expect(200);
+    let added = format!("{ENGLISH}shop =\n    .title = Stall\n");
+    assert_eq!(project.read("en.ftl"), added);
+
+    game.api().post("/api/undo", json!({})).expect(200);
+    eventually(|| game.ask("shop.title"), "shop.title");
+    let hunk = &game.api().post("/api/diff", only.clone()).expect(200)["hunks"][0];
+    assert_eq!([&hunk["before"], &hunk["after"]], ["}\nshop =\n    .title = Stall", "}"]);
+    game.api().post("/api/apply", only).expect(200);
+    assert_eq!(project.read("en.ftl"), ENGLISH);
+    project.tune(&["undo"]).exits(0);
+    assert_eq!(project.read("en.ftl"), added);
+    eventually(|| game.ask("shop.title"), "shop.title");
 }

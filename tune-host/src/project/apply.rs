@@ -104,12 +104,13 @@ impl Plan {
 
     /// The lines that would change.
     pub fn hunks(&self) -> Vec<Hunk> {
+        // A patch that takes a key out starts before its site.
+        let first_line = |it: &Replacement| it.place.file.document.line_of(it.patch.span.start);
         let last_line = |replacement: &Replacement| replacement.place.file.document.line_of(replacement.patch.span.end);
-        let groups =
-            self.files().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= right.place.site().line));
+        let groups = self.files().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= first_line(right)));
         let hunks = groups.filter_map(|group| {
             let (place, last) = (&group.first()?.place, group.last()?);
-            let (document, line) = (&place.file.document, place.site().line);
+            let (document, line) = (&place.file.document, first_line(&group[0]));
             let start = document.line_span(line).start;
             let before = &document.text[start..document.line_span(last_line(last)).end];
             let shifted = |Replacement { patch, .. }: &Replacement| Patch {

@@ -121,7 +121,7 @@ impl Project {
         for Change { target, before, after, .. } in step.changes {
             let (id, now) = self.present(target.clone());
             let value = if matches!(direction, History::Undid) { before } else { after };
-            let value = now.value_for(&target, &value).unwrap_or_else(|| now.source.clone());
+            let value = now.value_for(&target, &value);
             self.draft(&mut draft, id, now, value);
         }
         self.commit(lock, Record { history: Some(direction), ..draft.record })

@@ -57,7 +57,11 @@ impl Project {
 
         let mut left = Vec::new();
         let mut record = Record::default();
-        for literals in files.into_values() {
+        for mut literals in files.into_values() {
+            literals.sort_by_key(|(_, place, _)| place.index);
+            let document = literals[0].1.file.document.clone();
+            let keys_put_back = literals.iter_mut().filter(|(patch, ..)| patch.span.is_empty());
+            document.fit(keys_put_back.map(|(patch, place, _)| (place.index, patch)));
             let mut restore = || {
                 let patches: Vec<_> = literals.iter().map(|(patch, place, _)| (place.index, patch)).collect();
                 let rewrite = Rewrite::new(&literals[0].1.file, &patches)?;
@@ -67,7 +71,7 @@ impl Project {
                     self.entry(place.id()).is_none_or(|entry| entry.state == super::State::Source)
                 }) {
                     let target = self.target_after(&rewrite, place.index)?;
-                    let Some(value) = target.value_for(&written.target, &written.target.source) else { continue };
+                    let value = target.value_for(&written.target, &written.target.source);
                     let edit = Edit::new(target, value);
                     pending.drop.extend(self.placements.key_of(place.id()));
                     pending.put.push((written.key, edit));
@@ -94,6 +98,10 @@ impl Project {
 /// Puts back the old spelling, and takes away any parentheses, space or key that came with the new one.
 fn reverse(place: &Place, written: &Written) -> Patch {
     let (text, span) = (&place.file.document.text, place.site().span.clone());
+    if span.is_empty() {
+        // The write took the key out.
+        return place.file.document.patch_spelled(place.site(), written.removed.clone());
+    }
     let added = written.inserted.rsplit_once(&written.target.literal);
     let added =
         added.filter(|(before, after)| text[..span.start].ends_with(before) && text[span.end..].starts_with(after));

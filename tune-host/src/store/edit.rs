@@ -69,15 +69,15 @@ impl Target {
     }
 
     /// What to set so that the site is again as it was with `value` at the time of `then`. A key that had
-    /// no text must lose its text, which a blank would not do. Gives `None` if its format cannot say that.
-    pub(crate) fn value_for(&self, then: &Self, value: &str) -> Option<String> {
+    /// no text must lose its text, which a blank would not do.
+    pub(crate) fn value_for(&self, then: &Self, value: &str) -> String {
         let had_no_text = value == catalog::NO_TEXT || (value.is_empty() && catalog::lacks_text(&then.literal));
         if self.format != Format::Catalog || !had_no_text {
-            Some(value.to_owned())
+            value.to_owned()
         } else if catalog::lacks_text(&self.literal) {
-            Some(String::new())
+            String::new()
         } else {
-            Syntax::of(&self.file).has_null().then(|| catalog::NO_TEXT.to_owned())
+            catalog::NO_TEXT.to_owned()
         }
     }
 

@@ -2,14 +2,16 @@
 //! pattern as it is written, less its indent.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use fluent_syntax::ast::{Attribute, Entry};
 use fluent_syntax::parser;
 
 use super::{Addition, Group, Language, Old, check_line_ends, indent_of, line_end_of, mark_length};
 use crate::Kind;
-use crate::data::variants::SEPARATOR;
+use crate::data::variants::{NO_TEXT, SEPARATOR};
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
+use crate::patch::Patch;
 
 const INDENT: &str = "    ";
 /// Any other space, such as one that does not break, is text.
@@ -48,6 +50,11 @@ impl Language for Fluent {
         "#"
     }
 
+    fn spell_text(&self, old: Old<'_>, value: &str) -> String {
+        // Fluent has no null, so the key has to go.
+        if value == NO_TEXT { String::new() } else { self.spell(Kind::String, old, value) }
+    }
+
     fn check_text(&self, value: &str) -> Result<(), String> {
         if value.contains(SEPARATOR) {
             return Err("a Fluent message has one text; for variants, write a selector".to_owned());
@@ -62,7 +69,7 @@ impl Language for Fluent {
             return None;
         }
         let (members, line_end) = (root.as_object()?, line_end_of(text));
-        let mut own = members.iter().filter(|member| member.key.split('.').next() == Some(message));
+        let mut own = members.iter().filter(|member| message_of(&member.key) == message);
         let before = attribute.map_or(" ".to_owned(), |name| format!("{line_end}{INDENT}.{name} = "));
         let offset = match (own.next(), attribute) {
             (Some(first), Some(_)) => own.next_back().unwrap_or(first).node.span.end,
@@ -80,6 +87,32 @@ impl Language for Fluent {
         };
         Some(Addition { offset, before, ..Addition::default() })
     }
+
+    fn remove_keys(&self, text: &str, patches: &mut [(&str, &mut Patch)]) {
+        let (removed, others): (Vec<_>, Vec<_>) = patches.iter_mut().partition(|(_, patch)| patch.text.is_empty());
+        let Some(Ok(root)) = (!removed.is_empty()).then(|| self.scan(text)) else { return };
+        let mut removed: HashMap<&str, &mut Patch> = removed.into_iter().map(|(key, it)| (*key, &mut **it)).collect();
+        let is_same_message = |left: &Member<'_>, right: &Member<'_>| message_of(&left.key) == message_of(&right.key);
+        for members in root.as_object().unwrap_or_default().chunk_by(is_same_message) {
+            let is_emptied = members.iter().all(|member| removed.contains_key(&*member.key))
+                && others.iter().all(|(key, _)| message_of(key) != message_of(&members[0].key));
+            for (index, member) in members.iter().enumerate() {
+                let Some(patch) = removed.get_mut(&*member.key) else { continue };
+                let start = if member.key.contains('.') { member.start } else { member.node.span.start };
+                let mut before = text[..start].trim_end_matches(BLANKS);
+                if is_emptied && index == 0 {
+                    // The line that names the message goes as well.
+                    let above = before.rsplit_once('\n').map_or(&text[..mark_length(text)], |(above, _)| above);
+                    before = above.strip_suffix('\r').unwrap_or(above);
+                }
+                patch.span.start = before.len();
+            }
+        }
+    }
+}
+
+fn message_of(key: &str) -> &str {
+    key.split_once('.').map_or(key, |(message, _)| message)
 }
 
 /// A key, and the bytes from its first mark to the end of its name.

@@ -16,6 +16,7 @@ mod yaml;
 pub use self::ron::fault_of as ron_fault;
 use crate::Kind;
 use crate::data::{Fault, MAX_BYTES, Node, TOO_LARGE};
+use crate::patch::Patch;
 
 /// How a format is scanned and spelled.
 pub(crate) trait Language {
@@ -42,6 +43,9 @@ pub(crate) trait Language {
     fn addition(&self, _text: &str, _root: &Node<'_>, _key: &str) -> Option<Addition> {
         None
     }
+
+    /// Widens the patches that leave a catalog's key with no spelling, so that they take the key too.
+    fn remove_keys(&self, _text: &str, _patches: &mut [(&str, &mut Patch)]) {}
 }
 
 /// The value that a new one replaces.
@@ -142,11 +146,6 @@ impl Syntax {
     /// Whether `1.10` or `true` is text wherever a program asks for text.
     pub fn has_bare_strings(self) -> bool {
         self == Self::Yaml
-    }
-
-    /// Whether a catalog can have a key with no text.
-    pub fn has_null(self) -> bool {
-        self != Self::Fluent
     }
 
     pub(crate) fn language(self) -> Result<&'static dyn Language, String> {
