@@ -89,9 +89,13 @@ mod system {
         info.si_code != libc::SI_KERNEL
     }
 
+    /// macOS names the terminal's own program as the sender of Ctrl-C. So a signal that has a key is taken for that
+    /// key whenever the keys go to us.
     #[cfg(not(any(target_os = "linux", target_os = "android")))]
     fn is_from_a_process(info: &libc::siginfo_t) -> bool {
-        info.si_pid != 0
+        use nix::unistd::{getpgrp, tcgetpgrp};
+        let has_keys = || std::fs::File::open("/dev/tty").is_ok_and(|terminal| tcgetpgrp(terminal) == Ok(getpgrp()));
+        !([SIGINT, SIGQUIT].contains(&info.si_signo) && has_keys())
     }
 }
 

@@ -27,11 +27,30 @@ pub fn say(message: &str) {
 /// The thread that holds stderr's lock may be waiting for a first read, and so for this message.
 #[cfg(not(target_family = "wasm"))]
 fn print(line: String) {
+    #[cfg(windows)]
+    if print_to_console(&line) {
+        return;
+    }
     #[cfg(unix)]
     let own = std::os::fd::AsFd::as_fd(&std::io::stderr()).try_clone_to_owned();
     #[cfg(windows)]
     let own = std::os::windows::io::AsHandle::as_handle(&std::io::stderr()).try_clone_to_owned();
     let _ = own.and_then(|own| std::fs::File::from(own).write_all(line.as_bytes()));
+}
+
+/// A console would read bytes in its own code page, and garble every letter beyond ASCII. Fails if stderr is no console.
+#[cfg(windows)]
+#[expect(unsafe_code)]
+fn print_to_console(line: &str) -> bool {
+    use std::os::windows::io::{AsRawHandle, RawHandle};
+
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn WriteConsoleW(console: RawHandle, text: *const u16, length: u32, written: *mut u32, zero: usize) -> i32;
+    }
+    let text: Vec<u16> = line.encode_utf16().collect();
+    // SAFETY: the call checks the handle, reads no more than the length of `text`, and writes one number.
+    unsafe { WriteConsoleW(std::io::stderr().as_raw_handle(), text.as_ptr(), text.len() as u32, &mut 0, 0) != 0 }
 }
 
 /// The lines that the page's script has yet to put in the console.

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 /// What a file's metadata says about its version. It can miss a quick second save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,17 +67,40 @@ fn write_beside(
     path: &Path,
     text: &str,
     prepare: impl FnOnce(&File) -> io::Result<()>,
-    confirm: impl FnOnce() -> io::Result<()>,
+    confirm: impl Fn() -> io::Result<()>,
 ) -> io::Result<()> {
     let temporary = path.with_file_name(format!(".{}.tune-new", path.file_name().unwrap_or_default().display()));
     let _ = fs::remove_file(&temporary);
     let written = File::create_new(&temporary).and_then(|mut file| {
         prepare(&file)?;
         file.write_all(text.as_bytes())?;
-        file.sync_data()?;
+        flush(&file)?;
         drop(file);
-        confirm()?;
-        fs::rename(&temporary, path)
+        once_free(|| confirm().and_then(|()| fs::rename(&temporary, path)))
     });
     written.inspect_err(|_| drop(fs::remove_file(&temporary)))
+}
+
+fn flush(file: &File) -> io::Result<()> {
+    /// macOS is asked to empty the disk's own cache, which it cannot do for a network drive.
+    const ENOTSUP: i32 = 45;
+    match file.sync_data() {
+        Err(cause) if cfg!(target_os = "macos") && cause.raw_os_error() == Some(ENOTSUP) => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// On Windows a file that is open cannot be replaced, and virus scanners and indexers open each new file for a moment.
+fn once_free(attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    const PAUSES_MS: [u64; 6] = [2, 8, 20, 70, 150, 250];
+    let is_busy = |cause: &io::Error| matches!(cause.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION));
+    for pause in PAUSES_MS {
+        match attempt() {
+            Err(cause) if cfg!(windows) && is_busy(&cause) => std::thread::sleep(Duration::from_millis(pause)),
+            outcome => return outcome,
+        }
+    }
+    attempt()
 }

@@ -97,7 +97,7 @@ macro_rules! agent {
             #[cfg(not(target_family = "wasm"))]
             #[used]
             #[cfg_attr(windows, unsafe(link_section = ".CRT$XCU"))]
-            #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+            #[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func,mod_init_funcs"))]
             #[cfg_attr(not(any(windows, target_vendor = "apple")), unsafe(link_section = ".init_array"))]
             static HAND_OVER: extern "C" fn() = hand_over;
         };
