@@ -9,6 +9,7 @@ mod agent;
 mod constant;
 mod frame;
 mod gate;
+mod twin;
 /// The kit has a copy of the modules that it needs, and depends on nothing.
 #[cfg(kit)]
 #[rustfmt::skip]
@@ -23,8 +24,9 @@ mod tune_agent {
 extern crate tune_agent;
 
 pub use core::ops::Deref;
-use core::sync::atomic::AtomicU64;
+use core::ptr::null_mut;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use core::sync::atomic::{AtomicPtr, AtomicU64};
 
 pub use agent::{use_allocator, use_hooks};
 pub use constant::{Held, Kept, Live, Place, stamp};
@@ -34,15 +36,31 @@ pub use tune_agent::kept::Versions;
 pub use tune_agent::kernel::{IS_EXACT, Way};
 use tune_agent::state::{MARK, State, UNREAD, Value};
 
+type TypeName = &'static &'static str;
+
 /// One literal. To the agent it is a `State`.
 #[repr(C)]
 pub struct Slot {
     state: State,
     compiled: AtomicU64,
     gate: Option<&'static Gate>,
+    /// The type of its bits, from the first read on.
+    ty: AtomicPtr<&'static str>,
+    /// A slot for the same literal as another type.
+    twin: AtomicPtr<Slot>,
 }
 
 impl Slot {
+    const fn new(description: &'static str) -> Self {
+        Self {
+            state: State::new(description),
+            compiled: AtomicU64::new(0),
+            gate: None,
+            ty: AtomicPtr::new(null_mut()),
+            twin: AtomicPtr::new(null_mut()),
+        }
+    }
+
     #[inline(always)]
     fn holds(&self, bits: u64) -> bool {
         self.state.hot.load(SeqCst) == bits && bits >> 32 != MARK
@@ -51,7 +69,7 @@ impl Slot {
 
 /// The slots of one item.
 pub const fn slots<const COUNT: usize>(descriptions: [&'static str; COUNT]) -> [Slot; COUNT] {
-    let mut slots = [const { Slot { state: State::new(""), compiled: AtomicU64::new(0), gate: None } }; COUNT];
+    let mut slots = [const { Slot::new("") }; COUNT];
     let mut index = 0;
     while index < COUNT {
         slots[index].state.description = descriptions[index];
@@ -67,7 +85,7 @@ pub fn read<T: Value>(slots: &'static [Slot], index: usize, compiled: T) -> T {
     if slot.holds(compiled.to_bits()) {
         return compiled;
     }
-    // SAFETY: each slot is paired with one literal, and the agent makes its bits for that type.
+    // SAFETY: the bits are those of a slot that only this type reads, and the agent makes them for it.
     unsafe { T::from_bits(read_bits(slot, T::NAME, compiled.to_bits()), compiled) }
 }
 
@@ -88,18 +106,17 @@ pub fn take<T: Value>(slots: &'static [Slot], index: usize, compiled: T, way: &m
 /// The ABI tells the compiler that it never unwinds, which keeps callers small.
 #[cold]
 #[inline(never)]
-extern "C" fn read_bits(slot: &'static Slot, ty: &&'static str, compiled: u64) -> u64 {
+extern "C" fn read_bits(first: &'static Slot, ty: TypeName, compiled: u64) -> u64 {
+    let Some(slot) = first.for_type(ty) else { return compiled };
     let bits = slot.state.hot.load(Acquire);
     if bits == UNREAD {
         slot.compiled.store(compiled, Relaxed);
-    } else if slot.compiled.load(Relaxed) != compiled {
-        // A macro has copied the literal, and this copy has another type than the one that was read first.
-        return compiled;
     }
     if bits >> 32 != MARK {
         return bits;
     }
     let bits = agent::reader()(slot, ty, compiled);
+    slot.read_hidden_twins(bits);
     slot.gate.inspect(|gate| gate.try_to_open());
     bits
 }

@@ -20,6 +20,7 @@ const SHIM: Source = &[
     ("constant.rs", include_str!("../../kit/shim/constant.rs")),
     ("frame.rs", include_str!("../../kit/shim/frame.rs")),
     ("gate.rs", include_str!("../../kit/shim/gate.rs")),
+    ("twin.rs", include_str!("../../kit/shim/twin.rs")),
 ];
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),

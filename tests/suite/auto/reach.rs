@@ -12,6 +12,7 @@ use ui::{children, labelled};
 macro_rules! kind { ($it:literal) => { "literal" }; ($it:expr) => { "other" }; }
 macro_rules! relay { ($it:expr) => { labelled!($it) }; }
 macro_rules! twice { ($it:expr) => { { let both: (f32, f64) = ($it, $it); both } }; }
+macro_rules! wide { ($it:expr) => { { let all: (u8, i64, u128) = ($it, $it, $it); all } }; }
 macro_rules! one { ($it:tt) => { 1 }; }
 macro_rules! count { ($($it:tt)*) => { 0 $(+ one!($it))* }; }
 macro_rules! sign { (-$it:expr) => { "minus" }; ($it:expr) => { "plus" }; }
@@ -25,7 +26,8 @@ pub fn show(_: &str) -> String {
     let menu = children![(24.5, true), (-36.5, false)];
     let (left, both) = ([kind!(11), labelled!(12), relay!(13), sign!(-14)], (twice!(0.1), count!(15, 16)));
     let is_shared = WORTH.as_ptr() == TWIN.as_ptr();
-    format!("{menu:?} {left:?} {both:?} {WORTH:?} {is_shared} {}", CALLS.load(Ordering::Relaxed))
+    let zeros = (twice!(0.0), wide!(0));
+    format!("{menu:?} {left:?} {both:?} {zeros:?} {WORTH:?} {is_shared} {}", CALLS.load(Ordering::Relaxed))
 }
 "#,
     );
@@ -38,9 +40,12 @@ pub fn show(_: &str) -> String {
     let mut game = run_alike(&project, &[]);
     project.edit("-36.5", "40.0");
     project.edit("WORTH: [i32; 2] = [BASE, 320]", "WORTH: [i32; 2] = [BASE, 333]");
+    project.edit("twice!(0.1)", "twice!(0.7)");
+    project.edit("(twice!(0.0), wide!(0))", "(twice!(2.5), wide!(64))");
     game.set("BASE", "5");
-    let shown = r#"[(24.5, true), (40.0, false)] ["literal", "12", "13", "minus"] ((0.1, 0.1), 3) [5, 333] false 7"#;
-    game.comes_to_show(shown);
+    let unchanged = r#"["literal", "12", "13", "minus"]"#;
+    let in_each_type = "((0.7, 0.7), 3) ((2.5, 2.5), (64, 64, 64))";
+    game.comes_to_show(&format!("[(24.5, true), (40.0, false)] {unchanged} {in_each_type} [5, 333] false 7"));
     assert_mentions(
         &project.tune(&["list", "--left"]).exits(0).stdout,
         &[
