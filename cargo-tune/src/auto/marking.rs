@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use tune_host::parallel;
 use tune_source::Kind;
 use tune_source::patch::Patch;
 use tune_source::rust::{Kernels, QuietCalls, Tokens};
@@ -52,9 +53,10 @@ pub fn patches<'a>(
     }
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
     let lex = |file: &'a File| Tokens::new(&file.document.text).expect("the survey has scanned it");
-    let tokens: Vec<Tokens<'_>> = survey.files.iter().map(lex).collect();
+    let tokens: Vec<Tokens<'_>> = parallel::map(&survey.files, lex);
     let quiet = QuietCalls::new(&tokens);
-    let of_file = |(index, (file, steps)): (usize, (&File, BTreeMap<usize, Step>))| {
+    let of_file = |&index: &usize| {
+        let (file, steps) = (&survey.files[index], &steps[index]);
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
             // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
@@ -69,9 +71,9 @@ pub fn patches<'a>(
             return edits[index].clone();
         }
         let kernels = Kernels::find(&tokens[index], &quiet);
-        mark(Writer::new(file, &root, &steps, &edits[index], &kernels, mistaken), ending)
+        mark(Writer::new(file, &root, steps, &edits[index], &kernels, mistaken), ending)
     };
-    survey.files.iter().zip(steps).enumerate().map(of_file).collect()
+    parallel::map(&Vec::from_iter(0..survey.files.len()), of_file)
 }
 
 /// What makes the crate with this root file bring in the agent.

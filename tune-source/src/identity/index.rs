@@ -53,7 +53,9 @@ impl Index {
         shapes: &RangeHashes,
         scopes: impl ExactSizeIterator<Item = Hash>,
     ) -> (Self, Vec<Anchor>) {
-        let mut anchors: Vec<Anchor> = sites.iter().map(own_keys).collect();
+        // Each site gets a `Run` key below.
+        let mut key_count = sites.len();
+        let mut anchors: Vec<Anchor> = sites.iter().map(|site| own_keys(site, &mut key_count)).collect();
         let mut twins: HashedMap<Vec<usize>> = HashedMap::default();
         for (site, anchor) in anchors.iter().enumerate() {
             twins.entry(anchor.keys[Key::Place as usize]).or_default().push(site);
@@ -71,6 +73,7 @@ impl Index {
                     if let Some(neighbour) = neighbour.filter(|_| twins.len() > 1) {
                         let hash = Hash(place).and(neighbour).number(twins.len()).number(turn).number(key as usize);
                         anchor.keys[key as usize] = hash.short();
+                        key_count += 1;
                     }
                 };
                 beside(Key::Leader, sites[site].neighbours[0]);
@@ -79,8 +82,7 @@ impl Index {
             }
         }
 
-        let mut index =
-            Self { sites: Table::for_at_most(sites.len() * KEYS), scopes: Table::for_at_most(scopes.len()) };
+        let mut index = Self { sites: Table::for_at_most(key_count), scopes: Table::for_at_most(scopes.len()) };
         scopes.for_each(|scope| index.scopes.enter(scope.short(), 0));
         for (site, anchor) in anchors.iter().enumerate() {
             index.sites.enter_all(&anchor.keys, site);
@@ -111,10 +113,13 @@ impl Index {
     }
 }
 
-/// The keys that need no knowledge of other sites.
-fn own_keys(site: &Surroundings) -> Anchor {
+/// The keys that need no knowledge of other sites. They are added to `count`.
+fn own_keys(site: &Surroundings, count: &mut usize) -> Anchor {
     let mut keys = [0; KEYS];
-    let mut set = |key: Key, hash: Hash| keys[key as usize] = hash.number(key as usize).short();
+    let mut set = |key: Key, hash: Hash| {
+        keys[key as usize] = hash.number(key as usize).short();
+        *count += 1;
+    };
     let place = site.scope.and(site.nest).and(site.clause);
     let statement = site.lead.and(site.clause);
     set(Key::Place, place);

@@ -1,6 +1,6 @@
 //! Finds the site that has a key.
 //!
-//! A file has fourteen keys a site, and the scanner mostly runs unoptimised, in the compiler or in a
+//! A file has up to fourteen keys a site, and the scanner mostly runs unoptimised, in the compiler or in a
 //! debug build. There a `HashMap` took most of a scan's time.
 
 /// What a key leads to.

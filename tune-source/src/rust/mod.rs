@@ -35,7 +35,7 @@ pub use wrappers::Wrappers;
 
 use crate::identity::Index;
 use crate::scan::{Cursor, Scan};
-use crate::{Literal, Options, Position, Row, Site, Wrapper};
+use crate::{Literal, Position, Row, Site, Wrapper};
 
 pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let tokens = Tokens::new(text)?;
@@ -47,7 +47,6 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
         Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::text(&tokens, label)))
     };
     let turns = surroundings::turns(&tokens, &outline, &shapes);
-    let no_options = Arc::new(Options::default());
     let mut cursor = Cursor::new(text, line_starts);
     let sites = outline.marks.iter().zip(anchors).zip(turns).map(|((mark, anchor), turn)| {
         let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
@@ -62,7 +61,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             .ok()
             .and_then(|literal| literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind)));
         let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
-        let options = wrapping.map_or(&no_options, |wrapping| &wrapping.options).clone();
+        let options = wrapping.map_or(&outline.no_options, |wrapping| &wrapping.options).clone();
         let given_name = options.name.as_deref().map(Arc::from);
         let row =
             wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(|wrapping| {

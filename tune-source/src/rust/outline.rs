@@ -102,6 +102,8 @@ pub(super) struct Outline {
     /// The first token of each list of clauses, and what they are.
     pub lists: Vec<(usize, List)>,
     pub wrappings: Vec<Wrapping>,
+    /// Most sites have none, and share these.
+    pub no_options: Arc<Options>,
     pub marks: Vec<Mark>,
     pub enums: Vec<Choices>,
 }

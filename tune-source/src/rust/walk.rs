@@ -226,9 +226,12 @@ impl Walk<'_> {
     ) {
         context.wrapping = Some(self.outline.wrappings.len());
         context.field = None;
+        let options = self.tokens.options(options);
+        let options =
+            if options == *self.outline.no_options { self.outline.no_options.clone() } else { Arc::new(options) };
         self.outline.wrappings.push(Wrapping {
             wrapper,
-            options: Arc::new(self.tokens.options(options)),
+            options,
             label: context.label.clone().or(context.call.clone()).or(context.item.clone()),
             call: label::leading_call(self.tokens, body),
             first: self.outline.marks.len(),
