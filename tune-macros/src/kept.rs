@@ -59,7 +59,7 @@ fn with_compiled_parts(tokens: &[TokenTree], parts: &mut Vec<TokenStream>) -> To
                 changed.into()
             }
             TokenTree::Ident(method) if is_read(&tokens[..index], method, tokens.get(index + 1)) => {
-                parts.push(last_path(&tokens[..index - 1]).iter().cloned().collect());
+                parts.extend(last_path(&tokens[..index - 1]));
                 format_ident!("__{}_compiled", method, span = method.span()).into()
             }
             _ => token.clone(),
@@ -77,14 +77,10 @@ fn is_read(before: &[TokenTree], method: &Ident, after: Option<&TokenTree>) -> b
         && matches!(after, Some(TokenTree::Group(arguments)) if arguments.stream().is_empty())
 }
 
-/// The path that `tokens` end with.
-fn last_path(tokens: &[TokenTree]) -> &[TokenTree] {
-    let mut start = tokens.len() - 1;
-    while let [.., TokenTree::Ident(_), first, second] = &tokens[..start]
-        && is_punct(Some(first), ':')
-        && is_punct(Some(second), ':')
-    {
-        start -= 3;
-    }
-    &tokens[start..]
+/// The path that `tokens` end with, such as `Grid::<u8>::SIZE`.
+fn last_path(tokens: &[TokenTree]) -> Option<TokenStream> {
+    const MOST_TOKENS: usize = 32;
+    let starts = tokens.len().saturating_sub(MOST_TOKENS)..tokens.len();
+    let mut endings = starts.map(|start| TokenStream::from_iter(tokens[start..].iter().cloned()));
+    endings.find(|ending| syn::parse2::<syn::ExprPath>(ending.clone()).is_ok())
 }
