@@ -6,6 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 use tune_host::api::{self, Value};
+use tune_host::check::REJECTED;
 use tune_host::project::{Conflict, Entry, Plan, State};
 use tune_source::data::catalog::{NO_TEXT, SEPARATOR};
 use tune_source::{Format, Kind, printable};
@@ -142,6 +143,9 @@ fn advice(entry: &Entry, conflict: &Conflict) -> String {
     let reset = format!("`cargo tune reset {id}` drops it");
     match entry.state {
         _ if !conflict.forceable => format!("it is kept until {reset}"),
+        _ if conflict.reason.starts_with(REJECTED) => {
+            format!("set another value, or change the code and run `cargo tune apply --force`; {reset}")
+        }
         State::Aside(_) => format!("`cargo tune accept {id}` brings it back, and {reset}"),
         _ => format!("`cargo tune accept {id}` goes on tuning here, `cargo tune apply --force` writes it, and {reset}"),
     }

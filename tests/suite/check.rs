@@ -57,7 +57,10 @@ fn what_the_compiler_rejects_is_kept_as_a_conflict_and_the_rest_is_written() {
         project.tune(&["set", name, "--", value]).exits(0);
     }
     let refused = project.tune(&["apply", "--force"]).exits(3).stderr;
-    assert_mentions(&refused, &["the compiler rejects it", "overflow", "(src/game.rs:3:18)", "(src/game.rs:18:18)"]);
+    assert_mentions(
+        &refused,
+        &["the compiler rejects it", "set another value", "overflow", "(src/game.rs:3:18)", "(src/game.rs:18:18)"],
+    );
     assert_eq!(project.source(), source);
     assert!(!project.cargo(&["build"]).exits(0).stderr.contains("Compiling"));
     assert_eq!(fs::metadata(&executable).unwrap().modified().unwrap(), built);

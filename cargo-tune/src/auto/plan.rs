@@ -36,7 +36,7 @@ impl Plan {
             _ if is_quoted[file] => Some("in a file that the program includes as data"),
             _ if survey.files[file].outline.is_echoed(offset) => Some(IN_QUOTING_MACRO),
             None => Some("outside any item"),
-            Some(item) => (!has_entrance[file][item]).then_some("in an item that needs a line break before it"),
+            Some(item) => (!has_entrance[file][item]).then_some("in an item that does not start a line of its own"),
         };
         let mut refused = rejected.clone();
         for id in survey.constants() {

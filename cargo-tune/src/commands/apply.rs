@@ -21,7 +21,7 @@ pub struct Apply {
     /// Show the patch, and write nothing
     #[arg(short = 'n', long)]
     dry_run: bool,
-    /// Also write the conflicts whose site is known
+    /// Also write the conflicts whose place is known
     #[arg(long)]
     force: bool,
     /// Then remove every wrapper, so that only the changed values are left

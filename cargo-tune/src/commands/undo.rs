@@ -23,7 +23,8 @@ pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
     client::sync(project.workspace(), shell);
     for (target, literal) in &undone.restored {
         let change = format!("{} -> {}", report::short(&target.literal), report::short(literal));
-        shell.status("Restored", format_args!("{}: {change} ({}:{})", target.name, target.file, target.line));
+        let name = project.entry(target.id()).map_or_else(|| target.name.to_string(), |entry| entry.full_name());
+        shell.status("Restored", format_args!("{name}: {change} ({}:{})", target.file, target.line));
     }
     for target in &undone.kept {
         shell.warn(format_args!("{} was changed or removed after the write, and is left as it is", target.describe()));

@@ -66,7 +66,7 @@ fn code_that_shares_a_line_keeps_its_columns_and_is_live() {
     }
     game.comes_to_show(&expected.replacen("5 ", "8 ", 1).replace(" 45 ", " 56 ").replace(" 6 src", " 9 src"));
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
-    assert_mentions(&left, &["7: it is in an item that needs a line break before it"]);
+    assert_mentions(&left, &["7: it is in an item that does not start a line of its own"]);
 }
 
 #[test]

@@ -23,7 +23,7 @@ use crate::project::{Applied, Entry, Plan, Replacement, Selection, State};
 use crate::{Error, Project, Workspace};
 
 /// How the reason of a rejected edit starts.
-const REJECTED: &str = "the compiler rejects it: ";
+pub const REJECTED: &str = "the compiler rejects it: ";
 /// How often a check is begun, if saves and edits keep outdating it.
 const ATTEMPTS: usize = 8;
 

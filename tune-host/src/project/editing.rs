@@ -67,7 +67,7 @@ impl Project {
             let place = placement.place.as_ref().filter(|_| conflict.forceable);
             let place = place.ok_or_else(|| refuse(&format!("it has no place to go: {}", conflict.reason)))?;
             if !claimed.insert(place.id()) || self.placements.key_of(place.id()).is_some_and(|other| other != key) {
-                return Err(refuse("another edit belongs to its site"));
+                return Err(refuse("another edit belongs to its literal"));
             }
             let mut target = self.target(place).map_err(|reason| refuse(&reason))?;
             if target.types.is_empty() && target.format.allows(target.kind, edit.target.kind) {

@@ -119,7 +119,7 @@ impl Project {
             }
             (Some(_), _) => return None,
             (None, Some(target)) => Entry {
-                note: Some("the source no longer shows this site; rebuild to catch up".to_owned()),
+                note: Some("the source no longer shows this value; rebuild to catch up".to_owned()),
                 ..Entry::of(id, target.clone())
             },
             (None, None) => Entry::of(id, pending?.0.target.clone()),

@@ -37,9 +37,9 @@ impl Judge<'_> {
         let Some(place) = place else {
             let stuck = |reason: &str| Standing::Stuck(reason.to_owned());
             let standing = match self.locator.sources.file(&edit.target.file).map(|file| &file.problem) {
-                _ if found == Found::Ambiguous => stuck("several sites look like the one that was tuned"),
+                _ if found == Found::Ambiguous => stuck("several literals look like the one that was tuned"),
                 None => stuck("its file is gone"),
-                Some(None) => stuck("its site is no longer in the source"),
+                Some(None) => stuck("its literal is no longer in the source"),
                 Some(Some(problem)) => Standing::Broken(format!("its file cannot be scanned: {problem}")),
             };
             return Placement::new(edit.target.id(), None, false, standing);
@@ -76,7 +76,7 @@ impl Judge<'_> {
         } else if let Err(reason) = rules.check(&edit.value) {
             Standing::Stuck(reason)
         } else if !is_certain {
-            Standing::Unsure("the code around it changed, so this may not be the same site".to_owned())
+            Standing::Unsure("the code around it changed, so this may not be the same literal".to_owned())
         } else if edit.target.wrapped && !now.wrapped {
             Standing::Unsure("its wrapper was removed".to_owned())
         } else if let Some(doubt) = &edit.doubt {

@@ -147,7 +147,7 @@ impl Placements {
                 self.doubt_holder(placement.id, edits);
             }
             (placement.place, placement.is_certain) = (None, false);
-            placement.standing = Standing::Stuck("another edit belongs to its site".to_owned());
+            placement.standing = Standing::Stuck("another edit belongs to its literal".to_owned());
             placement.id = edits[&key].target.id();
         }
         let is_taken = |id| self.by_id.contains_key(&id) || sources.place(id).is_some();
@@ -175,7 +175,7 @@ impl Placements {
         if holder.standing == Standing::Ready
             && holder.place.as_ref().is_some_and(|place| place.site().anchor != *anchor)
         {
-            holder.standing = Standing::Unsure("another edit fits this site as well".to_owned());
+            holder.standing = Standing::Unsure("another edit fits this literal as well".to_owned());
             holder.is_certain = false;
             self.uncertain.insert(key);
         }

@@ -117,7 +117,7 @@ impl Project {
             } else if edit.target.file == file.name && is_near && edit.doubt.is_none() && !edit.target.anchor.is_named()
             {
                 // Twins are told apart by their values, so this write could make a wrong one look certain.
-                let doubt = Some("a site that looks like it was written while this one could not be placed".to_owned());
+                let doubt = Some("a similar literal was written while this edit had no place".to_owned());
                 record.put.push((key, Edit { doubt, ..edit.clone() }));
             }
         }
