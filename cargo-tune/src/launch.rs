@@ -28,7 +28,8 @@ impl Folders {
         let target = metadata.target_directory.as_std_path();
         let ordinary = metadata.build_directory.as_ref().map_or(target, |folder| folder.as_std_path());
         Self {
-            products: target.join(if words.is_auto { AUTO_PRODUCTS } else { LIVE_PRODUCTS }),
+            // Users see this path, so it has one kind of separator.
+            products: target.join(if words.is_auto { AUTO_PRODUCTS } else { LIVE_PRODUCTS }).components().collect(),
             // A build folder holds a copy of each program, so that of a release is never shared.
             build: if words.is_dev() { ordinary.to_owned() } else { ordinary.join(LIVE_BUILD) },
         }

@@ -31,7 +31,7 @@ pub use api::{Api, Reply, named};
 pub use checkout::{checkout, cli};
 pub use events::{Event, Events};
 pub use game::Game;
-pub use outcome::{Outcome, Printed, assert_mentions};
+pub use outcome::{Outcome, Printed, assert_mentions, native};
 pub use pages::Page;
 pub use project::{GAME, Project, program};
 #[cfg(unix)]

@@ -46,3 +46,8 @@ pub fn assert_mentions(text: &str, pieces: &[&str]) {
         assert!(text.contains(piece), "{piece:?} is not in:\n{text}");
     }
 }
+
+/// A text with this system's separator in its paths, as rustc and `file!()` give them.
+pub fn native(text: &str) -> String {
+    text.replace('/', std::path::MAIN_SEPARATOR_STR)
+}

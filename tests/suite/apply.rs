@@ -62,7 +62,7 @@ fn a_store_that_names_a_file_outside_the_workspace_cannot_write_it() {
     let outside = project.path("../outside.rs");
     fs::rename(project.path(GAME), &outside).unwrap();
     project.write(GAME, "");
-    for path in ["../outside.rs", outside.to_str().unwrap()] {
+    for path in ["../outside.rs", &outside.to_str().unwrap().replace('\\', "/")] {
         project.write(".tune/edits.jsonl", store.replace(GAME, path));
         project.tune(&["apply", "--force"]).exits(3);
         assert_eq!(project.read(&outside), original);

@@ -4,7 +4,7 @@
 mod processes;
 
 use serde_json::{Value, json};
-use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually};
+use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually, native};
 
 /// Says whether there was a build.
 #[track_caller]
@@ -57,7 +57,7 @@ fn a_restart_builds_only_when_it_must() {
     assert_eq!(project.source(), LANES);
 
     game.set("LANES", "13");
-    assert_mentions(&api.post("/api/restart", json!({})).refused(422), &["unlucky", "src/game.rs:4"]);
+    assert_mentions(&api.post("/api/restart", json!({})).refused(422), &["unlucky", &native("src/game.rs:4")]);
     assert_mentions(status(&api)["buildError"].as_str().unwrap(), &["unlucky"]);
     assert_eq!(game.show(), "300 5 2000 6 a");
 
@@ -194,7 +194,7 @@ fn a_crash_ends_the_command_unless_a_panel_is_open() {
     let event = events.until(|event| event.data["status"]["restart"]["crash"].is_object());
     let crash = &event.data["status"]["restart"]["crash"];
     assert_mentions(crash["ending"].as_str().unwrap(), &["101"]);
-    assert_mentions(crash["panic"].as_str().unwrap(), &["src/game.rs:5", "the paddle is <b>too</b> wide"]);
+    assert_mentions(crash["panic"].as_str().unwrap(), &[&native("src/game.rs:5"), "the paddle is <b>too</b> wide"]);
 
     api.post("/api/undo", json!({})).expect(200);
     assert!(!restart(&api));
@@ -237,7 +237,7 @@ fn an_early_panic_and_an_error_are_explained() {
     assert_mentions(crash()["printed"].as_str().unwrap(), &["Error: \"too wide\""]);
 
     game.set("LANES", "13");
-    assert_eq!(crash()["panic"], "panicked at src/main.rs:3:5:\nunlucky");
+    assert_eq!(crash()["panic"], native("panicked at src/main.rs:3:5:\nunlucky"));
     game.kill();
 }
 

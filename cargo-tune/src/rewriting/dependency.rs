@@ -90,7 +90,7 @@ fn source_of(survey: &Survey, package: &Package) -> String {
         ),
         None => {
             let beside = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tune-runtime");
-            (Some(beside).filter(|path| path.is_dir()), installed_source(), env!("CARGO_PKG_VERSION").to_owned())
+            (tune_host::paths::resolved(&beside).ok(), installed_source(), env!("CARGO_PKG_VERSION").to_owned())
         }
     };
     if let Some(url) = source.as_deref().and_then(|source| source.strip_prefix("git+")?.split('#').next()) {

@@ -10,7 +10,7 @@ use super::outline::Outline;
 pub struct File {
     /// The path by which the compiler reaches it.
     pub path: PathBuf,
-    /// The other paths by which it does, through links.
+    /// The other paths by which it does, through links or in another case.
     pub(super) aliases: Vec<PathBuf>,
     /// Relative to the workspace.
     pub name: String,

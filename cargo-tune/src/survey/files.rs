@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::Metadata;
+use tune_host::compiling::Listings;
 use tune_host::{Workspace, parallel};
 use tune_source::Document;
 
@@ -15,6 +16,7 @@ use super::reading;
 struct Reader<'a> {
     workspace: &'a Workspace,
     files: Vec<File>,
+    listings: Listings,
     /// By real path, so that a file that is reached twice is rewritten once.
     known: HashMap<PathBuf, usize>,
     /// The files that were parsed ahead of their visit, by real path.
@@ -34,7 +36,13 @@ struct Route {
 type Visit = (PathBuf, bool, Route);
 
 pub fn read(workspace: &Workspace, metadata: &Metadata) -> Vec<File> {
-    let mut reader = Reader { workspace, files: Vec::new(), known: HashMap::new(), parsed: HashMap::new() };
+    let mut reader = Reader {
+        workspace,
+        files: Vec::new(),
+        listings: Listings::default(),
+        known: HashMap::new(),
+        parsed: HashMap::new(),
+    };
     let mut level = Vec::new();
     for (package, member) in metadata.packages.iter().enumerate() {
         for target in &member.targets {
@@ -115,8 +123,11 @@ impl Reader<'_> {
             return Some(index);
         }
         let (document, outline) = self.parsed.remove(&real)?;
+        // The host names a file as its folder lists it, whatever the case of its `mod` item.
+        let (written, path) = (path.clone(), self.listings.respell(&path));
+        let aliases = Vec::from_iter(Some(written).filter(|written| *written != path));
         let name = self.workspace.name_of(&path);
-        let (aliases, roots, parents) = Default::default();
+        let (roots, parents) = Default::default();
         self.files.push(File { path, aliases, name, document, outline, package, roots, is_in_program: false, parents });
         self.known.insert(real, self.files.len() - 1);
         Some(self.files.len() - 1)

@@ -73,7 +73,9 @@ impl<'a> Resolver<'a> {
             source.parents.iter().for_each(|&parent| resolver.children.entry(parent).or_default().push(file));
         }
         for (package, target) in metadata.packages.iter().filter_map(|package| Some((package, library(package)?))) {
-            let Some(root) = files.iter().position(|file| file.paths().any(|path| *path == target.src_path)) else {
+            let Some(root) =
+                files.iter().position(|file| file.paths().any(|path| tune_host::paths::plain(path) == target.src_path))
+            else {
                 continue;
             };
             let dependencies = metadata.packages.iter().flat_map(|package| &package.dependencies);

@@ -6,12 +6,12 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 /// Reads each folder once.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Listings(HashMap<PathBuf, HashSet<OsString>>);
 
 impl Listings {
     /// Empty if the folder cannot be read.
-    pub fn of(&mut self, folder: &Path) -> &HashSet<OsString> {
+    pub(super) fn of(&mut self, folder: &Path) -> &HashSet<OsString> {
         let entries = || fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name()).collect();
         self.0.entry(folder.to_owned()).or_insert_with(entries)
     }

@@ -11,5 +11,6 @@ mod verdict;
 pub use diagnostic::{Diagnostic, Span};
 pub(crate) use diagnostic::{items, text};
 pub use folder::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS, take_folder};
+pub use listings::Listings;
 pub use mirror::Mirror;
 pub use verdict::{Progress, Verdict};
