@@ -20,13 +20,12 @@ pub fn kept(text: &str) -> Result<&'static CStr, &'static str> {
 
 /// serde wants a struct's names for ever, and suggests the nearest of them for a typo.
 pub fn kept_names(names: &[&str]) -> &'static [&'static str] {
-    static KEPT: Mutex<BTreeSet<&'static [&'static str]>> = Mutex::new(BTreeSet::new());
-    let names: Vec<&'static str> = names.iter().filter_map(|name| kept(name).ok()?.to_str().ok()).collect();
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(known) = kept.get(names.as_slice()) {
-        return known;
-    }
-    let leaked = &*names.leak();
-    kept.insert(leaked);
-    leaked
+    /// Sorted. Each object's load comes here, and all but the first find their list.
+    static KEPT: Mutex<Vec<&'static [&'static str]>> = Mutex::new(Vec::new());
+    let mut lists = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let index = lists.binary_search_by(|&list| list.cmp(names)).unwrap_or_else(|index| {
+        lists.insert(index, names.iter().map(|&name| &*name.to_owned().leak()).collect::<Vec<_>>().leak());
+        index
+    });
+    lists[index]
 }
