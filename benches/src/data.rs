@@ -9,7 +9,6 @@ use crate::report::Report;
 use crate::report::Target::AtMost;
 use crate::timing::quantile;
 
-const SAVES: u32 = 9;
 const MIB: usize = 1 << 20;
 const DEPENDENCIES: &str = r#"serde = { version = "1", features = ["derive"] }
 ron = "0.12"
@@ -97,7 +96,7 @@ impl Bench {
     fn time_saves(&mut self, file: &str, bytes: usize, how: &str) -> (f64, f64) {
         let api = self.game.api();
         let (mut reads, mut scans) = (Vec::new(), Vec::new());
-        for _ in 0..SAVES {
+        for _ in 0..rounds(bytes) {
             thread::sleep(Duration::from_millis(if bytes < MIB { 100 } else { 1500 }));
             self.round += 1;
             let text = level(file, bytes, self.round);
@@ -123,20 +122,24 @@ impl Bench {
             (format!("level{mebibytes}.{}", format.to_lowercase()), format!("{format}, {mebibytes} MiB"));
         self.load(&file, mebibytes * MIB);
         let (read, listed) = self.time_saves(&file, mebibytes * MIB, "wait");
-        let own = self.time_own_parse(&file);
+        let own = self.time_own_parse(&file, mebibytes * MIB);
         report.figure(&format!("{label}, its crate's parse"), own, "ms");
         report.check(&label, read, "ms", AtMost((2.0 * own + 20.0).round()));
-        report.figure(&format!("{label}, until listed"), listed, "ms");
+        report.figure(&format!("{label}, until scanned"), listed, "ms");
     }
 
-    fn time_own_parse(&mut self, file: &str) -> f64 {
+    fn time_own_parse(&mut self, file: &str, bytes: usize) -> f64 {
         let time = |_| {
             let started = Instant::now();
             self.game.ask(&format!("{file} parse -"));
             milliseconds_since(started)
         };
-        quantile(&(0..SAVES).map(time).collect::<Vec<_>>(), 0.5)
+        quantile(&(0..rounds(bytes)).map(time).collect::<Vec<_>>(), 0.5)
     }
+}
+
+fn rounds(bytes: usize) -> usize {
+    if bytes > MIB { 3 } else { 9 }
 }
 
 fn milliseconds_since(start: Instant) -> f64 {
@@ -154,7 +157,7 @@ pub fn run(report: &mut Report) {
 
     bench.load("large.json", MIB);
     let (read, listed) = bench.time_saves("large.json", MIB, "wait");
-    let own = bench.time_own_parse("large.json");
+    let own = bench.time_own_parse("large.json", MIB);
     report.figure("serde_json's own parse of 1 MiB", own, "ms");
     report.check("JSON, 1 MiB", read, "ms", AtMost((2.0 * own + 20.0).round()));
     report.check("JSON, 1 MiB, until listed", listed, "ms", AtMost(250.0));

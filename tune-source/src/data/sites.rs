@@ -64,12 +64,23 @@ pub(super) fn element_name<'a>(element: &'a Node<'a>) -> Option<&'a Node<'a>> {
 
 pub(crate) fn of_data(text: &str, syntax: Syntax, line_starts: &[usize]) -> Result<Scan, String> {
     let root = syntax.parse(text).map_err(|fault| fault.describe(text))?;
-    let mut walk = Walk { path: String::new(), marks: Vec::new() };
-    walk.add(&root, Trail::TOP, "", "");
-    if walk.marks.len() > MAX_VALUES {
+    if count_values(&root) > MAX_VALUES {
         return Err(TOO_MANY_VALUES.to_owned());
     }
+    let mut walk = Walk { path: String::new(), marks: Vec::new() };
+    walk.add(&root, Trail::TOP, "", "");
     Ok(finish(walk.marks, text, line_starts))
+}
+
+/// Counting is far quicker than hashing and naming them.
+fn count_values(node: &Node<'_>) -> usize {
+    match &node.value {
+        Value::Array(items) => items.iter().map(count_values).sum(),
+        Value::Object(members) => members.iter().map(|member| count_values(&member.node)).sum(),
+        Value::Named(_, inner) => count_values(inner),
+        Value::Null | Value::Alias(_) | Value::Other => 0,
+        Value::Bool(_) | Value::Char(_) | Value::String(_) | Value::Number(_) => 1,
+    }
 }
 
 struct Walk {
@@ -81,9 +92,6 @@ impl Walk {
     /// `key` is the nearest one above the node, and `type_name` what the file calls it.
     fn add(&mut self, node: &Node<'_>, trail: Trail, key: &str, type_name: &str) {
         let (length, first) = (self.path.len(), self.marks.len());
-        if first > MAX_VALUES {
-            return;
-        }
         let literal = match &node.value {
             Value::Array(items) => {
                 for (index, item) in items.iter().enumerate() {
