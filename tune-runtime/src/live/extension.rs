@@ -59,7 +59,7 @@ impl Extension for Runtime {
     }
 
     fn look_at_rhythms(&self, now: std::time::Duration) -> bool {
-        files::all().iter().filter(|file| file.pulse.look(now)).count() > 0
+        files::all().iter().filter(|watched| watched.file.pulse.look(now)).count() > 0
     }
 
     fn take_reads(&self) -> Reads {

@@ -11,7 +11,7 @@ use tune_agent::{Landing, calls, tracking};
 use tune_source::Format;
 use tune_source::data::Fault;
 
-use super::files::{self, Interest, Reader, Source, Watched};
+use super::files::{self, File, Interest, Reader, Source, Watched};
 use super::starting;
 use crate::DataFile;
 use crate::loading::{self, Build, Input, LoadError, Rejection, Trace};
@@ -29,7 +29,7 @@ struct Cell<T> {
     version: Arc<AtomicU64>,
     /// Itself. A file is followed only while a value needs it, so a `track` keeps the value alive.
     this: Option<Weak<dyn Reader>>,
-    source: Option<(Arc<Watched>, Arc<dyn Build<T>>)>,
+    source: Option<(Arc<File>, Arc<dyn Build<T>>)>,
 }
 
 impl<T: Send + Sync + 'static> Reader for Cell<T> {
@@ -60,12 +60,12 @@ impl<T: Send + Sync + 'static> Handle<T> {
         let (name, folders, build) = (&file.name, starting::folders(Location::caller()), Arc::new(build));
         let format = if format == Format::Catalog { FileFormat::Catalog } else { FileFormat::Data };
         if let Some(embedded) = file.embedded {
-            let file = files::enter(name, name.clone(), format, Source::Embedded(embedded));
-            if file.real().as_os_str().is_empty() {
+            let watched = files::enter(name, name.clone(), format, Source::Embedded(embedded));
+            if watched.file.real().as_os_str().is_empty() {
                 // The host is told of the file first, and so has supplied it when it answers.
                 calls::call(Call::Ping, calls::BRIEFLY);
             }
-            return Self::follow(file, build);
+            return Self::follow(&watched, build);
         }
         let mut opened = Self::open_in(&folders, name, format, build.clone());
         if opened.is_err() && (files::watch(name, Interest::Repair, || folders.clone()) || tracking::is_on()) {
@@ -82,17 +82,18 @@ impl<T: Send + Sync + 'static> Handle<T> {
         format: FileFormat,
         build: Arc<dyn Build<T>>,
     ) -> Result<Self, LoadError> {
-        Self::follow(files::enter(name, loading::find(name, folders)?, format, Source::Disk), build)
+        Self::follow(&files::enter(name, loading::find(name, folders)?, format, Source::Disk), build)
     }
 
-    fn follow(file: Arc<Watched>, build: Arc<dyn Build<T>>) -> Result<Self, LoadError> {
+    fn follow(watched: &Watched, build: Arc<dyn Build<T>>) -> Result<Self, LoadError> {
+        let file = &watched.file;
         let cell = Arc::new_cyclic(|this: &Weak<Cell<T>>| Cell {
             current: RwLock::new((None, 0)),
             version: Arc::default(),
             this: Some(this.clone()),
             source: Some((file.clone(), build)),
         });
-        let admitted = file.admit(cell.clone())?;
+        let admitted = watched.admit(cell.clone())?;
         static REMEMBERED: AtomicUsize = AtomicUsize::new(0);
         if admitted.has_refused {
             // The program may end right after this, and `apply` must learn first that an edit is bad.
@@ -126,7 +127,7 @@ impl<T> Handle<T> {
         value.expect("`open` gives out a handle only after its first value has landed")
     }
 
-    pub fn file(&self) -> Option<&Arc<Watched>> {
+    pub fn file(&self) -> Option<&Arc<File>> {
         self.0.source.as_ref().map(|(file, _)| file)
     }
 }

@@ -52,10 +52,10 @@ fn changes(landed: Box<tune_agent::board::Landed>) -> Changes {
 pub fn sync() -> Changes {
     // The host must place a file's edits in its new text. The other files come after that, so that
     // this does not wait for it to scan them.
-    let (edited, others): (Vec<_>, Vec<_>) = files::all().into_iter().partition(|file| file.has_edits());
-    edited.iter().for_each(|file| file.reload());
+    let (edited, others): (Vec<_>, Vec<_>) = files::all().into_iter().partition(|watched| watched.file.has_edits());
+    edited.iter().for_each(|watched| watched.reload());
     calls::call(Call::Sync, PATIENCE);
-    others.iter().for_each(|file| file.reload());
+    others.iter().for_each(|watched| watched.reload());
     frame()
 }
 

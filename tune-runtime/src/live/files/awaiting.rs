@@ -11,15 +11,15 @@ use crate::loading;
 
 /// Says whether the interest is new. A file that is not there yet is awaited in all the folders.
 pub fn watch(name: &Path, interest: Interest, folders: impl FnOnce() -> Vec<PathBuf>) -> bool {
-    if named(name).any(|file| file.has_interest(interest)) {
+    if named(name).any(|watched| watched.has_interest(interest)) {
         return false;
     }
     let folders = folders();
     let awaited = |_| folders.iter().map(|folder| folder.join(name)).collect();
     for path in loading::find(name, &folders).map_or_else(awaited, |path| vec![path]) {
-        let file = enter(name, path, FileFormat::Other, Source::Disk);
-        file.reload();
-        file.set_interest(interest, true);
+        let watched = enter(name, path, FileFormat::Other, Source::Disk);
+        watched.reload();
+        watched.set_interest(interest, true);
     }
     true
 }
@@ -31,7 +31,7 @@ pub fn track_repair(name: &Path) {
     use std::sync::atomic::Ordering::SeqCst;
     use tune_agent::tracking;
 
-    for file in named(name).filter(|_| tracking::is_on()) {
+    for file in named(name).filter(|_| tracking::is_on()).map(|watched| watched.file.clone()) {
         let version = file.version.load(SeqCst);
         tracking::note_file(Arc::as_ptr(&file).addr(), move || file.version.load(SeqCst) != version);
     }
@@ -40,9 +40,11 @@ pub fn track_repair(name: &Path) {
 /// A file that has loaded reports its own changes.
 #[cfg(feature = "data")]
 pub fn end_repair(name: &Path) {
-    named(name).for_each(|file| file.set_interest(Interest::Repair, false));
+    named(name).for_each(|watched| watched.set_interest(Interest::Repair, false));
 }
 
 fn named(name: &Path) -> impl Iterator<Item = std::sync::Arc<Watched>> {
-    all().into_iter().filter(move |file| file.format == FileFormat::Other && file.id.name.as_os_str() == name)
+    all()
+        .into_iter()
+        .filter(move |watched| watched.file.format == FileFormat::Other && watched.file.id.name.as_os_str() == name)
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use tune_agent::Landing;
 use tune_agent::message::FileEdit;
 
+use super::file::File;
 use super::overlay::judge;
-use super::watched::Watched;
 use crate::loading::{self, Input, LoadError, Rejection, Trace};
 
 /// One load of a file, whatever its type.
@@ -19,7 +19,7 @@ pub trait Reader: Send + Sync {
     fn prepare(self: Arc<Self>, input: &Input<'_>, trace: &mut Trace) -> Result<Landing, Rejection>;
 }
 
-impl Watched {
+impl File {
     pub(super) fn input<'a>(&self, text: &'a str) -> Input<'a> {
         Input::new(loading::syntax_of(&self.id.name), text)
     }

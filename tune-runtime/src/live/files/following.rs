@@ -8,9 +8,9 @@ use tune_agent::message::Overlay;
 use tune_source::Digest;
 
 use super::building::Reader;
+use super::file::File;
 use super::lessons::Lessons;
 use super::overlay::{edited, overlay_of};
-use super::watched::Watched;
 use crate::loading::LoadError;
 
 #[derive(Default)]
@@ -49,7 +49,7 @@ impl Followers {
     }
 
     /// Gives a new reader its first value, from `text`.
-    pub fn admit(&mut self, file: &Watched, reader: Arc<dyn Reader>, text: Arc<str>) -> Result<Admitted, LoadError> {
+    pub fn admit(&mut self, file: &File, reader: Arc<dyn Reader>, text: Arc<str>) -> Result<Admitted, LoadError> {
         let is_alone = self.readers.is_empty();
         if self.saved.as_ref() != Some(&text) {
             self.lessons.start_text();
@@ -78,7 +78,7 @@ impl Followers {
     }
 
     /// Reads the file. Gives what puts the new values in force, if there are any.
-    pub fn look(&mut self, file: &Watched) -> Option<Vec<Landing>> {
+    pub fn look(&mut self, file: &File) -> Option<Vec<Landing>> {
         self.readers.retain(|reader| reader.strong_count() > 0);
         let readers = Some(self.readers()).filter(|readers| !readers.is_empty())?;
         let mut unedited = None;
@@ -115,7 +115,7 @@ impl Followers {
 
     /// Makes what Apply wrote the last good text, since a broken save may replace it before the next look.
     /// Gives that text if it is news.
-    pub fn keep_applied(&mut self, file: &Watched, overlay: &Overlay, ids: &[String]) -> Option<Arc<str>> {
+    pub fn keep_applied(&mut self, file: &File, overlay: &Overlay, ids: &[String]) -> Option<Arc<str>> {
         let good = self.last_good.as_ref().filter(|good| is_made_for(overlay, good))?;
         let is_applied = |id: &String| ids.binary_search(id).is_ok();
         let written: Arc<str> = edited(good, overlay.edits.iter().filter(|edit| is_applied(&edit.id))).into();
@@ -129,12 +129,12 @@ impl Followers {
     }
 
     /// Tells the host what the types asked for. Gives what there is to say.
-    pub fn finish(&mut self, file: &Watched) -> Vec<String> {
+    pub fn finish(&mut self, file: &File) -> Vec<String> {
         let ignored = self.lessons.learn(file);
         self.messages.drain(..).chain(ignored).collect()
     }
 
-    fn set_problem(&mut self, file: &Watched, problem: Option<&LoadError>) {
+    fn set_problem(&mut self, file: &File, problem: Option<&LoadError>) {
         if self.problem.as_ref() != problem {
             self.messages.extend(problem.map(|problem| format!("{problem}; the old values stay")));
             self.problem = problem.cloned();
@@ -142,7 +142,7 @@ impl Followers {
         }
     }
 
-    fn report_problem(&self, file: &Watched) {
+    fn report_problem(&self, file: &File) {
         let problem = self.problem.as_ref().map(LoadError::to_string);
         file.tell_host(|report| report.problem = problem.zip(self.last_good.clone()));
     }

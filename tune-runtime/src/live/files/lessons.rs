@@ -11,7 +11,7 @@ use tune_source::data::{self, Node, Value};
 use tune_source::{Digest, Type};
 
 use super::building::Reader;
-use super::watched::Watched;
+use super::file::File;
 use crate::loading::{Asked, Followed, LoadError, Trace};
 
 /// A file that is shared with another program can have any number of ignored keys.
@@ -33,10 +33,10 @@ impl Lessons {
         self.noted.clear();
     }
 
-    /// [`Watched::build`], which also notes the way that each new type takes.
+    /// [`File::build`], which also notes the way that each new type takes.
     pub fn build(
         &mut self,
-        file: &Watched,
+        file: &File,
         readers: &[Arc<dyn Reader>],
         text: &Arc<str>,
     ) -> Result<Vec<Landing>, LoadError> {
@@ -54,7 +54,7 @@ impl Lessons {
 
     /// Tells the host what the types asked for, and gives the messages about ignored keys.
     /// This takes another scan, so the new values land first.
-    pub fn learn(&mut self, file: &Watched) -> Vec<String> {
+    pub fn learn(&mut self, file: &File) -> Vec<String> {
         let mut messages = Vec::new();
         for (text, trace) in std::mem::take(&mut self.traces) {
             let input = file.input(&text);

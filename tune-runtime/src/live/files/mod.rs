@@ -5,11 +5,11 @@
 
 mod awaiting;
 mod building;
+mod file;
 mod following;
 mod lessons;
 mod overlay;
 mod registry;
-mod report;
 mod source;
 mod watched;
 
@@ -18,6 +18,8 @@ pub use awaiting::watch;
 pub use awaiting::{end_repair, track_repair};
 #[cfg(feature = "data")]
 pub use building::Reader;
+#[cfg(feature = "data")]
+pub use file::File;
 #[cfg(feature = "data")]
 pub use registry::enter;
 pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, supply, take_read};

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use tune_agent::message::{FileFormat, Overlay, Supply, Up};
 use tune_agent::{FileName, IS_WASM, Reload, calls, is_live, lock, say, threads};
 
+use super::file::File;
 use super::overlay::{overlay_of, set_overlays};
 use super::source::{Source, keep_supply};
 use super::watched::Watched;
@@ -37,22 +38,24 @@ pub fn enter(name: &Path, path: PathBuf, format: FileFormat, source: Source) -> 
         say("files will reload only at `sync()`: cannot start a thread");
     }
     let mut files = lock(&FILES);
-    let is_same = |file: &&Arc<Watched>| {
+    let is_same = |watched: &&Arc<Watched>| {
+        let file = &watched.file;
         (file.format, file.source) == (format, source) && file.id.name.as_os_str() == name && file.id.path == path
     };
     if let Some(known) = files.iter().find(is_same) {
         return known.clone();
     }
-    let file = Arc::new(Watched::new(files.len() as u32, FileName { name: name.to_owned(), path }, format, source));
-    files.push(file.clone());
-    file
+    let file = File::new(files.len() as u32, FileName { name: name.to_owned(), path }, format, source);
+    let watched = Arc::new(Watched::new(file));
+    files.push(watched.clone());
+    watched
 }
 
 pub fn supply(supply: Supply) {
     let mut files = all();
-    files.retain(|file| file.source.embedded().is_some_and(|embedded| embedded.name == supply.name));
+    files.retain(|watched| watched.file.source.embedded().is_some_and(|embedded| embedded.name == supply.name));
     keep_supply(supply);
-    files.iter().for_each(|file| file.reload());
+    files.iter().for_each(|watched| watched.reload());
 }
 
 pub fn look_soon(number: u32) {
@@ -60,16 +63,16 @@ pub fn look_soon(number: u32) {
 }
 
 pub fn reload_saved() {
-    all().iter().filter(|file| file.has_new_stamp()).for_each(|file| file.reload());
+    all().iter().filter(|watched| watched.has_new_stamp()).for_each(|watched| watched.reload());
 }
 
 fn run(numbers: &Receiver<u32>) {
     let mut next_poll = Instant::now() + POLL_WITHOUT_HOST;
     loop {
-        if let Some(file) =
+        if let Some(watched) =
             numbers.recv_timeout(next_poll.saturating_duration_since(Instant::now())).ok().and_then(numbered)
         {
-            file.reload();
+            watched.reload();
         }
         if Instant::now() >= next_poll {
             reload_saved();
@@ -85,26 +88,29 @@ pub fn overlay(mut overlays: Vec<Overlay>, is_whole: bool) -> Vec<Reload> {
     for new in overlays.iter().filter(|overlay| !overlay.applied.is_empty()) {
         let real = Path::new(&new.path);
         let Some(old) = overlay_of(real) else { continue };
-        all().iter().filter(|file| file.real() == real).for_each(|file| file.note_applied(&old, &new.applied));
+        all()
+            .iter()
+            .filter(|watched| watched.file.real() == real)
+            .for_each(|watched| watched.note_applied(&old, &new.applied));
     }
     set_overlays(overlays, is_whole);
-    let reload = |file: &Arc<Watched>| {
-        let real = file.real();
+    let reload = |watched: &Arc<Watched>| {
+        let real = watched.file.real();
         let own = names.iter().find(|(path, _)| *path == real).map(|(_, names)| names.clone());
         let names = own.or_else(|| is_whole.then(Vec::new))?;
-        Some(Reload { names, ..file.look_for_host(is_whole)? })
+        Some(Reload { names, ..watched.look_for_host(is_whole)? })
     };
     all().iter().filter_map(reload).collect()
 }
 
 pub fn news(is_new_host: bool) -> Vec<Up> {
-    let report = |file: &Arc<Watched>| Some(Up::File { number: file.number, report: file.report(is_new_host)? });
+    let report = |file: &File| Some(Up::File { number: file.number, report: file.report(is_new_host)? });
     let files = all();
-    let requests = files.iter().filter_map(|file| file.request(is_new_host));
-    requests.chain(files.iter().filter_map(report)).collect()
+    let requests = files.iter().filter_map(|watched| watched.file.request(is_new_host));
+    requests.chain(files.iter().filter_map(|watched| report(&watched.file))).collect()
 }
 
 /// The numbers of the files whose values were taken since the last call.
 pub fn take_read() -> Vec<u32> {
-    all().iter().filter(|file| file.pulse.take_read()).map(|file| file.number).collect()
+    all().iter().filter(|watched| watched.file.pulse.take_read()).map(|watched| watched.file.number).collect()
 }

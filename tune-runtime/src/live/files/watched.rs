@@ -1,20 +1,17 @@
-//! One file: when it is looked at, and which of its versions the program has read.
+//! Looks at a file when it may have changed, and lands what is new.
 
 use std::hash::{DefaultHasher, Hasher};
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::SystemTime;
 
 use tune_agent::message::{FileFormat, Overlay};
-use tune_agent::{FileName, Pulse, Reload, board, is_live, lock, say};
+use tune_agent::{Reload, board, is_live, lock, say};
 use tune_source::printable;
 
 use super::building::Reader;
+use super::file::File;
 use super::following::{Admitted, Followers};
-use super::overlay::overlay_of;
-use super::report::Report;
-use super::source::Source;
 use crate::loading::LoadError;
 
 /// Why a file that no value follows is watched.
@@ -27,17 +24,8 @@ pub enum Interest {
 }
 
 pub struct Watched {
-    /// What the host calls it.
-    pub number: u32,
-    pub id: Arc<FileName>,
-    pub format: FileFormat,
-    pub(super) source: Source,
-    pub(super) version: AtomicU64,
-    /// The latest version that the program has read.
-    pub(super) last_read: AtomicU64,
-    pub pulse: Pulse,
+    pub file: Arc<File>,
     state: Mutex<State>,
-    pub(super) report: Mutex<Report>,
 }
 
 #[derive(Default)]
@@ -52,30 +40,8 @@ struct State {
 }
 
 impl Watched {
-    pub(super) fn new(number: u32, id: FileName, format: FileFormat, source: Source) -> Self {
-        Self {
-            number,
-            id: Arc::new(id),
-            format,
-            source,
-            version: AtomicU64::new(0),
-            last_read: AtomicU64::new(0),
-            pulse: Pulse::default(),
-            state: Mutex::default(),
-            report: Mutex::default(),
-        }
-    }
-
-    /// Notes that the program has read a version. It writes shared memory only if that is news.
-    pub fn note_read(&self, version: u64) {
-        if self.last_read.load(SeqCst) < version {
-            self.last_read.fetch_max(version, SeqCst);
-        }
-        self.pulse.beat();
-    }
-
-    pub fn has_edits(&self) -> bool {
-        overlay_of(&self.real()).is_some()
+    pub(super) fn new(file: File) -> Self {
+        Self { file: Arc::new(file), state: Mutex::default() }
     }
 
     pub(super) fn has_interest(&self, interest: Interest) -> bool {
@@ -87,7 +53,7 @@ impl Watched {
     }
 
     fn stamp(&self) -> Option<(u64, SystemTime)> {
-        self.source.stamp(&self.id.path)
+        self.file.source.stamp(&self.file.id.path)
     }
 
     /// An empty file is in the middle of a save.
@@ -99,7 +65,7 @@ impl Watched {
     /// Whether all its readers would accept `text`.
     pub fn vet(&self, text: &str) -> Result<(), LoadError> {
         let readers = lock(&self.state).followers.readers();
-        self.build(&readers, text).map(drop)
+        self.file.build(&readers, text).map(drop)
     }
 
     /// Looks at the file, and lands what is new at once or at the next `frame()`.
@@ -112,10 +78,10 @@ impl Watched {
     /// Takes in that Apply has written the edits of `overlay` that have these ids.
     pub(super) fn note_applied(&self, overlay: &Overlay, ids: &[String]) {
         let mut state = lock(&self.state);
-        if let Some(text) = state.followers.keep_applied(self, overlay, ids) {
-            self.source.note_written(&text);
+        if let Some(text) = state.followers.keep_applied(&self.file, overlay, ids) {
+            self.file.source.note_written(&text);
             // Something else may have been saved since.
-            self.ask_for_supply();
+            self.file.ask_for_supply();
         }
     }
 
@@ -137,11 +103,11 @@ impl Watched {
         let mut state = lock(&self.state);
         // The others catch up first, so that all have the same version.
         self.submit(&mut state);
-        let text = state.followers.saved().map_or_else(|| self.source.read(&self.id).map(Arc::from), Ok);
-        let mut admitted = text.and_then(|text| state.followers.admit(self, reader.clone(), text));
-        if let Some(embedded) = self.source.embedded().filter(|_| admitted.is_err()) {
+        let text = state.followers.saved().map_or_else(|| self.file.source.read(&self.file.id).map(Arc::from), Ok);
+        let mut admitted = text.and_then(|text| state.followers.admit(&self.file, reader.clone(), text));
+        if let Some(embedded) = self.file.source.embedded().filter(|_| admitted.is_err()) {
             // A bad save must not stop a program that has a good text of its own. The next look says what is wrong.
-            admitted = state.followers.admit(self, reader, embedded.text.into());
+            admitted = state.followers.admit(&self.file, reader, embedded.text.into());
             self.submit(&mut state);
         }
         self.finish(state);
@@ -157,20 +123,20 @@ impl Watched {
 
     fn look(&self, state: &mut State) -> Option<Reload> {
         state.stamp = self.stamp();
-        let real = self.source.real(&self.id.path);
-        if real != self.real() {
-            self.tell_host(|report| report.real = real);
+        let real = self.file.source.real(&self.file.id.path);
+        if real != self.file.real() {
+            self.file.tell_host(|report| report.real = real);
         }
-        let landings = match self.format {
+        let landings = match self.file.format {
             FileFormat::Other => (self.has_new_bytes(state) && state.interests.contains(&true)).then(Vec::new)?,
-            FileFormat::Data | FileFormat::Catalog => state.followers.look(self)?,
+            FileFormat::Data | FileFormat::Catalog => state.followers.look(&self.file)?,
         };
-        let version = self.version.fetch_add(1, SeqCst) + 1;
-        Some(Reload { file: self.id.clone(), version, landings, names: Vec::new() })
+        let version = self.file.version.fetch_add(1, SeqCst) + 1;
+        Some(Reload { file: self.file.id.clone(), version, landings, names: Vec::new() })
     }
 
     fn has_new_bytes(&self, state: &mut State) -> bool {
-        let bytes = std::fs::read(&self.id.path).unwrap_or_default();
+        let bytes = std::fs::read(&self.file.id.path).unwrap_or_default();
         let mut hasher = DefaultHasher::new();
         hasher.write(&bytes);
         let old = *state.digest.get_or_insert(hasher.finish());
@@ -184,7 +150,7 @@ impl Watched {
 
     /// Does what can wait until the values have landed, and then what must wait until no lock is held.
     fn finish(&self, mut state: MutexGuard<'_, State>) {
-        let said = state.followers.finish(self);
+        let said = state.followers.finish(&self.file);
         drop(state);
         board::drop_replaced();
         said.iter().filter(|_| is_live()).for_each(|message| say(&printable(message)));

@@ -5,7 +5,7 @@ use tune_source::printable;
 
 use super::rendering::render_from;
 use crate::Tokens;
-use crate::live::files::Watched;
+use crate::live::files::File;
 use crate::live::handle::Handle;
 use crate::live::recent::{Source, recent};
 use crate::text::Strings;
@@ -50,7 +50,7 @@ pub fn miss_key<T>(catalog: &Handle<T>, key: &str, tokens: &Tokens, nearest: imp
 }
 
 /// Has a key listed that a catalog lacks. Says whether it is within the limit on those.
-fn want(file: &Watched, key: &str, tokens: &Tokens, line: &str) -> bool {
+fn want(file: &File, key: &str, tokens: &Tokens, line: &str) -> bool {
     let source = Source::Key(file.number, key.into());
     let mut recent = recent();
     let Some(is_new) = recent.add_missing(&source) else { return false };

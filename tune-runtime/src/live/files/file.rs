@@ -1,16 +1,29 @@
-//! What a host is told about a file.
-//!
-//! It has a lock of its own, because the file's is held while the program's `Deserialize` runs.
+//! One file of the program's: which version the program has read, and what a host is told about it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex};
 
-use tune_agent::message::{FileEdit, FileReport, TypeNotes, Up};
-use tune_agent::{calls, lock};
+use tune_agent::message::{FileEdit, FileFormat, FileReport, TypeNotes, Up};
+use tune_agent::{FileName, Pulse, calls, lock};
 
-use super::source::supplied_digest;
-use super::watched::Watched;
+use super::overlay::overlay_of;
+use super::source::{Source, supplied_digest};
+
+pub struct File {
+    /// What the host calls it.
+    pub number: u32,
+    pub id: Arc<FileName>,
+    pub format: FileFormat,
+    pub(super) source: Source,
+    pub(super) version: AtomicU64,
+    /// The latest version that the program has read.
+    last_read: AtomicU64,
+    pub pulse: Pulse,
+    /// This lock is never held while the program's `Deserialize` runs.
+    report: Mutex<Report>,
+}
 
 #[derive(Default)]
 pub struct Report {
@@ -29,7 +42,24 @@ pub struct Report {
     is_requested: bool,
 }
 
-impl Watched {
+impl File {
+    pub(super) fn new(number: u32, id: FileName, format: FileFormat, source: Source) -> Self {
+        let (version, last_read, pulse, report) = Default::default();
+        Self { number, id: Arc::new(id), format, source, version, last_read, pulse, report }
+    }
+
+    /// Notes that the program has read a version. It writes shared memory only if that is news.
+    pub fn note_read(&self, version: u64) {
+        if self.last_read.load(SeqCst) < version {
+            self.last_read.fetch_max(version, SeqCst);
+        }
+        self.pulse.beat();
+    }
+
+    pub fn has_edits(&self) -> bool {
+        overlay_of(&self.real()).is_some()
+    }
+
     /// Its path with links resolved, as of the last look.
     pub fn real(&self) -> PathBuf {
         lock(&self.report).real.clone()
