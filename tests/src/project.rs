@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{env, process, thread};
+use std::{env, io, process, thread};
 
 use serde_json::Value;
 
@@ -43,9 +43,15 @@ impl Project {
     pub fn new(game: &str) -> Self {
         static COUNT: AtomicU32 = AtomicU32::new(0);
         // Cargo tells packages in one target folder apart by name, not by where their workspace is.
-        let name = format!("game_{}_{:03}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
-        let folder = dunce::canonicalize(env::temp_dir()).unwrap().join(&name);
-        fs::create_dir(&folder).unwrap();
+        let (name, folder) = loop {
+            let name = format!("game_{}_{:03}", process::id(), COUNT.fetch_add(1, Ordering::Relaxed));
+            let folder = dunce::canonicalize(env::temp_dir()).unwrap().join(&name);
+            match fs::create_dir(&folder) {
+                // A failed test has left it, and Windows soon gives a process's id to another.
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {}
+                made => break made.map(|()| (name, folder)).unwrap(),
+            }
+        };
         let project = Self { name, folder };
         project.depend_on(&Self::runtime(""));
         project.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());

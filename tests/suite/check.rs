@@ -62,6 +62,8 @@ fn what_the_compiler_rejects_is_kept_as_a_conflict_and_the_rest_is_written() {
         &["the compiler rejects it", "set another value", "overflow", "(src/game.rs:3:18)", "(src/game.rs:18:18)"],
     );
     assert_eq!(project.source(), source);
+    // On Windows, cargo keeps one record for all builds of an executable.
+    #[cfg(not(windows))]
     assert!(!project.cargo(&["build"]).exits(0).stderr.contains("Compiling"));
     assert_eq!(fs::metadata(&executable).unwrap().modified().unwrap(), built);
 

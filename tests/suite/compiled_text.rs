@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
-use tune_tests::{GAME, Game, Project};
+use tune_tests::{GAME, Game, Project, native};
 
 /// Once rustc has read the game, this replaces it with `next.txt`.
 const SAVER: &str = r#"use std::fs;
@@ -66,7 +66,7 @@ fn its_sites_keep_their_values_and_say_so_until_the_next_build() {
         assert_eq!(game.show(), COMPILED);
         let values = game.api().values();
         assert!(values.len() == 11 && values.iter().all(|value| value["rebuild"] == true), "{values:#?}");
-        let reports = game.finish().into_iter().filter(|line| line.contains("src/game.rs was saved while"));
+        let reports = game.finish().into_iter().filter(|line| line.contains(&native("src/game.rs was saved while")));
         assert_eq!(reports.count(), 1);
 
         assert_eq!(project.start().first, "71223 5 1 Hard Easy ho hi");
@@ -99,7 +99,7 @@ fn under_auto_a_save_before_rustc_starts_gives_no_site_its_neighbours_value() {
         let start = || Game::start(&mut project.tune_command(&["run", "--auto"]));
         let mut raced = start();
         assert_eq!(raced.first, "1.5 1.5 2.5");
-        raced.message("src/game.rs was saved while");
+        raced.message(&native("src/game.rs was saved while"));
         raced.kill();
         assert_eq!(start().first, "1.5 9 2.5");
     }

@@ -129,11 +129,13 @@ fn lengths_and_patterns_are_rows() {
         values.iter().find(|value| value["source"] == source).unwrap()["id"].as_str().unwrap().to_owned()
     };
 
-    // Another build leaves its program in the same place.
-    game.set("cells length", "9");
-    project.tune(&["build", "--auto"]).exits(0);
-    api.post("/api/undo", json!({})).expect(200);
-    assert!(restart(&api));
+    // Another build leaves its program in the same place. Windows does not let it.
+    if cfg!(unix) {
+        game.set("cells length", "9");
+        project.tune(&["build", "--auto"]).exits(0);
+        api.post("/api/undo", json!({})).expect(200);
+        assert!(restart(&api));
+    }
 
     // Code that runs once, long after the start, keeps an edit that is then taken back.
     game.set("bonus", "15");

@@ -1,6 +1,6 @@
 //! `cargo tune strip` on wrappers that were written by hand.
 
-use tune_tests::{GAME, Project, assert_mentions, program};
+use tune_tests::{GAME, Project, assert_mentions, native, program};
 
 /// Each is a whole file, before and after.
 #[track_caller]
@@ -111,6 +111,6 @@ fn check_lists_wrappers_and_writes_nothing() {
 fn code_that_needs_its_wrapper_is_refused_whole() {
     let source = "#[tune_runtime::tunable]\nconst A: u8 = 1;\npub fn show(_: &str) -> String { let a = A; a.get().to_string() }\n";
     let project = Project::new(source);
-    assert_mentions(&project.tune(&["strip"]).exits(101).stderr, &["would not compile", "src/game.rs", "--no-verify"]);
+    assert_mentions(&project.tune(&["strip"]).exits(101).stderr, &["would not compile", &native(GAME), "--no-verify"]);
     assert_eq!(project.source(), source);
 }

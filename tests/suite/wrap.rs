@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use tune_tests::{GAME, Project, assert_mentions};
+use tune_tests::{GAME, Project, assert_mentions, native};
 
 const SMALL: &str = r#"/// Pull towards the ground.
 pub const GRAVITY: f32 = 9.5; // m/s²
@@ -220,8 +220,11 @@ fn a_syntax_error_is_reported_by_the_compiler() {
         ("src/main.rs", main + "fn open() {", "unclosed delimiter"),
     ] {
         project.write(file, &text);
-        assert_mentions(&project.tune(&["wrap"]).exits(101).stderr, &[file, error]);
-        assert_mentions(&project.tune(&["build", "--auto"]).exits(101).stderr, &[file, error, "could not compile"]);
+        assert_mentions(&project.tune(&["wrap"]).exits(101).stderr, &[&native(file), error]);
+        assert_mentions(
+            &project.tune(&["build", "--auto"]).exits(101).stderr,
+            &[&native(file), error, "could not compile"],
+        );
         assert_eq!(project.read(file), text);
     }
 }
