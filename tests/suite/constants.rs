@@ -121,6 +121,7 @@ pub fn show(_: &str) -> String {
     assert_eq!(tuned, "9 3000000000 a 13 7 11 52");
     project.tune(&["apply"]).exits(0);
     assert_mentions(&project.source(), &["x- -5", "(-3.0f32).powi(2)"]);
+    game.kill();
     assert_eq!(project.start().first, tuned);
 }
 

@@ -169,6 +169,12 @@ fn one_save_is_one_reload_and_edits_stay_in_force_through_it() {
 #[test]
 fn sync_sees_each_save_with_the_edits_in_force() {
     let project = project();
+    // The file's real path then differs from the one that is loaded, as it always does on Windows.
+    #[cfg(unix)]
+    {
+        fs::rename(project.path("assets"), project.path("art")).unwrap();
+        std::os::unix::fs::symlink("art", project.path("assets")).unwrap();
+    }
     let mut game = project.start();
     game.set("waves[0].size", "9");
     assert_eq!(game.ask("sync"), "true 30 [Bat 9, Slime 2]");

@@ -21,7 +21,7 @@ fn every_stream_gets_a_snapshot_and_then_each_change() {
         assert_eq!(snapshot.name, "snapshot");
         assert_eq!(snapshot.data["values"], json!(values));
         assert_eq!(snapshot.data["status"]["program"], project.name());
-        assert_eq!(snapshot.data["status"]["root"], project.root().to_str().unwrap());
+        assert_eq!(snapshot.data["status"]["root"], project.root().to_str().unwrap().replace('\\', "/"));
     }
 
     game.set("speed", "5.5");

@@ -111,6 +111,8 @@ fn check_lists_wrappers_and_writes_nothing() {
 fn code_that_needs_its_wrapper_is_refused_whole() {
     let source = "#[tune_runtime::tunable]\nconst A: u8 = 1;\npub fn show(_: &str) -> String { let a = A; a.get().to_string() }\n";
     let project = Project::new(source);
-    assert_mentions(&project.tune(&["strip"]).exits(101).stderr, &["would not compile", &native(GAME), "--no-verify"]);
+    let refusal = project.tune(&["strip"]).exits(101).stderr;
+    assert_mentions(&refusal, &["would not compile", &native(GAME), "--no-verify"]);
+    assert_eq!(refusal.matches("no method named `get`").count(), 1);
     assert_eq!(project.source(), source);
 }

@@ -127,8 +127,8 @@ fn a_line_leads_back_to_its_string_and_each_mistake_is_reported_once() {
     assert_eq!(
         reports,
         [
-            "tune: src/game.rs:12: there is no token `{DYAS}`; did you mean `{DAYS}`?",
-            "tune: src/game.rs:12: a stray `}` shows as written; for a brace, write `}}`",
+            &tune_tests::native("tune: src/game.rs:12: there is no token `{DYAS}`; did you mean `{DAYS}`?"),
+            &tune_tests::native("tune: src/game.rs:12: a stray `}` shows as written; for a brace, write `}}`"),
             "tune: fr.json: there is no key `hj`; did you mean `hi`?",
         ]
     );

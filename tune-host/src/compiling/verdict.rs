@@ -1,5 +1,6 @@
 //! Runs cargo, and reads what the compiler made of the source.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -57,7 +58,10 @@ impl Verdict {
 
     /// The first few errors, as the compiler shows them, or else what cargo said.
     pub fn explanation(&self) -> String {
-        let errors: String = self.errors.iter().map(|error| error.rendered.as_str()).take(5).collect();
+        // A program and its tests report the same error.
+        let mut shown = HashSet::new();
+        let errors = self.errors.iter().map(|error| error.rendered.as_str());
+        let errors: String = errors.filter(|&error| shown.insert(error)).take(5).collect();
         if errors.is_empty() { self.remarks.trim_end() } else { errors.trim_end() }.to_owned()
     }
 

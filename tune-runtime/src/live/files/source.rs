@@ -58,9 +58,11 @@ impl Source {
     }
 
     /// What the host calls it. It is empty for an embedded file that no host has supplied.
-    pub fn real(self, path: &Path) -> PathBuf {
+    ///
+    /// An editor may remove a file while it saves it. The file then keeps its `known` name, and so its edits.
+    pub fn real(self, path: &Path, known: &Path) -> PathBuf {
         match self {
-            Self::Disk => path.canonicalize().unwrap_or_else(|_| path.to_owned()),
+            Self::Disk => path.canonicalize().unwrap_or_else(|_| if known == "" { path } else { known }.to_owned()),
             Self::Embedded(file) => lock(&SUPPLIED).get(file.name).map(|it| it.real.clone()).unwrap_or_default().into(),
         }
     }

@@ -123,7 +123,7 @@ impl Watched {
 
     fn look(&self, state: &mut State) -> Option<Reload> {
         state.stamp = self.stamp();
-        let real = self.file.source.real(&self.file.id.path);
+        let real = self.file.source.real(&self.file.id.path, &self.file.real());
         if real != self.file.real() {
             self.file.tell_host(|report| report.real = real);
         }
