@@ -44,7 +44,7 @@ type Id = u64;
     project.write("build.rs", made);
     assert_mentions(
         &project.start().first,
-        &[&tune_tests::native("src/game.rs:16:70"), "assertion failed: std::hint::black_box(1) > LIMIT + 1"],
+        &["game.rs:16:70", "assertion failed: std::hint::black_box(1) > LIMIT + 1"],
     );
 
     assert_eq!(run_alike(&project, &[]).value("LIMIT")["read"], "current");
