@@ -69,3 +69,25 @@ fn undo_gives_back_what_force_overwrote() {
     project.tune(&["undo"]).exits(0);
     assert_eq!(project.source(), typed);
 }
+
+#[test]
+fn undo_waits_for_a_broken_file_to_be_mended() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    project.tune(&["set", "lives", "7"]).exits(0);
+    project.tune(&["apply"]).exits(0);
+    let first = project.source();
+    project.tune(&["set", "speed", "5.5"]).exits(0);
+    project.tune(&["apply"]).exits(0);
+    let second = project.source();
+
+    for broken in [[second.as_bytes(), b"\xff"].concat(), format!("/*\n{second}").into_bytes()] {
+        project.write("src/game.rs", broken);
+        assert_mentions(&project.tune(&["undo"]).exits(101).stderr, &["fix src/game.rs first"]);
+    }
+    project.write("src/game.rs", second);
+    project.tune(&["undo"]).exits(0);
+    assert_eq!(project.source(), first);
+
+    project.edit("tune!(7)", "tune!(3)");
+    assert_mentions(&project.tune(&["undo"]).exits(0).stderr, &["nothing of the last apply is in the source"]);
+}

@@ -1,5 +1,6 @@
 //! Decides which site a pending edit belongs to, and whether it may be written.
 
+use tune_source::data::catalog::{NO_TEXT, lacks_text};
 use tune_source::{Format, Found, data};
 
 use super::knowledge::Knowledge;
@@ -69,7 +70,8 @@ impl Judge<'_> {
             (now.kind, now.types) = (edit.target.kind, edit.target.types.clone());
         }
         let rules = now.rules();
-        if is_certain && rules.same(&now.source, &edit.value) {
+        let is_removed = now.format == Format::Catalog && edit.value == NO_TEXT && lacks_text(&now.literal);
+        if is_certain && (is_removed || rules.same(&now.source, &edit.value)) {
             Standing::Done
         } else if is_certain && !rules.same(&now.source, &edit.target.source) && rules.check(&edit.value).is_ok() {
             Standing::Overtaken

@@ -6,7 +6,7 @@ use tune_source::Found;
 use tune_source::patch::Patch;
 
 use super::writing::Rewrite;
-use super::{Place, Project};
+use super::{Place, Project, SourceFile};
 use crate::Error;
 use crate::sources::Look;
 use crate::store::{Edit, Record, Target, Writes, Written};
@@ -38,6 +38,7 @@ impl Project {
 
         let mut undone = Undone::default();
         let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut left = Vec::new();
         for written in write {
             let holds_it = |place: &Place| {
                 self.unmovable_target(place).is_ok_and(|now| now.rules().same(&now.source, &written.target.source))
@@ -51,11 +52,16 @@ impl Project {
                 }
                 // A write that was interrupted, or an undo that was, has nothing here to take back.
                 (_, Some(place)) if place.spelling() == written.removed => {}
-                _ => undone.kept.push(written.target),
+                _ => match self.sources.file(&written.target.file).and_then(|file| why_unreadable(file)) {
+                    Some(failure) => {
+                        undone.failures.extend((!undone.failures.contains(&failure)).then_some(failure));
+                        left.push(written);
+                    }
+                    None => undone.kept.push(written.target),
+                },
             }
         }
 
-        let mut left = Vec::new();
         let mut record = Record::default();
         for mut literals in files.into_values() {
             literals.sort_by_key(|(_, place, _)| place.index);
@@ -93,6 +99,13 @@ impl Project {
         self.commit(&lock, Record { writes: Some(Writes::Amend(left)), ..record })?;
         Ok(Some(undone))
     }
+}
+
+/// A literal that is not found in such a file may be there once the file is mended.
+fn why_unreadable(file: &SourceFile) -> Option<Error> {
+    let unclosed = (!file.document.is_whole).then_some("a bracket or a quote is not closed");
+    let reason = file.problem.as_deref().or(unclosed)?;
+    Some(Error::Failed(format!("fix {} first, and run `undo` again: {reason}", file.name)))
 }
 
 /// Puts back the old spelling, and takes away any parentheses, space or key that came with the new one.
