@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::Result;
+use serde::Deserialize;
 use serde_json::Value;
 use tune_agent::dial::running_host;
 use tune_host::Workspace;
@@ -15,15 +16,21 @@ use crate::shell::Shell;
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// Waits until the running programs have what this process has stored or written. Gives the data files
-/// that they have loaded, or `None` if their host does not answer.
-pub fn sync(workspace: &Workspace, shell: &Shell) -> Option<BTreeSet<String>> {
-    let Some(client) = Client::of(workspace) else { return Some(BTreeSet::new()) };
-    let loaded = client.sync();
+/// that those which answer have loaded.
+pub fn sync(workspace: &Workspace, shell: &Shell) -> BTreeSet<String> {
+    let Some(client) = Client::of(workspace) else { return BTreeSet::new() };
+    let synced = client.sync().unwrap_or_default();
     // A host that has ended meanwhile leaves no program without the change.
-    if loaded.is_none() && running_host(workspace.root()).is_some() {
+    if !synced.answered && running_host(workspace.root()).is_some() {
         shell.warn("the running program does not answer; it gets the change when it goes on");
     }
-    loaded
+    synced.loaded
+}
+
+#[derive(Default, Deserialize)]
+struct Synced {
+    loaded: BTreeSet<String>,
+    answered: bool,
 }
 
 pub struct Client {
@@ -50,15 +57,16 @@ impl Client {
         response.body_mut().with_config().read_to_string().ok()
     }
 
-    fn sync(&self) -> Option<BTreeSet<String>> {
+    fn sync(&self) -> Option<Synced> {
         let request = self.agent.post(self.url("sync")).header("Authorization", &self.authorization);
         let mut response = request.config().timeout_global(Some(PATIENCE)).build().send_empty().ok()?;
-        let mut answer: Value = serde_json::from_slice(&response.body_mut().read_to_vec().ok()?).ok()?;
-        serde_json::from_value(answer.get_mut("loaded")?.take()).ok()
+        serde_json::from_slice(&response.body_mut().read_to_vec().ok()?).ok()
     }
 
-    /// Gives the status and the answer, however long they take.
+    /// Gives the status and the answer, however long they take. Fails soon if the host is paused.
     pub fn post(&self, call: &str, body: &Value) -> Result<(u16, Value)> {
+        let page = self.agent.get(format!("http://{}/", self.socket));
+        page.config().timeout_global(Some(PATIENCE)).build().call()?;
         let request = self.agent.post(self.url(call)).header("Authorization", &self.authorization);
         let mut response = request.config().http_status_as_error(false).build().send(body.to_string())?;
         Ok((response.status().as_u16(), serde_json::from_slice(&response.body_mut().read_to_vec()?)?))

@@ -12,6 +12,7 @@ mod conversion;
 mod family;
 mod hosting;
 mod launch;
+mod live_values;
 mod outcome;
 mod report;
 mod rewriting;

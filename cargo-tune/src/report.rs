@@ -14,9 +14,13 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::shell::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 
+const MISSING: &str = "(missing)";
+
 /// A value as it would be written in the source, on one line of reasonable length.
 pub fn spelled(entry: &Entry, value: &str) -> String {
-    if entry.target.format == Format::Catalog && value != NO_TEXT {
+    if entry.target.format == Format::Catalog && value == NO_TEXT {
+        return MISSING.to_owned();
+    } else if entry.target.format == Format::Catalog {
         let variants: Vec<String> = value.split(SEPARATOR).map(|variant| format!("\"{variant}\"")).collect();
         return short(&variants.join(" | "));
     }
@@ -27,6 +31,13 @@ pub fn spelled(entry: &Entry, value: &str) -> String {
 pub fn short(literal: &str) -> String {
     let shown = printable(literal);
     shown.char_indices().nth(60).map_or_else(|| shown.clone(), |(cut, _)| format!("{}…", &shown[..cut]))
+}
+
+/// What a write did to a literal. A catalog's key may have had none, or have none now.
+pub fn change(before: &str, after: &str) -> String {
+    let [before, after] =
+        [before, after].map(|text| if text.is_empty() { MISSING.to_owned() } else { short(text.trim()) });
+    format!("{before} -> {after}")
 }
 
 /// One line a value: its name, its literal and any edit, its type, its place, and what an edit needs if it is not live.
@@ -59,7 +70,7 @@ pub fn table(entries: impl Iterator<Item = Entry> + Clone, effects: &HashMap<Str
 /// The name, the value and the type.
 fn cells(entry: &Entry) -> [(String, Style); 3] {
     let literal = match entry.target.format {
-        Format::Catalog if entry.target.literal.is_empty() => "(missing)".to_owned(),
+        Format::Catalog if entry.target.literal.is_empty() => MISSING.to_owned(),
         Format::Catalog => spelled(entry, &entry.target.source),
         _ => short(&entry.target.literal),
     };

@@ -83,6 +83,10 @@ impl Hub {
         !lock(&self.links).is_empty()
     }
 
+    pub fn has_silent_program(&self) -> bool {
+        lock(&self.links).iter().any(|link| link.is_silent())
+    }
+
     /// Waits until every program has what was sent to it, and has said all that it knows.
     pub fn wait_for_programs(&self) {
         self.ask_programs(&Question::Ready);

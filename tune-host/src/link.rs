@@ -80,6 +80,11 @@ impl Link {
         self.answered.notify_all();
     }
 
+    /// Whether it has left a question unanswered, as when it is stopped in a debugger.
+    pub fn is_silent(&self) -> bool {
+        lock(&self.questions).is_silent
+    }
+
     /// Ends every wait for an answer.
     pub fn close(&self) {
         lock(&self.questions).is_silent = true;

@@ -57,11 +57,10 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
 /// Applies, and says what came of it.
 pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Result<Outcome> {
     let mut applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
-    if let Some(loaded) = client::sync(project.workspace(), shell) {
-        applied.notes.extend(check::notes_on_untried(&applied, &loaded));
-    }
+    let loaded = client::sync(project.workspace(), shell);
+    applied.notes.extend(check::notes_on_untried(&applied, &loaded));
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
-        let change = format!("{} -> {}", report::short(&entry.target.literal), report::short(literal));
+        let change = report::change(&entry.target.literal, literal);
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));
     }
     if applied.written.len() > MOST_SHOWN {

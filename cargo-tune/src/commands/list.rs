@@ -1,13 +1,12 @@
 //! `cargo tune list`
 
-use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
-use serde::Deserialize;
 
 use crate::arguments::{Filter, Global, MessageFormat};
 use crate::client::Client;
+use crate::live_values::LiveValues;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
@@ -29,37 +28,26 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
     if list.left {
         return show_left(global, shell);
     }
-    let project = workspace::open(global, shell)?;
+    let mut project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&list.filter))?;
-    let entries = choice.entries(&project);
-    // Only a running program knows what it has read, and how often.
-    let live = || Client::of(project.workspace())?.values();
-    if list.message_format == MessageFormat::Json {
-        match choice.is_everything().then(live).flatten() {
+    let is_json = list.message_format == MessageFormat::Json;
+    if is_json && choice.is_everything() {
+        match Client::of(project.workspace()).and_then(|client| client.values()) {
             Some(document) => writeln!(std::io::stdout(), "{document}")?,
-            None => report::json(entries)?,
+            None => report::json(project.entries())?,
         }
+        return Ok(Outcome::Done);
+    }
+    let live = LiveValues::add_to(&mut project);
+    let entries = choice.entries(&project);
+    if is_json {
+        report::json(entries)?;
     } else if choice.is_everything() && entries.clone().next().is_none() {
         shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");
     } else {
-        report::table(entries, &live().and_then(|values| effects(&values)).unwrap_or_default())?;
+        report::table(entries, &live.effects())?;
     }
     Ok(Outcome::Done)
-}
-
-/// By id, the `effect` of each value in the document of `GET /api/values`.
-fn effects(document: &str) -> Option<HashMap<String, String>> {
-    #[derive(Deserialize)]
-    struct Values {
-        values: Vec<Value>,
-    }
-    #[derive(Deserialize)]
-    struct Value {
-        id: String,
-        effect: String,
-    }
-    let Values { values } = serde_json::from_str(document).ok()?;
-    Some(values.into_iter().map(|value| (value.id, value.effect)).collect())
 }
 
 fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {

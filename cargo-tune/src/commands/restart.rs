@@ -20,7 +20,7 @@ pub fn run(restart: &Restart, global: &Global, shell: &Shell) -> Result<Outcome>
     let client = Client::of(&workspace::locate(global)?)
         .context("no program of this workspace is running; start one with `cargo tune run`")?;
     let (status, answer) =
-        client.post("restart", &json!({ "build": restart.build })).context("the host did not answer")?;
+        client.post("restart", &json!({ "build": restart.build })).context("the running program does not answer")?;
     if status != 200 {
         bail!("{}", answer["error"].as_str().unwrap_or("the host refused"));
     }

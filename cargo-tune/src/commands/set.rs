@@ -1,10 +1,11 @@
 //! `cargo tune set`
 
 use anyhow::Result;
-use tune_host::Project;
 use tune_host::project::State;
+use tune_host::{Error, Project};
 
 use crate::arguments::Global;
+use crate::live_values::LiveValues;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::workspace::{self, Choice};
@@ -21,7 +22,15 @@ pub struct Set {
 
 pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
-    let entry = Project::find(&set.name, Choice::new(project.workspace(), global, None)?.entries(&project))?;
+    let choice = Choice::new(project.workspace(), global, None)?;
+    let find = |project: &Project| Project::find(&set.name, choice.entries(project));
+    let entry = match find(&project) {
+        Err(Error::Unknown(_)) => {
+            LiveValues::add_to(&mut project);
+            find(&project)?
+        }
+        found => found?,
+    };
     project.set(&[(entry.id, set.value.clone())], None)?;
     client::sync(project.workspace(), shell);
     // Only a running program knows all that its types refuse.

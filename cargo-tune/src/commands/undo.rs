@@ -22,7 +22,7 @@ pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
     };
     client::sync(project.workspace(), shell);
     for (target, literal) in &undone.restored {
-        let change = format!("{} -> {}", report::short(&target.literal), report::short(literal));
+        let change = report::change(&target.literal, literal);
         let name = project.entry(target.id()).map_or_else(|| target.name.to_string(), |entry| entry.full_name());
         shell.status("Restored", format_args!("{name}: {change} ({}:{})", target.file, target.line));
     }
@@ -33,11 +33,11 @@ pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
         undone.failures.iter().for_each(|failure| shell.error(failure));
         return Ok(Outcome::Status(FAILURE));
     }
-    if !undone.restored.is_empty() {
-        shell.status(
-            "Finished",
-            format_args!("{} pending again; drop with `cargo tune reset`", count(undone.restored.len(), "edit")),
-        );
+    match undone.restored.len() {
+        0 => shell
+            .status("Finished", "nothing of the last apply is in the source; another `undo` takes back the one before"),
+        edits => shell
+            .status("Finished", format_args!("{} pending again; drop with `cargo tune reset`", count(edits, "edit"))),
     }
     Ok(Outcome::Done)
 }

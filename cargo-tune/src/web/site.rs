@@ -52,8 +52,8 @@ impl Site {
         }
         let path = request.url().split('?').next().unwrap_or_default();
         if path == SCRIPT_PATH {
-            let script =
-                Response::from_data(self.script.clone()).with_header(header("Content-Type", "text/javascript"));
+            let script = Response::from_data(self.script.clone())
+                .with_header(header("Content-Type", "text/javascript; charset=utf-8"));
             // A page that isolates itself, for threads, loads only what says this.
             return script.with_header(header("Cross-Origin-Resource-Policy", "cross-origin")).boxed();
         }

@@ -152,4 +152,14 @@ fn a_step_back_takes_a_new_fluent_key_out(project: &Project, game: &mut Game) {
     project.tune(&["undo"]).exits(0);
     assert_eq!(project.read("en.ftl"), added);
     eventually(|| game.ask("shop.title"), "shop.title");
+
+    // This takes the key out, which leaves nothing for the pending removal to do.
+    assert_mentions(&project.tune(&["undo"]).exits(0).stderr, &["Stall -> (missing)"]);
+    assert_eq!(project.read("en.ftl"), ENGLISH);
+    assert_eq!(project.tune(&["status", "--only", "shop"]).exits(0).stdout, "");
+
+    assert_eq!(game.ask("shop.sign"), "shop.sign");
+    eventually(|| project.tune(&["list", "--only", "shop.sign"]).exits(0).stdout.contains("(missing)"), true);
+    project.tune(&["set", "shop.sign", "Open"]).exits(0);
+    eventually(|| game.ask("shop.sign"), "Open");
 }

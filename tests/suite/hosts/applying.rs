@@ -1,8 +1,8 @@
 //! What a program reads when it has not kept up with an Apply.
 
-use tune_tests::{Project, assert_mentions, eventually};
+use tune_tests::{Project, assert_mentions, eventually, steadily};
 
-use super::signal;
+use super::{Server, signal};
 
 const GAME: &str = r#"use std::{collections::BTreeMap, sync::LazyLock};
 use tune_runtime::{Data, embed};
@@ -24,6 +24,7 @@ fn a_broken_save_just_after_apply_leaves_the_applied_values() {
     // Neither the program nor its host ever sees what is written.
     signal("STOP", game.id());
     assert_mentions(&project.tune(&["apply", "--only", "applied"]).exits(0).stderr, &["does not answer"]);
+    assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["does not answer"]);
     project.write("saved.json", "{");
     project.write("embedded.json", "{");
     signal("CONT", game.id());
@@ -37,4 +38,26 @@ fn a_broken_save_just_after_apply_leaves_the_applied_values() {
     project.write("saved.json", r#"{"applied": 1, "pending": 2}"#);
     project.write("embedded.json", r#"{"applied too": 3}"#);
     game.comes_to_show("[1, 2, 3]");
+}
+
+#[test]
+fn a_paused_program_has_tried_nothing_and_keeps_what_it_accepts() {
+    let project = Project::new(
+        r#"use std::{collections::BTreeMap, num::NonZeroU8, sync::LazyLock};
+static FILE: LazyLock<tune_runtime::Data<BTreeMap<String, NonZeroU8>>> =
+    LazyLock::new(|| tune_runtime::Data::load("saved.json").unwrap());
+pub fn show(_: &str) -> String { format!("{:?}", FILE.get().values()) }"#,
+    );
+    project.write("saved.json", r#"{"accepted": 1, "refused": 2}"#);
+    let server = Server::start(&project);
+    let mut game = project.start();
+    eventually(|| server.api.values().len(), 2);
+    project.tune(&["set", "accepted", "10"]).exits(0);
+
+    signal("STOP", game.id());
+    assert_mentions(&project.tune(&["set", "refused", "0"]).exits(0).stderr, &["does not answer"]);
+    assert_mentions(&project.tune(&["apply"]).exits(0).stderr, &["no running program has tried"]);
+    signal("CONT", game.id());
+    game.message("the old values stay");
+    steadily(|| game.show(), "[10, 2]");
 }

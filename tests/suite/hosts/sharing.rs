@@ -4,7 +4,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 
 use serde_json::{Value, json};
-use tune_tests::{Api, Project, eventually, steadily};
+use tune_tests::{Api, Game, Project, eventually, steadily};
 
 use super::programs;
 
@@ -99,4 +99,17 @@ fn programs_and_libraries_share_a_panel_that_outlives_the_first() {
     api.set(&[("speed", "7")]).expect(200);
     assert_eq!(client.show(), "7 2");
     client.finish();
+}
+
+#[test]
+fn the_command_line_reaches_a_running_program_of_an_earlier_auto_build() {
+    let project = Project::plain("pub fn show(_: &str) -> u8 { let rates = [60, 30]; rates[1] }");
+    project.write(format!("src/bin/{}_client.rs", project.name()), "fn main() { println!(\"{}\", 4); }");
+    let mut server = Game::start(&mut project.tune_command(&["run", "--auto", "--bin", project.name()]));
+    project.tune(&["build", "--auto", "--bin", &format!("{}_client", project.name())]).exits(0);
+
+    eventually(|| project.tune(&["list"]).exits(0).stdout.contains("rates"), true);
+    project.tune(&["set", "rates[1]", "45"]).exits(0);
+    server.comes_to_show("45");
+    server.finish();
 }

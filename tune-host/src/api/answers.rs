@@ -55,6 +55,7 @@ pub struct Applied {
 #[derive(Serialize)]
 pub struct Synced {
     pub loaded: BTreeSet<String>,
+    pub answered: bool,
 }
 
 #[derive(Serialize)]

@@ -82,7 +82,10 @@ fn set(hub: &Hub, body: requests::Set) -> Result<Reply, Error> {
 
 fn sync(hub: &Hub, _: requests::Nothing) -> Reply {
     hub.pass_on_changes();
-    Reply::json(&Synced { loaded: hub.with_session(|session| session.loaded_files()) })
+    Reply::json(&Synced {
+        loaded: hub.with_session(|session| session.loaded_files()),
+        answered: !hub.has_silent_program(),
+    })
 }
 
 fn diff(hub: &Hub, selection: &Selection) -> Reply {

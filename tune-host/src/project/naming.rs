@@ -41,9 +41,13 @@ impl Entry {
                 && query.contains(':')
                 && location.contains(&format!("/{query}:"))
         };
+        // The panel shows `sky.1` as `sky[1]`.
+        let is_indexed =
+            || query.ends_with(']') && self.row().is_some_and(|row| is_named(&format!("{}[{}]", row.name, row.part)));
         is_named(&self.target.name)
             || self.target.name.rsplit_once("::").is_some_and(|(_, last)| is_named(last))
             || is_named(&self.full_name())
+            || is_indexed()
             || is_at()
     }
 }

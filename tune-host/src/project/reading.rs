@@ -42,6 +42,22 @@ impl Project {
         }
     }
 
+    /// Lists values that another host knows from its programs: the literals of an earlier `--auto` build, and
+    /// the keys that a catalog lacks. Each has its id, its file, and its key if it is a catalog's.
+    #[cfg(feature = "commands")]
+    pub fn list_also<'a>(&mut self, values: impl Iterator<Item = (Id, &'a str, Option<&'a str>)>) {
+        let unknown: Vec<_> = values.filter(|&(id, ..)| self.entry(id).is_none()).collect();
+        for &(id, file, key) in &unknown {
+            match key {
+                Some(key) => self.sources.formats.enter(&file.into(), Format::Catalog, &[key.into()]),
+                None => drop(self.knowledge.auto.0.entry(file.to_owned()).or_default().insert(id)),
+            }
+        }
+        if !unknown.is_empty() {
+            self.rescan();
+        }
+    }
+
     /// Reads again the files whose stamps changed. Quick, but finds no new file.
     pub fn poll(&mut self) {
         self.sources.poll();

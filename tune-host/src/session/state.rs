@@ -196,9 +196,10 @@ impl Session {
         self.data.trials(values, &self.project, &self.programs, &self.in_force)
     }
 
-    /// The names of the data files and catalogs that running programs have loaded.
+    /// The names of the data files and catalogs that running programs have loaded. One that is paused tries no edit.
     pub fn loaded_files(&self) -> BTreeSet<String> {
-        let is_loaded = |file: &&Arc<SourceFile>| self.programs.iter().any(|it| it.loads(&file.real).next().is_some());
+        let answering = || self.programs.iter().filter(|program| !program.link.is_silent());
+        let is_loaded = |file: &&Arc<SourceFile>| answering().any(|it| it.loads(&file.real).next().is_some());
         self.project.files().filter(is_loaded).map(|file| file.name.to_string()).collect()
     }
 

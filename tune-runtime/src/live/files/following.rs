@@ -4,13 +4,13 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Weak};
 
 use tune_agent::Landing;
-use tune_agent::message::Overlay;
+use tune_agent::message::{FileEdit, Overlay};
 use tune_source::Digest;
 
 use super::building::Reader;
 use super::file::File;
 use super::lessons::Lessons;
-use super::overlay::{edited, overlay_of};
+use super::overlay::{edited, judge, overlay_of};
 use crate::loading::LoadError;
 
 #[derive(Default)]
@@ -117,10 +117,12 @@ impl Followers {
     /// Gives that text if it is news.
     pub fn keep_applied(&mut self, file: &File, overlay: &Overlay, ids: &[String]) -> Option<Arc<str>> {
         let good = self.last_good.as_ref().filter(|good| is_made_for(overlay, good))?;
-        let is_applied = |id: &String| ids.binary_search(id).is_ok();
-        let written: Arc<str> = edited(good, overlay.edits.iter().filter(|edit| is_applied(&edit.id))).into();
+        let is_applied = |edit: &&FileEdit| ids.binary_search(&edit.id).is_ok();
+        let applied: Vec<FileEdit> = overlay.edits.iter().filter(is_applied).cloned().collect();
+        let mut written: Arc<str> = edited(good, &applied).into();
         if self.given.as_ref() != Some(&written) {
-            file.build(&self.readers(), &written).ok()?;
+            // A program that was paused has not tried them, and keeps those that it accepts.
+            written = judge(good, &applied, |text| file.build(&self.readers(), text)).accepted?.0.into();
         }
         self.last_good = Some(written.clone());
         self.forget_saved();

@@ -1,0 +1,41 @@
+//! What a running host lists. Only it knows what its programs have read, and how often.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+use tune_host::Project;
+
+use crate::client::Client;
+
+/// The document of `GET /api/values`. It is empty if no host answers.
+#[derive(Default, Deserialize)]
+pub struct LiveValues {
+    values: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct Value {
+    id: String,
+    name: String,
+    file: String,
+    effect: String,
+    #[serde(default)]
+    catalog: bool,
+}
+
+impl LiveValues {
+    /// Asks the host, and has `project` list the values that only the host knew.
+    pub fn add_to(project: &mut Project) -> Self {
+        let document = Client::of(project.workspace()).and_then(|client| client.values());
+        let live: Self = document.and_then(|document| serde_json::from_str(&document).ok()).unwrap_or_default();
+        project.list_also(live.values.iter().filter_map(|value| {
+            Some((value.id.parse().ok()?, value.file.as_str(), value.catalog.then_some(value.name.as_str())))
+        }));
+        live
+    }
+
+    /// The `effect` of each, by its id.
+    pub fn effects(self) -> HashMap<String, String> {
+        self.values.into_iter().map(|value| (value.id, value.effect)).collect()
+    }
+}
