@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_source::{Document, Format, Id, Site};
+use tune_source::{Digest, Document, Format, Id, Site};
 
 use crate::files::Stamp;
 use crate::store::{Spot, Text, micros};
@@ -24,6 +24,8 @@ pub struct SourceFile {
     pub refusal: Option<String>,
     pub(super) scanned: bool,
     pub(super) stamp: Stamp,
+    /// Of the text that was read, which the document lacks if there is a problem.
+    pub(super) digest: Option<Digest>,
 }
 
 /// A site in one version of a file.
@@ -97,6 +99,7 @@ impl SourceFile {
             refusal: None,
             scanned: true,
             stamp,
+            digest: None,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tune_source::{Document, Format, data};
+use tune_source::{Digest, Document, Format, data};
 
 use super::{Refusal, SourceFile, Sources};
 use crate::files::Stamp;
@@ -50,6 +50,7 @@ impl Sources {
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
+        let digest = text.as_deref().ok().filter(|_| scanned).map(Digest::of);
         let document = match (text, old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
@@ -57,6 +58,10 @@ impl Sources {
                     return Finding::Same;
                 }
                 Ok(old.document.clone())
+            }
+            // One save brings several looks, and a file that is too large to list takes seconds to parse.
+            (_, Some(old)) if was_scanned && old.problem.is_some() && digest.is_some() && old.digest == digest => {
+                Err(old.problem.clone().unwrap_or_default())
             }
             // A data file that stops parsing keeps its rows and its edits' places until the next good save.
             (Ok(text), Some(old)) if old.document.format != Format::Rust => {
@@ -75,7 +80,16 @@ impl Sources {
         };
         let (document, problem) =
             document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
-        Finding::New(Arc::new(SourceFile { name: name.clone(), real, document, problem, refusal, scanned, stamp }))
+        Finding::New(Arc::new(SourceFile {
+            name: name.clone(),
+            real,
+            document,
+            problem,
+            refusal,
+            scanned,
+            stamp,
+            digest,
+        }))
     }
 }
 
