@@ -44,14 +44,14 @@ fn measure(report: &mut Report, project: &Project, cli: &Path) {
 
     // An integer can overflow, so the compiler is asked.
     let health = format!("{EDITED}:6");
-    let [checking, applying] = medians(ROUNDS, |round| {
+    let [building, applying] = medians(ROUNDS, |round| {
         tune(&["set", &health, &(200 + round).to_string()]);
         let applying = tune(&["apply"]);
-        [cargo(&["check"]), applying]
+        [cargo(&["build"]), applying]
     });
-    report.figure("cargo check after a change", checking, "s");
+    report.figure("a rebuild after an Apply", building, "s");
     report.figure("an Apply that asks the compiler", applying, "s");
-    report.figure("Apply / cargo check", applying / checking, "x");
+    report.figure("Apply / rebuild", applying / building, "x");
 }
 
 /// A game that does not depend on tune.

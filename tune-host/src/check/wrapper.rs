@@ -8,6 +8,7 @@
 mod place;
 
 use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 use std::process::{self, Command};
 use std::{env, fs, io};
@@ -20,10 +21,11 @@ fn main() -> io::Result<()> {
     let mut rustc = Command::new(words.next().ok_or(io::ErrorKind::InvalidInput)?);
     let words: Vec<OsString> = words.collect();
     let folder = env::current_exe()?.with_file_name("");
-    let scratch = folder.join(process::id().to_string());
+    let arguments = expand(&words)?;
+    // rustc starts its incremental work anew if the name of an output changes.
+    let scratch = folder.join(format!("{:016x}", BuildHasherDefault::<DefaultHasher>::default().hash_one(&arguments)));
     let (list, output) = (scratch.with_extension("args"), scratch.with_extension("mir"));
 
-    let arguments = expand(&words)?;
     if is_marked(&arguments) {
         // Windows limits the length of a command line.
         fs::write(&list, change(arguments, &folder.join("source"), &output)?.join("\n"))?;
