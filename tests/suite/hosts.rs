@@ -56,6 +56,16 @@ fn signal(name: &str, process: u32) {
     Outcome::of(std::process::Command::new("sh").args(["-c", &format!("kill -{name} {process}")])).exits(0);
 }
 
+/// Stops a process as a debugger does, at a moment when it is not writing to the store.
+#[track_caller]
+fn pause(project: &Project, process: u32) {
+    let lock = std::fs::File::open(project.path(".tune/lock")).unwrap();
+    lock.lock().unwrap();
+    signal("STOP", process);
+    // A child that another test is starting may hold a copy of the file.
+    lock.unlock().unwrap();
+}
+
 /// A project with no host of its own.
 fn agent_only(game: &str) -> Project {
     let project = Project::new(game);

@@ -2,7 +2,7 @@
 
 use tune_tests::{Project, assert_mentions, eventually, steadily};
 
-use super::{Server, signal};
+use super::{Server, pause, signal};
 
 const GAME: &str = r#"use std::{collections::BTreeMap, sync::LazyLock};
 use tune_runtime::{Data, embed};
@@ -22,7 +22,7 @@ fn a_broken_save_just_after_apply_leaves_the_applied_values() {
     game.api().set(&[("applied", "10"), ("pending", "20"), ("applied too", "30")]).expect(200);
 
     // Neither the program nor its host ever sees what is written.
-    signal("STOP", game.id());
+    pause(&project, game.id());
     assert_mentions(&project.tune(&["apply", "--only", "applied"]).exits(0).stderr, &["does not answer"]);
     assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["does not answer"]);
     project.write("saved.json", "{");
@@ -54,7 +54,7 @@ pub fn show(_: &str) -> String { format!("{:?}", FILE.get().values()) }"#,
     eventually(|| server.api.values().len(), 2);
     project.tune(&["set", "accepted", "10"]).exits(0);
 
-    signal("STOP", game.id());
+    pause(&project, game.id());
     assert_mentions(&project.tune(&["set", "refused", "0"]).exits(0).stderr, &["does not answer"]);
     assert_mentions(&project.tune(&["apply"]).exits(0).stderr, &["no running program has tried"]);
     signal("CONT", game.id());

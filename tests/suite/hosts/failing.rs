@@ -6,7 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use tune_agent::wire::PROTOCOL;
 use tune_tests::{Game, Project, eventually, program, steadily};
 
-use super::{Server, agent_only, programs, signal};
+use super::{Server, agent_only, pause, programs, signal};
 
 const BODY: &str = r#"    if input == "apply" {
         return tune_runtime::table::apply().unwrap_err().to_string();
@@ -33,14 +33,14 @@ fn a_program_outlasts_its_hosts_and_a_host_its_programs() {
     let mut game = project.launch(&executable);
     first.set("speed", "5");
 
-    signal("STOP", game.id());
+    pause(&project, game.id());
     first.set("speed", "6");
     assert_eq!(first.api.value("speed")["value"], "6");
     signal("CONT", game.id());
     game.comes_to_show("6");
 
     // The save makes a first read want to ask the host.
-    signal("STOP", first.process.id());
+    pause(&project, first.process.id());
     project.edit("tune!(1)", "tune!(2)");
     let mut newcomer = project.launch(&executable);
     assert_eq!([game.show(), newcomer.first.clone(), game.ask("late")], ["6", "4", "1"]);
