@@ -33,6 +33,9 @@ const ORDER: std::cmp::Ordering = std::cmp::Ordering::Less;
 trait Foe { #[tunable] const HEALTH: u8; }
 struct Pack<T>(T);
 impl<T> Foe for Pack<T> { #[tunable] const HEALTH: u8 = 0x10; }
+impl Pack<u8> { #[tunable(kept)] const SIZE: u8 = 6; }
+#[tunable(kept)]
+const PAIR: [u8; 2] = [<Pack<u8>>::SIZE.get(), Pack::<u8>::SIZE.get()];
 
 pub fn show(_: &str) -> String {
     #[tunable]
@@ -42,6 +45,7 @@ pub fn show(_: &str) -> String {
     sum += -GRAVITY;
     let other = tune!(Mode::Hard);
     let health = <Pack<u8>>::HEALTH;
+    assert_eq!(PAIR.get(), [Pack::<u8>::SIZE.get(); 2]);
     let _ = Pack(0).0;
     format!("{GRAVITY:.1} {TERMINAL} {sum} {WAVES:?} {PAUSE:?} {MODE:?} {other:?} {ORDER:?} {health:x} {}", LOCAL < 0)
 }
@@ -60,6 +64,7 @@ fn constants_of_any_type_are_live_and_mean_the_same_in_release() {
     let edits =
         [("GRAVITY", "20"), ("PAUSE", "5"), ("MODE", "Hard"), ("other", "Easy"), ("HEALTH", "255"), ("LOCAL", "4")];
     game.api().set(&edits).expect(200);
+    game.set("SIZE", "8");
     project.tune(&["set", "WAVES.2", "9"]).exits(0);
     project.tune(&["set", "WAVES.3", "elves"]).exits(0);
     let tuned = r#"20.0 40 20 [("imps", [1, 9]), ("elves", [3])] 5ms Hard Easy Less ff false"#;
