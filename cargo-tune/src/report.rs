@@ -20,7 +20,8 @@ const MISSING: &str = "(missing)";
 pub fn spelled(entry: &Entry, value: &str) -> String {
     if entry.target.format == Format::Catalog && value == NO_TEXT {
         return MISSING.to_owned();
-    } else if entry.target.format == Format::Catalog {
+    }
+    if entry.target.format == Format::Catalog {
         let variants: Vec<String> = value.split(SEPARATOR).map(|variant| format!("\"{variant}\"")).collect();
         return short(&variants.join(" | "));
     }

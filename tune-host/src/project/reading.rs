@@ -46,11 +46,13 @@ impl Project {
     /// the keys that a catalog lacks. Each has its id, its file, and its key if it is a catalog's.
     #[cfg(feature = "commands")]
     pub fn list_also<'a>(&mut self, values: impl Iterator<Item = (Id, &'a str, Option<&'a str>)>) {
-        let unknown: Vec<_> = values.filter(|&(id, ..)| self.entry(id).is_none()).collect();
+        let is_listed = |id| self.place(id).is_some_and(|place| self.knowledge.is_listed(place, id, &self.sources));
+        let unknown: Vec<_> = values.filter(|&(id, ..)| !is_listed(id) && !self.has_edit(id)).collect();
         for &(id, file, key) in &unknown {
-            match key {
-                Some(key) => self.sources.formats.enter(&file.into(), Format::Catalog, &[key.into()]),
-                None => drop(self.knowledge.auto.0.entry(file.to_owned()).or_default().insert(id)),
+            if let Some(key) = key {
+                self.sources.formats.enter(&file.into(), Format::Catalog, &[key.into()]);
+            } else {
+                self.knowledge.auto.0.entry(file.to_owned()).or_default().insert(id);
             }
         }
         if !unknown.is_empty() {

@@ -54,7 +54,9 @@ impl Project {
                 (_, Some(place)) if place.spelling() == written.removed => {}
                 _ => match self.sources.file(&written.target.file).and_then(|file| why_unreadable(file)) {
                     Some(failure) => {
-                        undone.failures.extend((!undone.failures.contains(&failure)).then_some(failure));
+                        if !undone.failures.contains(&failure) {
+                            undone.failures.push(failure);
+                        }
                         left.push(written);
                     }
                     None => undone.kept.push(written.target),

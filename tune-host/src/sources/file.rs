@@ -24,7 +24,7 @@ pub struct SourceFile {
     pub refusal: Option<String>,
     pub(super) scanned: bool,
     pub(super) stamp: Stamp,
-    /// Of the text that was read, which the document lacks if there is a problem.
+    /// Of the text that was read, if the version before had a problem. Such a version keeps no text to compare.
     pub(super) digest: Option<Digest>,
 }
 

@@ -50,7 +50,8 @@ impl Sources {
         let scanned = scan
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
-        let digest = text.as_deref().ok().filter(|_| scanned).map(Digest::of);
+        let old_problem = old.and_then(|old| old.problem.clone());
+        let digest = text.as_deref().ok().filter(|_| old_problem.is_some()).map(Digest::of);
         let document = match (text, old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
@@ -60,8 +61,8 @@ impl Sources {
                 Ok(old.document.clone())
             }
             // One save brings several looks, and a file that is too large to list takes seconds to parse.
-            (_, Some(old)) if was_scanned && old.problem.is_some() && digest.is_some() && old.digest == digest => {
-                Err(old.problem.clone().unwrap_or_default())
+            (_, Some(old)) if was_scanned && digest.is_some() && old.digest == digest => {
+                Err(old_problem.unwrap_or_default())
             }
             // A data file that stops parsing keeps its rows and its edits' places until the next good save.
             (Ok(text), Some(old)) if old.document.format != Format::Rust => {
