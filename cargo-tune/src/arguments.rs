@@ -8,7 +8,7 @@ use regex::Regex;
 #[derive(Args)]
 pub struct Global {
     /// Path to Cargo.toml
-    #[arg(long, global = true, value_name = "PATH")]
+    #[arg(short, long, global = true, value_name = "PATH")]
     pub manifest_path: Option<PathBuf>,
     /// Only the values of this package
     #[arg(short, long, global = true, value_name = "SPEC")]

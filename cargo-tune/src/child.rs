@@ -2,7 +2,7 @@
 
 use std::process::{Command, ExitStatus};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::outcome::{FAILURE, Outcome};
 use crate::signals::Signals;
@@ -14,6 +14,14 @@ pub fn run(command: &mut Command, signals: &Signals) -> Result<ExitStatus> {
     let status = child.wait();
     signals.pass_to(None);
     Ok(status?)
+}
+
+/// What a command prints, if it succeeds.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed\n\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
 }
 
 /// Ends as a child did: by its signal, or with its whole code.

@@ -10,6 +10,7 @@ use anyhow::Result;
 use cargo_metadata::{Metadata, MetadataCommand};
 use tune_host::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS};
 
+use crate::config::{self, Config};
 use crate::outcome::Outcome;
 use crate::shell::Shell;
 use crate::words::Words;
@@ -56,8 +57,8 @@ impl Folders {
             Some("bench") => "release",
             Some(name) => name,
         };
-        let targets = cargo_config2::Config::load()?.build_target_for_cli(&words.targets)?;
-        let mut folders: Vec<PathBuf> = targets.iter().map(|target| self.products.join(target)).collect();
+        let targets = Config::load(&words.settings)?.targets(&words.targets)?;
+        let mut folders: Vec<PathBuf> = targets.iter().map(|it| self.products.join(config::short_name(it))).collect();
         if folders.is_empty() {
             folders.push(self.products.clone());
         }

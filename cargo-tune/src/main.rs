@@ -6,6 +6,7 @@ mod child;
 mod client;
 mod commands;
 mod compiler;
+mod config;
 mod conversion;
 #[cfg_attr(unix, path = "family/unix.rs")]
 #[cfg_attr(windows, path = "family/windows.rs")]

@@ -8,11 +8,12 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 
+use crate::config::Config;
 use crate::outcome::Outcome;
 use crate::workspace;
 
-/// Set for a cargo that calls us in place of rustc.
-const MARK: &str = "TUNE_WRAPS_RUSTC";
+/// For a cargo that calls us in place of rustc: the name of that compiler.
+const COMPILER: &str = "TUNE_WRAPS_RUSTC";
 /// The user's own wrapper, which we call in turn.
 const INNER: &str = "TUNE_INNER_WRAPPER";
 const MIRROR: &str = "TUNE_AUTO_MIRROR";
@@ -23,10 +24,11 @@ const LONGEST_ARGUMENTS: usize = 24 * 1024;
 type Redirect = fn(&mut Command, &mut Vec<OsString>, &Path) -> Result<()>;
 
 /// The wrapper is named in an argument, so a build that the program starts does not inherit it.
-pub fn install(cargo: &mut Command, mirror: Option<&Path>) -> Result<()> {
+pub fn install(cargo: &mut Command, config: &Config, mirror: Option<&Path>) -> Result<()> {
     let program = env::current_exe().context("cannot find the cargo-tune program")?;
-    cargo.arg(workspace::setting("build.rustc-workspace-wrapper", &program)).env(MARK, "1");
-    let inner = cargo_config2::Config::load()?.build.rustc_workspace_wrapper.filter(|inner| *inner != program);
+    cargo.arg(workspace::setting("build.rustc-workspace-wrapper", &program));
+    cargo.env(COMPILER, Path::new(config.rustc().get_program()).file_stem().unwrap_or_default());
+    let inner = config.workspace_wrapper().filter(|inner| *inner != program);
     cargo.env(INNER, inner.unwrap_or_default()).env(MIRROR, mirror.unwrap_or(Path::new("")));
     // This variable would outrank the argument. Its other name does not, and still reaches the program's builds.
     if let Some(own) = env::var_os("RUSTC_WORKSPACE_WRAPPER") {
@@ -38,9 +40,9 @@ pub fn install(cargo: &mut Command, mirror: Option<&Path>) -> Result<()> {
 /// Runs rustc, if that is what `words`, the command line, asks for.
 pub fn run(words: &[OsString], redirect: Redirect) -> Option<Result<Outcome>> {
     let [_, rustc, arguments @ ..] = words else { return None };
-    // A program that cargo runs inherits the mark, and may call `cargo tune` itself.
-    let is_compiler = Path::new(rustc).file_name()?.to_string_lossy().contains("rustc");
-    (is_compiler && variable(MARK).is_some()).then(|| compile(rustc, arguments, redirect))
+    // A program that cargo runs inherits the variable, and may call `cargo tune` itself.
+    let is_compiler = Path::new(rustc).file_stem()? == variable(COMPILER)?;
+    is_compiler.then(|| compile(rustc, arguments, redirect))
 }
 
 fn compile(rustc: &OsString, words: &[OsString], redirect: Redirect) -> Result<Outcome> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 /// Cargo's options that may have their value in the next word.
 const WITH_VALUE: &str = "-p --package --exclude --bin --example --test --bench -F --features --target --target-dir \
-                          --profile -j --jobs --manifest-path --message-format --color --config -Z \
+                          --profile -j --jobs -m --manifest-path --message-format --color --config -Z \
                           --artifact-dir";
 
 #[derive(Clone, Default)]
@@ -56,7 +56,7 @@ impl Words {
                     parsed.paths.extend(value.map(PathBuf::from));
                 }
                 "--target-dir" => parsed.target_folder = value.map(PathBuf::from),
-                "--manifest-path" => parsed.manifest_path = value.map(PathBuf::from),
+                "-m" | "--manifest-path" => parsed.manifest_path = value.map(PathBuf::from),
                 "-p" | "--package" => parsed.packages.extend(value_text),
                 "--artifact-dir" => parsed.artifact_folder = value.map(PathBuf::from),
                 "--profile" => parsed.profile = value_text,
@@ -85,7 +85,7 @@ impl Words {
 
     /// Whether the profile is one that no release is built with.
     pub fn is_dev(&self) -> bool {
-        matches!(self.profile.as_deref(), None | Some("dev" | "test"))
+        matches!(self.profile.as_deref(), None | Some("dev" | "debug" | "test"))
     }
 
     /// An option, and the value in the same word. Takes in the switches that lead a word such as `-qrpgame`.

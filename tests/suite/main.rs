@@ -37,6 +37,7 @@ mod restarting;
 mod restarts;
 mod strip;
 mod text;
+mod toolchains;
 mod values;
 mod wire;
 mod wrap;

@@ -70,9 +70,10 @@ fn of_caller(file: &Path, clues: &Clues) -> Option<Workspace> {
     if !build.is_in_place {
         roots.extend(run_by_cargo_in(clues).into_iter().chain(around_program(clues)));
     }
-    roots.extend(built_for.into_iter().chain(guesses(clues)));
+    roots.extend(built_for.iter().cloned().chain(guesses(clues)));
     // Nearly every project has a `src/main.rs`, so a guess must at least depend on us.
-    let root = roots.iter().find(|root| root.join(file).is_file() && has_package(root, "tune-runtime"))?;
+    let uses_us = |root: &PathBuf| built_for.contains(root) || has_package(root, "tune-runtime");
+    let root = roots.iter().find(|root| root.join(file).is_file() && uses_us(root))?;
     Workspace::new(root).ok()
 }
 

@@ -7,9 +7,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::entrance::PATCH_CRATE;
+use crate::child;
+use crate::config::Config;
 use crate::shell::Shell;
 
 type Source = &'static [(&'static str, &'static str)];
@@ -103,8 +105,8 @@ impl Kit {
         fs::read_to_string(self.folder.join(WHOLE)).ok()
     }
 
-    /// The caller holds the lock of `folder`. `version` is from [`compiler_version`].
-    pub fn prepare(folder: &Path, version: &str, shell: &Shell) -> Result<Self> {
+    /// The caller holds the lock of `folder`. `version` is what the compiler prints for `-vV`.
+    pub fn prepare(folder: &Path, version: &str, config: &Config, shell: &Shell) -> Result<Self> {
         let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("rustc named no host")?;
         let mut hasher = DefaultHasher::new();
         (version, CRATES.map(|it| it.source), folder).hash(&mut hasher);
@@ -114,7 +116,7 @@ impl Kit {
         }
         shell.status("Preparing", "tune's agent, once for this target folder and compiler");
         std::thread::scope(|scope| {
-            let builds = CRATES.each_ref().map(|it| scope.spawn(|| kit.build(it, None)));
+            let builds = CRATES.each_ref().map(|it| scope.spawn(|| kit.build(it, config.rustc(), None)));
             builds
                 .into_iter()
                 .try_for_each(|build| build.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
@@ -124,12 +126,13 @@ impl Kit {
     }
 
     /// Builds the crates that go into a program for another machine. If that fails, it says why.
-    pub fn prepare_target(&self, target: &str, shell: &Shell) {
+    pub fn prepare_target(&self, target: &str, config: &Config, shell: &Shell) {
         if self.crates(Some(target)).is_some() {
             return;
         }
         shell.status("Preparing", format_args!("tune's agent for {target}"));
-        let built = CRATES.iter().filter(|it| !it.is_macro).try_for_each(|it| self.build(it, Some(target)));
+        let built =
+            CRATES.iter().filter(|it| !it.is_macro).try_for_each(|it| self.build(it, config.rustc(), Some(target)));
         if let Err(error) = built.and_then(|()| write(&self.folder_for(Some(target)).join(WHOLE), target)) {
             let error = error.to_string();
             let cause = error.lines().find(|line| line.starts_with("error")).unwrap_or(&error);
@@ -137,35 +140,18 @@ impl Kit {
         }
     }
 
-    fn build(&self, &Crate { name, source, shared, is_macro, opt_level }: &Crate, target: Option<&str>) -> Result<()> {
+    fn build(&self, part: &Crate, mut rustc: Command, target: Option<&str>) -> Result<()> {
+        let &Crate { name, source, shared, is_macro, opt_level } = part;
         let folder = self.folder.join(name);
         source.iter().try_for_each(|(file, text)| write(&folder.join(file), text))?;
         shared.iter().try_for_each(|(file, text)| write(&folder.join("tune_agent").join(file), text))?;
-        let mut rustc = rustc();
         rustc.arg(folder.join("lib.rs")).args(["--crate-name", name]);
         rustc.args(["--crate-type", if is_macro { "proc-macro" } else { "rlib" }]);
         rustc.args(["--edition=2024", "--cap-lints=allow", "--cfg=kit", "-Cdebug-assertions=off", opt_level]);
         rustc.args(["metadata=", "extra-filename=-"].map(|option| format!("-C{option}{}", self.hash())));
         rustc.args(target.map(|target| format!("--target={target}")));
-        output(rustc.arg("--out-dir").arg(self.folder_for(target))).map(drop)
+        child::output(rustc.arg("--out-dir").arg(self.folder_for(target))).map(drop)
     }
-}
-
-pub fn compiler_version() -> Result<String> {
-    output(rustc().arg("-vV"))
-}
-
-fn rustc() -> Command {
-    Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-}
-
-fn output(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output = command.output().with_context(|| format!("cannot run {program}"))?;
-    if !output.status.success() {
-        bail!("{program} failed\n\n{}", String::from_utf8_lossy(&output.stderr));
-    }
-    Ok(String::from_utf8(output.stdout)?)
 }
 
 fn write(path: &Path, text: &str) -> Result<()> {

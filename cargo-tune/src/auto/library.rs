@@ -2,20 +2,27 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use cargo_metadata::MetadataCommand;
 use walkdir::WalkDir;
-
-use crate::survey::Survey;
 
 /// Counts the changes to what is learned from a dependency.
 const FORMAT: u32 = 3;
 
-/// Stays the same for as long as what was learned from the dependencies holds.
-pub fn lock_version(survey: &Survey) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (FORMAT, survey.workspace.root(), fs::read(survey.workspace.path_of("Cargo.lock")).ok()).hash(&mut hasher);
-    hasher.finish()
+pub struct Dependencies {
+    /// Asks cargo for them, which is slow.
+    pub list: MetadataCommand,
+    pub lock_file: PathBuf,
+}
+
+impl Dependencies {
+    /// Stays the same for as long as what was learned from them holds.
+    pub fn version(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (FORMAT, &self.lock_file, fs::read(&self.lock_file).ok()).hash(&mut hasher);
+        hasher.finish()
+    }
 }
 
 /// The text of each Rust file under a folder. One that cannot be read is passed over.

@@ -24,13 +24,16 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::MetadataCommand;
 use kit::Kit;
+use library::Dependencies;
 use plan::Plan;
 pub use report::Report;
 use tune_host::compiling::{self, Mirror, Verdict};
 use tune_source::Id;
 use tune_source::patch::{self, Patch};
 
+use crate::child;
 use crate::compiler::{self, Rejection};
+use crate::config::Config;
 use crate::conversion::{self, Attempt, Builder, Ending, Refused, Subject};
 use crate::launch::{self, Folders};
 use crate::shell::{Shell, count};
@@ -67,6 +70,7 @@ impl std::error::Error for Unbuildable {}
 struct Build<'a> {
     subcommand: &'a str,
     words: &'a Words,
+    config: &'a Config,
     survey: &'a Survey,
     chosen: Vec<bool>,
     /// The macros in whose arguments literals can be live.
@@ -84,8 +88,10 @@ struct Build<'a> {
 /// Builds until the compiler is content. Gives the command that the user is to see the output of.
 pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Result<Ready> {
     let began = std::time::SystemTime::now();
+    let config = &Config::load(&words.settings)?;
+    let mut rustc = config.rustc();
     // In a small project, waiting for this would be a twentieth of a rebuild.
-    let version = std::thread::spawn(kit::compiler_version);
+    let version = std::thread::spawn(move || child::output(rustc.arg("-vV")));
     let survey = &Survey::new(launch::metadata(words)?)?;
     let mut chosen = survey.choose(&words.paths, &[])?;
     for (file, chosen) in chosen.iter_mut().enumerate() {
@@ -96,9 +102,9 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     let (folder, _lock) = compiling::take_folder(target, "lock", on_wait)
         .with_context(|| format!("cannot write to {}", target.display()))?;
     let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-    let kit = Kit::prepare(&folder, &version, shell)?;
-    let targets = cargo_config2::Config::load()?.build_target_for_cli(&words.targets)?;
-    targets.iter().for_each(|target| kit.prepare_target(target, shell));
+    let kit = Kit::prepare(&folder, &version, config, shell)?;
+    let targets = config.targets(&words.targets)?;
+    targets.iter().for_each(|target| kit.prepare_target(target, config, shell));
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
     if !targets.is_empty() && targets.iter().all(|target| kit.crates(Some(target)).is_none()) {
         return Ok((folders.cargo(subcommand, &words.options), HashMap::new()));
@@ -106,12 +112,28 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     let is_for_web = targets.iter().any(|target| target.starts_with("wasm32"));
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
-    let packages = full_metadata(survey, words, kit.host().into_iter().chain(targets));
+    let packages = Dependencies {
+        list: full_metadata(survey, words, kit.host().into_iter().chain(targets)),
+        lock_file: config.lock_file().unwrap_or_else(|| survey.workspace.path_of("Cargo.lock")),
+    };
     let macros = macros::taking_expressions(survey, &packages, &folder.join("macros.json"));
     let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
     let edits = Vec::new();
-    let mut build =
-        Build { subcommand, words, survey, chosen, macros, folders, mirror, kit, report, pending, edits, shell };
+    let mut build = Build {
+        subcommand,
+        words,
+        config,
+        survey,
+        chosen,
+        macros,
+        folders,
+        mirror,
+        kit,
+        report,
+        pending,
+        edits,
+        shell,
+    };
 
     let mut command = build.folders.cargo(subcommand, &words.options);
     let mut compiled_in = HashMap::new();
@@ -126,7 +148,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;
-            redirect::install(&mut command, survey, words, &build.mirror, &build.kit)?;
+            redirect::install(&mut command, survey, words, config, &build.mirror, &build.kit)?;
         }
         // It fails again, this time in cargo's own words.
         Ending::Broken => {}
@@ -220,7 +242,7 @@ impl Build<'_> {
         }
         self.mirror.update(self.survey.workspace.root(), &texts)?;
         let mut cargo = self.compile_only();
-        redirect::install(&mut cargo, self.survey, self.words, &self.mirror, &self.kit)?;
+        redirect::install(&mut cargo, self.survey, self.words, self.config, &self.mirror, &self.kit)?;
         compiler::run(cargo, self.shell)
     }
 

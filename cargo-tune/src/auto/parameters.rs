@@ -5,14 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use cargo_metadata::MetadataCommand;
 use serde::{Deserialize, Serialize};
 use tune_host::captions::{declared_parameters, is_declared_in, wanted_parameters};
 use tune_host::files;
 use tune_host::store::{Lock, Parameters};
 use tune_source::rust::Tokens;
 
-use super::library::{lock_version, texts_in};
+use super::library::{Dependencies, texts_in};
 use crate::survey::Survey;
 
 /// What the dependencies of one lock file were asked. Searching them takes too long to do at every build.
@@ -24,14 +23,14 @@ struct Searched {
 }
 
 /// Stores the names. `folder` is ours in the target folder, and `packages` lists the dependencies.
-pub fn save(survey: &Survey, folder: &Path, packages: &MetadataCommand) -> Result<()> {
+pub fn save(survey: &Survey, folder: &Path, packages: &Dependencies) -> Result<()> {
     let documents = || survey.files.iter().map(|file| &file.document);
     let mut wanted: HashSet<String> = documents().flat_map(wanted_parameters).collect();
     let mut parameters = search(documents().map(|document| &document.text), &wanted, false);
     wanted.retain(|key| !parameters.0.contains_key(key));
 
     let path = folder.join("parameters.json");
-    let lock_file = lock_version(survey);
+    let lock_file = packages.version();
     let stored: Option<Searched> = fs::read(&path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let mut searched = stored.filter(|stored| stored.lock_file == lock_file).unwrap_or_default();
     let new: HashSet<String> = wanted.difference(&searched.asked).cloned().collect();
@@ -63,8 +62,8 @@ fn search(texts: impl Iterator<Item = impl AsRef<str>>, keys: &HashSet<String>, 
 }
 
 /// The source folders of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
-fn library_folders(packages: &MetadataCommand) -> Vec<PathBuf> {
-    let Ok(metadata) = packages.exec() else { return Vec::new() };
+fn library_folders(packages: &Dependencies) -> Vec<PathBuf> {
+    let Ok(metadata) = packages.list.exec() else { return Vec::new() };
     let packages = metadata.packages.iter().filter(|package| !metadata.workspace_members.contains(&package.id));
     let libraries = packages.flat_map(|package| &package.targets).filter(|target| target.is_lib() || target.is_rlib());
     libraries.filter_map(|library| library.src_path.parent()).map(PathBuf::from).collect()

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
@@ -12,6 +12,7 @@ use tune_host::compiling::Mirror;
 use tune_host::paths;
 
 use super::kit::Kit;
+use crate::config::Config;
 use crate::rustc_wrapper;
 use crate::survey::Survey;
 use crate::words::Words;
@@ -23,9 +24,20 @@ const KIT: &str = "TUNE_AUTO_KIT";
 const LEAST_MARK: u64 = 100_000;
 
 /// Makes `cargo` compile the workspace's members from the mirror.
-pub fn install(cargo: &mut Command, survey: &Survey, words: &Words, mirror: &Mirror, kit: &Kit) -> Result<()> {
+pub fn install(
+    cargo: &mut Command,
+    survey: &Survey,
+    words: &Words,
+    config: &Config,
+    mirror: &Mirror,
+    kit: &Kit,
+) -> Result<()> {
     let root = survey.workspace.root();
-    rustc_wrapper::install(cargo.env(ROOT, root).env(KIT, &kit.folder), Some(&mirror.base))?;
+    rustc_wrapper::install(cargo.env(ROOT, root).env(KIT, &kit.folder), config, Some(&mirror.base))?;
+    if config.denies_warnings() {
+        // The mirror can have warnings that the source has not, such as an `#[expect]` that no longer holds.
+        cargo.arg("--config=build.warnings='warn'");
+    }
 
     // A wrapper changes only the hash in a file's name. Cargo would take the ordinary build of a target that has
     // none for ours, unless the profile differs too. That also parts the checkouts that share a build folder.
@@ -74,19 +86,14 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
     let Some(crates) = kit.crates(values("--target").next()) else { return Ok(()) };
 
     let mut added = vec!["--check-cfg=cfg(__tune_hosted)".to_owned()];
-    let is_runtime = |path: &&str| {
-        let name = Path::new(path).file_name().unwrap_or_default().as_encoded_bytes();
-        // The plugin passes on the hooks of the runtime that it depends on.
-        name.starts_with(b"libtune_runtime-") || name.starts_with(b"libtune_bevy-")
-    };
-    if let Some(runtime) = values("--extern").filter_map(|value| Some(value.split_once('=')?.1)).find(is_runtime) {
-        added.extend(["--cfg=__tune_hosted".to_owned(), format!("--extern=__tune_host={runtime}")]);
-    }
-    let dependencies = values("-L").find_map(|value| value.strip_prefix("dependency=")).map(PathBuf::from);
+    let runtime = runtime_files(values("--extern"));
+    added.extend((!runtime.is_empty()).then(|| "--cfg=__tune_hosted".to_owned()));
+    added.extend(runtime.iter().map(|file| format!("--extern=__tune_host={file}")));
+    let out = values("--out-dir").next().map(Path::new);
     for (name, path) in crates {
         added.push(format!("--extern={name}={}", path.display()));
-        // Doc tests, and other crates that are not ours to wrap, look for a dependency's own dependencies there.
-        let copy = dependencies.as_ref().zip(path.file_name()).map(|(folder, name)| folder.join(name));
+        // Doc tests, and other crates that are not ours to wrap, look for a crate's dependencies beside that crate.
+        let copy = out.zip(path.file_name()).map(|(folder, name)| folder.join(name));
         if let Some(copy) = copy.filter(|copy| !copy.exists()) {
             let made = fs::hard_link(&path, &copy)
                 .or_else(|_| if copy.exists() { Ok(()) } else { fs::copy(&path, &copy).map(drop) });
@@ -105,4 +112,14 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
     arguments[position] = source.into();
     arguments.extend(added.into_iter().map(OsString::from));
     Ok(())
+}
+
+/// The files of the runtime among the values of `--extern`. Cargo may pass its code and its metadata apart.
+fn runtime_files<'a>(externs: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let files: Vec<&str> = externs.filter_map(|value| Some(value.split_once('=')?.1)).collect();
+    let stem = |file: &'a str| Path::new(file).file_stem().unwrap_or_default().as_encoded_bytes();
+    // The plugin passes on the hooks of the runtime that it depends on.
+    let is_runtime = |stem: &&[u8]| stem.starts_with(b"libtune_runtime-") || stem.starts_with(b"libtune_bevy-");
+    let runtime = files.iter().map(|file| stem(file)).find(is_runtime);
+    files.into_iter().filter(|file| Some(stem(file)) == runtime).collect()
 }

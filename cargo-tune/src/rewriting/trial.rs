@@ -12,6 +12,7 @@ use tune_host::paths;
 use tune_host::project::FileChange;
 
 use super::lock_file::{LOCK_FILE, lock_change};
+use crate::config::Config;
 use crate::shell::Shell;
 use crate::survey::Survey;
 use crate::{compiler, rustc_wrapper, workspace};
@@ -132,7 +133,7 @@ impl<'a> Trial<'a> {
         cargo.args(arguments);
         // The dependencies' artifacts are shared with ordinary checks. A wrapper keeps the members' apart.
         cargo.arg("--target-dir").arg(&metadata.target_directory);
-        rustc_wrapper::install(&mut cargo, None)?;
+        rustc_wrapper::install(&mut cargo, &Config::load(&[])?, None)?;
         compiler::run(cargo, self.shell)
     }
 

@@ -8,9 +8,9 @@ use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use cargo_config2::PathAndArgs;
 use serde::{Deserialize, Serialize};
 
+use crate::config::{self, CommandLine, Config};
 use crate::outcome::Outcome;
 use crate::words::Words;
 
@@ -61,27 +61,27 @@ pub fn run(words: &[OsString]) -> Option<Result<Outcome>> {
 pub struct Runner {
     /// The argument that makes us cargo's runner.
     setting: String,
-    own: Option<PathAndArgs>,
+    own: Option<CommandLine>,
 }
 
 impl Runner {
     /// Gives `None` if the user's own runner cannot be told, or cannot be replaced.
     pub fn new(words: &Words) -> Option<Self> {
-        let may_name_runner = |setting: &String| setting.contains("runner") || setting.contains("build.target");
-        if words.settings.iter().any(|setting| may_name_runner(setting) || Path::new(setting).is_file()) {
-            return None;
-        }
-        let config = cargo_config2::Config::load().ok()?;
-        let [target] = &config.build_target_for_config(&words.targets).ok()?[..] else { return None };
+        let config = Config::load(&words.settings).ok()?;
+        let target = match &config.targets(&words.targets).ok()?[..] {
+            [] => config.host().ok()?,
+            [target] => target.clone(),
+            _ => return None,
+        };
         let program = env::current_exe().ok()?.into_os_string().into_string().ok()?;
         // Cargo refuses to replace a string with an array, and splits a string at its spaces.
-        let value = match is_string_in_files(target.triple())? {
+        let value = match config.has_string_as_runner(&target) {
             true if program.contains(char::is_whitespace) => return None,
             true => toml_edit::Value::from(format!("{program} {WORD}")),
             false => toml_edit::Value::from_iter([&program, WORD]),
         };
-        let setting = format!("--config=target.{}.runner={value}", toml_edit::Key::new(target.triple()));
-        Some(Self { setting, own: config.runner(target).ok()? })
+        let setting = format!("--config=target.{}.runner={value}", toml_edit::Key::new(config::short_name(&target)));
+        Some(Self { setting, own: config.runner(&target).ok()? })
     }
 
     /// Makes a `cargo run` write its [`Invocation`] to the file `note`, and start nothing.
@@ -92,9 +92,9 @@ impl Runner {
     /// What cargo would have run.
     pub fn command(&self, invocation: &Invocation) -> Command {
         let mut command = match &self.own {
-            Some(own) => {
-                let mut command = Command::from(own);
-                command.arg(&invocation.executable);
+            Some((program, arguments)) => {
+                let mut command = Command::new(program);
+                command.args(arguments).arg(&invocation.executable);
                 command
             }
             None => Command::new(&invocation.executable),
@@ -102,11 +102,4 @@ impl Runner {
         command.args(&invocation.arguments).env_clear().envs(invocation.environment.iter().cloned());
         command
     }
-}
-
-/// Whether a configuration file gives this target a runner as one string.
-fn is_string_in_files(target: &str) -> Option<bool> {
-    let files = cargo_config2::de::Config::load().ok()?;
-    let runner = files.target.get(target).and_then(|target| target.runner.as_ref());
-    Some(serde_json::to_value(runner).ok()?.is_string())
 }

@@ -48,9 +48,14 @@ pub fn read(name: &Path, path: &Path) -> Result<String, LoadError> {
 /// The folders in which a relative path is looked for, in order. `more` come last.
 pub fn folders(more: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let package = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-    // Cargo keeps a lock file at the workspace's root. One that is nearer may be left from earlier days.
+    // A lock file marks the workspace's root, unless cargo is set to keep it elsewhere. A nearer one may be left over.
+    let is_root = |folder: &&Path| {
+        let is_workspace =
+            || std::fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|it| it.contains("[workspace"));
+        folder.join("Cargo.lock").is_file() || is_workspace()
+    };
     let above = package.iter().flat_map(|package| package.ancestors());
-    let workspaces: Vec<PathBuf> = above.filter(|it| it.join("Cargo.lock").is_file()).map(Path::to_owned).collect();
+    let workspaces: Vec<PathBuf> = above.filter(is_root).map(Path::to_owned).collect();
     let program = env::current_exe().ok().and_then(|program| program.parent().map(Path::to_owned));
     let mut folders = Vec::new();
     for folder in package.into_iter().chain(workspaces).chain(program).chain(env::current_dir().ok()).chain(more) {

@@ -4,23 +4,21 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use cargo_metadata::MetadataCommand;
 use regex::Regex;
 
 use super::rules::{self, Treatments};
-use crate::auto::library::{lock_version, texts_in};
-use crate::survey::Survey;
+use crate::auto::library::{Dependencies, texts_in};
 
 /// `cache` is a file of ours. If cargo cannot list the dependencies, the build will say why.
-pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> Treatments {
+pub fn treatments(packages: &Dependencies, cache: &Path) -> Treatments {
     let stored = fs::read(cache).ok().and_then(|bytes| serde_json::from_slice::<(u64, Treatments)>(&bytes).ok());
     if let Some((version, treatments)) = stored
-        && version == lock_version(survey)
+        && version == packages.version()
     {
         return treatments;
     }
     let mut treatments = Treatments::new();
-    let Ok(metadata) = command.exec() else { return treatments };
+    let Ok(metadata) = packages.list.exec() else { return treatments };
     for package in &metadata.packages {
         let is_member = metadata.workspace_members.contains(&package.id);
         for target in &package.targets {
@@ -33,7 +31,7 @@ pub fn treatments(survey: &Survey, command: &MetadataCommand, cache: &Path) -> T
         }
     }
     // Without it the next build only takes longer.
-    let _ = serde_json::to_vec(&(lock_version(survey), &treatments)).map(|bytes| fs::write(cache, bytes));
+    let _ = serde_json::to_vec(&(packages.version(), &treatments)).map(|bytes| fs::write(cache, bytes));
     treatments
 }
 

@@ -10,7 +10,6 @@ use std::cell::LazyCell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
-use cargo_metadata::MetadataCommand;
 use rules::Treatments;
 use tune_source::rust::Grammar;
 
@@ -19,12 +18,12 @@ use crate::survey::Survey;
 /// Those of the macros around the survey's literals that take any expression in their place.
 ///
 /// The dependencies are read only if they are needed, with `metadata`, and are remembered in `cache`.
-pub fn taking_expressions(survey: &Survey, metadata: &MetadataCommand, cache: &Path) -> HashSet<String> {
+pub fn taking_expressions(survey: &Survey, metadata: &super::Dependencies, cache: &Path) -> HashSet<String> {
     let mut own = Treatments::new();
     for file in &survey.files {
         rules::read(&file.document.text, false, &mut own);
     }
-    let foreign = LazyCell::new(|| dependencies::treatments(survey, metadata, cache));
+    let foreign = LazyCell::new(|| dependencies::treatments(metadata, cache));
     let takes_expressions = |name: &str| {
         let (mut waiting, mut seen) = (vec![name], HashSet::from([name]));
         while let Some(name) = waiting.pop() {
