@@ -24,7 +24,6 @@ mod signals;
 mod stripping;
 mod survey;
 mod web;
-mod web_build;
 mod words;
 mod workspace;
 

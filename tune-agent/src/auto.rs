@@ -10,10 +10,10 @@ use std::sync::atomic::AtomicBool;
 
 use crate::extension::{Extension, Hosting};
 use crate::message::{Clues, Origin};
-use crate::program::AUTO_ROOT;
+use crate::program::{AUTO_ROOT, COMPILED_IN};
 use crate::state::State;
 use crate::use_table::FirstUse;
-use crate::{dial, exact, first_use, link, read_marked, threads};
+use crate::{dial, exact, first_use, link, lock, read_marked, threads};
 
 /// The shim's cold path: given a slot, the name of its type and its compiled bits, the bits to use.
 pub type Reader = extern "C" fn(&'static State, &&'static str, u64) -> u64;
@@ -25,8 +25,8 @@ pub type Hooks = (*const (), FirstUse);
 static COMMAND: OnceLock<&'static str> = OnceLock::new();
 
 /// What the shim says of a program: the workspace's root, the `cargo-tune` that built it, whether it has an
-/// allocator of its own, and its copy of [`crate::kernel::IS_EXACT`].
-pub type Program = (&'static str, &'static str, bool, &'static AtomicBool);
+/// allocator of its own, its copy of [`crate::kernel::IS_EXACT`], and the edits that were compiled in.
+pub type Program = (&'static str, &'static str, bool, &'static AtomicBool, &'static str);
 
 /// Gives the hooks of a program that has no runtime.
 pub fn hooks(program: Program) -> Hooks {
@@ -38,10 +38,16 @@ pub fn hooks(program: Program) -> Hooks {
 
 /// Notes that the program was built with `--auto`. `reader` must read with `extension`.
 pub fn hooks_with(reader: Reader, extension: &'static dyn Extension, program: Program) -> Hooks {
-    let (root, command, has_allocator, is_exact) = program;
+    let (root, command, has_allocator, is_exact, compiled_in) = program;
     // The compiler saw only the workspace's mirror, so no other trace of it can be trusted.
     AUTO_ROOT.get_or_init(|| root);
     COMMAND.get_or_init(|| command);
+    // Each crate tells of itself and of all that it depends on, so the longest account is the whole one.
+    let mut known = lock(&COMPILED_IN);
+    if compiled_in.len() > known.len() {
+        *known = compiled_in;
+    }
+    drop(known);
     exact::share_with(is_exact);
     if has_allocator {
         link::start_for_allocator(|| Origin::Root { root: String::new() }, extension);

@@ -49,14 +49,16 @@ pub(crate) fn likely_roots(clues: &Clues) -> Vec<PathBuf> {
 }
 
 /// Why there is no link.
-pub(crate) enum Failure {
+#[derive(Debug)]
+pub enum Failure {
     /// Nothing listens there, or it hung up.
     Absent,
+    /// The address or the host will not do, for this reason.
     Unfit(&'static str),
 }
 
 /// Connects to `HOST:PORT#TOKEN`, or to a panel's address.
-pub(crate) fn connect(address: &str) -> Result<Stream, Failure> {
+pub fn connect(address: &str) -> Result<Stream, Failure> {
     let (socket, token) = parse(address).map_err(Failure::Unfit)?;
     let (head, stream) = upgrade(socket, token).map_err(|cause| match cause.kind() {
         ErrorKind::WouldBlock | ErrorKind::TimedOut => Failure::Unfit("it does not answer"),

@@ -28,6 +28,8 @@ fields! {
         9 Answer { number: u32, refusal: Option<String> },
         /// What was read since the last of these, of what a [`Trace`] asks for.
         10 Reads { reads: Reads },
+        /// In place of the greeting, from a `cargo tune run` that offers to restart its program.
+        11 Supervise,
         /// Asks for every version of a file that is embedded in the program. `held` is the digest of
         /// the one that it has from a host.
         20 Embedded { name: String, held: Option<String> },
@@ -66,6 +68,10 @@ fields! {
         was_sent: bool,
         /// The width of its `usize`.
         pointer_bits: u32,
+        /// The edits that `--auto` has compiled into it, as the host's `CompiledIn` spells them.
+        compiled_in: String,
+        /// What marks the `cargo tune run` that started it, or an ancestor of it.
+        supervisor: Option<String>,
     }
 
     /// What a program knows about where it came from.

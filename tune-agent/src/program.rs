@@ -2,13 +2,17 @@
 
 use std::env;
 use std::path::PathBuf;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, Mutex, OnceLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use crate::message::{Clues, Hello, Origin};
+use crate::panics::PANIC_FILE;
+use crate::sync::lock;
 
 /// The workspace of an `--auto` build.
 pub static AUTO_ROOT: OnceLock<&'static str> = OnceLock::new();
+/// The edits that it has compiled in.
+pub static COMPILED_IN: Mutex<&'static str> = Mutex::new("");
 
 /// When the program was linked. It is read at the start, since a rebuild replaces the executable.
 pub static BUILT: LazyLock<SystemTime> = LazyLock::new(|| {
@@ -19,6 +23,7 @@ pub static BUILT: LazyLock<SystemTime> = LazyLock::new(|| {
 /// How it greets each host.
 pub fn hello(origin: Origin, process: u32, is_library: bool) -> Hello {
     let text = |path: PathBuf| path.display().to_string();
+    let compiled_in = *lock(&COMPILED_IN);
     Hello {
         clues: Clues {
             origin: AUTO_ROOT.get().map_or(origin, |&root| Origin::Root { root: root.to_owned() }),
@@ -33,5 +38,7 @@ pub fn hello(origin: Origin, process: u32, is_library: bool) -> Hello {
         is_library,
         was_sent: false,
         pointer_bits: usize::BITS,
+        compiled_in: compiled_in.to_owned(),
+        supervisor: env::var(PANIC_FILE).ok(),
     }
 }

@@ -1,7 +1,7 @@
 //! The memory of one compiled site, and how a value is packed into its one word.
 //!
 //! The agent and the shim of `--auto` both compile this text, so it uses only `core`. A change to
-//! the layout or the packing needs a new number in the runtime's `auto_hooks_3`.
+//! the layout or the packing needs a new number in the runtime's `auto_hooks_4`.
 
 #![expect(unsafe_code)]
 

@@ -6,6 +6,7 @@
 pub mod api;
 pub mod captions;
 pub mod check;
+mod compiled_in;
 pub mod compiling;
 mod embedded;
 mod error;
@@ -34,6 +35,7 @@ mod watching;
 mod whereabouts;
 mod workspace;
 
+pub use compiled_in::CompiledIn;
 pub use error::Error;
 pub use host::Host;
 pub use project::Project;

@@ -76,7 +76,7 @@ pub fn allocate(layout: Layout) -> *mut u8 {
 /// asks for it. There the page's script calls it, by a name that `$id` makes the crate's own.
 #[macro_export]
 macro_rules! agent {
-    ($root:literal, $command:literal, $has_allocator:literal, $id:literal) => {
+    ($root:literal, $command:literal, $has_allocator:literal, $id:literal, $compiled_in:literal) => {
         const _: () = {
             extern crate __tune_agent;
             #[cfg(__tune_hosted)]
@@ -84,9 +84,9 @@ macro_rules! agent {
             #[cfg_attr(target_family = "wasm", unsafe(export_name = ::core::concat!("__tune_hand_over_", $id)))]
             extern "C" fn hand_over() {
                 $crate::use_allocator(__tune_agent::allocate);
-                let program = ($root, $command, $has_allocator, &$crate::IS_EXACT);
+                let program = ($root, $command, $has_allocator, &$crate::IS_EXACT, $compiled_in);
                 #[cfg(__tune_hosted)]
-                if let ::core::option::Option::Some(hooks) = __tune_host::__private::auto_hooks_3(program) {
+                if let ::core::option::Option::Some(hooks) = __tune_host::__private::auto_hooks_4(program) {
                     // SAFETY: they are the runtime's.
                     return unsafe { $crate::use_hooks(hooks, true) };
                 }

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use tune_host::Project;
 use tune_host::project::State;
+use tune_host::{CompiledIn, Project};
 use tune_source::Id;
 use tune_source::patch::Patch;
 
+use super::crates;
+use super::plan::Plan;
 use crate::survey::Survey;
 
 /// A pending edit, at a site of the survey.
@@ -17,6 +19,19 @@ pub struct Edit {
     /// In plain form.
     pub value: String,
     pub patch: Patch,
+}
+
+/// What the crate with this root file tells a host. It changes only when the crate is compiled again anyway.
+pub fn compiled_in(survey: &Survey, plan: &Plan, edits: &[Vec<&Edit>], root: usize) -> CompiledIn {
+    let linked = crates::linked_by(survey, root);
+    let mut compiled_in = CompiledIn::default();
+    for (index, file) in survey.files.iter().enumerate() {
+        if !plan.fixed[index].is_empty() && file.roots.iter().any(|root| linked.contains(root)) {
+            let values = edits[index].iter().map(|edit| (edit.id.to_string(), edit.value.clone()));
+            compiled_in.0.insert(file.name.clone(), values.collect());
+        }
+    }
+    compiled_in
 }
 
 /// Every edit of Rust source that is in force, in the order of the text.

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use tune_host::parallel;
+use tune_host::{CompiledIn, parallel};
 use tune_source::Kind;
 use tune_source::patch::Patch;
 use tune_source::rust::{Kernels, QuietCalls, Tokens};
@@ -21,11 +21,13 @@ pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
 
 /// The patches for each of the survey's files. They include each file's `edits`.
 ///
-/// `mistaken` are the names that are no helpers, and `kit` is the hash of what they are compiled with.
+/// `compiled_in` gives what a root file says of those. `mistaken` are the names that are no helpers, and `kit` is the
+/// hash of what they are compiled with.
 pub fn patches<'a>(
     survey: &'a Survey,
     plan: &Plan,
     edits: &[Vec<Patch>],
+    compiled_in: &(dyn Fn(usize) -> CompiledIn + Sync),
     mistaken: &BTreeSet<String>,
     kit: &str,
 ) -> Vec<Vec<Patch>> {
@@ -61,7 +63,7 @@ pub fn patches<'a>(
         if file.roots.contains(&index) && !is_quoted[index] {
             // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
             // The attribute keeps a lint from asking for `use`.
-            let agent = hand_over(survey, index, &root);
+            let agent = hand_over(survey, index, &root, &compiled_in(index).spell());
             let _ = writeln!(
                 ending,
                 "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
@@ -77,7 +79,7 @@ pub fn patches<'a>(
 }
 
 /// What makes the crate with this root file bring in the agent.
-fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
+fn hand_over(survey: &Survey, crate_root: usize, root: &str, compiled_in: &str) -> String {
     let mentions = |file: &File, word| file.document.text.contains(word);
     let mut files = survey.files.iter().filter(|file| file.roots.contains(&crate_root));
     // One from a dependency has no live literals.
@@ -88,7 +90,7 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str) -> String {
     let condition = if may_lack_std { "#[cfg(test)]" } else { "" };
     let command = std::env::current_exe().unwrap_or_default().display().to_string();
     let id = tune_source::Digest::of(&survey.files[crate_root].path.to_string_lossy()).to_string();
-    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator}, {id:?});")
+    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator}, {id:?}, {compiled_in:?});")
 }
 
 fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {

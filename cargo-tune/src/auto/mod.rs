@@ -4,6 +4,7 @@
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
 //! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
+mod crates;
 mod entrance;
 mod fixed;
 mod instructions;
@@ -87,7 +88,6 @@ struct Build<'a> {
 
 /// Builds until the compiler is content. Gives the command that the user is to see the output of.
 pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Result<Ready> {
-    let began = std::time::SystemTime::now();
     let config = &Config::load(&words.settings)?;
     let mut rustc = config.rustc();
     // In a small project, waiting for this would be a twentieth of a rebuild.
@@ -109,7 +109,6 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     if !targets.is_empty() && targets.iter().all(|target| kit.crates(Some(target)).is_none()) {
         return Ok((folders.cargo(subcommand, &words.options), HashMap::new()));
     }
-    let is_for_web = targets.iter().any(|target| target.starts_with("wasm32"));
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
     let packages = Dependencies {
@@ -142,9 +141,6 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             parameters::save(survey, &folder, &packages)?;
             let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
-            if is_for_web {
-                crate::web_build::save(&survey.workspace, began, &compiled_in)?;
-            }
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;
@@ -188,11 +184,15 @@ impl Builder for Build<'_> {
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
         let plan = Plan::new(survey, &self.chosen, &self.macros, refused);
-        let mut edits = vec![Vec::new(); survey.files.len()];
+        let mut of_files = vec![Vec::new(); survey.files.len()];
         for edit in self.edits_in(&plan) {
-            edits[edit.file].push(edit.patch.clone());
+            of_files[edit.file].push(edit);
         }
-        let patches = marking::patches(survey, &plan, &edits, &self.report.mistaken_helpers, &self.kit.hash());
+        let edits: Vec<Vec<Patch>> =
+            of_files.iter().map(|edits| edits.iter().map(|edit| edit.patch.clone()).collect()).collect();
+        let compiled_in = |root| fixed::compiled_in(survey, &plan, &of_files, root);
+        let mistaken = &self.report.mistaken_helpers;
+        let patches = marking::patches(survey, &plan, &edits, &compiled_in, mistaken, &self.kit.hash());
         self.edits = edits;
         let verdict = self.compile_mirror(&patches)?;
         let mut errors = compiler::rejections(&verdict, survey, &self.mirror, &patches);

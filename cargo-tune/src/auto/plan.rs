@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use tune_source::{Kind, Position, Site};
 
+use super::crates;
 use super::entrance::Entrance;
 use crate::conversion::{self, Conversion, Subject, Suspect};
 use crate::survey::{BEHIND_REFERENCE, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
@@ -45,9 +46,12 @@ impl Plan {
             let reason = reason.or_else(|| constant.borrows.then(|| "it holds a `'static` reference".to_owned()));
             refused.extend(reason.map(|reason| (Subject::Constant(id), reason)));
         }
+        let build_steps = crates::run_by_the_build(survey);
         for used in &survey.uses {
             let offset = survey.mention(used).span.start;
-            if let Some(place) = obstacle(used.file, offset) {
+            let is_in_build = survey.files[used.file].roots.iter().any(|root| build_steps.contains(root));
+            let in_build = is_in_build.then_some("in a build script or a procedural macro");
+            if let Some(place) = in_build.or_else(|| obstacle(used.file, offset)) {
                 let reason = format!("it is used {place} ({})", survey.location(used.file, offset));
                 refused.extend(used.constants.iter().map(|&id| (Subject::Constant(id), reason.clone())));
             }

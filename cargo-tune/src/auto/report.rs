@@ -97,14 +97,23 @@ impl Report {
         }
         self.left.sort_by(|left, right| left.file.cmp(&right.file));
 
-        let live = list_of(survey, &plan.sites, is_built);
         let (folder, path) = (survey.workspace.store_folder(), path(&survey.workspace));
         let lock = Lock::take(&folder)?;
-        live.save(&lock, &folder, List::Live)?;
-        list_of(survey, &plan.fixed, is_built).save(&lock, &folder, List::Fixed)?;
+        // Another program of the workspace may be running, and its values must stay on the list.
+        let has_host = tune_agent::dial::running_host(survey.workspace.root()).is_some();
+        for (list, sites) in [(List::Live, &plan.sites), (List::Fixed, &plan.fixed)] {
+            let mut listed = list_of(survey, sites, is_built);
+            if has_host {
+                let mut earlier = Listed::load(&folder, list).0;
+                let unbuilt = survey.files.iter().zip(is_built).filter(|(_, is_built)| !**is_built);
+                listed.0.extend(unbuilt.filter_map(|(file, _)| earlier.remove_entry(&file.name)));
+            }
+            listed.save(&lock, &folder, list)?;
+        }
         files::write(&path, &serde_json::to_string(&self)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(Summary { live: live.0.values().map(|ids| ids.len()).sum(), left: self.left.len() })
+        let built = plan.sites.iter().zip(is_built).filter(|(_, is_built)| **is_built);
+        Ok(Summary { live: built.map(|(sites, _)| sites.len()).sum(), left: self.left.len() })
     }
 }
 

@@ -43,7 +43,7 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
     let game_address = folder.is_some().then(|| format!("http://{address}/{fragment}"));
 
     let modules = folder.clone().map_or_else(|| Folder::new(host.workspace().root()), Ok)?;
-    let pages = Arc::new(Pages::new(host.workspace().clone(), modules));
+    let pages = Arc::new(Pages::new(modules));
     host.offer_restart(Box::new(Reloader { pages: pages.clone() }), pages.latest_build());
     Site { folder, script }.serve(site_listener)?;
     socket::serve(link_listener, host, key, pages);

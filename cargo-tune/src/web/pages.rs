@@ -1,15 +1,15 @@
 //! The pages that are linked, and Restart, which reloads them.
 
+use std::collections::HashMap;
 use std::net::TcpStream;
 use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::{Duration, SystemTime};
 
 use tune_agent::lock;
-use tune_host::{Build, Restartable, Workspace};
+use tune_host::{Build, Restartable};
 use tungstenite::{Message, WebSocket};
 
 use super::folder::Folder;
-use crate::web_build;
 
 /// A large debug module takes a while to fetch and compile.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -17,7 +17,6 @@ const PATIENCE: Duration = Duration::from_secs(30);
 pub type Writer = Mutex<WebSocket<TcpStream>>;
 
 pub struct Pages {
-    workspace: Workspace,
     /// Where their modules are built or copied to.
     folder: Folder,
     writers: Mutex<Vec<Weak<Writer>>>,
@@ -27,14 +26,14 @@ pub struct Pages {
 }
 
 impl Pages {
-    pub fn new(workspace: Workspace, folder: Folder) -> Self {
-        Self { workspace, folder, writers: Mutex::default(), starts: Mutex::default(), started: Condvar::new() }
+    pub fn new(folder: Folder) -> Self {
+        Self { folder, writers: Mutex::default(), starts: Mutex::default(), started: Condvar::new() }
     }
 
-    /// If no module is found, a page that is loaded is taken to be up to date.
+    /// If no module is found, a page that is loaded is taken to be up to date. Its program tells of its edits.
     pub fn latest_build(&self) -> Build {
         let began = self.folder.last_built().unwrap_or_else(SystemTime::now);
-        Build { began, edits: web_build::edits_at(&self.workspace, began), is_auto: true }
+        Build { began, edits: HashMap::new(), is_auto: true }
     }
 
     pub fn add(&self, writer: &Arc<Writer>, has_just_started: bool) {

@@ -108,8 +108,17 @@ fn a_page_gets_values_and_nothing_else() {
     let private = project.path("private.json").display().to_string();
     let origin = Origin::Root { root: String::new() };
     let clues = Clues { origin, executable: String::new(), package_folder: None, package: None, working_folder: None };
-    let hello =
-        Hello { clues, process: 1, built: 0, is_auto: false, is_library: false, was_sent: true, pointer_bits: 32 };
+    let hello = Hello {
+        clues,
+        process: 1,
+        built: 0,
+        is_auto: false,
+        is_library: false,
+        was_sent: true,
+        pointer_bits: 32,
+        compiled_in: String::new(),
+        supervisor: None,
+    };
     let report = FileReport {
         path: private.clone(),
         real: private.clone(),

@@ -23,6 +23,8 @@ pub struct Verdict {
     pub errors: Vec<Diagnostic>,
     /// The root file of each crate that was built, or was fresh.
     pub roots: Vec<PathBuf>,
+    /// Cargo's `compiler-artifact` message for each of those.
+    pub artifacts: Vec<String>,
     /// What cargo itself said, apart from progress.
     pub remarks: String,
 }
@@ -72,7 +74,10 @@ impl Verdict {
             "compiler-message" if text(&json["message"]["level"]) == "error" => {
                 self.errors.push(Diagnostic::read(&json["message"]));
             }
-            "compiler-artifact" => self.roots.push(text(&json["target"]["src_path"]).into()),
+            "compiler-artifact" => {
+                self.roots.push(text(&json["target"]["src_path"]).into());
+                self.artifacts.push(line.to_owned());
+            }
             _ => {}
         }
     }

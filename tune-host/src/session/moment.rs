@@ -12,7 +12,7 @@ use crate::project::{Entry, Place, SourceFile, State};
 pub struct Moment {
     pub time: SystemTime,
     files: HashMap<Arc<str>, Arc<SourceFile>>,
-    edits: HashMap<Id, String>,
+    pub edits: HashMap<Id, String>,
 }
 
 impl Moment {

@@ -96,6 +96,10 @@ impl Session {
             program.send_every_file(&self.project, &self.in_force);
         }
         program.send_update(self.data.overlays(), true);
+        if let Some(launch) = self.launch.as_mut().filter(|_| link.is_page) {
+            launch.built.edits = crate::CompiledIn::read(&hello.compiled_in).edits();
+            self.feed.all_changed();
+        }
         // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
         let is_restart = self.launch.as_mut().is_some_and(|launch| std::mem::take(&mut launch.expects_program));
         if self.greeted.insert((hello.process, hello.clues.executable.clone())) && (link.is_page || !is_restart) {
@@ -180,7 +184,7 @@ impl Session {
             }
             Up::EditText { source } => program.to_edit = Some(source),
             Up::Plot { samples } => self.feed.plot(samples),
-            Up::Hello { .. } | Up::Embedded { .. } | Up::Call { .. } | Up::Answer { .. } => {}
+            Up::Hello { .. } | Up::Supervise | Up::Embedded { .. } | Up::Call { .. } | Up::Answer { .. } => {}
         }
     }
 

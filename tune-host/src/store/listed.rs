@@ -32,7 +32,8 @@ impl List {
 pub struct Listed(pub HashMap<String, HashSet<Id>>);
 
 impl Listed {
-    pub(crate) fn load(folder: &Path, list: List) -> Self {
+    /// Reads a list of the store at `folder`.
+    pub fn load(folder: &Path, list: List) -> Self {
         Self(cache::load(&folder.join(list.file_name()), |ids: String| HashSet::read(&ids).unwrap_or_default()))
     }
 

@@ -37,7 +37,7 @@ pub mod expansion {
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
     pub use super::kept::Kept;
     pub use super::outdated::Outdated;
-    pub use super::slot::{Slot, auto_hooks_3, take, use_tunable_for_constants};
+    pub use super::slot::{Slot, auto_hooks_4, take, use_tunable_for_constants};
     pub use super::stamp::stamp;
     pub use super::starting::plot;
     pub use super::text::render;

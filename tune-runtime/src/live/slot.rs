@@ -66,7 +66,7 @@ impl Slot {
 
 /// Called before `main` in an `--auto` build. Gives the shim its cold paths, so that the program has one
 /// agent and one `frame()`.
-pub fn auto_hooks_3(program: Program) -> Option<Hooks> {
+pub fn auto_hooks_4(program: Program) -> Option<Hooks> {
     extern "C" fn read(slot: &'static State, ty: &&'static str, compiled: u64) -> u64 {
         tune_agent::read_marked(slot, ty, &[], compiled, &Runtime)
     }
