@@ -1,6 +1,6 @@
 //! Runs a command as a child, so that to the user it is as if we were not there.
 
-use std::process::{Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus};
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,8 +9,14 @@ use crate::signals::Signals;
 
 /// Runs a command to its end.
 pub fn run(command: &mut Command, signals: &Signals) -> Result<ExitStatus> {
+    run_with(command, signals, |_| {})
+}
+
+/// The same, for a caller that reads from the child `meanwhile`.
+pub fn run_with(command: &mut Command, signals: &Signals, meanwhile: impl FnOnce(&mut Child)) -> Result<ExitStatus> {
     let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     signals.pass_to(Some(child.id()));
+    meanwhile(&mut child);
     let status = child.wait();
     signals.pass_to(None);
     Ok(status?)

@@ -19,11 +19,14 @@ pub struct Config {
     /// Those of `--config`, which outrank the environment. In both lists the strongest is first.
     given: Vec<Layer>,
     files: Vec<Layer>,
+    /// Where cargo looks for files, whether or not there are any.
+    places: Vec<PathBuf>,
 }
 
 /// One file, or one `--config KEY=VALUE`.
 struct Layer {
     table: DocumentMut,
+    file: Option<PathBuf>,
     /// What its paths are relative to.
     base: PathBuf,
 }
@@ -42,23 +45,30 @@ impl Config {
     /// As cargo sees it in the current folder. `settings` are the values of `--config`.
     pub fn load(settings: &[String]) -> Result<Self> {
         let here = env::current_dir().context("cannot find the current folder")?;
-        let mut config = Self { given: Vec::new(), files: Vec::new() };
+        let mut config = Self { given: Vec::new(), files: Vec::new(), places: Vec::new() };
         for setting in settings.iter().rev() {
             if Path::new(setting).is_file() {
                 read_file(&here.join(setting), 0, &mut config.given)?;
             } else {
                 let table = setting.parse().with_context(|| format!("cannot read `--config {setting}`"))?;
-                add_layer(Layer { table, base: here.clone() }, &here, 0, &mut config.given)?;
+                add_layer(Layer { table, file: None, base: here.clone() }, &here, 0, &mut config.given)?;
             }
         }
         let home = env::var_os("CARGO_HOME").map(|home| here.join(home));
         let home = home.or_else(|| Some(env::home_dir()?.join(".cargo")));
         for folder in here.ancestors().map(|folder| folder.join(".cargo")).chain(home) {
-            if let Some(file) = ["config", "config.toml"].map(|name| folder.join(name)).iter().find(|it| it.is_file()) {
+            let places = ["config", "config.toml"].map(|name| folder.join(name));
+            if let Some(file) = places.iter().find(|it| it.is_file()) {
                 read_file(file, 0, &mut config.files)?;
             }
+            config.places.extend(places);
         }
         Ok(config)
+    }
+
+    /// The files that it was read from, and those that would be read if they were there.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.given.iter().chain(&self.files).filter_map(|layer| layer.file.as_ref()).chain(&self.places)
     }
 
     /// The compiler that cargo will run.
@@ -181,7 +191,12 @@ fn read_file(path: &Path, depth: usize, layers: &mut Vec<Layer>) -> Result<()> {
     let read = || Ok::<_, anyhow::Error>(std::fs::read_to_string(path)?.parse()?);
     let table = read().with_context(|| format!("cannot read {}", path.display()))?;
     let folder = path.parent().unwrap_or(path);
-    add_layer(Layer { table, base: folder.parent().unwrap_or(folder).to_owned() }, folder, depth, layers)
+    add_layer(
+        Layer { table, file: Some(path.to_owned()), base: folder.parent().unwrap_or(folder).to_owned() },
+        folder,
+        depth,
+        layers,
+    )
 }
 
 /// Adds a layer, and below it the files that it includes from `folder`.

@@ -100,6 +100,10 @@ fn main() -> ExitCode {
     if let Some(outcome) = rustc_wrapper::run(&words, auto::redirect::apply).or_else(|| running::runner::run(&words)) {
         return exit_code(outcome, &Shell::default());
     }
+    #[cfg(unix)]
+    if running::guard::keep_watch(&words) {
+        return ExitCode::SUCCESS;
+    }
     // Cargo passes the subcommand's name, and a direct call need not.
     if words.get(1).is_none_or(|word| word != "tune") {
         words.insert(1.min(words.len()), "tune".into());

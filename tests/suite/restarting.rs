@@ -1,7 +1,10 @@
 //! `cargo tune run` starts its program again, builds it when it must, and outlasts a crash.
 
+mod compiled_in;
+mod inputs;
 #[cfg(unix)]
 mod processes;
+mod several;
 
 use serde_json::{Value, json};
 use tune_tests::{Api, GAME, Game, Project, assert_mentions, eventually, native};

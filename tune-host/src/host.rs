@@ -1,7 +1,6 @@
 //! Starts a host, in a program or in the command line, and runs the session's thread.
 
 use std::io::{self, BufReader};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
@@ -9,7 +8,6 @@ use tune_agent::{Stream, threads};
 
 use crate::http::Listener;
 use crate::hub::Hub;
-use crate::restartable::{Build, Crash, Restartable};
 use crate::serving::{self, Trust};
 use crate::session::Session;
 use crate::store::Claim;
@@ -87,27 +85,6 @@ impl Host {
     /// Whether any program is linked to it.
     pub fn has_programs(&self) -> bool {
         self.hub.has_programs()
-    }
-
-    /// Whether a panel is open, in a tab that is shown or hidden.
-    pub fn has_panel(&self) -> bool {
-        self.hub.with_session(Session::has_panel)
-    }
-
-    /// Lets the panel and `cargo tune restart` restart a program, which has just been built.
-    pub fn offer_restart(&self, program: Box<dyn Restartable>, build: Build) {
-        self.hub.with_session(|session| session.note_build(build));
-        self.hub.restartable.get_or_init(|| Mutex::new(program));
-    }
-
-    /// Says that the program is about to start again, with the edits as they are now.
-    pub fn report_start(&self) {
-        self.hub.with_session(Session::note_start);
-    }
-
-    /// Has the panels show that the program has failed.
-    pub fn report_crash(&self, crash: Crash) {
-        self.hub.with_session(|session| session.note_crash(crash));
     }
 
     /// Stores what programs have said, before the process ends.

@@ -3,7 +3,7 @@
 //! No program is ever waited for while the session is locked.
 
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use tune_agent::lock;
 use tune_agent::message::{Question, Up};
@@ -11,7 +11,6 @@ use tune_source::Id;
 
 use crate::link::Link;
 use crate::project::{Applied, Selection};
-use crate::restartable::Restartable;
 use crate::session::Session;
 use crate::watching::Wake;
 use crate::{Error, Project, Workspace, check};
@@ -25,8 +24,8 @@ pub struct Hub {
     inbox: Mutex<Vec<(Arc<Link>, Up)>>,
     links: Mutex<Vec<Arc<Link>>>,
     pub wake: Sender<Wake>,
-    /// The program that this host was started with. It is locked during a restart.
-    pub restartable: OnceLock<Mutex<Box<dyn Restartable>>>,
+    /// Locked during a restart.
+    pub restart_turn: Mutex<()>,
 }
 
 impl Hub {
@@ -39,7 +38,7 @@ impl Hub {
             inbox: Mutex::default(),
             links: Mutex::default(),
             wake,
-            restartable: OnceLock::new(),
+            restart_turn: Mutex::default(),
         }
     }
 

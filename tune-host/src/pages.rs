@@ -1,10 +1,12 @@
 //! What `cargo tune serve --web` needs of a host, for programs in web pages.
 
+use std::sync::Arc;
+
 use tune_agent::Stream;
 
 pub use crate::http::guard::{is_loopback, is_token};
-use crate::serving::{self, Trust};
-use crate::{Build, Host, Workspace};
+use crate::serving::{self, PAGES, Trust};
+use crate::{Build, Host, Offer, Restartable, Workspace};
 
 impl Host {
     /// The workspace that it serves.
@@ -17,10 +19,18 @@ impl Host {
         crate::http::token(&self.hub.workspace, "page-key")
     }
 
+    /// Lets the panel and `cargo tune restart` reload the pages.
+    pub fn offer_reload(&self, pages: Arc<dyn Restartable>, build: Build) {
+        let offer = Offer { key: PAGES.to_owned(), name: PAGES.to_owned(), build, crash: None };
+        self.hub.with_session(|session| session.add_launch(offer, pages));
+    }
+
     /// Says that a page has been loaded, and what it was most likely built from.
     pub fn report_page(&self, build: Build) {
-        self.hub.with_session(|session| session.note_build(build));
-        self.report_start();
+        self.hub.with_session(|session| {
+            session.note_build(PAGES, build);
+            session.note_start(PAGES);
+        });
     }
 
     /// Gives a page's program its values, until it goes.

@@ -1,74 +1,112 @@
-//! Restarts the program that this host was started with, after a build if one is needed.
+//! Chooses the programs to restart, and restarts them, after a build where one is needed.
 
 use std::time::Duration;
 
 use tune_agent::{lock, threads};
 
+use crate::api::answers::Restarted;
 use crate::api::events::Activity;
 use crate::hub::Hub;
-use crate::restartable::Restartable;
-use crate::session::Session;
+use crate::session::{Handle, Session};
 
 /// "Save all" writes one file after another, and a formatter may write them again.
 const SAVES_SETTLE: Duration = Duration::from_millis(100);
 
 pub enum Failure {
-    /// This host did not start the program.
-    NotOurs,
-    /// What the compiler said. The old program was left alone.
+    /// No program is offered for restarts.
+    NotOffered,
+    /// None has the name that was asked for. These are the names that there are.
+    Unknown(Vec<String>),
+    /// What the compiler said. The old programs were left alone.
     Build(String),
     Start(String),
 }
 
-/// Returns once the new program has started. Gives whether it was built first.
-pub fn restart(hub: &Hub, must_build: bool) -> Result<bool, Failure> {
-    let program = lock(hub.restartable.get().ok_or(Failure::NotOurs)?);
-    let builds = must_build || needs_build(hub, &**program);
-    run(hub, &**program, builds).map(|()| builds)
+/// Restarts the programs called `name`. With no name it takes those that wait, or all if none does or all must be
+/// built. Returns once the new ones have started.
+pub fn restart(hub: &Hub, name: Option<&str>, must_build: bool) -> Result<Restarted, Failure> {
+    let _turn = lock(&hub.restart_turn);
+    let mut programs = hub.with_session(|session| session.restartables());
+    if programs.is_empty() {
+        return Err(Failure::NotOffered);
+    }
+    if let Some(name) = name {
+        let names = names_of(&programs);
+        programs.retain(|program| program.name == name);
+        if programs.is_empty() {
+            return Err(Failure::Unknown(names));
+        }
+    }
+    let built = build(hub, &programs, must_build)?;
+    // A lone program is asked nothing, since it may be about to be restarted because it hangs.
+    if name.is_none() && !must_build && programs.len() > 1 {
+        let waiting = those_waiting(hub, &programs);
+        if !waiting.is_empty() {
+            programs = waiting;
+        }
+    }
+    start(hub, &programs)?;
+    Ok(Restarted { built, programs: names_of(&programs) })
 }
 
 /// Restarts on another thread, if that was asked for and a save needs it.
 pub fn follow_saves(hub: &'static Hub) {
-    let Some(program) = hub.restartable.get().filter(|_| hub.with_session(Session::take_save)) else { return };
+    if !hub.with_session(Session::take_save) {
+        return;
+    }
     let _ = threads::spawn("tune-restart", move || {
         std::thread::sleep(SAVES_SETTLE);
-        let program = lock(program);
-        let builds = needs_build(hub, &**program);
-        let awaits_start = || {
-            // Only the program knows whether it reads a saved literal again.
-            hub.wait_for_programs();
-            hub.with_session(Session::awaits_start)
-        };
-        if builds || awaits_start() {
-            // The status tells of a failure.
-            let _ = run(hub, &**program, builds);
+        let _turn = lock(&hub.restart_turn);
+        let programs = hub.with_session(|session| session.restartables());
+        // The status tells of a failure.
+        let Ok(built) = build(hub, &programs, false) else { return };
+        let waiting = those_waiting(hub, &programs);
+        if built || !waiting.is_empty() {
+            let _ = start(hub, &waiting);
         }
     });
 }
 
-fn needs_build(hub: &Hub, program: &dyn Restartable) -> bool {
-    // This asks nothing of the program, which may be about to be restarted because it hangs.
-    let has_changed = hub.with_session(|session| {
-        session.look_at_disk();
-        session.needs_build()
-    });
-    has_changed || program.is_outdated()
-}
-
-fn run(hub: &Hub, program: &dyn Restartable, builds: bool) -> Result<(), Failure> {
-    let show = |activity| hub.with_session(|session| session.set_activity(activity));
-    if builds {
-        show(Activity::Building);
-        match program.build() {
-            Ok(build) => hub.with_session(|session| session.note_build(build)),
+/// Builds those that need it, and says whether there were any. The first failure ends it.
+fn build(hub: &Hub, programs: &[Handle], must_build: bool) -> Result<bool, Failure> {
+    let mut outdated = Vec::new();
+    for program in programs {
+        let changes = program.control.changes().map_err(Failure::Start)?;
+        let needs_build = |session: &mut Session| {
+            session.look_at_disk();
+            session.needs_build(&program.key, &changes)
+        };
+        if must_build || hub.with_session(needs_build) {
+            outdated.push(program);
+        }
+    }
+    for program in &outdated {
+        hub.with_session(|session| session.set_activity(Activity::Building));
+        match program.control.build() {
+            Ok(build) => hub.with_session(|session| session.note_build(&program.key, build)),
             Err(error) => {
                 hub.with_session(|session| session.note_failed_build(error.clone()));
                 return Err(Failure::Build(error));
             }
         }
     }
-    show(Activity::Restarting);
-    let outcome = program.restart();
-    show(Activity::Idle);
-    outcome.map_err(Failure::Start)
+    Ok(!outdated.is_empty())
+}
+
+fn those_waiting(hub: &Hub, programs: &[Handle]) -> Vec<Handle> {
+    // Only a program knows whether it reads a value again.
+    hub.wait_for_programs();
+    hub.with_session(|session| programs.iter().filter(|program| session.awaits_start(&program.key)).cloned().collect())
+}
+
+/// One that cannot start does not keep the others from it.
+fn start(hub: &Hub, programs: &[Handle]) -> Result<(), Failure> {
+    hub.with_session(|session| session.set_activity(Activity::Restarting));
+    let errors: Vec<String> = programs.iter().filter_map(|program| program.control.restart().err()).collect();
+    hub.with_session(|session| session.set_activity(Activity::Idle));
+    if errors.is_empty() { Ok(()) } else { Err(Failure::Start(errors.join("\n"))) }
+}
+
+fn names_of(programs: &[Handle]) -> Vec<String> {
+    programs.iter().map(|program| program.name.clone()).collect()
 }

@@ -12,7 +12,10 @@ use crate::hub::Hub;
 use crate::link::Link;
 use crate::session::format_of;
 use crate::store::Loaded;
-use crate::{Error, table, whereabouts};
+use crate::{Error, supervisors, table, whereabouts};
+
+/// The name of every program in a web page, and the key of the offer to reload them.
+pub const PAGES: &str = "browser";
 
 /// What a program has to show, and what it may ask.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +31,18 @@ pub enum Trust {
 
 /// Returns when the program has gone, or has sent something that is no message.
 pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Trust) {
+    let mut hello = match wire::receive(&mut reader) {
+        Ok(Up::Hello { hello }) => hello,
+        Ok(Up::Supervise) if trust == Trust::Stranger => return supervisors::serve(hub, Stream { reader, writer }),
+        _ => return,
+    };
     let Ok(link) = Link::new(writer, !matches!(trust, Trust::Embedder | Trust::Stranger)).map(Arc::new) else { return };
-    let Ok(Up::Hello { mut hello }) = wire::receive(&mut reader) else { return };
     if trust == Trust::Stranger && !belongs_here(hub, &hello) {
         return link.send(Down::Refused);
     }
     if link.is_page {
-        hello.clues.executable = "browser".to_owned();
+        hello.clues.executable = PAGES.to_owned();
+        hello.supervisor = Some(PAGES.to_owned());
     }
     let mut supplier = Supplier::new(link.clone(), hub.workspace.clone());
     if hello.was_sent {

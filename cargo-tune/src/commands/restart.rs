@@ -1,7 +1,7 @@
 //! `cargo tune restart`
 
 use anyhow::{Context, Result, bail};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arguments::Global;
 use crate::client::Client;
@@ -11,6 +11,8 @@ use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct Restart {
+    /// The name of the executable. Without it, the programs that wait are restarted, or all if none does.
+    program: Option<String>,
     /// Build first, even if no edit and no save needs it
     #[arg(long)]
     build: bool,
@@ -19,11 +21,13 @@ pub struct Restart {
 pub fn run(restart: &Restart, global: &Global, shell: &Shell) -> Result<Outcome> {
     let client = Client::of(&workspace::locate(global)?)
         .context("no program of this workspace is running; start one with `cargo tune run`")?;
-    let (status, answer) =
-        client.post("restart", &json!({ "build": restart.build })).context("the running program does not answer")?;
+    let body = json!({ "build": restart.build, "program": restart.program });
+    let (status, answer) = client.post("restart", &body).context("the running program does not answer")?;
     if status != 200 {
         bail!("{}", answer["error"].as_str().unwrap_or("the host refused"));
     }
-    shell.status("Restarted", if answer["built"] == true { "the program, after a build" } else { "the program" });
+    let names: Vec<&str> = answer["programs"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+    let after = if answer["built"] == true { ", after a build" } else { "" };
+    shell.status("Restarted", format_args!("{}{after}", names.join(", ")));
     Ok(Outcome::Done)
 }

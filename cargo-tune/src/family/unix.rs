@@ -24,9 +24,18 @@ pub struct Family {
 impl Family {
     /// `mark` is a variable's name and value, which the child has and no stranger does.
     pub fn start(command: &mut Command, mark: Option<(&str, &OsStr)>) -> io::Result<(Child, Self)> {
-        let mark = mark.map(|(name, value)| [name.as_ref(), value].join("=".as_ref()));
-        let family = Self { mark, newcomers: Newcomers::from_now_on(), members: HashSet::new() };
+        let family = Self::among(Newcomers::from_now_on(), mark);
         Ok((command.spawn()?, family))
+    }
+
+    /// One that another process has started, later than this process.
+    pub fn marked(mark: (&str, &OsStr)) -> Self {
+        Self::among(Newcomers::default(), Some(mark))
+    }
+
+    fn among(newcomers: Newcomers, mark: Option<(&str, &OsStr)>) -> Self {
+        let mark = mark.map(|(name, value)| [name.as_ref(), value].join("=".as_ref()));
+        Self { mark, newcomers, members: HashSet::new() }
     }
 
     /// `head` is the program itself, unless it has ended. Says whether there was anybody to ask.
@@ -102,6 +111,8 @@ mod newcomers {
 
     use super::{HashSet, Pid};
 
+    /// The default leaves nobody out.
+    #[derive(Default)]
     pub struct Newcomers {
         older: HashSet<(Pid, u64)>,
     }
@@ -128,6 +139,7 @@ mod newcomers {
 mod newcomers {
     use super::{Pid, ProcessesToUpdate, UpdateKind, processes};
 
+    #[derive(Default)]
     pub struct Newcomers;
 
     impl Newcomers {

@@ -1,4 +1,6 @@
 //! A program and the processes that it has started, held in a job object.
+//!
+//! The system closes our handle to it however we end, and so ends them too if we are killed.
 
 #![expect(unsafe_code)]
 
@@ -7,12 +9,13 @@ use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::process::{Child, Command};
 use std::{io, ptr};
 
-use win32job::Job;
+use win32job::{ExtendedLimitInfo, Job};
 use windows_sys::Win32::Foundation::HWND;
 use windows_sys::Win32::System::JobObjects::TerminateJobObject;
 use windows_sys::Win32::System::Threading::TerminateProcess;
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    FindWindowExW, GetWindowThreadProcessId, IsWindowVisible, PostMessageW, WM_CLOSE,
+    FindWindowExW, GWL_EXSTYLE, GetWindowLongW, GetWindowThreadProcessId, IsWindowVisible, PostMessageW, WM_CLOSE,
+    WS_EX_TOOLWINDOW,
 };
 
 pub struct Family {
@@ -27,7 +30,8 @@ impl Family {
     /// The variable that marks the child's descendants is not needed here.
     pub fn start(command: &mut Command, _mark: Option<(&str, &OsStr)>) -> io::Result<(Child, Self)> {
         let child = command.spawn()?;
-        let job = Job::create().ok().filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
+        let job = Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close()).ok();
+        let job = job.filter(|job| job.assign_process(child.as_raw_handle() as isize).is_ok());
         let head = child.as_handle().try_clone_to_owned().ok();
         Ok((child, Self { head, job, asked: Vec::new() }))
     }
@@ -42,8 +46,10 @@ impl Family {
             // SAFETY: these calls check the handle, and `owner` outlives the call that writes it.
             let is_asked = unsafe {
                 GetWindowThreadProcessId(window, &mut owner);
+                // winit's message window counts as visible, but is a tool window, which the taskbar leaves out too.
                 members.contains(&(owner as usize))
                     && IsWindowVisible(window) != 0
+                    && GetWindowLongW(window, GWL_EXSTYLE).cast_unsigned() & WS_EX_TOOLWINDOW == 0
                     && PostMessageW(window, WM_CLOSE, 0, 0) != 0
             };
             if is_asked {
@@ -74,6 +80,15 @@ impl Family {
 
     fn members(&self) -> Vec<usize> {
         self.job.as_ref().and_then(|job| job.query_process_id_list().ok()).unwrap_or_default()
+    }
+}
+
+impl Drop for Family {
+    /// What outlives a head that ended by itself is left alone, such as a build's cache server.
+    fn drop(&mut self) {
+        if let Some(job) = self.job.as_ref().filter(|_| !std::thread::panicking()) {
+            let _ = job.set_extended_limit_info(&ExtendedLimitInfo::new());
+        }
     }
 }
 

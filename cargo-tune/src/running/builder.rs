@@ -1,8 +1,9 @@
 //! Builds the program of `cargo tune run`, at first and for a restart.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
+use std::io::{self, BufRead, BufReader, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::SystemTime;
 
 use anyhow::{Result, bail};
@@ -11,6 +12,7 @@ use tune_host::Build;
 use super::inputs::Inputs;
 use super::runner::{Invocation, Runner};
 use crate::auto::{self, Edits};
+use crate::config::Config;
 use crate::launch::{self, Folders};
 use crate::shell::Shell;
 use crate::signals::Signals;
@@ -35,6 +37,19 @@ pub struct Built {
     pub invocation: Option<Invocation>,
 }
 
+impl Built {
+    /// The name of the executable, if cargo has told.
+    pub fn name(&self) -> String {
+        let stem = self.invocation.as_ref().and_then(|invocation| invocation.executable().file_stem());
+        stem.map_or("program".to_owned(), |stem| stem.display().to_string())
+    }
+
+    /// The executable, unless another build has replaced it.
+    pub fn own_file(&self) -> Option<&Path> {
+        Some(self.invocation.as_ref()?.executable()).filter(|file| written(file) == Some(self.build.linked))
+    }
+}
+
 /// A `cargo run` that has yet to be given the program's arguments.
 pub struct Prepared {
     cargo: Command,
@@ -56,7 +71,8 @@ impl Prepared {
     fn new(words: &Words, edits: Edits, shell: &Shell) -> Result<Self> {
         let began = SystemTime::now();
         let (cargo, edits) = cargo_command("run", words, edits, shell)?;
-        Ok(Self { cargo, build: Build { began, edits, is_auto: words.is_auto } })
+        let edits = edits.into_iter().map(|(id, value)| (id.to_string(), value)).collect();
+        Ok(Self { cargo, build: Build { began, linked: began, edits, sources: None, is_auto: words.is_auto } })
     }
 }
 
@@ -66,8 +82,15 @@ impl Builder<'_> {
         let Prepared { mut cargo, build } = prepared;
         let Some(runner) = &self.runner else { return Ok(Ok(self.through_cargo(cargo, build))) };
         runner.install(&mut cargo, &self.note);
-        let status = child::run(cargo.args(&self.words.rest), signals)?;
-        Ok(Invocation::take(&self.note).map(|invocation| self.direct(runner, invocation, build)).ok_or(status))
+        // With a format of the user's own we learn nothing of the inputs, so the first restart asks cargo again.
+        if !self.words.options.iter().any(|option| option.as_encoded_bytes().starts_with(b"--message-format")) {
+            cargo.arg("--message-format=json-render-diagnostics").stdout(Stdio::piped());
+        }
+        let mut artifacts = Vec::new();
+        let status = child::run_with(cargo.args(&self.words.rest), signals, |cargo| artifacts = artifacts_from(cargo))?;
+        Ok(Invocation::take(&self.note)
+            .map(|invocation| self.direct(runner, invocation, build, &artifacts))
+            .ok_or(status))
     }
 
     /// Builds while `old` runs. The error holds what the compiler said.
@@ -83,19 +106,42 @@ impl Builder<'_> {
         let verdict = compiler::run(cargo, shell)?;
         let Some(mut invocation) = Invocation::take(&self.note) else { bail!(verdict.explanation()) };
         invocation.arguments.clone_from(&old.arguments);
-        Ok(self.direct(runner, invocation, build))
+        Ok(self.direct(runner, invocation, build, &verdict.artifacts))
     }
 
-    fn direct(&self, runner: &Runner, invocation: Invocation, build: Build) -> Built {
+    fn direct(&self, runner: &Runner, invocation: Invocation, mut build: Build, artifacts: &[String]) -> Built {
         let mut command = runner.command(&invocation);
         command.envs(self.variable.clone());
-        Built { command, inputs: Inputs::of(&invocation, build.began), build, invocation: Some(invocation) }
+        let (program, config) = (invocation.executable(), Config::load(&self.words.settings));
+        let inputs = config.map(|config| Inputs::of(program, artifacts, &config, build.began)).unwrap_or_default();
+        build.linked = written(program).unwrap_or(build.began);
+        build.sources = inputs.sources();
+        Built { command, inputs, build, invocation: Some(invocation) }
     }
 
     fn through_cargo(&self, mut cargo: Command, build: Build) -> Built {
         cargo.args(&self.words.rest).envs(self.variable.clone());
-        Built { command: cargo, build, inputs: Inputs::none(), invocation: None }
+        Built { command: cargo, build, inputs: Inputs::default(), invocation: None }
     }
+}
+
+fn written(file: &Path) -> Option<SystemTime> {
+    file.metadata().ok()?.modified().ok()
+}
+
+/// Reads cargo's messages to their end, and passes on the lines that are none, such as a macro's.
+fn artifacts_from(cargo: &mut Child) -> Vec<String> {
+    let Some(stdout) = cargo.stdout.take() else { return Vec::new() };
+    let mut artifacts = Vec::new();
+    for line in BufReader::new(stdout).split(b'\n').map_while(Result::ok) {
+        let message: serde_json::Value = serde_json::from_slice(&line).unwrap_or_default();
+        match message["reason"].as_str() {
+            Some("compiler-artifact") => artifacts.push(String::from_utf8_lossy(&line).into_owned()),
+            Some(_) => {}
+            None => drop(io::stdout().write_all(&[&line[..], b"\n"].concat())),
+        }
+    }
+    artifacts
 }
 
 /// The cargo command of `run`, `build` or `test`, less the program's own words, and the edits that it compiles in.

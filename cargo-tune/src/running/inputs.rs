@@ -1,59 +1,105 @@
-//! The files that a build reads and the host does not follow: manifests, and what `include_bytes!` takes in.
-//! The program's own file is among them, since another build may replace it.
+//! The files that a build has read, as cargo tells of them, and whether they have changed since.
+//!
+//! This only spares a restart the call of cargo. Whatever is in doubt counts as a change, and cargo then decides.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use cargo_metadata::Artifact;
+use tune_agent::dial::STORE;
+use tune_host::Changes;
 use tune_host::compiling::Mirror;
+use walkdir::{DirEntry, WalkDir};
 
-use super::runner::Invocation;
 use crate::auto;
+use crate::config::Config;
 
-#[derive(Clone)]
+/// Cargo marks the folders of its products with this file.
+const PRODUCTS_MARK: &str = "CACHEDIR.TAG";
+
+/// The default is that of a build of which nothing is known.
+#[derive(Clone, Default)]
 pub struct Inputs {
-    files: Vec<(PathBuf, SystemTime)>,
-    /// Whether one was saved during the build, which may have read it before.
-    is_doubtful: bool,
+    /// Files and folders. Some are not there, and would be read if they were.
+    watched: BTreeSet<PathBuf>,
+    /// When each file in those was written.
+    times: BTreeMap<PathBuf, SystemTime>,
+    /// The Rust files among them.
+    sources: Option<HashSet<PathBuf>>,
+    /// Whether a build script or a macro of the user's has run, for which no literal is live.
+    runs_own_code: bool,
+    /// Whether `times` is what the build saw. A file that was saved meanwhile may have been read before.
+    is_certain: bool,
 }
 
 impl Inputs {
-    pub fn none() -> Self {
-        Self { files: Vec::new(), is_doubtful: false }
-    }
+    /// `artifacts` are cargo's messages about the build of `program`.
+    pub fn of(program: &Path, artifacts: &[String], config: &Config, build_began: SystemTime) -> Self {
+        let artifacts = artifacts.iter().filter_map(|message| serde_json::from_str::<Artifact>(message).ok());
+        let local: Vec<Artifact> = artifacts.filter(|artifact| artifact.package_id.repr.starts_with("path+")).collect();
+        let Some(mut watched) = local.last().and_then(|last| listed_for(program, last.manifest_path.as_ref())) else {
+            return Self::default();
+        };
+        let sources = watched.iter().filter(|file| file.extension() == Some("rs".as_ref()));
+        let sources = sources.flat_map(|file| file.canonicalize()).collect();
 
-    /// Cargo lists a program's sources in a makefile beside it.
-    pub fn of(program: &Invocation, build_began: SystemTime) -> Self {
-        let makefile = fs::read_to_string(program.executable().with_extension("d")).unwrap_or_default();
-        let package = program.variable("CARGO_MANIFEST_DIR").map(Path::new);
-        let real = package.and_then(|package| tune_host::paths::resolved(package).ok());
-        let drive = real.as_deref().and_then(|package| package.ancestors().last()).unwrap_or("/".as_ref());
-        let files = prerequisites(&makefile).into_iter().map(|file| original_of(file, drive));
-        let (rust, mut others): (Vec<_>, Vec<_>) = files.partition(|file| file.extension() == Some("rs".as_ref()));
-        let folders: HashSet<&Path> =
-            rust.iter().map(PathBuf::as_path).chain(package).flat_map(Path::ancestors).collect();
-        let in_folders = |name: &'static str| folders.iter().map(move |folder| folder.join(name));
-        others.extend(in_folders("Cargo.toml").chain(in_folders(".cargo/config.toml")));
-        let mut files = with_times(others);
-        // Build scripts write into the folder of the build's products.
-        let is_product = |file: &Path| file.ancestors().any(|folder| folder.join("CACHEDIR.TAG").exists());
+        // Cargo's list leaves out what cargo itself reads.
+        let mut written_by_build = BTreeSet::from_iter(config.lock_file().into_iter().chain([program.to_owned()]));
+        watched.extend(config.paths().cloned());
+        for artifact in &local {
+            let Some(package) = artifact.manifest_path.as_std_path().parent() else { continue };
+            watched.extend(package.ancestors().map(|folder| folder.join("Cargo.toml")));
+            // Cargo finds a new one by its name alone.
+            watched.insert(package.join("build.rs"));
+            written_by_build.extend(package.ancestors().map(|folder| folder.join("Cargo.lock")));
+            // A script that names no input depends on its whole package, and the list does not say which do.
+            watched.extend(artifact.target.is_custom_build().then(|| package.to_owned()));
+        }
+        watched.extend(written_by_build.iter().cloned());
+
+        let times = times_of(&watched);
         let during_build = build_began..=SystemTime::now();
-        let is_doubtful = files.iter().any(|(file, time)| during_build.contains(time) && !is_product(file));
-        // The build itself writes these.
-        files.extend(with_times(in_folders("Cargo.lock").chain([program.executable().to_owned()])));
-        Self { files, is_doubtful }
+        let is_product = |file: &Path| written_by_build.contains(file) || file.ancestors().any(holds_products);
+        let is_certain = times.iter().all(|(file, time)| !during_build.contains(time) || is_product(file));
+        let runs_own_code = local.iter().any(|it| it.target.is_custom_build() || it.target.is_proc_macro());
+        Self { watched, times, sources: Some(sources), runs_own_code, is_certain }
     }
 
-    pub fn have_changed(&self) -> bool {
-        self.is_doubtful || self.files.iter().any(|(file, time)| modified(file) != Some(*time))
+    /// With their links resolved.
+    pub fn sources(&self) -> Option<HashSet<PathBuf>> {
+        self.sources.clone()
+    }
+
+    pub fn changes(&self) -> Changes {
+        let now = times_of(&self.watched);
+        let mut changes = Changes { sources: Vec::new(), has_others: !self.is_certain };
+        let new = now.keys().filter(|file| !self.times.contains_key(*file));
+        let old = self.times.iter().filter(|&(file, time)| now.get(file) != Some(time)).map(|(file, _)| file);
+        for file in new.chain(old) {
+            let is_source = |real: &PathBuf| self.sources.as_ref().is_some_and(|sources| sources.contains(real));
+            match file.canonicalize().ok().filter(is_source) {
+                Some(real) if !self.runs_own_code => changes.sources.push(real),
+                _ => changes.has_others = true,
+            }
+        }
+        changes
     }
 }
 
-fn with_times(paths: impl IntoIterator<Item = PathBuf>) -> Vec<(PathBuf, SystemTime)> {
-    // A folder, which a build script may name, changes with whatever is put into it.
-    let files = paths.into_iter().filter(|path| path.is_file());
-    files.filter_map(|file| modified(&file).map(|time| (file, time))).collect()
+/// What cargo's dep-info file beside a program names: all that rustc read, and what build scripts watch.
+///
+/// `manifest` is that of the program's package.
+fn listed_for(program: &Path, manifest: &Path) -> Option<BTreeSet<PathBuf>> {
+    let makefile = fs::read_to_string(program.with_extension("d")).ok()?;
+    let (_, list) = makefile.lines().next()?.split_once(": ")?;
+    // A space in a name has a backslash before it, and no name holds a NUL.
+    let files: Vec<PathBuf> = list.replace("\\ ", "\0").split(' ').map(|name| name.replace('\0', " ").into()).collect();
+    let manifest = tune_host::paths::resolved(manifest).ok()?;
+    let drive = manifest.ancestors().last()?;
+    // `build.dep-info-basedir` makes them relative.
+    files.into_iter().map(|file| file.is_absolute().then(|| original_of(file, drive))).collect()
 }
 
 /// The mirror of `--auto` holds each file under its whole path. A relative `include_bytes!` stays on its `drive`.
@@ -65,12 +111,17 @@ fn original_of(file: PathBuf, drive: &Path) -> PathBuf {
     original.filter(|original| original.exists()).unwrap_or(file)
 }
 
-fn modified(file: &Path) -> Option<SystemTime> {
-    file.metadata().ok()?.modified().ok()
+fn times_of(watched: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, SystemTime> {
+    // Cargo passes over these in a package, and they change all the time.
+    let is_own_state = |entry: &DirEntry| {
+        let is_inner_folder = entry.depth() > 0 && entry.file_type().is_dir();
+        is_inner_folder && (entry.file_name() == STORE || entry.file_name() == ".git" || holds_products(entry.path()))
+    };
+    let walk = |path| WalkDir::new(path).follow_links(true).into_iter().filter_entry(|entry| !is_own_state(entry));
+    let files = watched.iter().flat_map(walk).flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| Some((file.path().to_owned(), file.metadata().ok()?.modified().ok()?))).collect()
 }
 
-fn prerequisites(makefile: &str) -> Vec<PathBuf> {
-    let Some((_, list)) = makefile.lines().next().and_then(|rule| rule.split_once(": ")) else { return Vec::new() };
-    // A space in a name has a backslash before it, and no name holds a NUL.
-    list.replace("\\ ", "\0").split(' ').map(|name| name.replace('\0', " ").into()).collect()
+fn holds_products(folder: &Path) -> bool {
+    folder.join(PRODUCTS_MARK).exists()
 }

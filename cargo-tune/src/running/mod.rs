@@ -2,6 +2,8 @@
 
 mod aside;
 mod builder;
+#[cfg(unix)]
+pub mod guard;
 mod inputs;
 #[cfg_attr(unix, path = "unix/modes.rs")]
 #[cfg_attr(windows, path = "windows/modes.rs")]
@@ -20,9 +22,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 pub use builder::cargo_command;
 use builder::{Builder, Prepared};
-use remote::Event;
 use runner::Runner;
 use supervisor::Supervisor;
+use tune_agent::dial::running_host;
 use tune_host::Workspace;
 
 use crate::outcome::{INTERRUPTED, Outcome};
@@ -33,9 +35,11 @@ use crate::{child, hosting};
 
 pub fn run(workspace: Workspace, words: &Words, shell: &Shell) -> Result<Outcome> {
     let prepared = Prepared::first(words, shell)?;
-    let (sender, events) = mpsc::channel();
-    let news = sender.clone();
-    let variable = hosting::start(workspace, words.is_auto, move |host| drop(news.send(Event::Host(host))))?;
+    let root = workspace.root().to_owned();
+    let (started, own_host) = mpsc::channel();
+    let variable = hosting::start(workspace, words.is_auto, move |host| started.send(host).unwrap_or(()))?;
+    let named_host = variable.clone().map(|(_, address)| address);
+    let find_host = move || named_host.clone().or_else(|| running_host(&root));
     let runner = Runner::new(words);
 
     let (began, signals) = (Instant::now(), Signals::hold()?);
@@ -43,9 +47,12 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell) -> Result<Outcome
     let builder = Builder { words, runner, variable, note: scratch.path().join("launch") };
     let status = match builder.build_first(prepared, &signals)? {
         Ok(_) if signals.is_interrupted_since(began) => return Ok(Outcome::Status(INTERRUPTED)),
-        Ok(built) => Supervisor::start(builder, built, scratch.path().join("panic"), signals, sender)?.run(&events),
+        Ok(built) => Supervisor::start(builder, built, scratch.path().join("panic"), signals, find_host)?.run(),
         Err(status) => status,
     };
+    if let Ok(host) = own_host.try_recv() {
+        host.finish();
+    }
     drop(scratch);
     Ok(child::end_as(status))
 }

@@ -14,9 +14,9 @@ use super::overhearing::Overhearing;
 use crate::family::Family;
 
 /// How long a program has to end by itself once it was asked to.
-const GRACE: Duration = Duration::from_secs(2);
+pub const GRACE: Duration = Duration::from_secs(2);
 /// A process that is stuck in a driver outlasts even a kill.
-const KILL_PATIENCE: Duration = Duration::from_secs(5);
+pub const KILL_PATIENCE: Duration = Duration::from_secs(5);
 /// A program that runs on for this long after a panic has survived it.
 const PANIC_LASTS: Duration = Duration::from_secs(10);
 
@@ -89,7 +89,7 @@ fn recent_panic(file: &Path) -> Option<String> {
     Some(message.trim_end().to_owned())
 }
 
-fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
+pub fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + patience;
     while !is_done() && Instant::now() < deadline {
         std::thread::sleep(Duration::from_millis(1));

@@ -2,14 +2,18 @@
 
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tune_host::{Crash, Host};
+use tune_host::Crash;
+use tune_host::supervisors::News;
 
+#[cfg(unix)]
+use super::guard::Guard;
 use super::process::{Ending, Process};
-use super::remote::Event;
+use super::remote::{Event, Remote};
 use super::terminal::Terminal;
 use crate::shell::Shell;
 use crate::signals::Signals;
@@ -20,10 +24,12 @@ const PANEL_PATIENCE: Duration = Duration::from_secs(3);
 const SHUTDOWN: Duration = Duration::from_secs(10);
 
 pub struct Program {
-    pub host: Option<Host>,
+    pub remote: Arc<Remote>,
     pub terminal: Terminal,
     pub signals: Signals,
     process: Process,
+    #[cfg(unix)]
+    guard: Guard,
     panic_file: PathBuf,
     /// Set while it has crashed, and we stay for the panel.
     crashed: Option<Crashed>,
@@ -43,13 +49,35 @@ impl Program {
         command: &mut Command,
         panic_file: PathBuf,
         signals: Signals,
+        remote: Arc<Remote>,
         events: Sender<Event>,
         is_quiet: bool,
     ) -> Result<Self> {
         let terminal = Terminal::save();
+        #[cfg(unix)]
+        let guard = anyhow::Context::context(Guard::start(&panic_file), "cannot start the program's guard")?;
         let process = Process::start(command, &panic_file, false, tell_of_end(&events))?;
-        signals.pass_to(Some(process.id));
-        Ok(Self { host: None, terminal, signals, process, panic_file, crashed: None, events, is_quiet })
+        let program = Self {
+            remote,
+            terminal,
+            signals,
+            process,
+            #[cfg(unix)]
+            guard,
+            panic_file,
+            crashed: None,
+            events,
+            is_quiet,
+        };
+        program.follow(Some(program.process.id));
+        Ok(program)
+    }
+
+    /// Names the process that signals are passed on to, and that must not outlive us.
+    fn follow(&self, id: Option<u32>) {
+        self.signals.pass_to(id);
+        #[cfg(unix)]
+        self.guard.watch(id);
     }
 
     /// It says nothing into a terminal game's screen.
@@ -68,11 +96,11 @@ impl Program {
             return Err("`cargo tune run` was interrupted".to_owned());
         }
         self.shell().status("Restarting", "the program");
-        self.host.inspect(Host::report_start);
+        self.remote.tell(News::Starting);
         let overhears = self.crashed.as_ref().is_some_and(|crashed| crashed.is_unexplained);
         match Process::start(command, &self.panic_file, overhears, tell_of_end(&self.events)) {
             Ok(process) => {
-                self.signals.pass_to(Some(process.id));
+                self.follow(Some(process.id));
                 (self.process, self.crashed) = (process, None);
                 Ok(())
             }
@@ -93,8 +121,8 @@ impl Program {
     /// Reports a new crash. Gives the status to end with, once there is no reason to stay.
     pub fn check(&mut self) -> Option<ExitStatus> {
         let Ending { status, panic, printed } = self.process.ending()?.clone();
-        self.signals.pass_to(None);
-        let has_panel = || self.host.is_some_and(|host| host.has_panel());
+        self.follow(None);
+        let has_panel = || self.remote.tell(News::None);
         if let Some(crashed) = &mut self.crashed {
             if has_panel() {
                 crashed.panel_seen = Instant::now();
@@ -118,9 +146,7 @@ impl Program {
     fn note_crash(&mut self, crash: Crash) {
         let is_unexplained = crash.panic.is_none();
         self.crashed = Some(Crashed { time: Instant::now(), panel_seen: Instant::now(), is_unexplained });
-        if let Some(host) = self.host {
-            host.report_crash(crash);
-        }
+        self.remote.tell(News::Crashed(crash));
     }
 
     pub fn finish(&self, status: ExitStatus) {
@@ -128,7 +154,6 @@ impl Program {
         if !status.success() && self.terminal.is_taken() {
             self.terminal.restore();
         }
-        self.host.inspect(Host::finish);
     }
 }
 

@@ -1,50 +1,122 @@
-//! The host's way to the supervisor.
-//!
-//! The host's threads block every signal and have a low priority, which a child would inherit. So they start nothing.
+//! The supervisor's link to the workspace's host, which may be in this process or another, and may change.
 
-use std::sync::mpsc::{self, Sender};
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
-use tune_agent::lock;
-use tune_host::{Build, Host, Restartable};
+use tune_agent::message::Up;
+use tune_agent::{Stream, dial, lock, wire};
+use tune_host::supervisors::{self, News, Order, Report};
+use tune_host::{Build, Offer};
 
 use super::inputs::Inputs;
 
-pub type Answer<T> = Sender<Result<T, String>>;
+/// How often a host is looked for while there is none.
+const PAUSE: Duration = Duration::from_millis(100);
+/// The host may be inside a program that is stopped in a debugger.
+const PATIENCE: Duration = Duration::from_secs(5);
 
+/// What the supervisor's own thread is to see to.
 pub enum Event {
-    /// This process has become the workspace's host.
-    Host(Host),
     /// A run of the program has ended.
     Ended,
-    Build(Answer<Build>),
-    Restart(Answer<()>),
+    Build,
+    Restart,
 }
 
 pub struct Remote {
-    pub events: Sender<Event>,
+    /// What the next host is told.
+    offer: Mutex<Offer>,
     /// Those of the latest build.
-    pub inputs: Arc<Mutex<Inputs>>,
+    inputs: Mutex<Inputs>,
+    writer: Mutex<Option<Box<dyn Write + Send>>>,
+    /// The present host's answers to news.
+    answers: Mutex<Option<Receiver<bool>>>,
+}
+
+/// What comes from one host.
+struct Incoming {
+    reader: Box<dyn Read + Send>,
+    answers: Sender<bool>,
 }
 
 impl Remote {
-    fn ask<T>(&self, event: fn(Answer<T>) -> Event) -> Result<T, String> {
-        let (answer, answered) = mpsc::channel();
-        let _ = self.events.send(event(answer));
-        answered.recv().unwrap_or_else(|_| Err("the program has ended".to_owned()))
+    /// Makes the offer to the host at the address that `find_host` gives, and to each that follows it.
+    pub fn start(
+        offer: Offer,
+        inputs: Inputs,
+        find_host: impl Fn() -> Option<String> + Send + 'static,
+        events: Sender<Event>,
+    ) -> Arc<Self> {
+        let (offer, inputs) = (Mutex::new(offer), Mutex::new(inputs));
+        let remote = Arc::new(Self { offer, inputs, writer: Mutex::default(), answers: Mutex::default() });
+        // Before the program starts, so that whoever sees it run can restart it.
+        let mut incoming = find_host().and_then(|address| remote.join(&address));
+        let listener = remote.clone();
+        std::thread::spawn(move || {
+            loop {
+                if let Some(incoming) = incoming {
+                    listener.listen(incoming, &events);
+                }
+                std::thread::sleep(PAUSE);
+                incoming = find_host().and_then(|address| listener.join(&address));
+            }
+        });
+        remote
     }
-}
 
-impl Restartable for Remote {
-    fn is_outdated(&self) -> bool {
-        lock(&self.inputs).have_changed()
+    fn join(&self, address: &str) -> Option<Incoming> {
+        let Stream { reader, mut writer } = dial::connect(address).ok()?;
+        wire::send(&mut writer, &[Up::Supervise]).ok()?;
+        let (answers, answered) = mpsc::channel();
+        *lock(&self.answers) = Some(answered);
+        // Held meanwhile, so that what happens after the offer was read is told to this host.
+        let mut present = lock(&self.writer);
+        supervisors::send(&mut writer, &*lock(&self.offer)).ok()?;
+        *present = Some(writer);
+        Some(Incoming { reader, answers })
     }
 
-    fn build(&self) -> Result<Build, String> {
-        self.ask(Event::Build)
+    /// Returns when the host has gone.
+    fn listen(&self, Incoming { mut reader, answers }: Incoming, events: &Sender<Event>) {
+        while let Ok(order) = supervisors::receive(&mut reader) {
+            match order {
+                Order::Check => {
+                    let changes = lock(&self.inputs).changes();
+                    self.send(&Report::Changes(changes));
+                }
+                Order::Build => drop(events.send(Event::Build)),
+                Order::Restart => drop(events.send(Event::Restart)),
+                Order::Heard { has_panel } => drop(answers.send(has_panel)),
+            }
+        }
+        *lock(&self.writer) = None;
     }
 
-    fn restart(&self) -> Result<(), String> {
-        self.ask(Event::Restart)
+    pub fn note_build(&self, build: Build, inputs: Inputs) {
+        lock(&self.offer).build = build;
+        *lock(&self.inputs) = inputs;
+    }
+
+    pub fn send(&self, report: &Report) {
+        if let Some(writer) = &mut *lock(&self.writer) {
+            // The thread that listens notices when the host has gone.
+            let _ = supervisors::send(writer, report);
+        }
+    }
+
+    /// Waits until the host has heard. Says whether a panel is open.
+    pub fn tell(&self, news: News) -> bool {
+        match &news {
+            News::Starting => lock(&self.offer).crash = None,
+            News::Crashed(crash) => lock(&self.offer).crash = Some(crash.clone()),
+            News::None => {}
+        }
+        let answers = lock(&self.answers);
+        let Some(answers) = &*answers else { return false };
+        answers.try_iter().for_each(drop);
+        self.send(&Report::News(news));
+        answers.recv_timeout(PATIENCE).unwrap_or(false)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! We name ourselves as cargo's runner. Called so, we write down our arguments and environment, and end.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -37,10 +37,6 @@ impl Invocation {
 
     pub fn executable(&self) -> &Path {
         Path::new(&self.executable)
-    }
-
-    pub fn variable(&self, name: &str) -> Option<&OsStr> {
-        self.environment.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| &**value)
     }
 }
 

@@ -2,21 +2,19 @@
 
 use std::path::PathBuf;
 use std::process::ExitStatus;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use tune_agent::lock;
-use tune_host::{Build, Host};
+use tune_host::supervisors::Report;
+use tune_host::{Build, Offer};
 
 use super::aside::Aside;
 use super::builder::{Builder, Built};
-use super::inputs::Inputs;
 use super::program::Program;
 use super::remote::{Event, Remote};
-use crate::compiler;
 use crate::signals::Signals;
+use crate::{compiler, launch};
 
 /// How often Ctrl-C and the panel are looked for, after a crash and during a build.
 const PAUSE: Duration = Duration::from_millis(50);
@@ -24,35 +22,41 @@ const PAUSE: Duration = Duration::from_millis(50);
 pub struct Supervisor<'a> {
     builder: Builder<'a>,
     built: Built,
-    inputs: Arc<Mutex<Inputs>>,
     program: Program,
     aside: Aside,
-    events: Sender<Event>,
+    events: Receiver<Event>,
 }
 
 impl<'a> Supervisor<'a> {
-    /// Starts the program.
+    /// Starts the program. `find_host` gives the address of the workspace's host.
     pub fn start(
         builder: Builder<'a>,
         mut built: Built,
         panic_file: PathBuf,
         signals: Signals,
-        events: Sender<Event>,
+        find_host: impl Fn() -> Option<String> + Send + 'static,
     ) -> Result<Self> {
-        let program = Program::start(&mut built.command, panic_file, signals, events.clone(), builder.words.is_quiet)?;
-        let inputs = Arc::new(Mutex::new(built.inputs.clone()));
-        Ok(Self { builder, built, inputs, program, aside: Aside::default(), events })
+        let (sender, events) = mpsc::channel();
+        // The program has this path in its environment, and no other program does.
+        let key = panic_file.display().to_string();
+        let offer = Offer { key, name: built.name(), build: built.build.clone(), crash: None };
+        let remote = Remote::start(offer, built.inputs.clone(), find_host, sender.clone());
+        let program = Program::start(&mut built.command, panic_file, signals, remote, sender, builder.words.is_quiet)?;
+        Ok(Self { builder, built, program, aside: Aside::default(), events })
     }
 
     /// Gives the status of the program's last run.
-    pub fn run(mut self, events: &Receiver<Event>) -> ExitStatus {
+    pub fn run(mut self) -> ExitStatus {
         loop {
-            match events.recv_timeout(if self.program.has_crashed() { PAUSE } else { Duration::MAX }) {
-                Ok(Event::Host(host)) => self.attach(host),
-                Ok(Event::Build(answer)) => drop(answer.send(self.rebuild())),
-                Ok(Event::Restart(answer)) => {
-                    let _ = answer.send(self.program.restart(&mut self.built.command));
-                    self.aside = Aside::default();
+            match self.events.recv_timeout(if self.program.has_crashed() { PAUSE } else { Duration::MAX }) {
+                Ok(Event::Build) => {
+                    let outcome = self.rebuild();
+                    self.program.remote.send(&Report::Built(outcome));
+                }
+                Ok(Event::Restart) => {
+                    let outcome = self.program.restart(&mut self.built.command);
+                    self.program.remote.send(&Report::Restarted(outcome));
+                    self.aside.tidy();
                 }
                 Ok(Event::Ended) | Err(_) => {}
             }
@@ -63,18 +67,18 @@ impl<'a> Supervisor<'a> {
         }
     }
 
-    fn attach(&mut self, host: Host) {
-        let remote = Remote { events: self.events.clone(), inputs: self.inputs.clone() };
-        host.offer_restart(Box::new(remote), self.built.build.clone());
-        self.program.host = Some(host);
-    }
-
     fn rebuild(&mut self) -> Result<Build, String> {
         let shell = self.program.shell();
-        let build = || self.aside.during(self.built.invocation.as_ref(), || self.builder.rebuild(&self.built, &shell));
+        let build = || {
+            if let Some(file) = self.built.own_file().filter(|_| cfg!(windows)) {
+                let metadata = launch::metadata(self.builder.words)?;
+                self.aside.make_way(file, metadata.build_directory.unwrap_or(metadata.target_directory).as_ref());
+            }
+            self.builder.rebuild(&self.built, &shell)
+        };
         match while_wanted(&mut self.program, build) {
             Some(Ok(built)) => {
-                *lock(&self.inputs) = built.inputs.clone();
+                self.program.remote.note_build(built.build.clone(), built.inputs.clone());
                 self.built = built;
                 Ok(self.built.build.clone())
             }

@@ -44,7 +44,7 @@ pub fn serve(host: Host, folder: Option<Folder>, shell: &Shell) -> Result<()> {
 
     let modules = folder.clone().map_or_else(|| Folder::new(host.workspace().root()), Ok)?;
     let pages = Arc::new(Pages::new(modules));
-    host.offer_restart(Box::new(Reloader { pages: pages.clone() }), pages.latest_build());
+    host.offer_reload(Arc::new(Reloader { pages: pages.clone() }), pages.latest_build());
     Site { folder, script }.serve(site_listener)?;
     socket::serve(link_listener, host, key, pages);
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError, Weak};
 use std::time::{Duration, SystemTime};
 
 use tune_agent::lock;
-use tune_host::{Build, Restartable};
+use tune_host::{Build, Changes, Restartable};
 use tungstenite::{Message, WebSocket};
 
 use super::folder::Folder;
@@ -33,7 +33,7 @@ impl Pages {
     /// If no module is found, a page that is loaded is taken to be up to date. Its program tells of its edits.
     pub fn latest_build(&self) -> Build {
         let began = self.folder.last_built().unwrap_or_else(SystemTime::now);
-        Build { began, edits: HashMap::new(), is_auto: true }
+        Build { began, linked: began, edits: HashMap::new(), sources: None, is_auto: true }
     }
 
     pub fn add(&self, writer: &Arc<Writer>, has_just_started: bool) {
@@ -50,8 +50,8 @@ pub struct Reloader {
 }
 
 impl Restartable for Reloader {
-    fn is_outdated(&self) -> bool {
-        false
+    fn changes(&self) -> Result<Changes, String> {
+        Ok(Changes::default())
     }
 
     /// Only the user knows the steps from the source to the page, so this takes what they have built.

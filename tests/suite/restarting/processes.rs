@@ -80,6 +80,32 @@ fn children_are_asked_to_end_and_then_killed() {
     game.finish();
 }
 
+#[test]
+fn a_kill_of_the_command_ends_the_program_and_its_children() {
+    let project = Project::plain(SURROUNDINGS);
+    // It would end with its input, which a game does not.
+    let main = project.read("src/main.rs").replace("    }\n}", "    }\n    loop { std::thread::park() }\n}");
+    project.write("src/main.rs", main);
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    restart(&game.api());
+    let scripts = ["echo $PPID", "trap '' TERM; echo $$; exec env -i sleep 600", "sleep 600 > /dev/null & echo $!"];
+    let processes = scripts.map(|script| game.ask(script));
+    let scratch = game.ask("dirname $TUNE_PANIC_FILE");
+    assert!(processes.iter().all(|id| is_running(id)));
+    game.kill();
+    eventually(|| processes.each_ref().map(|id| is_running(id)), [false; 3]);
+    eventually(|| std::path::Path::new(&scratch).exists(), false);
+}
+
+#[test]
+fn a_program_that_ends_by_itself_keeps_what_it_has_started() {
+    let project = Project::plain(SURROUNDINGS);
+    let mut game = Game::start(&mut project.tune_command(&["run"]));
+    game.ask("(sleep 3; echo > survived) > /dev/null 2>&1 & echo");
+    game.finish();
+    eventually(|| project.path("survived").exists(), true);
+}
+
 const ENDLESS_BUILD: &str = r#"fn main() {
     std::fs::write("building", format!("{}\n", std::process::id())).unwrap();
     std::thread::sleep(std::time::Duration::MAX);

@@ -61,6 +61,7 @@ pub struct Synced {
 #[derive(Serialize)]
 pub struct Restarted {
     pub built: bool,
+    pub programs: Vec<String>,
 }
 
 #[derive(Serialize)]

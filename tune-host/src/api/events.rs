@@ -34,23 +34,27 @@ pub struct Status<'a> {
     pub capturing: bool,
     pub saves: u64,
     pub problems: Vec<String>,
-    /// `None` if this host did not start the program.
+    /// `None` if no program can be restarted.
     pub restart: Option<Restart<'a>>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Restart<'a> {
+    pub programs: Vec<&'a str>,
     pub activity: Activity,
     pub code_changed: bool,
     pub on_save: bool,
     pub build_error: Option<&'a str>,
     pub crash: Option<&'a Crash>,
+    /// The name of the program that `crash` is about.
+    pub crashed: Option<&'a str>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Default, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activity {
+    #[default]
     Idle,
     Building,
     Restarting,

@@ -60,6 +60,7 @@ pub struct Source {
 #[serde(deny_unknown_fields)]
 pub struct Restart {
     pub build: Option<bool>,
+    pub program: Option<String>,
 }
 
 #[derive(Deserialize)]

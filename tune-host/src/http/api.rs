@@ -6,7 +6,7 @@ use tune_source::Id;
 
 use super::events;
 use super::reply::Reply;
-use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Restarted, Synced, Values};
+use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::listing::Listing;
@@ -127,9 +127,13 @@ fn apply(hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
 }
 
 fn restart(hub: &Hub, body: requests::Restart) -> Result<Reply, Reply> {
-    match restarting::restart(hub, body.build.unwrap_or(false)) {
-        Ok(built) => Ok(Reply::json(&Restarted { built })),
-        Err(Failure::NotOurs) => Err(not_restartable()),
+    match restarting::restart(hub, body.program.as_deref(), body.build.unwrap_or(false)) {
+        Ok(restarted) => Ok(Reply::json(&restarted)),
+        Err(Failure::NotOffered) => Err(not_restartable()),
+        Err(Failure::Unknown(names)) => {
+            let (wanted, names) = (body.program.unwrap_or_default(), names.join("`, `"));
+            Err(Reply::error(404, format!("no program called `{wanted}` can be restarted, only `{names}`")))
+        }
         Err(Failure::Build(error)) => {
             Err(Reply::error(422, format!("the build failed, so nothing was restarted\n\n{error}")))
         }
@@ -138,13 +142,15 @@ fn restart(hub: &Hub, body: requests::Restart) -> Result<Reply, Reply> {
 }
 
 fn switch_restart(hub: &Hub, body: requests::Switch, switch: fn(&mut Session, bool)) -> Result<Reply, Reply> {
-    hub.restartable.get().ok_or_else(not_restartable)?;
+    if hub.with_session(|session| session.restartables().is_empty()) {
+        return Err(not_restartable());
+    }
     hub.with_session(|session| switch(session, body.on));
     Ok(done())
 }
 
 fn not_restartable() -> Reply {
-    Reply::error(409, "this host did not start the program; start it with `cargo tune run`, with no other host running")
+    Reply::error(409, "no program can be restarted; start one with `cargo tune run`")
 }
 
 fn accept(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {

@@ -1,81 +1,104 @@
-//! The program that this host can restart: what it was built and started with, and how it fares.
+//! A program that this host can restart: what it was built and started with, and how it fares.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::{Duration, Instant};
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::moment::Moment;
+use super::program::Program;
 use crate::Project;
-use crate::api::events::{Activity, Restart};
-use crate::restartable::{Build, Crash};
+use crate::project::{Entry, SourceFile};
+use crate::restartable::{Build, Changes, Crash, Offer, Restartable};
 
-/// A browser lets a hidden tab run its timers only once a minute.
-const HIDDEN_PANEL_LASTS: Duration = Duration::from_secs(90);
+/// What is needed to restart a program while the session is not locked.
+#[derive(Clone)]
+pub struct Handle {
+    pub key: String,
+    pub name: String,
+    pub control: Arc<dyn Restartable>,
+}
 
 pub struct Launch {
+    pub handle: Handle,
     pub built: Moment,
     pub started: Moment,
-    pub activity: Activity,
-    pub build_error: Option<String>,
     pub crash: Option<Crash>,
     /// Set from a restart until its program joins.
     pub expects_program: bool,
-    /// While a save restarts the program, a hash of the saves that were seen.
-    saves: Option<u64>,
-    hidden_panel_until: Option<Instant>,
+    sources: Option<HashSet<PathBuf>>,
+    /// When the latest build was linked, and when the one that runs was.
+    linked: SystemTime,
+    running: SystemTime,
 }
 
 impl Launch {
-    pub fn new(build: Build, project: &Project) -> Self {
+    pub fn new(Offer { key, name, build, crash }: Offer, control: Arc<dyn Restartable>, project: &Project) -> Self {
         Self {
-            built: Moment::at(build.began, build.edits, project),
+            handle: Handle { key, name, control },
+            built: moment_of(&build, project),
             started: Moment::now(project),
-            activity: Activity::Idle,
-            build_error: None,
-            crash: None,
+            crash,
             expects_program: false,
-            saves: None,
-            hidden_panel_until: None,
+            sources: build.sources,
+            linked: build.linked,
+            running: build.linked,
         }
     }
 
-    pub fn needs_build(&self, project: &Project) -> bool {
-        self.built.has_code_changed(project) || self.built.changed_values(project).iter().any(|entry| entry.is_fixed)
-    }
-
-    pub fn restart_on_save(&mut self, on: bool, project: &Project) {
-        self.saves = on.then(|| hash_of_saves(project));
-    }
-
-    /// Whether a save is to restart the program, and there has been one since the last call.
-    pub fn take_save(&mut self, project: &Project) -> bool {
-        let Some(seen) = self.saves else { return false };
-        self.saves = Some(hash_of_saves(project));
-        self.saves != Some(seen)
-    }
-
-    pub fn note_hidden_panel(&mut self, is_there: bool) {
-        self.hidden_panel_until = is_there.then(|| Instant::now() + HIDDEN_PANEL_LASTS);
-    }
-
-    pub fn has_hidden_panel(&self) -> bool {
-        self.hidden_panel_until.is_some_and(|until| Instant::now() < until)
-    }
-
-    pub fn status(&self, project: &Project) -> Restart<'_> {
-        Restart {
-            activity: self.activity,
-            code_changed: self.built.has_code_changed(project),
-            on_save: self.saves.is_some(),
-            build_error: self.build_error.as_deref(),
-            crash: self.crash.as_ref(),
+    pub fn note_build(&mut self, build: Build, project: &Project) {
+        // A page was reloaded with the same module. Files saved since would be missing from a new moment.
+        if self.built.time != build.began {
+            self.built = moment_of(&build, project);
         }
+        (self.sources, self.linked) = (build.sources, build.linked);
+    }
+
+    /// Gives the moment of the start before.
+    pub fn note_start(&mut self, project: &Project) -> Moment {
+        (self.crash, self.expects_program, self.running) = (None, true, self.linked);
+        std::mem::replace(&mut self.started, Moment::now(project))
+    }
+
+    /// Whether a running program is this one, or a child of it. A runner may not pass the key on.
+    pub fn has(&self, program: &Program) -> bool {
+        program.supervisor.as_ref().map_or(program.name == self.handle.name, |key| *key == self.handle.key)
+    }
+
+    /// Whether cargo has told which files it is built from.
+    pub fn knows_sources(&self) -> bool {
+        self.sources.is_some()
+    }
+
+    fn compiles(&self, file: &SourceFile) -> bool {
+        self.sources.as_ref().is_none_or(|sources| sources.contains(&file.real))
+    }
+
+    /// Whether its latest build has another value compiled in.
+    pub fn was_built_without(&self, entry: &Entry) -> bool {
+        entry.place.as_ref().is_none_or(|place| self.compiles(&place.file)) && self.built.differs(entry)
+    }
+
+    pub fn has_code_changed(&self, project: &Project) -> bool {
+        self.built.has_code_changed(project, |file| self.compiles(file))
+    }
+
+    /// Whether a build has succeeded that it has yet to be started from.
+    pub fn has_new_build(&self) -> bool {
+        self.linked != self.running
+    }
+
+    pub fn needs_build(&self, changes: &Changes, project: &Project) -> bool {
+        // Only of a file that we follow do we know that nothing but live literals has changed.
+        let is_unfollowed = |path: &PathBuf| project.file_at(path).is_none();
+        changes.has_others
+            || changes.sources.iter().any(is_unfollowed)
+            || self.has_code_changed(project)
+            || self.built.changed_values(project).iter().any(|entry| entry.is_fixed && self.was_built_without(entry))
     }
 }
 
-fn hash_of_saves(project: &Project) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    for file in project.files().filter(|file| file.name.ends_with(".rs")) {
-        (&file.name, file.modified()).hash(&mut hasher);
-    }
-    hasher.finish()
+fn moment_of(build: &Build, project: &Project) -> Moment {
+    let edits = build.edits.iter().filter_map(|(id, value)| Some((id.parse().ok()?, value.clone())));
+    Moment::at(build.began, edits.collect(), project)
 }

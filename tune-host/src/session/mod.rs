@@ -6,6 +6,7 @@ mod data;
 mod feed;
 mod inspection;
 mod launch;
+mod launches;
 mod moment;
 mod notices;
 mod program;
@@ -22,4 +23,5 @@ mod turns;
 
 pub use data::format_of;
 pub use feed::{Point, Subscription, Update};
+pub use launch::Handle;
 pub use state::Session;

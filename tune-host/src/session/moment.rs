@@ -36,11 +36,16 @@ impl Moment {
 
     /// Whether a value is another now.
     pub fn differs(&self, entry: &Entry) -> bool {
+        self.other_value(entry).is_some()
+    }
+
+    /// What a value was, if it is another now.
+    pub fn other_value(&self, entry: &Entry) -> Option<String> {
         let old = entry.place.as_ref().and_then(|place| self.place_of(place));
         let edit = self.edits.get(&old.as_ref().map_or(entry.id, Place::id));
         let literal = old.as_ref().and_then(|old| old.site().literal.as_ref().ok());
         let then = edit.or(literal.map(|literal| &literal.value)).unwrap_or(&entry.target.source);
-        !entry.target.rules().same(then, &entry.value)
+        (!entry.target.rules().same(then, &entry.value)).then(|| then.clone())
     }
 
     fn place_of(&self, place: &Place) -> Option<Place> {
@@ -61,12 +66,14 @@ impl Moment {
         entries
     }
 
-    /// Whether a Rust file has changed in more than its live literals.
-    pub fn has_code_changed(&self, project: &Project) -> bool {
-        project.files().filter(|file| file.name.ends_with(".rs")).any(|new| match self.files.get(&new.name) {
-            Some(old) if old.is_scanned() && new.is_scanned() => !self.is_same_code(old, new, project),
-            Some(old) => old.modified() != new.modified(),
-            None => new.modified() > self.time,
+    /// Whether one of the Rust files that count has changed in more than its live literals.
+    pub fn has_code_changed(&self, project: &Project, counts: impl Fn(&SourceFile) -> bool) -> bool {
+        project.files().filter(|file| file.name.ends_with(".rs") && counts(file)).any(|new| {
+            match self.files.get(&new.name) {
+                Some(old) if old.is_scanned() && new.is_scanned() => !self.is_same_code(old, new, project),
+                Some(old) => old.modified() != new.modified(),
+                None => new.modified() > self.time,
+            }
         })
     }
 

@@ -9,12 +9,12 @@ use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reads,
 use tune_source::{Compiled, Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
-use super::moment::index_in;
+use super::moment::{Moment, index_in};
 use super::settings::Settings;
 use super::turns::Turns;
 use crate::link::Link;
 use crate::project::{Entry, Place, SourceFile};
-use crate::{Project, Workspace};
+use crate::{CompiledIn, Project, Workspace};
 
 pub struct Program {
     pub link: Arc<Link>,
@@ -24,6 +24,12 @@ pub struct Program {
     pub is_auto: bool,
     /// For a shared library, what its copies have in common: the file that started the agent.
     pub library: Option<String>,
+    /// The key of the offer to restart it.
+    pub supervisor: Option<String>,
+    /// The edits that `--auto` compiled into it, over the source as it was at its start.
+    pub(super) compiled: Moment,
+    /// Its files that have literals which `--auto` left constant.
+    fixed_files: HashSet<String>,
     /// When it was linked.
     pub(super) built: u64,
     pointer_bits: u32,
@@ -66,6 +72,7 @@ pub struct FileNews {
 impl Program {
     pub fn new(link: Arc<Link>, hello: &Hello, project: &Project) -> Self {
         let name = Path::new(&hello.clues.executable).file_stem().unwrap_or_default().to_string_lossy();
+        let compiled_in = CompiledIn::read(&hello.compiled_in);
         let mut program = Self {
             bindings: Bindings::new(link.is_page),
             link,
@@ -73,6 +80,9 @@ impl Program {
             process: hello.process,
             is_auto: hello.is_auto,
             library: hello.is_library.then(|| starting_file(&hello.clues.origin)),
+            supervisor: hello.supervisor.clone(),
+            compiled: Moment::at(SystemTime::now(), compiled_in.edits(), project),
+            fixed_files: compiled_in.0.into_keys().collect(),
             built: hello.built,
             pointer_bits: hello.pointer_bits,
             start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
@@ -92,7 +102,15 @@ impl Program {
     pub fn note_start(&mut self, project: &Project) {
         for file in project.files() {
             self.start.files.entry(file.name.clone()).or_insert_with(|| file.clone());
+            self.compiled.add(file);
         }
+    }
+
+    /// The value that it has compiled in for good, if that is not the value in force.
+    pub fn stuck_value(&self, entry: &Entry) -> Option<String> {
+        let is_fixed = entry.is_fixed && self.fixed_files.contains(&*entry.target.file);
+        let is_stuck = is_fixed || self.compiled.edits.contains_key(&entry.id);
+        if is_stuck && self.bindings.of(entry.id).next().is_none() { self.compiled.other_value(entry) } else { None }
     }
 
     /// Whether it may have a file read as its source.

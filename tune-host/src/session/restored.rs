@@ -1,7 +1,13 @@
-//! Which stored edits this build puts in force, and the line that says so at its start.
+//! Which stored edits this build puts in force, and the lines that say so at its start.
 
-use crate::project::{Entry, State};
 use tune_source::{Position, Wrapper};
+
+use super::program::Program;
+use crate::Project;
+use crate::project::{Entry, State};
+
+/// A preset can change a whole table, which must not fill the terminal.
+const MOST_NAMED: usize = 5;
 
 /// Whether an edit is on a literal that only `--auto` makes live.
 pub fn needs_auto(entry: &Entry) -> bool {
@@ -11,19 +17,46 @@ pub fn needs_auto(entry: &Entry) -> bool {
     entry.state == State::Edited && !may_be_live
 }
 
-pub fn describe(pending: &[Entry], is_auto: bool) -> Option<String> {
+/// What a program prints as it starts.
+pub fn describe(program: &Program, project: &Project) -> Vec<String> {
+    let mut lines = Vec::from_iter(summary(&project.pending(), program));
+    let changed = program.compiled.changed_values(project);
+    let stuck: Vec<(&Entry, String)> =
+        changed.iter().filter_map(|entry| Some((entry, program.stuck_value(entry)?))).collect();
+    for (entry, value) in stuck.iter().take(MOST_NAMED) {
+        let cause = if entry.state == State::Edited {
+            "its edit needs a build"
+        } else {
+            "it was built with an edit that is no longer in force"
+        };
+        let (name, place) = (&entry.target.name, entry.location());
+        lines.push(format!("`{name}` at {place} is {value} in this build, not {}: {cause}", entry.value));
+    }
+    if stuck.len() > MOST_NAMED {
+        lines.push(format!("this build differs in {} (see the panel)", count(stuck.len() - MOST_NAMED, "more value")));
+    }
+    lines
+}
+
+fn summary(pending: &[Entry], program: &Program) -> Option<String> {
     if pending.is_empty() {
         return None;
     }
     let conflicts = pending.iter().filter(|entry| matches!(entry.state, State::Conflict(_))).count();
     let aside = pending.iter().filter(|entry| matches!(entry.state, State::Aside(_))).count();
-    let waiting = pending.iter().filter(|entry| !is_auto && needs_auto(entry)).count();
-    let mut message = format!("restored {}", count(pending.len() - conflicts - aside - waiting, "pending edit"));
+    let waiting = pending.iter().filter(|entry| !program.is_auto && needs_auto(entry)).count();
+    let is_unbuilt = |entry: &&Entry| entry.state == State::Edited && program.stuck_value(entry).is_some();
+    let unbuilt = pending.iter().filter(is_unbuilt).count();
+    let restored = pending.len() - conflicts - aside - waiting - unbuilt;
+    let mut message = format!("restored {}", count(restored, "pending edit"));
     if conflicts > 0 {
         message += &format!(", and {} left out (see `cargo tune status`)", count(conflicts, "conflict"));
     }
     if aside > 0 {
         message += &format!("; {} set aside by a saved literal (see `cargo tune status`)", count(aside, "edit"));
+    }
+    if unbuilt > 0 {
+        message += &format!("; {} not compiled into this build", count(unbuilt, "edit"));
     }
     match waiting {
         0 => {}

@@ -7,6 +7,7 @@ use tune_source::{Format, Kind, Wrapper};
 use super::data::DataFiles;
 use super::inspection::Inspection;
 use super::launch::Launch;
+use super::launches::Launches;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
@@ -23,7 +24,7 @@ pub struct Rows<'a> {
     pub inspection: &'a Inspection,
     pub data: &'a DataFiles,
     pub notices: &'a Notices,
-    pub launch: Option<&'a Launch>,
+    pub launches: &'a Launches,
 }
 
 impl Rows<'_> {
@@ -39,6 +40,10 @@ impl Rows<'_> {
             entry.note = Some(format!("{refusal}; the old values stay"));
         } else if entry.note.is_none() {
             entry.note = unbuilt.map(str::to_owned);
+        }
+        let stuck = self.stuck_value(&entry);
+        if let Some((name, value)) = stuck.as_ref().filter(|_| entry.note.is_none()) {
+            entry.note = Some(format!("`{name}` has {value} compiled in; build it again with `--auto`"));
         }
         let is_new = !is_bound && entry.place.as_ref().is_some_and(|place| self.all(|program| program.lacks(place)));
 
@@ -59,51 +64,35 @@ impl Rows<'_> {
         value.captured = finding.is_some();
         value.background = finding == Some(&Finding::Background);
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
-        value.is_partly_live = self.rereads(&entry) == Some(Rereads::Some);
+        value.is_partly_live = rereads(self.programs.iter(), &entry) == Some(Rereads::Some);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
-        value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(&entry) };
-        value.is_waiting = self.is_waiting(&entry, value.effect);
+        value.effect = if value.rebuild { Effect::Rebuild } else { effect_of(self.programs.iter(), &entry) };
+        let waits = |launch: &Launch| match value.rebuild {
+            true => launch.was_built_without(&entry),
+            false => self.waits_for(launch, &entry),
+        };
+        value.is_waiting = stuck.is_some() || self.launches.all.iter().any(waits);
         Written::new(&value)
     }
 
-    /// Whether a value has changed in a way that the running program has not fully taken.
-    pub fn is_waiting(&self, entry: &Entry, effect: Effect) -> bool {
-        let Some(launch) = self.launch else { return false };
-        match effect {
+    /// Whether a value has changed in a way that this launch's program has not fully taken.
+    pub fn waits_for(&self, launch: &Launch, entry: &Entry) -> bool {
+        let mut programs = self.programs.iter().filter(|program| launch.has(program));
+        match effect_of(programs.clone(), entry) {
             Effect::Live => false,
-            Effect::Restart => self.has_missed(entry).unwrap_or_else(|| launch.started.differs(entry)),
-            Effect::Rebuild => launch.built.differs(entry),
+            Effect::Restart => has_missed(programs, entry).unwrap_or_else(|| launch.started.differs(entry)),
+            Effect::Rebuild if launch.knows_sources() => launch.was_built_without(entry),
+            Effect::Rebuild => programs.any(|program| program.stuck_value(entry).is_some()),
         }
     }
 
-    /// Whether code that ran once, perhaps long after the start, read another value. `None` if that is unclear.
-    fn has_missed(&self, entry: &Entry) -> Option<bool> {
-        let binding = self.programs.iter().flat_map(|program| program.bindings.of(entry.id)).next()?;
-        let was_the_same = binding.site.same(&binding.first_value, &entry.value);
-        match (was_the_same, binding.reading.is_current) {
-            (true, _) => Some(false),
-            (false, false) => Some(true),
-            (false, true) => None,
-        }
-    }
-
-    /// What an edit needs, at a site that the programs were built with.
-    pub fn effect_of(&self, entry: &Entry) -> Effect {
-        match self.rereads(entry) {
-            None if entry.is_fixed => Effect::Rebuild,
-            None | Some(Rereads::All) => Effect::Live,
-            Some(_) => Effect::Restart,
-        }
-    }
-
-    /// Which uses of a value have read it again, or `None` if none has read it.
-    fn rereads(&self, entry: &Entry) -> Option<Rereads> {
-        let bindings = self.programs.iter().flat_map(|program| program.bindings.of(entry.id));
-        let real = entry.place.as_ref().map(|place| &place.file.real);
-        let files = self.programs.iter().flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
-        let of_files = files.map(|file| if file.is_read_once { Rereads::None } else { Rereads::All });
-        bindings.map(|binding| binding.reading.rereads).chain(of_files).reduce(Rereads::and)
+    /// The name of a program that no restart reaches and that has another value compiled in, and that value.
+    fn stuck_value(&self, entry: &Entry) -> Option<(&str, String)> {
+        let is_offered =
+            |program: &Program| program.supervisor.as_ref().is_some_and(|it| self.launches.get(it).is_some());
+        let mut programs = self.programs.iter().filter(|program| !is_offered(program));
+        programs.find_map(|program| Some((&*program.name, program.stuck_value(entry)?)))
     }
 
     /// Whether there are programs, and something is true of each.
@@ -183,9 +172,38 @@ impl Rows<'_> {
             capturing: inspection.capture.is_on(),
             saves: inspection.saves,
             problems: distinct(problems),
-            restart: self.launch.map(|launch| launch.status(project)),
+            restart: self.launches.status(project),
         }
     }
+}
+
+/// Whether code that ran once, perhaps long after the start, read another value. `None` if that is unclear.
+fn has_missed<'a>(programs: impl Iterator<Item = &'a Program>, entry: &Entry) -> Option<bool> {
+    let binding = programs.flat_map(|program| program.bindings.of(entry.id)).next()?;
+    let was_the_same = binding.site.same(&binding.first_value, &entry.value);
+    match (was_the_same, binding.reading.is_current) {
+        (true, _) => Some(false),
+        (false, false) => Some(true),
+        (false, true) => None,
+    }
+}
+
+/// What an edit needs, at a site that these programs were built with.
+fn effect_of<'a>(programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Effect {
+    match rereads(programs, entry) {
+        None if entry.is_fixed => Effect::Rebuild,
+        None | Some(Rereads::All) => Effect::Live,
+        Some(_) => Effect::Restart,
+    }
+}
+
+/// Which uses of a value have read it again, or `None` if none has read it.
+fn rereads<'a>(programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Option<Rereads> {
+    let bindings = programs.clone().flat_map(|program| program.bindings.of(entry.id));
+    let real = entry.place.as_ref().map(|place| &place.file.real);
+    let files = programs.flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
+    let of_files = files.map(|file| if file.is_read_once { Rereads::None } else { Rereads::All });
+    bindings.map(|binding| binding.reading.rereads).chain(of_files).reduce(Rereads::and)
 }
 
 fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {

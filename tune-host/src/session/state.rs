@@ -12,7 +12,7 @@ use super::capture::Tracing;
 use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
 use super::inspection::Inspection;
-use super::launch::Launch;
+use super::launches::Launches;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
@@ -20,7 +20,7 @@ use super::rows::Rows;
 use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};
-use crate::{Error, Project};
+use crate::{CompiledIn, Error, Project};
 
 /// Types are learned in bursts, and each save rewrites them all.
 const SAVE_TYPES_EVERY: Duration = Duration::from_millis(250);
@@ -35,8 +35,7 @@ pub struct Session {
     pub(super) data: DataFiles,
     pub(super) notices: Notices,
     pub(super) tracing: Tracing,
-    /// Set if this host can restart its program.
-    pub(super) launch: Option<Launch>,
+    pub(super) launches: Launches,
     /// The edits that programs are to read.
     pub(super) in_force: HashMap<Id, String>,
     /// The values that must be published again, although the project says the same of them.
@@ -58,7 +57,7 @@ impl Session {
             data: DataFiles::default(),
             notices: Notices::default(),
             tracing: Tracing::default(),
-            launch: None,
+            launches: Launches::default(),
             in_force: HashMap::new(),
             changed: HashSet::new(),
             has_unsaved_types: false,
@@ -83,6 +82,10 @@ impl Session {
     /// before the first scan this reads only the store and the files that have edits.
     pub fn join(&mut self, link: Arc<Link>, hello: &Hello, address: &Result<String, String>) {
         self.project.list_auto(hello.is_auto || self.programs.iter().any(|program| program.is_auto));
+        // No pending edit leads to the file of one that was compiled in and then dropped.
+        if !CompiledIn::read(&hello.compiled_in).edits().is_empty() {
+            self.scan_once();
+        }
         if self.is_scanned || !self.project.has_nothing_to_restore() {
             self.look_at_disk();
         }
@@ -96,17 +99,19 @@ impl Session {
             program.send_every_file(&self.project, &self.in_force);
         }
         program.send_update(self.data.overlays(), true);
-        if let Some(launch) = self.launch.as_mut().filter(|_| link.is_page) {
-            launch.built.edits = crate::CompiledIn::read(&hello.compiled_in).edits();
+        let mut launch = hello.supervisor.as_ref().and_then(|key| self.launches.get_mut(key));
+        // Somebody else has built a page's module, so only the module can tell what is in it.
+        if let Some(launch) = launch.as_mut().filter(|_| link.is_page) {
+            launch.built.edits.clone_from(&program.compiled.edits);
             self.feed.all_changed();
         }
         // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
-        let is_restart = self.launch.as_mut().is_some_and(|launch| std::mem::take(&mut launch.expects_program));
+        let is_restart = launch.is_some_and(|launch| std::mem::take(&mut launch.expects_program));
         if self.greeted.insert((hello.process, hello.clues.executable.clone())) && (link.is_page || !is_restart) {
             if !link.is_page {
                 link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
             }
-            let restored = restored::describe(&self.project.pending(), hello.is_auto);
+            let restored = restored::describe(&program, &self.project);
             restored.iter().chain(self.notices.problems()).for_each(|message| link.say(message));
         }
         link.send(Down::Watch { on: self.feed.is_watched() });
@@ -121,6 +126,7 @@ impl Session {
             let oldest = self.programs.iter().rev().filter(is_copy).skip(COPIES_OF_A_LIBRARY - 1);
             oldest.for_each(|copy| copy.link.send(Down::Retire));
         }
+        self.feed.values_changed(program.compiled.edits.keys().copied());
         self.programs.push(program);
         self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
     }
@@ -138,6 +144,7 @@ impl Session {
         for file in &program.files {
             self.changed.extend(self.data.forget_unloaded(&file.real, &mut self.project, &self.programs));
         }
+        self.feed.values_changed(program.compiled.edits.keys().copied());
         // These rows may tell of this program although it had no slot for them. The rest would slow a restart.
         let is_concerned = |file: &&Arc<SourceFile>| self.programs.iter().chain([&program]).any(|it| it.bears_on(file));
         let places = self.project.files().filter(is_concerned).flat_map(SourceFile::places);
@@ -169,8 +176,8 @@ impl Session {
                 let Some(news) = program.note_file(number, report) else { return };
                 let real = PathBuf::from(&news.report.real);
                 let (ids, messages) = self.data.hear(news, &mut self.project, &self.programs);
-                if let Some((launch, file)) = self.launch.as_mut().zip(self.project.file_at(&real)) {
-                    launch.started.add(file);
+                if let Some(file) = self.project.file_at(&real) {
+                    self.launches.all.iter_mut().for_each(|launch| launch.started.add(file));
                 }
                 self.has_unsaved_types |= !ids.is_empty();
                 self.changed.extend(ids);
@@ -236,8 +243,8 @@ impl Session {
 
     /// The feed, and all that it needs to make rows.
     pub(super) fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
-        let Self { project, programs, inspection, data, notices, launch, feed, .. } = self;
-        (feed, Rows { project, programs, inspection, data, notices, launch: launch.as_ref() })
+        let Self { project, programs, inspection, data, notices, launches, feed, .. } = self;
+        (feed, Rows { project, programs, inspection, data, notices, launches })
     }
 
     /// Every value, in the order of the files.

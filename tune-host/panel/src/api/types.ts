@@ -82,11 +82,13 @@ export interface Status {
 }
 
 export interface RestartStatus {
+  programs: string[];
   activity: "idle" | "building" | "restarting";
   codeChanged: boolean;
   onSave: boolean;
   buildError: string | null;
   crash: { ending: string; panic: string | null; printed: string | null } | null;
+  crashed: string | null;
 }
 
 /** A part of a listing's text, with its class, its id or its name. */

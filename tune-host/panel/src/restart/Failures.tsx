@@ -7,7 +7,7 @@ import { isBusy, restart, restartStatus, undoAndRestart, waitsForBuild } from ".
 
 /** Why the program has ended, or why it could not be built again. */
 export function Failures(): VNode | null {
-  const { crash, buildError } = restartStatus.value ?? {};
+  const { crash, crashed, programs = [], buildError } = restartStatus.value ?? {};
   if (buildError) {
     const title = running.value
       ? "The build failed. The old program runs on."
@@ -24,7 +24,7 @@ export function Failures(): VNode | null {
   if (!crash) return null;
   return (
     <Failure
-      title={`The program failed (${crash.ending}).`}
+      title={`${programs.length > 1 ? crashed : "The program"} failed (${crash.ending}).`}
       output={crash.panic ?? crash.printed}
       again="Start again"
       offersUndo

@@ -5,7 +5,7 @@ import { counted } from "../state/notice";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
 import { afterEdit, keepHostInformed, restartAfterEdits, restartAfterSave } from "./automatic";
-import { isBusy, restart, restartStatus, waiting } from "./state";
+import { isBusy, restart, restartOnly, restartStatus, waiting } from "./state";
 
 /** The button, its key, and the menu of automatic restarts. Only a host that can restart shows them. */
 export function RestartButton(): VNode {
@@ -25,6 +25,7 @@ export function RestartButton(): VNode {
     count > 0 && `${counted(count, "edit")} ${count === 1 ? "waits" : "wait"}`,
     status?.codeChanged && "the code has changed",
   ].filter(Boolean);
+  const programs = [...new Set(status?.programs)];
   const label = reasons.length > 0 ? `Restart: ${reasons.join(", and ")}` : "Restart";
   return (
     <div ref={box} class="restart">
@@ -49,6 +50,21 @@ export function RestartButton(): VNode {
             <Option on={status.onSave} onChange={restartAfterSave}>
               When code is saved
             </Option>
+            {programs.length > 1 && (
+              <>
+                <h2>Restart only</h2>
+                {programs.map((name) => (
+                  <Button
+                    key={name}
+                    look="filled"
+                    aria-disabled={isBusy.value}
+                    onClick={() => restartOnly(name)}
+                  >
+                    {name}
+                  </Button>
+                ))}
+              </>
+            )}
           </Menu>
           <span class="divider" />
         </>

@@ -7,7 +7,7 @@ import { rows } from "../state/rows";
 import { connection, revision, status } from "../state/session";
 import { cells } from "../state/values";
 
-/** `null` unless this host started the program, and so can restart it. */
+/** `null` unless some program can be restarted. */
 export const restartStatus = computed(() =>
   connection.value === "live" ? status.value.restart : null,
 );
@@ -35,13 +35,22 @@ export const waitsForBuild = computed(() => {
   return values.some((value) => value.waiting && value.effect === "rebuild");
 });
 
-export async function restart(): Promise<void> {
+/** Restarts the programs that wait, or all if none does. */
+export function restart(): Promise<void> {
+  return ask({});
+}
+
+export function restartOnly(program: string): Promise<void> {
+  return ask({ program });
+}
+
+async function ask(body: { program?: string }): Promise<void> {
   if (!canRestart.value || isBusy.value) return;
   isAsking.value = true;
   try {
     // The edits so far go first. Later ones are not held up, since a build can take minutes.
     await afterEdits(async () => {});
-    await call("restart", {}, null);
+    await call("restart", body, null);
   } catch (error) {
     // A banner shows a failed build.
     if (!reasonOf(error).startsWith("the build failed")) announce(reasonOf(error), "failed");
