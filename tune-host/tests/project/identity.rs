@@ -62,6 +62,60 @@ fn neighbours_may_change() {
 }
 
 #[test]
+fn another_argument_may_be_replaced() {
+    for statement in [
+        "draw(@, RED);",
+        "draw(RED, @);",
+        "draw(x, y, @, 1.0, RED);",
+        "draw(size * @, RED);",
+        "let glow = @ + brightness(RED);",
+        "let dot = Dot::new(@, RED);",
+        "canvas.at(x).circle(@, RED).show();",
+        "spawn((Radius(@), Ink(RED)));",
+        "spawn(Dot { radius: @, ink: RED });",
+        "if lit { draw(@, RED) } else { draw(3.0, BLUE) }",
+        "draw(3.0, BLUE); draw(@, RED); draw(4.0, BLUE);",
+    ] {
+        let before = format!("fn f() {{ a(); {} b(); }}", statement.replace('@', "tune!(«1.0»)"));
+        for other in ["GOLD", "palette::GOLD", "rgb(0.9, 0.8, 0.1)", "\"gold\""] {
+            follows(&before, &before.replace("RED", other));
+        }
+    }
+    refuses("fn f() { draw(tune!(«1.0»), RED); }", "fn f() { fill(tune!(«1.0»), GOLD); }");
+    refuses("fn f() { draw(tune!(«1.0»), RED); draw(tune!(1.0), BLUE); }", "fn f() { draw(tune!(1.0), GOLD); }");
+}
+
+#[test]
+fn the_renamed_twin_of_a_deleted_item_does_not_take_the_edit() {
+    for item in [
+        "fn NAME(p: &mut P) {\nlet speed = @;\np.go(speed);\n}\n",
+        "fn NAME() -> f32 { @ }\n",
+        "#[tunable] const NAME: f32 = 1.0 * @;\n",
+        "struct NAME;\nimpl NAME {\nfn speed() -> f32 {\n@\n}\n}\n",
+    ] {
+        let named = |name: &str, value: &str| item.replace("NAME", name).replace('@', value);
+        let (own, other) = (named("walk", "tune!(«1.0»)"), named("swim", "tune!(1.0)"));
+        let renamed = named("dive", "tune!(1.0)");
+        // The twin's old name may live on, and callers may come first.
+        for (above, below) in [("", ""), ("", "fn g() { fish.swim(); }"), ("fn main() { go(USED); }\n", "")] {
+            let file = |used: &str, items: &[&str]| format!("{}{}{below}", above.replace("USED", used), items.concat());
+            for before in [file("walk", &[&own, &other]), file("walk", &[&other, &own])] {
+                let (sandbox, after) = (tuned(&before, &[]), file("dive", &[&renamed]));
+                sandbox.write("src/a.rs", &after);
+                assert_eq!(sandbox.apply().conflicts.len(), 1, "{before}");
+                assert_eq!(sandbox.read("src/a.rs"), after);
+            }
+        }
+    }
+    // These two only start alike, so the rest tells which one was renamed.
+    let item = |name: &str, value: &str, last: &str| {
+        format!("fn {name}() {{\nlet speed = tune!({value});\ngo(speed);\n{last}();\n}}\n")
+    };
+    follows(&(item("walk", "1.0", "rest") + &item("swim", "«1.0»", "gasp")), &item("dive", "«1.0»", "gasp"));
+    refuses(&(item("walk", "«1.0»", "rest") + &item("swim", "1.0", "gasp")), &item("dive", "1.0", "gasp"));
+}
+
+#[test]
 fn a_pasted_look_alike_does_not_take_the_edit() {
     let (red, green) =
         (r#".with(Lamp { power: tune!(«1.0»), tint: "red" })"#, r#".with(Lamp { power: tune!(1.0), tint: "green" })"#);

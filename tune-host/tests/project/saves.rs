@@ -1,7 +1,5 @@
 //! What becomes of edits, history and presets when files are saved, switched or written by tune.
 
-use std::process::Command;
-
 use tune_host::Project;
 use tune_host::project::{Selection, State};
 use tune_host::store::Loaded;
@@ -23,16 +21,10 @@ fn notice(running: &mut Project) {
     running.settle().unwrap();
 }
 
-fn git(sandbox: &Sandbox, words: &[&str]) {
-    let mut git = Command::new("git");
-    git.args(["-c", "user.name=t", "-c", "user.email=t@example.invalid"]).args(words).current_dir(sandbox.path(""));
-    assert!(git.output().unwrap().status.success(), "git {words:?}");
-}
-
 fn repository() -> Sandbox {
     let sandbox = Sandbox::new(&[(FILE, GAME)]);
     for words in [&["init"][..], &["add", "."], &["commit", "-m", "one"]] {
-        git(&sandbox, words);
+        assert!(sandbox.git(words));
     }
     sandbox
 }
@@ -50,10 +42,10 @@ fn edits_are_in_force_again_after_a_stash_and_a_pop() {
     sandbox.set("lives", "3");
     let mut running = sandbox.open();
 
-    git(&sandbox, &["stash"]);
+    assert!(sandbox.git(&["stash"]));
     notice(&mut running);
     assert_eq!(values(&running), ["4.0", "3"]);
-    git(&sandbox, &["stash", "pop"]);
+    assert!(sandbox.git(&["stash", "pop"]));
     notice(&mut running);
     assert_eq!(values(&running), ["7.25", "3"]);
     assert_eq!(running.steps()[0].as_deref(), Some("lives"), "the switch is no step of the history");

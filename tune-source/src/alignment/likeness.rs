@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::identity::tree::{Node, Tree};
+use crate::identity::tree::{Node, Rank, Tree};
 
 /// What two nodes have in common, in words.
 #[derive(Clone, Copy, Debug)]
@@ -67,6 +67,24 @@ impl<'a> Comparer<'a> {
         let shared = count_shared(&old_name, &new_name);
         let is_same_name = shared > 0 && shared == old_name.len().min(new_name.len());
         !is_same_name && !self.old.words(old_end..old.words.end).eq(self.new.words(new_end..new.words.end))
+    }
+
+    /// Whether all that differs is inside one argument, field or element.
+    pub fn differs_in_one_clause(&self, old: &Node, new: &Node) -> bool {
+        let Some((old, new)) = self.only_changed_child(old, new) else { return false };
+        old.rank == new.rank && (old.rank == Rank::Clause || self.differs_in_one_clause(old, new))
+    }
+
+    /// The two versions of a child, if the others and the node's own words are as they were.
+    fn only_changed_child(&self, old: &Node, new: &Node) -> Option<(&'a Node, &'a Node)> {
+        if old.head != new.head || old.children.len() != new.children.len() {
+            return None;
+        }
+        let (old_tree, new_tree) = (self.old.tree, self.new.tree);
+        let pairs =
+            old.children.iter().zip(&new.children).map(|(&old, &new)| (&old_tree.nodes[old], &new_tree.nodes[new]));
+        let mut changed = pairs.filter(|(old, new)| old.exact != new.exact);
+        changed.next().filter(|_| changed.next().is_none())
     }
 
     /// The values of `old` that differ in `new`, which has the same shape.

@@ -126,6 +126,7 @@ impl<'a> Matcher<'a> {
         // A lone literal is known only by what is around it, and `1.0` may be anybody's.
         let kept = fates.iter().filter(|fate| matches!(fate, Fate::Became(..))).count();
         let is_rewritten = match old.rank {
+            _ if Comparer::new(old_tree, new_tree).differs_in_one_clause(old, new) => false,
             Rank::Part => kept < old.children.len().min(new.children.len()),
             _ => old.shape != new.shape,
         };

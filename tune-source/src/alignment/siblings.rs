@@ -295,7 +295,10 @@ impl<'a> Siblings<'a> {
         let trust = if has_rival || others.iter().any(|(likeness, _)| likeness.is_close()) {
             // The original and a copy were both changed, and either can have been changed more.
             Trust::Doubted
-        } else if is_retyped || likeness.is_nested() {
+        } else if is_retyped
+            || likeness.is_nested()
+            || self.comparer.differs_in_one_clause(self.old[old], self.new[new])
+        {
             Trust::Sure
         } else {
             Trust::IfSameLine

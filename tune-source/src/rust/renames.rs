@@ -1,7 +1,8 @@
 //! Finds the names that were changed between two versions of a file.
 //!
 //! A name was renamed if it has left the file, and a name that is new to the file stands in every
-//! one of its places.
+//! one of its places. That proves nothing if a look-alike of its declaration was deleted: the new
+//! name may be the look-alike's, which has closed the gap.
 
 use std::collections::{HashMap, HashSet};
 
@@ -23,7 +24,46 @@ pub(super) fn between<'a>(old: &Tokens<'a>, new: &Tokens<'a>) -> Renames<'a> {
     }
     let (old_places, new_places) = (by_places(old, &gone), by_places(new, &fresh));
     let renamed = |(places, name): (&u64, &Option<&'a str>)| name.zip(*old_places.get(places)?);
-    new_places.iter().filter_map(renamed).collect()
+    let (old_openings, new_openings) = (Openings::of(old, &gone), Openings::of(new, &fresh));
+    let has_lost_twin = |name: &str| {
+        let Some(opening) = old_openings.by_name.get(name) else { return false };
+        let (before, after) = (old_openings.counts[opening], new_openings.counts.get(opening).copied().unwrap_or(0));
+        before > 1 && after < before
+    };
+    new_places.iter().filter_map(renamed).filter(|(_, old_name)| !has_lost_twin(old_name)).collect()
+}
+
+/// How the declarations of a file start, apart from their names.
+#[derive(Default)]
+struct Openings<'a> {
+    /// The first of each name.
+    by_name: HashMap<&'a str, u64>,
+    counts: HashMap<u64, usize>,
+}
+
+impl<'a> Openings<'a> {
+    fn of(tokens: &Tokens<'a>, changed: &HashSet<&str>) -> Self {
+        let mut openings = Self::default();
+        for (index, name) in tokens.all.iter().enumerate().filter(|(_, token)| token.kind == TokenKind::Word) {
+            let keyword = tokens.before(index);
+            let declares = matches!(keyword, "const" | "static" | "fn" | "let" | "struct" | "enum" | "mod" | "impl")
+                || (keyword == "mut" && matches!(tokens.before(index - 1), "let" | "static"));
+            if !declares {
+                continue;
+            }
+            let rest = tokens.all[index + 1..].iter().take_while(|token| !matches!(token.text, ";" | "}"));
+            let words = rest.filter(|token| is_word(token.kind)).take(FIRST_REACH);
+            let masked = words.map(|token| Hash::of(if changed.contains(token.text) { "" } else { token.text }));
+            let opening = masked.fold(Hash::of(keyword), Hash::and).0;
+            openings.by_name.entry(name.text).or_insert(opening);
+            *openings.counts.entry(opening).or_default() += 1;
+        }
+        openings
+    }
+}
+
+fn is_word(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::Word | TokenKind::Scalar)
 }
 
 fn names<'a>(tokens: &Tokens<'a>) -> HashSet<&'a str> {
@@ -39,7 +79,6 @@ struct Places {
 
 /// Each of `changed`, by a hash of all its places, or `None` where two have the same.
 fn by_places<'a>(tokens: &Tokens<'a>, changed: &HashSet<&'a str>) -> HashMap<u64, Option<&'a str>> {
-    let is_word = |kind| matches!(kind, TokenKind::Word | TokenKind::Scalar);
     let words: Vec<&str> = tokens.all.iter().filter(|token| is_word(token.kind)).map(|token| token.text).collect();
     let mut all: HashMap<&str, Places> = HashMap::new();
     for (index, &word) in words.iter().enumerate().filter(|(_, word)| changed.contains(*word)) {

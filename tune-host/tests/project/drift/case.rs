@@ -1,15 +1,12 @@
 //! One case: tunes a file, edits it, applies, and sees what became of each edit.
 
-use std::collections::HashSet;
-
 use fastrand::Rng;
 use tune_host::Project;
 use tune_host::project::{Entry, State};
-use tune_host::store::{List, Listed};
 use tune_source::Kind;
 
-use super::corpus::{Sample, is_tunable};
-use super::edits::{Editor, Step, split_by_platform};
+use super::corpus::Sample;
+use super::edits::{Editor, Step, add_twin, split_by_platform};
 use super::fairness::Fairness;
 use super::typing::Typist;
 use super::version::{Identity, Token, Version, magnitude};
@@ -18,6 +15,17 @@ use crate::sandbox::Sandbox;
 pub const FILE: &str = "src/game.rs";
 /// How many of the literals around one place are candidates for tuning.
 const NEIGHBOURHOOD: usize = 32;
+
+/// What happens to the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Plot {
+    /// One to five operations of any kind.
+    Anything,
+    /// An argument beside a tuned one is replaced, and nothing else.
+    Neighbour,
+    /// The tuned item has a twin. One of them is deleted and the other renamed, and up to two operations follow.
+    Twin,
+}
 
 pub struct Case {
     pub first: Version,
@@ -46,10 +54,14 @@ pub enum Verdict {
     Lost,
 }
 
-/// `None` if syn cannot read the sample.
-pub fn run(sample: &Sample, focus: usize, is_running: bool, mut random: Rng) -> Option<Case> {
+/// `None` if syn cannot read the sample, or the plot does not fit it.
+pub fn run(sample: &Sample, focus: usize, plot: Plot, is_running: bool, mut random: Rng) -> Option<Case> {
     let mut first = Version::first(sample.text.clone())?;
-    if random.u32(..6) == 0 {
+    let mut twins = None;
+    if plot == Plot::Twin {
+        let (version, names) = add_twin(&first, focus, &mut random)?;
+        (first, twins) = (version, Some(names));
+    } else if random.u32(..6) == 0 {
         first = split_by_platform(&first, focus).unwrap_or(first);
     }
     let sandbox = Sandbox::new(&[(FILE, &first.text)]);
@@ -58,11 +70,19 @@ pub fn run(sample: &Sample, focus: usize, is_running: bool, mut random: Rng) -> 
     let tuned = tune(&mut project, &first, focus, &mut typist, &mut random);
     let identities: Vec<Identity> = tuned.iter().map(|(token, _)| token.identity).collect();
 
-    let count = random.usize(1..=5);
+    let count = match plot {
+        Plot::Anything => random.usize(1..=5),
+        Plot::Neighbour => 1,
+        Plot::Twin => random.usize(1..=3),
+    };
     let mut editor = Editor { random, typist, fairness: Fairness::new(&first), now: first.clone() };
     let mut history = Vec::new();
     for _ in 0..count {
-        history.extend(editor.edit(&identities));
+        history.extend(match twins.take() {
+            Some(twins) => Some(editor.replace_by_twin(twins)?),
+            None if plot == Plot::Neighbour => Some(editor.change_neighbour(&identities)?),
+            None => editor.edit(&identities),
+        });
         sandbox.write(FILE, &editor.now.text);
         if is_running {
             let path = project.workspace().path_of(FILE);
@@ -91,12 +111,7 @@ pub fn run(sample: &Sample, focus: usize, is_running: bool, mut random: Rng) -> 
 
 /// Lists the file's numbers as an `--auto` build does.
 pub fn open_with_auto(sandbox: &Sandbox) -> Project {
-    let mut project = sandbox.open();
-    let file = project.adopt(&project.workspace().path_of(FILE)).unwrap();
-    let ids: HashSet<_> = file.places().filter(|place| is_tunable(place.site())).map(|place| place.id()).collect();
-    let lock = project.lock().unwrap();
-    Listed([(FILE.to_owned(), ids)].into()).save(&lock, &project.workspace().store_folder(), List::Live).unwrap();
-    drop(lock);
+    sandbox.list_as_auto(&[FILE]);
     sandbox.open()
 }
 

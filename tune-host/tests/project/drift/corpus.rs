@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use tune_source::{Document, Position, Site};
+use tune_source::Document;
 use walkdir::WalkDir;
+
+use crate::sandbox::is_tunable;
 
 pub struct Sample {
     pub path: PathBuf,
@@ -43,11 +45,4 @@ fn sample(path: PathBuf) -> Option<Sample> {
     let document = Document::rust(text.clone()).ok()?;
     let numbers: Vec<_> = document.sites.iter().filter(|site| is_tunable(site)).map(|site| site.span.start).collect();
     (numbers.len() >= 4).then_some(Sample { path, text, numbers })
-}
-
-/// Whether a site is a number that `--auto` would take.
-pub fn is_tunable(site: &Site) -> bool {
-    site.literal.as_ref().is_ok_and(|literal| literal.kind.is_number())
-        && matches!(site.position, Position::Free | Position::Constant)
-        && !site.is_unsafe
 }

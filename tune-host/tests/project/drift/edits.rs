@@ -27,7 +27,8 @@ pub struct Step {
 impl Editor<'_> {
     /// Makes one operation, mostly at or beside one of the `tuned` literals. `None` if no fair one turns up.
     pub fn edit(&mut self, tuned: &[Identity]) -> Option<Step> {
-        (0..30).find_map(|_| self.attempt(tuned))
+        let neighbour = if self.random.u32(..12) == 0 { self.change_neighbour(tuned) } else { None };
+        neighbour.or_else(|| (0..30).find_map(|_| self.attempt(tuned)))
     }
 
     fn attempt(&mut self, tuned: &[Identity]) -> Option<Step> {
@@ -55,6 +56,38 @@ impl Editor<'_> {
         let place = self.now.describe(&self.now.tokens_in(node)[0]);
         self.now = next;
         Some(Step { action, sort: list.sort, place })
+    }
+
+    /// Replaces an argument beside one that holds a `tuned` literal.
+    pub fn change_neighbour(&mut self, tuned: &[Identity]) -> Option<Step> {
+        (0..60).find_map(|_| {
+            let (list, index) = self.aim(tuned)?;
+            let next = self.replace_argument(&list, index).filter(|next| self.fairness.allows(next))?;
+            let place = self.now.describe(&self.now.tokens_in(&list.nodes[index])[0]);
+            self.now = next;
+            Some(Step { action: "replace an argument", sort: list.sort, place })
+        })
+    }
+
+    /// Deletes one of two items that differ only in these names, and renames the other.
+    pub fn replace_by_twin(&mut self, mut twins: [Identity; 2]) -> Option<Step> {
+        self.random.shuffle(&mut twins);
+        let deleted = self.now.find(twins[0])?;
+        let place = self.now.describe(deleted);
+        let (list, index) = item_around(&self.now, deleted.span.start)?;
+        self.now = self.delete(&list, index)?;
+        let kept = self.now.find(twins[1])?.clone();
+        self.now = self.rename_everywhere(&kept)?;
+        Some(Step { action: "delete and rename a twin", sort: list.sort, place })
+    }
+
+    /// Puts a name or a path in the place of an argument that holds no number.
+    fn replace_argument(&mut self, list: &List, index: usize) -> Option<Version> {
+        let node = &list.nodes[index];
+        require(matches!(list.sort, Sort::Arguments | Sort::Tuple) && list.nodes.len() > 1)?;
+        require(self.now.tokens_in(node).iter().all(|token| self.now.number(token).is_none()))?;
+        let path = if self.random.bool() { "palette::" } else { "" };
+        self.now.replace([(node.clone(), Typed(format!("{path}{}", self.typist.name("GOLD"))))])
     }
 
     /// A list at any depth, and one of its nodes.
@@ -139,7 +172,13 @@ impl Editor<'_> {
         let declares =
             |pair: &&[Token]| ["const", "let", "mut", "fn"].contains(&now.spelling(&pair[0])) && is_name(now, &pair[1]);
         let declarations: Vec<_> = now.tokens_in(&(0..node.end)).windows(2).rev().filter(declares).take(2).collect();
-        let old = now.spelling(&self.random.choice(declarations)?[1]);
+        let name = self.random.choice(declarations)?[1].clone();
+        self.rename_everywhere(&name)
+    }
+
+    fn rename_everywhere(&mut self, name: &Token) -> Option<Version> {
+        let now = &self.now;
+        let old = now.spelling(name);
         let new = self.typist.name(old);
         let uses = now.tokens.iter().filter(|token| now.spelling(token) == old);
         now.replace(uses.map(|token| (token.span.clone(), Typed(new.clone()))))
@@ -209,6 +248,30 @@ pub fn split_by_platform(version: &Version, offset: usize) -> Option<Version> {
     let space = line_break_before(version, node)?;
     let (before, code, after) = (&version.text[..node.start], &version.text[node.clone()], &version.text[node.end..]);
     Version::first(format!("{before}#[cfg(unix)]{space}{code}{space}#[cfg(windows)]{space}{code}{after}"))
+}
+
+/// Copies the function or constant around `offset` under another name, to a later place. Gives both names.
+pub fn add_twin(version: &Version, offset: usize, random: &mut Rng) -> Option<(Version, [Identity; 2])> {
+    const TWIN: &str = "look_alike";
+    let (list, index) = item_around(version, offset)?;
+    let node = &list.nodes[index];
+    let declares =
+        |pair: &&[Token]| ["fn", "const"].contains(&version.spelling(&pair[0])) && is_name(version, &pair[1]);
+    let name = &version.tokens_in(node).windows(2).find(declares)?[1];
+    let text = &version.text;
+    let copy = format!("{}{TWIN}{}", &text[node.start..name.span.start], &text[name.span.end..node.end]);
+    let later = if random.bool() { index } else { random.usize(index..list.nodes.len()) };
+    let (before, after) = text.split_at(list.nodes[later].end);
+    let doubled = Version::first(format!("{before}{}{copy}{after}", line_break_before(version, node)?))?;
+    let twin = doubled.tokens.iter().find(|token| doubled.spelling(token) == TWIN)?.identity;
+    Some((doubled, [name.identity, twin]))
+}
+
+/// The innermost item around `offset`, in its list.
+fn item_around(version: &Version, offset: usize) -> Option<(List, usize)> {
+    let lists = version.lists.iter().filter(|list| matches!(list.sort, Sort::Items | Sort::Members));
+    let around = lists.filter_map(|list| Some((list, list.nodes.iter().position(|node| node.contains(&offset))?)));
+    around.min_by_key(|(list, index)| list.nodes[*index].len()).map(|(list, index)| (list.clone(), index))
 }
 
 /// The line end and the indentation before a node, if it begins its line.

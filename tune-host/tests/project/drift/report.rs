@@ -50,6 +50,11 @@ impl Tally {
         }
     }
 
+    /// How many of a hundred edits whose own line changed were placed.
+    pub fn changed_rate(&self) -> f64 {
+        percent(self.placed - self.surviving_placed, self.tuned - self.surviving)
+    }
+
     /// How many of a hundred edits whose own line survives were placed.
     pub fn surviving_rate(&self) -> f64 {
         percent(self.surviving_placed, self.surviving)
@@ -61,6 +66,7 @@ impl fmt::Display for Tally {
         writeln!(out, "{} cases\n  {:?}\n  {:?}", self.cases, self.actions, self.sorts)?;
         writeln!(out, "{} edits: {:.2}% placed, {} kept", self.tuned, percent(self.placed, self.tuned), self.kept)?;
         writeln!(out, "{} whose own line survives: {:.2}% placed", self.surviving, self.surviving_rate())?;
+        writeln!(out, "{} others: {:.2}% placed", self.tuned - self.surviving, self.changed_rate())?;
         for (name, seeds) in [("wrong", &self.wrong), ("lost", &self.lost), ("kept on such a line", &self.unplaced)] {
             let first: Vec<u64> = seeds.chunk_by(u64::eq).map(|same| same[0]).take(30).collect();
             writeln!(out, "{} {name}, first with the seeds {first:?}", seeds.len())?;
