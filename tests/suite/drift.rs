@@ -1,5 +1,7 @@
 //! An edit follows its site while the source changes around it, or becomes a conflict.
 
+mod unrest;
+
 use std::fs;
 
 use serde_json::json;

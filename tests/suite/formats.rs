@@ -63,6 +63,19 @@ fn edits_history_writes_and_presets_of_format_2_open_whole() {
 }
 
 #[test]
+fn a_dropped_conflict_and_a_renamable_edit_of_format_3_open_whole() {
+    let project = restored("format-3");
+    // `src/game.rs` has the same constant.
+    fs::rename(project.path("src/foes.rs"), project.path("src/orcs.rs")).unwrap();
+    let mut game = project.start();
+    game.api().post("/api/undo", json!({})).expect(200);
+    assert_eq!(game.show(), "6");
+    assert_eq!(game.value("jump")["conflict"]["tuned"], "7.25");
+    project.tune(&["apply"]).exits(3);
+    assert_mentions(&project.read("src/orcs.rs"), &["SPEED: f32 = 3.5;"]);
+}
+
+#[test]
 fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
     let page = Page::read("docs/formats.md");
     let shown = page.example("json");

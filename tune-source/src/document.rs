@@ -7,7 +7,7 @@ use crate::formats::{Addition, Old};
 use crate::identity::Index;
 use crate::patch::Patch;
 use crate::scan::{Cursor, Scan, line_starts};
-use crate::{Choices, Digest, Kind, Literal, Site, Syntax, data, rust};
+use crate::{Choices, Digest, Kind, Literal, Site, Syntax, data, merge, rust};
 
 /// What sort of file a document is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -68,7 +68,7 @@ impl Document {
     /// The largest Rust file that is scanned.
     pub const MAX_RUST_BYTES: usize = 16 * 1024 * 1024;
 
-    /// Scans Rust source, which need not compile. Fails only past a limit of size or nesting.
+    /// Scans Rust source, which need not compile. Fails only in a merge, or past a limit of size or nesting.
     pub fn rust(text: String) -> Result<Self, String> {
         if text.len() > Self::MAX_RUST_BYTES {
             return Err("it is larger than 16 MiB".to_owned());
@@ -76,7 +76,7 @@ impl Document {
         Self::scan(text, Format::Rust, Syntax::default(), rust::scan)
     }
 
-    /// Scans a data file. Fails if it does not parse, or past a limit.
+    /// Scans a data file. Fails if it does not parse, in a merge, or past a limit.
     pub fn data(text: String, syntax: Syntax) -> Result<Self, String> {
         Self::scan(text, Format::Data, syntax, |text, line_starts| data::sites::of_data(text, syntax, line_starts))
     }
@@ -106,8 +106,9 @@ impl Document {
         scanner: impl FnOnce(&str, &[usize]) -> Result<Scan, String>,
     ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
-        let Scan { sites, enums, index, is_whole, additions } = scanner(&text, &line_starts)?;
-        Ok(Self {
+        let blame_merge = |problem| merge::opening(&text).map_or(problem, |offset| merge::describe(&text, offset));
+        let Scan { sites, enums, index, is_whole, additions } = scanner(&text, &line_starts).map_err(blame_merge)?;
+        let document = Self {
             text,
             format,
             syntax,
@@ -118,7 +119,11 @@ impl Document {
             line_starts,
             additions,
             digest: OnceLock::new(),
-        })
+        };
+        match merge::bare_marker(&document) {
+            Some(offset) => Err(merge::describe(&document.text, offset)),
+            None => Ok(document),
+        }
     }
 
     /// What names this version of the file.

@@ -13,6 +13,7 @@ mod identity;
 mod literal;
 #[cfg(feature = "manifest")]
 pub mod manifest;
+pub mod merge;
 mod nearest;
 mod options;
 pub mod patch;

@@ -2,6 +2,7 @@
 
 use tune_source::{Found, Id};
 
+use super::judging::CHANGED_AROUND;
 use super::placements::{Placement, Standing};
 use super::{Place, Project, State};
 use crate::Error;
@@ -76,7 +77,8 @@ impl Project {
             let value = target.rules().check(placement.value(edit)).map_err(|reason| refuse(&reason))?;
             self.draft(&mut draft, id, target, value);
         }
-        self.commit_step(&lock, draft, None).map(|()| claimed.len())
+        // Accepting changes no value, so it is no step of the history.
+        self.commit(&lock, draft.record).map(|()| claimed.len())
     }
 
     /// Takes edits out of force, each given with its value and the reason. They stay as conflicts
@@ -118,9 +120,26 @@ impl Project {
 
     fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
         let mut draft = Draft::default();
-        for Change { target, before, after, .. } in step.changes {
+        for Change { target, before, after, displaced, .. } in step.changes {
             let (id, now) = self.present(target.clone());
-            let value = if matches!(direction, History::Undid) { before } else { after };
+            let was_drop = target.rules().same(&after, &target.source);
+            let value = match (&direction, displaced) {
+                // The step's value has been written since, and only an edit can take that back.
+                (History::Undid, Some(_)) if !was_drop && now.rules().same(&now.source, &after) => {
+                    target.source.clone()
+                }
+                (History::Undid, Some(displaced)) => {
+                    draft.record.drop.extend(self.placements.key_of(id).filter(|_| !was_drop));
+                    draft.record.put.push(*displaced);
+                    continue;
+                }
+                (_, Some(displaced)) if was_drop && self.journal.ledger.edits.contains_key(&displaced.0) => {
+                    draft.record.drop.push(displaced.0);
+                    continue;
+                }
+                (History::Undid, None) => before,
+                _ => after,
+            };
             let value = now.value_for(&target, &value);
             self.draft(&mut draft, id, now, value);
         }
@@ -174,13 +193,19 @@ impl Project {
         // Tuning on at a likely site accepts it.
         let is_there = |placement: &Placement| placement.place.as_ref().and_then(Place::spot) == target.spot;
         let bridge = old.filter(|(_, placement)| !placement.is_certain && is_there(placement));
-        draft.record.bridges.extend(bridge.and_then(|(edit, placement)| accepted(edit, placement)));
-        let rules = target.rules();
-        if !rules.same(&before, &value) {
-            draft.changes.push(Change::new(target.clone(), before, value.clone()));
+        let bridge = bridge.and_then(|(edit, placement)| accepted(edit, placement));
+        let mut change = Change::new(target.clone(), before, value.clone());
+        if let Some((key, (edit, placement))) = key.zip(old)
+            && (edit.aside.is_some() || !matches!(placement.standing, Standing::Ready | Standing::Done))
+        {
+            // The bridge outlasts an undo, and would make the site certain.
+            let doubt = edit.doubt.clone().or(bridge.as_ref().map(|_| CHANGED_AROUND.to_owned()));
+            change.displaced = Some(Box::new((key, Edit { doubt, ..edit.clone() })));
         }
+        draft.record.bridges.extend(bridge);
+        draft.changes.extend(Some(change).filter(|change| !change.is_none()));
         draft.record.drop.extend(key);
-        if !rules.same(&value, &target.source) {
+        if !target.rules().same(&value, &target.source) {
             // A new key tells programs to end a bypass, even if the value is the same.
             draft.record.put.push((self.journal.new_key(), Edit::new(target, value)));
         }

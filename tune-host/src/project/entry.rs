@@ -118,10 +118,11 @@ impl Project {
                 self.entry_at(place, id)
             }
             (Some(_), _) => return None,
-            (None, Some(target)) => Entry {
-                note: Some("the source no longer shows this value; rebuild to catch up".to_owned()),
-                ..Entry::of(id, target.clone())
-            },
+            (None, Some(target)) => {
+                let complaint = self.sources.file(&target.file).and_then(|file| file.complaint());
+                let lost = || "the source no longer shows this value; rebuild to catch up".to_owned();
+                Entry { note: Some(complaint.unwrap_or_else(lost)), ..Entry::of(id, target.clone()) }
+            }
             (None, None) => Entry::of(id, pending?.0.target.clone()),
         };
         let Some((edit, placement)) = pending else {

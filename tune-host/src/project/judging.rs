@@ -7,7 +7,10 @@ use super::knowledge::Knowledge;
 use super::locating::{Locator, place_in};
 use super::placements::{Placement, Standing};
 use crate::sources::Place;
-use crate::store::{Aside, Edit, Key};
+use crate::store::{Aside, Edit, Key, Target};
+
+/// Why an edit at a likely site is not in force.
+pub(super) const CHANGED_AROUND: &str = "the code around it changed, so this may not be the same literal";
 
 pub(super) struct Judge<'a> {
     pub locator: Locator<'a>,
@@ -36,14 +39,7 @@ impl Judge<'_> {
             return Placement::new(edit.target.id(), None, false, Standing::Aside);
         }
         let Some(place) = place else {
-            let stuck = |reason: &str| Standing::Stuck(reason.to_owned());
-            let standing = match self.locator.sources.file(&edit.target.file).map(|file| &file.problem) {
-                _ if found == Found::Ambiguous => stuck("several literals look like the one that was tuned"),
-                None => stuck("its file is gone"),
-                Some(None) => stuck("its literal is no longer in the source"),
-                Some(Some(problem)) => Standing::Broken(format!("its file cannot be scanned: {problem}")),
-            };
-            return Placement::new(edit.target.id(), None, false, standing);
+            return Placement::new(edit.target.id(), None, false, self.why_lost(&edit.target, found));
         };
         // While a program still runs the old site, the edit stays on that site's entry.
         let id = Some(edit.target.id())
@@ -56,6 +52,23 @@ impl Judge<'_> {
         let is_typed_over = edit.aside == Some(Aside::Typed) && standing != Standing::Done;
         let standing = if is_out || is_typed_over { Standing::Aside } else { standing };
         Placement { id, place: Some(place), is_certain, standing, merged: merged.map(|edit| edit.value) }
+    }
+
+    fn why_lost(&self, target: &Target, found: Found) -> Standing {
+        let sources = self.locator.sources;
+        let own = sources.file(&target.file);
+        if let Some(problem) = own.and_then(|file| file.problem.as_ref()) {
+            return Standing::Broken(format!("its file cannot be scanned: {problem}"));
+        }
+        if found == Found::Ambiguous {
+            return Standing::Stuck("several literals look like the one that was tuned".to_owned());
+        }
+        let has_left = target.format == Format::Rust && own.is_none_or(|file| !file.document.has_item(&target.anchor));
+        if has_left && let Some(other) = sources.rust_file_in_merge() {
+            return Standing::Broken(format!("it may have moved to {}, which has a merge conflict", other.name));
+        }
+        let reason = if own.is_some() { "its literal is no longer in the source" } else { "its file is gone" };
+        Standing::Stuck(reason.to_owned())
     }
 
     fn standing(&self, edit: &Edit, place: &Place, is_certain: bool) -> Standing {
@@ -78,7 +91,7 @@ impl Judge<'_> {
         } else if let Err(reason) = rules.check(&edit.value) {
             Standing::Stuck(reason)
         } else if !is_certain {
-            Standing::Unsure("the code around it changed, so this may not be the same literal".to_owned())
+            Standing::Unsure(CHANGED_AROUND.to_owned())
         } else if edit.target.wrapped && !now.wrapped {
             Standing::Unsure("its wrapper was removed".to_owned())
         } else if let Some(doubt) = &edit.doubt {

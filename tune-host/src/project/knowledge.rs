@@ -34,9 +34,14 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    /// Whether a file is known to have values, whatever its text mentions.
-    pub fn has_sites_in(&self, file: &str) -> bool {
-        self.seen.0.contains_key(file) || self.auto.0.contains_key(file) || self.fixed.0.contains_key(file)
+    /// Whether the bare literals of an `--auto` build are listed.
+    pub fn lists_auto(&self) -> bool {
+        !self.auto.0.is_empty() || !self.fixed.0.is_empty()
+    }
+
+    /// Whether a file may have values, whatever its text mentions. Bare literals can have moved to any file.
+    pub fn may_have_sites_in(&self, file: &str) -> bool {
+        self.lists_auto() || self.seen.0.contains_key(file)
     }
 
     /// Says whether they are new.
@@ -141,6 +146,7 @@ impl Knowledge {
             source: literal.map_or(place.spelling(), |literal| &literal.value).to_owned(),
             wrapped: site.is_wrapped(),
             movable: false,
+            renamable: false,
         }
     }
 
@@ -183,10 +189,12 @@ impl Knowledge {
             seen.0.entry(file.to_owned()).or_default().insert(id, sighting);
         }
         seen.0.retain(|file, sites| {
-            // A data file may be another program's, or broken for the moment.
-            let is_unscanned = sources.file(file).is_none_or(|file| file.problem.is_some());
-            let is_unknown =
-                is_unscanned && sources.formats.of(file) != Format::Rust && sources.workspace.path_of(file).is_file();
+            let is_unknown = match sources.file(file) {
+                // It may be broken only for the moment.
+                Some(file) => file.problem.is_some(),
+                // A data file may be another program's.
+                None => sources.formats.of(file) != Format::Rust && sources.workspace.path_of(file).is_file(),
+            };
             sites.retain(|id, _| is_unknown || sources.place(*id).is_some());
             !sites.is_empty()
         });

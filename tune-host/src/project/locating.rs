@@ -42,8 +42,11 @@ impl Locator<'_> {
         let has_left = own.is_none_or(|file| {
             file.problem.is_none() && file.document.is_whole && !file.document.has_item(&target.anchor)
         });
-        if matches!(at_home.0, Found::Certain(_)) || !has_left || !target.movable {
+        if matches!(at_home.0, Found::Certain(_)) || !has_left {
             return at_home;
+        }
+        if !target.movable {
+            return self.locate_in_renamed_file(target).unwrap_or(at_home);
         }
         let others = self.sources.files().filter(|file| file.name != target.file);
         let mut hits = others.map(|file| (file, file.document.locate_moved(&target.anchor)));
@@ -55,6 +58,19 @@ impl Locator<'_> {
                 let by_text = target.spot.as_ref().and_then(|spot| self.trace(target, spot, file));
                 place_in(file, by_text.filter(|found| *found != Found::Gone).unwrap_or(found))
             }
+        }
+    }
+
+    /// An item that other files have too, such as `const SPEED`, is known by the whole text around it.
+    fn locate_in_renamed_file(&self, target: &Target) -> Option<(Found, Option<Place>)> {
+        let spot = target.spot.as_ref().filter(|_| target.renamable)?;
+        let has_text = |file: &&Arc<SourceFile>| {
+            file.document.format == target.format && file.document.digest() == spot.text.digest()
+        };
+        match self.sources.files().filter(has_text).collect::<Vec<_>>()[..] {
+            [] => None,
+            [file] => Some(place_in(file, Found::Certain(file.document.site_starting_at(spot.offset)?))),
+            _ => Some((Found::Ambiguous, None)),
         }
     }
 

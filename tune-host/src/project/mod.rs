@@ -23,7 +23,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tune_source::{Alignment, Document, Found, Id, Type};
+use tune_source::{Alignment, Document, Format, Found, Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
@@ -178,7 +178,9 @@ impl Project {
     /// All that an edit remembers about a site. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place) -> Result<Target, String> {
         let target = self.unmovable_target(place)?;
-        Ok(Target { movable: self.sources.is_unique(&target.anchor), ..target })
+        let movable = self.sources.is_unique(&target.anchor);
+        let renamable = !movable && target.format == Format::Rust && self.sources.has_unique_text(&place.file);
+        Ok(Target { movable, renamable, ..target })
     }
 
     /// [`Project::target`] for a site that is not to be followed into another file.

@@ -18,13 +18,13 @@ impl Project {
         if !self.sources.is_walked() {
             self.knowledge.seen = Seen::load(&self.workspace().store_folder());
         }
-        self.sources.walk(|file| self.knowledge.has_sites_in(file));
+        self.sources.walk(|file| self.knowledge.may_have_sites_in(file));
         self.place_touched();
     }
 
     /// Starts or stops listing the bare literals of the last `--auto` build.
     pub fn list_auto(&mut self, on: bool) {
-        if !on && self.knowledge.auto.0.is_empty() && self.knowledge.fixed.0.is_empty() {
+        if !on && !self.knowledge.lists_auto() {
             return;
         }
         let folder = self.workspace().store_folder();

@@ -97,9 +97,13 @@ impl Project {
         trail.extend(old.spot.clone());
         trail.retain(|spot| Some(spot.text.digest()) != text(&now));
         trail.drain(..trail.len().saturating_sub(MAX_TRAIL));
-        let movable = now.movable || (!self.sources.is_walked() && old.movable);
+        // A copy can hide in a file that was not scanned.
+        let sees_all = self.sources.is_walked()
+            && (old.wrapped || self.knowledge.lists_auto())
+            && self.sources.rust_file_in_merge().is_none();
+        let (movable, renamable) = if sees_all { (now.movable, now.renamable) } else { (old.movable, old.renamable) };
         Some(Edit {
-            target: Target { types: types.clone(), wrapped: old.wrapped, movable, ..now },
+            target: Target { types: types.clone(), wrapped: old.wrapped, movable, renamable, ..now },
             value: placement.value(edit).to_owned(),
             doubt: edit.doubt.clone(),
             aside: None,

@@ -114,9 +114,10 @@ impl Binding {
         });
         in_own_file.or_else(|| {
             // Its item may have moved to another file, or the user may have said where it is.
-            let mut others = start.files.values().filter(|file| file.real != self.site.file);
-            let movable = others.all(|file| file.document.locate_moved(&last.site().anchor) == Found::Gone);
-            let (found, place) = project.locate(&Target { movable, ..project.unmovable_target(last).ok()? });
+            let others = || start.files.values().filter(|file| file.real != self.site.file);
+            let movable = others().all(|file| file.document.locate_moved(&last.site().anchor) == Found::Gone);
+            let renamable = !others().any(|file| file.has_text_of(&last.file));
+            let (found, place) = project.locate(&Target { movable, renamable, ..project.unmovable_target(last).ok()? });
             place.filter(|_| found.certain().is_some())
         })
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_source::{Digest, Document, Format, Id, Site};
+use tune_source::{Digest, Document, Format, Id, Site, merge};
 
 use crate::files::Stamp;
 use crate::store::{Spot, Text, micros};
@@ -76,6 +76,16 @@ impl SourceFile {
     /// A sentence about why it could not be scanned.
     pub fn complaint(&self) -> Option<String> {
         Some(format!("cannot scan {}: {}", self.name, self.problem.as_ref()?))
+    }
+
+    /// Whether it could not be scanned because it has a merge's markers.
+    pub(crate) fn is_in_merge(&self) -> bool {
+        self.problem.as_deref().is_some_and(merge::is_reason)
+    }
+
+    /// Whether both were scanned from the same text.
+    pub(crate) fn has_text_of(&self, other: &Self) -> bool {
+        self.document.text.len() == other.document.text.len() && self.document.digest() == other.document.digest()
     }
 
     /// All its sites.

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tune_source::{Anchor, HashedMap, Id};
+use tune_source::{Anchor, Format, HashedMap, Id};
 
 pub use file::{Place, SourceFile};
 use formats::Formats;
@@ -117,6 +117,16 @@ impl Sources {
     /// Whether a site's item is like no other, so that it can be followed into another file.
     pub fn is_unique(&self, anchor: &Anchor) -> bool {
         self.is_walked() && anchor.moved_key().and_then(|key| self.bodies.get(&key)) == Some(&1)
+    }
+
+    /// Whether no other file has the text of this one, so that it can be followed to another name.
+    pub fn has_unique_text(&self, file: &SourceFile) -> bool {
+        self.is_walked() && !self.files().any(|other| other.name != file.name && other.has_text_of(file))
+    }
+
+    /// One of the Rust files whose items are hidden until a merge is resolved.
+    pub fn rust_file_in_merge(&self) -> Option<&Arc<SourceFile>> {
+        self.files().find(|file| file.is_in_merge() && self.formats.of(&file.name) == Format::Rust)
     }
 
     /// Records why a program refuses a data file, or that none does. Says whether that is news.

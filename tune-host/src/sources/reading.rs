@@ -5,10 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tune_source::{Digest, Document, Format, data};
+use tune_source::{Digest, Document, Format, data, merge};
 
 use super::{Refusal, SourceFile, Sources};
 use crate::files::Stamp;
+use crate::git;
 
 /// FAT keeps times in steps of this size, and Linux in steps of a few milliseconds.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
@@ -42,7 +43,7 @@ impl Sources {
             return Finding::Same;
         }
         let Some((stamp, real)) = stamp.zip(path.canonicalize().ok()) else { return Finding::Gone };
-        let (text, stamp) = read(&real, stamp, is_data);
+        let (text, mut stamp) = read(&real, stamp, is_data);
         let (text, mut refusal) = match self.refusals.get(&real).cloned() {
             Some(Refusal { reason, last_good }) => (Ok(last_good.to_string()), Some(reason)),
             None => (text, None),
@@ -51,11 +52,12 @@ impl Sources {
             || was_scanned
             || text.as_ref().is_ok_and(|text| ["tune", "tunable", "Choice"].iter().any(|word| text.contains(word)));
         let old_problem = old.and_then(|old| old.problem.clone());
-        let digest = text.as_deref().ok().filter(|_| old_problem.is_some()).map(Digest::of);
-        let document = match (text, old) {
+        let mut digest = text.as_deref().ok().filter(|_| old_problem.is_some()).map(Digest::of);
+        let has_opening = scanned && text.as_deref().is_ok_and(|text| merge::opening(text).is_some());
+        let mut document = match (text, old) {
             _ if !scanned => Ok(Arc::default()),
             (Ok(text), Some(old)) if was_scanned && old.problem.is_none() && old.document.text == text => {
-                if old.stamp == stamp && old.refusal == refusal {
+                if old.stamp == stamp && old.refusal == refusal && !has_opening {
                     return Finding::Same;
                 }
                 Ok(old.document.clone())
@@ -67,8 +69,10 @@ impl Sources {
             // A data file that stops parsing keeps its rows and its edits' places until the next good save.
             (Ok(text), Some(old)) if old.document.format != Format::Rust => {
                 self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
-                    let Err(fault) = old.document.syntax.parse(&text) else { return Err(problem) };
-                    refusal = Some(format!("{name}: {}", fault.describe(&text)));
+                    if !merge::is_reason(&problem) && old.document.syntax.parse(&text).is_ok() {
+                        return Err(problem);
+                    }
+                    refusal = Some(format!("{name}: {problem}"));
                     // It may have been asked for more keys since.
                     if was_scanned {
                         Ok(old.document.clone())
@@ -79,6 +83,10 @@ impl Sources {
             }
             (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
         };
+        if has_opening && let Some(problem) = document.as_ref().ok().and_then(|it| quoted_conflict(it, &real)) {
+            // `git add` ends this and leaves the file as it is, so the next look must ask again.
+            (document, digest, stamp.length) = (Err(problem), None, u64::MAX);
+        }
         let (document, problem) =
             document.map_or_else(|problem| (Arc::default(), Some(problem)), |document| (document, None));
         Finding::New(Arc::new(SourceFile {
@@ -92,6 +100,12 @@ impl Sources {
             digest,
         }))
     }
+}
+
+/// Markers inside a string or a comment leave a file that scans. Only git knows whether they are a merge's.
+fn quoted_conflict(document: &Document, real: &Path) -> Option<String> {
+    let offset = merge::opening(&document.text).filter(|_| git::is_unmerged(real))?;
+    Some(merge::describe(&document.text, offset))
 }
 
 /// Gives the text, and the stamp to remember with it.

@@ -41,6 +41,8 @@ pub struct Target {
     pub wrapped: bool,
     /// Whether no other file had the same item, so that one that appears elsewhere was moved.
     pub movable: bool,
+    /// Set where its item was not the only one but its file's text was, so that the file can be followed as a whole.
+    pub renamable: bool,
 }
 
 impl Target {

@@ -12,8 +12,8 @@ use super::line::{self, read_record, write_record};
 use super::{Key, Lock, Record, Texts, micros};
 use crate::{Error, files};
 
-/// Format 2 adds fields to format 1, which is read as it is.
-const FORMAT: u64 = 2;
+/// Each format adds fields to the one before, which is read as it is.
+const FORMAT: u64 = 3;
 /// The last line while no edit is pending, which lets a program start without reading the history.
 const NOTHING_PENDING: &str = "{\"pending\":0}\n";
 /// How much the file may grow, beyond doubling, before it is written afresh.

@@ -36,7 +36,10 @@ impl Record {
     pub fn texts(&mut self) -> impl Iterator<Item = &mut Text> {
         let mut targets: Vec<&mut Target> = self.put.iter_mut().map(|(_, edit)| &mut edit.target).collect();
         if let Some(History::Did(step)) = &mut self.history {
-            targets.extend(step.changes.iter_mut().map(|change| &mut change.target));
+            for Change { target, displaced, .. } in &mut step.changes {
+                targets.push(target);
+                targets.extend(displaced.as_deref_mut().map(|(_, edit)| &mut edit.target));
+            }
         }
         if let Some(Writes::Begin(write) | Writes::Amend(write)) = &mut self.writes {
             targets.extend(write.iter_mut().map(|written| &mut written.target));
@@ -69,19 +72,27 @@ pub(crate) struct Change {
     pub target: Target,
     pub before: String,
     pub after: String,
+    /// The edit that it took away, if that was not in force. `before` is then that edit's value.
+    pub displaced: Option<Box<(Key, Edit)>>,
 }
 
 impl Change {
     pub fn new(target: Target, before: String, after: String) -> Self {
-        Self { id: target.id(), target, before, after }
+        Self { id: target.id(), target, before, after, displaced: None }
     }
 
-    fn is_none(&self) -> bool {
-        self.target.rules().same(&self.before, &self.after)
+    /// Whether there is nothing to take back.
+    pub fn is_none(&self) -> bool {
+        self.displaced.is_none() && self.target.rules().same(&self.before, &self.after)
     }
 
     fn bytes(&self) -> usize {
-        400 + self.before.len() + self.after.len() + 2 * self.target.literal.len()
+        let sites: usize = self.targets().map(|target| 400 + 2 * target.literal.len()).sum();
+        sites + self.before.len() + self.after.len()
+    }
+
+    fn targets(&self) -> impl Iterator<Item = &Target> {
+        std::iter::once(&self.target).chain(self.displaced.as_deref().map(|(_, edit)| &edit.target))
     }
 }
 
@@ -176,7 +187,7 @@ impl Ledger {
     /// The versions of files that it needs.
     pub fn texts(&self) -> HashSet<Digest> {
         let edits = self.edits.values().map(|edit| &edit.target);
-        let changes = self.past.iter().chain(&self.future).flat_map(|step| &step.changes).map(|change| &change.target);
+        let changes = self.past.iter().chain(&self.future).flat_map(|step| &step.changes).flat_map(Change::targets);
         let written = self.writes.iter().flatten().map(|written| &written.target);
         let of_targets = edits.chain(changes).chain(written).filter_map(|target| Some(&target.spot.as_ref()?.text));
         let of_bridges = self.bridges.iter().flat_map(|bridge| [&bridge.from, &bridge.to]);

@@ -58,12 +58,8 @@ pub(crate) fn to_json(stored: &impl Serialize) -> String {
 }
 
 pub(super) fn write_record(record: &Record) -> String {
-    let mut line = Line { drop: record.drop.clone(), ..Line::default() };
-    for (key, edit) in &record.put {
-        let mut row = Row::of_edit(edit);
-        row.key = Some(*key);
-        line.put.push(row);
-    }
+    let put = record.put.iter().map(Row::of_keyed).collect();
+    let mut line = Line { put, drop: record.drop.clone(), ..Line::default() };
     match &record.history {
         Some(History::Did(step)) => {
             line.did = Some(step.changes.iter().map(Row::of_change).collect());
@@ -96,7 +92,7 @@ pub(super) fn read_record(bytes: &[u8]) -> Option<Record> {
         (None, Some(amend)) => Some(Writes::Amend(each(amend, Row::into_written)?)),
         (None, None) => None,
     };
-    let put = each(line.put, |row| Some((row.key?, row.into_edit()?)))?;
+    let put = each(line.put, Row::into_keyed)?;
     Some(Record { put, drop: line.drop, history, writes, bridges: each(line.bridges, read_bridge)? })
 }
 

@@ -45,6 +45,8 @@ pub(crate) struct Row {
     wrapped: bool,
     #[serde(default, skip_serializing_if = "Not::not")]
     movable: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    renamable: bool,
     #[serde(with = "spelled")]
     anchor: Anchor,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,7 +58,9 @@ pub(crate) struct Row {
     #[serde(default, skip_serializing_if = "String::is_empty")]
     trail: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) key: Option<Key>,
+    key: Option<Key>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    displaced: Option<Box<Row>>,
 }
 
 impl Row {
@@ -81,14 +85,29 @@ impl Row {
         })
     }
 
+    pub(super) fn of_keyed((key, edit): &(Key, Edit)) -> Self {
+        Self { key: Some(*key), ..Self::of_edit(edit) }
+    }
+
+    pub(super) fn into_keyed(self) -> Option<(Key, Edit)> {
+        Some((self.key?, self.into_edit()?))
+    }
+
     pub(super) fn of_change(change: &Change) -> Self {
         let (before, after) = (Some(change.before.clone()), Some(change.after.clone()));
-        Self { before, after, ..Self::of_target(&change.target) }
+        let displaced = change.displaced.as_deref().map(|edit| Box::new(Self::of_keyed(edit)));
+        Self { before, after, displaced, ..Self::of_target(&change.target) }
     }
 
     pub(super) fn into_change(mut self) -> Option<Change> {
         let (before, after) = (self.before.take()?, self.after.take()?);
-        Some(Change::new(self.into_target(), before, after))
+        let displaced = match self.displaced.take() {
+            Some(row) => Some(Box::new(row.into_keyed()?)),
+            None => None,
+        };
+        let mut change = Change::new(self.into_target(), before, after);
+        change.displaced = displaced;
+        Some(change)
     }
 
     pub(super) fn of_written(written: &Written) -> Self {
@@ -122,12 +141,14 @@ impl Row {
             data: target.format == Format::Data && Syntax::named_by(&target.file).is_none(),
             wrapped: target.wrapped,
             movable: target.movable,
+            renamable: target.renamable,
             anchor: target.anchor.clone(),
             spot: target.spot.as_ref().map(Spot::to_string),
             doubt: None,
             aside: None,
             trail: String::new(),
             key: None,
+            displaced: None,
         }
     }
 
@@ -155,6 +176,7 @@ impl Row {
             source: self.source,
             wrapped: self.wrapped,
             movable: self.movable,
+            renamable: self.renamable,
         }
     }
 }
