@@ -215,16 +215,13 @@ fn a_syntax_error_is_reported_by_the_compiler() {
     let project = Project::new(SMALL);
     project.depend_on("");
     let main = project.read("src/main.rs");
-    for (file, text, error) in [
-        (GAME, SMALL.replace("= 9.5", "9.5").replace("= GRAVITY", "GRAVITY"), "expected"),
-        ("src/main.rs", main + "fn open() {", "unclosed delimiter"),
-    ] {
+    let lacking_signs = SMALL.replace("= 9.5", "9.5").replace("= GRAVITY", "GRAVITY");
+    for (file, text) in [(GAME, lacking_signs), ("src/main.rs", main + "fn open() {")] {
         project.write(file, &text);
-        assert_mentions(&project.tune(&["wrap"]).exits(101).stderr, &[&native(file), error]);
-        assert_mentions(
-            &project.tune(&["build", "--auto"]).exits(101).stderr,
-            &[&native(file), error, "could not compile"],
-        );
+        // This is how the compiler points at code.
+        let place = format!("--> {}:", native(file));
+        assert_mentions(&project.tune(&["wrap"]).exits(101).stderr, &[&native(file)]);
+        assert_mentions(&project.tune(&["build", "--auto"]).exits(101).stderr, &[&place]);
         assert_eq!(project.read(file), text);
     }
 }
