@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use cargo_metadata::{Metadata, MetadataCommand};
-use tune_host::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS};
+use tune_host::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS, setting};
 
 use crate::config::{self, Config};
 use crate::outcome::Outcome;
@@ -40,7 +40,7 @@ impl Folders {
     pub fn cargo(&self, subcommand: &str, options: &[OsString]) -> Command {
         let mut cargo = cargo(subcommand);
         cargo.args(options).arg("--target-dir").arg(&self.products);
-        cargo.arg(workspace::setting("build.build-dir", &self.build));
+        cargo.arg(setting("build.build-dir", &self.build));
         cargo
     }
 
@@ -81,7 +81,8 @@ pub fn metadata(words: &Words) -> Result<Metadata> {
 
 pub fn cargo(subcommand: &str) -> Command {
     let mut cargo = workspace::cargo();
-    cargo.arg(subcommand);
+    // A host then knows that the program's build is on record.
+    cargo.arg(subcommand).env("TUNE_LAUNCHED", "1");
     // This is read when a program runs, and only by one that was built live.
     if std::env::var_os("TUNE").is_none() {
         cargo.env("TUNE", "on");

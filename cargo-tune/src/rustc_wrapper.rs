@@ -1,16 +1,15 @@
 //! This program as cargo's wrapper of rustc for the workspace's members.
 
+use std::env;
 use std::ffi::OsString;
-use std::io::Write;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
+use tune_host::compiling::{Call, setting};
 
 use crate::config::Config;
 use crate::outcome::Outcome;
-use crate::workspace;
 
 /// For a cargo that calls us in place of rustc: the name of that compiler.
 const COMPILER: &str = "TUNE_WRAPS_RUSTC";
@@ -21,12 +20,12 @@ const MIRROR: &str = "TUNE_AUTO_MIRROR";
 const LONGEST_ARGUMENTS: usize = 24 * 1024;
 
 /// Changes a call of rustc and its arguments, so that it compiles the mirror in a folder.
-type Redirect = fn(&mut Command, &mut Vec<OsString>, &Path) -> Result<()>;
+type Redirect = fn(&mut Command, &mut Call, &Path) -> Result<()>;
 
 /// The wrapper is named in an argument, so a build that the program starts does not inherit it.
 pub fn install(cargo: &mut Command, config: &Config, mirror: Option<&Path>) -> Result<()> {
     let program = env::current_exe().context("cannot find the cargo-tune program")?;
-    cargo.arg(workspace::setting("build.rustc-workspace-wrapper", &program));
+    cargo.arg(setting("build.rustc-workspace-wrapper", &program));
     cargo.env(COMPILER, Path::new(config.rustc().get_program()).file_stem().unwrap_or_default());
     let inner = config.workspace_wrapper().filter(|inner| *inner != program);
     cargo.env(INNER, inner.unwrap_or_default()).env(MIRROR, mirror.unwrap_or(Path::new("")));
@@ -49,37 +48,23 @@ fn compile(rustc: &OsString, words: &[OsString], redirect: Redirect) -> Result<O
     let inner = variable(INNER);
     let mut command = Command::new(inner.as_ref().unwrap_or(rustc));
     command.args(inner.is_some().then_some(rustc));
-    let mut arguments = expand(words)?;
+    let mut call = Call::read(words).context("cannot read the compiler's arguments")?;
     if let Some(mirror) = variable(MIRROR) {
-        redirect(&mut command, &mut arguments, Path::new(&mirror))?;
+        redirect(&mut command, &mut call, Path::new(&mirror))?;
     }
     let mut list = None;
-    if arguments.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_ARGUMENTS {
+    if call.0.iter().map(|word| word.len() + 1).sum::<usize>() > LONGEST_ARGUMENTS {
         let file = list.insert(tempfile::NamedTempFile::new().context("cannot make a temporary file")?);
-        file.write_all(arguments.join("\n".as_ref()).as_encoded_bytes())?;
-        arguments = vec![format!("@{}", file.path().display()).into()];
+        command.arg(call.write(file.path())?);
+    } else {
+        command.args(call.0);
     }
     let program = command.get_program().display().to_string();
-    let status = command.args(arguments).status().with_context(|| format!("cannot run {program}"))?;
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
     match status.code().and_then(|code| code.try_into().ok()) {
         Some(code) => Ok(Outcome::Status(code)),
         None => bail!("{program} ended with {status}"),
     }
-}
-
-/// Cargo moves a long command line into a file, and passes `@file`.
-fn expand(words: &[OsString]) -> Result<Vec<OsString>> {
-    let mut arguments = Vec::new();
-    for word in words {
-        match word.to_str().and_then(|word| word.strip_prefix('@')) {
-            Some(file) => {
-                let text = fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?;
-                arguments.extend(text.lines().map(OsString::from));
-            }
-            None => arguments.push(word.clone()),
-        }
-    }
-    Ok(arguments)
 }
 
 fn variable(name: &str) -> Option<OsString> {

@@ -18,11 +18,6 @@ pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))
 }
 
-/// The argument that sets one of cargo's settings to a path.
-pub fn setting(key: &str, path: &Path) -> String {
-    format!("--config={key}={}", toml_edit::Value::from(paths::plain(path).display().to_string()))
-}
-
 /// The workspace of a manifest, or of the current folder, found without the wait for cargo.
 pub fn at(manifest_path: Option<&Path>) -> Option<Workspace> {
     let manifest = std::path::absolute(manifest_path.unwrap_or("Cargo.toml".as_ref())).ok()?;

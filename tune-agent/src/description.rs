@@ -20,14 +20,14 @@ pub struct Description {
 impl Description {
     /// Allocates nothing.
     pub fn parse(text: &'static str) -> Option<Self> {
-        let mut fields = text.splitn(8, '\0');
+        let mut fields = text.splitn(9, '\0');
         Some(Self {
             root: fields.next()?,
             file: fields.next()?,
             key: u64::from_str_radix(fields.next()?, 16).ok()?,
             is_bare: fields.next()? == "bare",
             line: fields.next()?,
-            value: fields.nth(2)?,
+            value: fields.nth(3)?,
         })
     }
 

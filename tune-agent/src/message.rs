@@ -61,6 +61,8 @@ fields! {
         /// When the program was linked.
         built: u64,
         is_auto: bool,
+        /// Whether `cargo tune run` or `test` started it.
+        is_launched: bool,
         /// Whether the agent is in a shared library.
         is_library: bool,
         /// Whether `TUNE_HOST` or a page's script named this host. It may then be far away, so the program

@@ -35,6 +35,7 @@ pub fn hello(origin: Origin, process: u32, is_library: bool) -> Hello {
         process,
         built: BUILT.duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64),
         is_auto: AUTO_ROOT.get().is_some(),
+        is_launched: env::var_os("TUNE_LAUNCHED").is_some(),
         is_library,
         was_sent: false,
         pointer_bits: usize::BITS,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tune_agent::message::{Call, Down, Hello, Reply, Up};
 use tune_agent::{Stream, threads, wire};
 
+use crate::check::Recorder;
 use crate::embedded::Supplier;
 use crate::file_watch::FileWatch;
 use crate::hub::Hub;
@@ -44,6 +45,7 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
         hello.clues.executable = PAGES.to_owned();
         hello.supervisor = Some(PAGES.to_owned());
     }
+    let mut recorder = Recorder::start(&hub.workspace, &hello, link.is_page);
     let mut supplier = Supplier::new(link.clone(), hub.workspace.clone());
     if hello.was_sent {
         // It will ask for nothing, and the time of a copy says nothing of its build. Any file may be newer.
@@ -81,6 +83,9 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
                     && Path::new(&report.path).is_absolute()
                 {
                     files.watch(*number, Path::new(&report.path), Path::new(&report.real));
+                }
+                if let (Some(recorder), Up::Sites { sites }) = (&mut recorder, &message) {
+                    recorder.hear(sites.iter().map(|site| &*site.description));
                 }
                 hub.post(&link, message);
             }

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 use std::{env, fs, process};
 
+use tune_source::CompiledCrate;
+
 /// FAT rounds a file's time up to a multiple of this.
 const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
@@ -18,10 +20,33 @@ pub fn is_rustc() -> bool {
 /// Whether this is rustc, and it optimises.
 pub fn is_optimising() -> bool {
     static IS_OPTIMISING: LazyLock<bool> = LazyLock::new(|| {
-        let mut arguments = env::args_os().filter_map(|argument| argument.into_string().ok());
-        is_rustc() && arguments.any(|argument| argument.split_once("opt-level=").is_some_and(|(_, level)| level != "0"))
+        let mut levels = arguments().iter().filter_map(|argument| argument.split_once("opt-level="));
+        is_rustc() && levels.any(|(_, level)| level != "0")
     });
     *IS_OPTIMISING
+}
+
+/// Describes the crate that is being compiled, so that Apply's check can build it the same way.
+pub fn compiled_crate() -> &'static str {
+    static DESCRIPTION: LazyLock<String> = LazyLock::new(|| {
+        let values = |option| arguments().windows(2).filter(move |pair| pair[0] == option).map(|pair| &*pair[1]);
+        let features = values("--cfg").filter_map(|cfg| cfg.strip_prefix("feature=\"")?.strip_suffix('"')).collect();
+        let package = &env::var("CARGO_PKG_NAME").unwrap_or_default();
+        CompiledCrate { package, target: values("--target").next(), features }.describe()
+    });
+    &DESCRIPTION
+}
+
+/// Those of this process. Cargo moves a long command line into a file, and passes `@file`.
+fn arguments() -> &'static [String] {
+    static ARGUMENTS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let expand = |word: String| match word.strip_prefix('@').and_then(|file| fs::read_to_string(file).ok()) {
+            Some(list) => list.lines().map(str::to_owned).collect(),
+            None => vec![word],
+        };
+        env::args_os().filter_map(|word| word.into_string().ok()).flat_map(expand).collect()
+    });
+    &ARGUMENTS
 }
 
 /// Whether a file of this time was surely written since this process started.

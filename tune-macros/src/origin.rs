@@ -145,7 +145,7 @@ impl Origin {
 
     /// What the program is told about a site.
     pub fn describe(&self, site: &Site, value: &str) -> String {
-        tune_source::Compiled::describe(&self.location, site, value)
+        tune_source::Compiled::describe(&self.location, compiler::compiled_crate(), site, value)
     }
 
     /// An expression that gives `value`, and tells the program that this file is outdated.

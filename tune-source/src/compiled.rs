@@ -33,6 +33,32 @@ impl<'a> Location<'a> {
     }
 }
 
+/// What rustc was told about the crate that a site is in.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompiledCrate<'a> {
+    /// The name of its package.
+    pub package: &'a str,
+    /// The value of `--target`.
+    pub target: Option<&'a str>,
+    /// The features that were on.
+    pub features: Vec<&'a str>,
+}
+
+impl<'a> CompiledCrate<'a> {
+    /// Its part of a site's description.
+    pub fn describe(&self) -> String {
+        [&[self.package, self.target.unwrap_or_default()], &self.features[..]].concat().join("\t")
+    }
+
+    /// The opposite of [`CompiledCrate::describe`].
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let mut fields = text.split('\t');
+        let package = fields.next()?;
+        let target = Some(fields.next()?).filter(|target| !target.is_empty());
+        Some(Self { package, target, features: fields.collect() })
+    }
+}
+
 /// A site as it was compiled.
 #[derive(Clone, Debug)]
 pub struct Compiled<'a> {
@@ -48,23 +74,26 @@ pub struct Compiled<'a> {
     pub column: u32,
     /// What it is recognised by.
     pub anchor: Anchor,
+    /// The text of its [`CompiledCrate`]. It is empty under `--auto`.
+    pub compiled_crate: &'a str,
     /// Its value in plain form.
     pub value: &'a str,
 }
 
 impl<'a> Compiled<'a> {
     /// `location` is the root, a NUL and the file. The agent reads the first four fields and the last.
-    pub fn describe(location: &str, site: &Site, value: &str) -> String {
+    pub fn describe(location: &str, compiled_crate: &str, site: &Site, value: &str) -> String {
         let key = Location::parse(location).map_or(0, |Location { root, file }| build_key(root, file, site));
         let is_bare = site.wrapper.is_none() && matches!(site.position, Position::Free | Position::Macro);
         let sort = if is_bare { "bare" } else { "" };
-        format!("{location}\0{key:x}\0{sort}\0{}\0{}\0{}\0{value}", site.line, site.column, site.anchor)
+        let Site { line, column, anchor, .. } = site;
+        format!("{location}\0{key:x}\0{sort}\0{line}\0{column}\0{anchor}\0{compiled_crate}\0{value}")
     }
 
     /// The opposite of [`Compiled::describe`].
     pub fn parse(description: &'a str) -> Option<Self> {
         let Location { root, file } = Location::parse(description)?;
-        let mut fields = description.splitn(8, '\0').skip(2);
+        let mut fields = description.splitn(9, '\0').skip(2);
         Some(Self {
             root,
             file,
@@ -72,6 +101,7 @@ impl<'a> Compiled<'a> {
             line: fields.nth(1)?.parse().ok()?,
             column: fields.next()?.parse().ok()?,
             anchor: fields.next()?.parse().ok()?,
+            compiled_crate: fields.next()?,
             value: fields.next()?,
         })
     }

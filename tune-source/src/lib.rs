@@ -23,7 +23,7 @@ mod scan;
 mod site;
 
 pub use alignment::Alignment;
-pub use compiled::{Compiled, Location, build_key};
+pub use compiled::{Compiled, CompiledCrate, Location, build_key};
 pub use document::{Document, Format};
 #[cfg(feature = "ron")]
 pub use formats::ron_fault;

@@ -23,6 +23,8 @@ pub struct Manifest {
     pub members: Vec<String>,
     /// The entries of `[patch]` and `[replace]`.
     pub patches: Vec<Dependency>,
+    /// Whether its package has a build script, or is a procedural macro.
+    pub runs_in_build: bool,
     excluded: Vec<String>,
     /// The root that `package.workspace` names.
     named_root: Option<String>,
@@ -63,12 +65,17 @@ impl Manifest {
         let registries = entries(&toml["patch"]).map(|(registry, _)| &toml["patch"][registry]);
         let patches = registries.chain([&toml["replace"]]).flat_map(entries);
         let workspace = &toml["workspace"];
+        let (script, library) = (&toml["package"]["build"], &toml["lib"]);
+        let has_script = script.item().map_or(folder.join("build.rs").exists(), |it| it.as_bool() != Some(false));
+        let is_macro = ["proc-macro", "proc_macro"].iter().any(|&key| library[key].as_bool() == Some(true))
+            || strings(&library["crate-type"]).iter().any(|kind| kind == "proc-macro");
         Some(Self {
             folder: folder.to_owned(),
             name: toml["package"]["name"].as_str().map(str::to_owned),
             is_workspace: workspace.as_table().is_some(),
             members: strings(&workspace["members"]),
             patches: patches.map(|entry| dependency(folder, entry)).collect(),
+            runs_in_build: has_script || is_macro,
             excluded: strings(&workspace["exclude"]),
             named_root: toml["package"]["workspace"].as_str().map(str::to_owned),
             dependencies,

@@ -102,7 +102,7 @@ impl<'a> Writer<'a> {
                 Step::Literal(index) => {
                     let site = &self.file.document.sites[index];
                     let Ok(literal) = &site.literal else { continue };
-                    descriptions.push(Compiled::describe(&self.location, site, &literal.value));
+                    descriptions.push(Compiled::describe(&self.location, "", site, &literal.value));
                     // A cast gives a bare literal its type, but does not reach into a call.
                     let ty = site.declared.filter(|_| literal.suffix.is_none() && literal.kind.is_number());
                     format!("{} {}", descriptions.len() - 1, ty.map_or("", |ty| ty.name()))

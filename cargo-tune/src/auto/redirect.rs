@@ -1,14 +1,13 @@
 //! Changes one call of rustc so that it compiles the mirror, with the kit at hand.
 
 use std::ffi::OsString;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
 use cargo_metadata::{CrateType, Target};
-use tune_host::compiling::Mirror;
+use tune_host::compiling::{Call, Mirror, mark};
 use tune_host::paths;
 
 use super::kit::Kit;
@@ -20,8 +19,6 @@ use crate::words::Words;
 /// The shim's `follow_root!` reads it.
 const ROOT: &str = "TUNE_AUTO_ROOT";
 const KIT: &str = "TUNE_AUTO_KIT";
-/// No real profile has so many codegen units, and Apply's check uses fewer.
-const LEAST_MARK: u64 = 100_000;
 
 /// Makes `cargo` compile the workspace's members from the mirror.
 pub fn install(
@@ -41,13 +38,10 @@ pub fn install(
 
     // A wrapper changes only the hash in a file's name. Cargo would take the ordinary build of a target that has
     // none for ours, unless the profile differs too. That also parts the checkouts that share a build folder.
-    let mut hasher = DefaultHasher::new();
-    root.hash(&mut hasher);
-    let mark = LEAST_MARK + hasher.finish() % 1_000_000;
     let profile = words.profile.as_deref().unwrap_or("dev");
     for package in &survey.metadata.packages {
         if words.is_dev() || package.targets.iter().any(has_no_hash) {
-            cargo.arg(format!("--config=profile.{profile}.package.\"{}\".codegen-units={mark}", package.name));
+            cargo.arg(mark(profile, &package.name, ("auto", root)));
         }
     }
     Ok(())
@@ -58,38 +52,26 @@ fn has_no_hash(target: &Target) -> bool {
     target.crate_types.iter().any(is_shared) || (cfg!(windows) && target.crate_types.contains(&CrateType::Bin))
 }
 
-fn is_mark(argument: &OsString) -> bool {
-    let units = argument.to_str().and_then(|argument| argument.strip_prefix("codegen-units="));
-    units.and_then(|units| units.parse::<u64>().ok()).is_some_and(|units| units >= LEAST_MARK)
-}
-
-/// Changes the `arguments` of `rustc` if they compile a crate that is mirrored in `base`.
-pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) -> Result<()> {
+/// Changes the `call` of `rustc` if it compiles a crate that is mirrored in `base`.
+pub fn apply(rustc: &mut Command, call: &mut Call, base: &Path) -> Result<()> {
     let mirror = Mirror { base: base.to_owned() };
     let kit = Kit { folder: env::var_os(KIT).context("the kit's folder is not set")?.into() };
-    if let Some(index) = arguments.windows(2).position(|pair| pair[0] == "-C" && is_mark(&pair[1])) {
-        arguments.drain(index..index + 2);
-    }
+    call.remove_mark();
     // Cargo runs rustc at the workspace's root.
     let root = paths::resolved(&env::current_dir()?)?;
-    let Some(position) = arguments.iter().position(|word| word.as_encoded_bytes().ends_with(b".rs")) else {
-        return Ok(());
-    };
-    let source = mirror.path_of(&root.join(&arguments[position]));
+    let Some(position) = call.root() else { return Ok(()) };
+    let source = mirror.path_of(&root.join(&call.0[position]));
     if !paths::resolved(&source).is_ok_and(|real| real.starts_with(&mirror.base)) {
         return Ok(());
     }
-    let values = |option: &'static str| {
-        arguments.windows(2).filter(move |pair| pair[0] == option).filter_map(|pair| pair[1].to_str())
-    };
     // The kit has said why it lacks this target.
-    let Some(crates) = kit.crates(values("--target").next()) else { return Ok(()) };
+    let Some(crates) = kit.crates(call.values("--target").next()) else { return Ok(()) };
 
     let mut added = vec!["--check-cfg=cfg(__tune_hosted)".to_owned()];
-    let runtime = runtime_files(values("--extern"));
+    let runtime = runtime_files(call.values("--extern"));
     added.extend((!runtime.is_empty()).then(|| "--cfg=__tune_hosted".to_owned()));
     added.extend(runtime.iter().map(|file| format!("--extern=__tune_host={file}")));
-    let out = values("--out-dir").next().map(Path::new);
+    let out = call.values("--out-dir").next().map(Path::new);
     for (name, path) in crates {
         added.push(format!("--extern={name}={}", path.display()));
         // Doc tests, and other crates that are not ours to wrap, look for a crate's dependencies beside that crate.
@@ -105,12 +87,12 @@ pub fn apply(rustc: &mut Command, arguments: &mut Vec<OsString>, base: &Path) ->
     for (from, to) in [(&mirror.path_of(drive), drive), (&mirrored_root, "".as_ref())] {
         added.push(format!("--remap-path-prefix={}={}", from.display(), to.display()));
     }
-    if values("-C").any(|value| value.starts_with("opt-level=") && value != "opt-level=0") {
+    if call.is_optimised() {
         rustc.env("TUNE_OPTIMISED", "1");
     }
     rustc.env("TUNE_MIRRORED_ROOT", mirrored_root);
-    arguments[position] = source.into();
-    arguments.extend(added.into_iter().map(OsString::from));
+    call.0[position] = source.into();
+    call.0.extend(added.into_iter().map(OsString::from));
     Ok(())
 }
 

@@ -1,11 +1,13 @@
 //! `cargo tune run`, `build` and `test`
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 use std::sync::mpsc;
 
 use anyhow::Result;
-use tune_host::Workspace;
+use tune_host::store::{CargoCommand, LastRun};
+use tune_host::{Workspace, paths};
 
 use crate::auto::Edits;
 use crate::outcome::Outcome;
@@ -35,7 +37,11 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
     let parsed = Words::new(subcommand, &words);
     let shell = Shell::with_quiet(parsed.is_quiet);
     // Where cargo finds no workspace, it is about to say so itself.
-    let workspace = workspace::at(parsed.manifest_path.as_deref()).filter(|_| subcommand != "build");
+    let workspace = workspace::at(parsed.manifest_path.as_deref());
+    if let Some(Err(error)) = workspace.as_ref().map(|workspace| remember(workspace, subcommand, &parsed)) {
+        shell.warn(format_args!("Apply's check will not know of this build: {error}"));
+    }
+    let workspace = workspace.filter(|_| subcommand != "build");
     if let Some(workspace) = workspace.clone().filter(|_| subcommand == "run") {
         return running::run(workspace, &parsed, &shell);
     }
@@ -45,6 +51,22 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
         Some(workspace) => with_host(workspace, parsed.is_auto, command),
         None => launch::execute(command),
     }
+}
+
+/// Apply checks edits with the same command.
+fn remember(workspace: &Workspace, subcommand: &str, words: &Words) -> Result<()> {
+    let here = std::env::current_dir()?.canonicalize()?;
+    let options = words.build.iter().map(|word| word.display().to_string());
+    let command = CargoCommand {
+        folder: here.strip_prefix(workspace.root()).map_or_else(|_| paths::plain(&here), Path::to_owned),
+        is_test: subcommand == "test",
+        options: options.filter(|option| option != "-q" && option != "--quiet").collect(),
+        settings: words.settings.clone(),
+        profile: words.profile.clone(),
+        target_folder: words.target_folder.clone(),
+        is_apart: !words.is_dev(),
+    };
+    Ok(LastRun::save_command(workspace, command)?)
 }
 
 fn with_host(workspace: Workspace, is_auto: bool, mut command: Command) -> Result<Outcome> {

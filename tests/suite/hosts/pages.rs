@@ -113,6 +113,7 @@ fn a_page_gets_values_and_nothing_else() {
         process: 1,
         built: 0,
         is_auto: false,
+        is_launched: false,
         is_library: false,
         was_sent: true,
         pointer_bits: 32,

@@ -7,74 +7,92 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use serde_json::json;
+use super::cargo::{Cargo, first_error};
+use super::last_build;
+use super::layout::Layout;
+use super::passes::Passes;
+use crate::compiling::{LIVE_BUILD, Mirror, Progress, Verdict, mark, setting};
+use crate::{Error, Workspace};
 
-use super::layout::{self, Layout};
-use crate::Error;
-use crate::compiling::{Mirror, Progress, Verdict};
-
-/// Its root comes first.
-const WRAPPER: [(&str, &str); 2] =
-    [("check/wrapper.rs", include_str!("wrapper.rs")), ("compiling/place.rs", include_str!("../compiling/place.rs"))];
-/// No real profile has so many codegen units.
-const LEAST_MARK: u64 = 20_000;
+const WRAPPER_MANIFEST: &str = r#"
+workspace = {}
+package = { name = "wrapper", edition = "2024" }
+bin = [{ name = "wrapper", path = "check/wrapper.rs" }]
+lints.rust.warnings = "allow"
+profile.dev = { debug = false, incremental = false }
+"#;
+const WRAPPER: [(&str, &str); 4] = [
+    ("Cargo.toml", WRAPPER_MANIFEST),
+    ("check/wrapper.rs", include_str!("wrapper.rs")),
+    ("compiling/call.rs", include_str!("../compiling/call.rs")),
+    ("compiling/place.rs", include_str!("../compiling/place.rs")),
+];
+/// It is marked too, for the wrapper to switch it off.
+const RUNTIME: &str = "tune-runtime";
 
 pub struct Builder {
     pub mirror: Mirror,
+    pub passes: Passes,
     root: PathBuf,
-    arguments: Vec<String>,
+    cargo: Cargo,
+    /// They come after the user's, and so outrank them.
+    options: Vec<String>,
     /// Two checks must not share the mirror.
     _lock: File,
 }
 
 impl Builder {
     /// `edited` are the files that will differ from the user's.
-    pub fn new(root: &Path, edited: &[&Path], progress: Progress<'_>) -> Result<Self, Error> {
-        let layout = Layout::ask(root)?;
+    pub fn new(workspace: &Workspace, edited: &[&Path], progress: Progress<'_>) -> Result<Self, Error> {
+        let root = crate::paths::plain(workspace.root());
+        let (cargo, layout, last) = last_build::recall(workspace)?;
         let (folder, lock) = take_folder(&layout.target_folder, progress)?;
-        let build = layout.last_build();
-        let setting = |key: &str, path: &Path| format!("--config=build.{key}={}", json!(path.display().to_string()));
-        let mut arguments = vec![
-            format!("--profile={}", build.profile),
+        let profile = last.as_ref().and_then(|last| last.profile.as_deref()).unwrap_or("dev");
+        let mut build_folder = layout.build_folder.clone();
+        if last.as_ref().is_some_and(|last| last.is_apart) {
+            build_folder.push(LIVE_BUILD);
+        }
+        let mut options = vec![
             format!("--target-dir={}", folder.join("target").display()),
-            setting("build-dir", &build.folder),
-            setting("rustc-wrapper", &build_wrapper(root, &folder)?),
+            setting("build.build-dir", &build_folder),
+            setting("build.rustc-wrapper", &build_wrapper(&cargo, &folder)?),
         ];
-        arguments.extend(layout.scope(edited));
 
         // Cargo would take another checkout's files, in a shared build folder, for this one's.
-        let own_mark = LEAST_MARK + 1 + hash(root) % 40_000;
-        let mut marks = BTreeMap::from([("tune-runtime".to_owned(), LEAST_MARK)]);
-        marks.extend(packages(&layout, edited)?.into_iter().map(|name| (name, own_mark)));
-        for (name, mark) in marks {
-            arguments.push(format!("--config=profile.{}.package.{}.codegen-units={mark}", build.profile, json!(name)));
+        let names = packages(&cargo, &layout, edited)?;
+        options.extend(names.iter().map(|name| mark(profile, name, ("check", &root))));
+        if !names.contains(RUNTIME) {
+            options.push(mark(profile, RUNTIME, "check"));
         }
-        Ok(Self { mirror: Mirror { base: folder.join("source") }, root: root.to_owned(), arguments, _lock: lock })
+        let common = cargo.setting_options().chain([format!("--profile={profile}")]).collect();
+        let passes = Passes::new(last, common, &layout, edited);
+        Ok(Self { mirror: Mirror { base: folder.join("source") }, passes, root, cargo, options, _lock: lock })
     }
 
     /// `texts` holds every Rust file, since cargo notices a change only by a file's time.
-    pub fn build(&self, texts: &BTreeMap<PathBuf, String>, progress: Progress<'_>) -> Result<Verdict, Error> {
+    pub fn build(&mut self, texts: &BTreeMap<PathBuf, String>, progress: Progress<'_>) -> Result<Verdict, Error> {
         self.mirror.update(&self.root, texts)?;
-        let mut cargo = layout::cargo(&self.root);
-        cargo.args(["build", "--keep-going"]).args(&self.arguments);
-        // These would outrank our wrapper, or come between it and rustc.
-        cargo.env_remove("RUSTC_WRAPPER").env("RUSTC_WORKSPACE_WRAPPER", "");
-        Verdict::of(cargo, progress)
+        self.passes.run(|words| {
+            let mut cargo = self.cargo.command();
+            cargo.args(words).arg(if words[0] == "test" { "--no-run" } else { "--keep-going" }).args(&self.options);
+            // These would outrank our wrapper, or come between it and rustc.
+            cargo.env_remove("RUSTC_WRAPPER").env("RUSTC_WORKSPACE_WRAPPER", "");
+            Verdict::of(cargo, progress)
+        })
     }
 }
 
 /// The names of the members, and of the path dependencies that hold `edited` files.
-fn packages(layout: &Layout, edited: &[&Path]) -> Result<BTreeSet<String>, Error> {
+fn packages(cargo: &Cargo, layout: &Layout, edited: &[&Path]) -> Result<BTreeSet<String>, Error> {
     let mut names: BTreeSet<String> = layout.packages.iter().map(|package| package.name.clone()).collect();
     let folders: BTreeSet<&Path> =
         edited.iter().filter_map(|file| file.ancestors().find(|folder| folder.join("Cargo.toml").is_file())).collect();
     for folder in folders {
         if layout.packages.iter().all(|member| member.folder != folder) {
-            names.extend(Layout::ask(folder)?.owner(folder).map(|package| package.name.clone()));
+            names.extend(Layout::ask(cargo, folder)?.owner(folder).map(|package| package.name.clone()));
         }
     }
     Ok(names)
@@ -92,25 +110,29 @@ fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, File),
     take().map_err(Error::io("write to", target))
 }
 
-fn build_wrapper(root: &Path, folder: &Path) -> Result<PathBuf, Error> {
-    let wrapper = folder.join(format!("wrapper-{:016x}{EXE_SUFFIX}", hash(WRAPPER)));
-    if !wrapper.exists() {
-        for (name, text) in WRAPPER {
-            let path = folder.join(name);
-            let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
-            written.map_err(Error::io("write", &path))?;
-        }
-        let (source, draft) = (folder.join(WRAPPER[0].0), folder.join(format!("draft{EXE_SUFFIX}")));
-        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
-        rustc.current_dir(root).arg(source).args(["--edition=2024", "--cap-lints=allow", "-o"]).arg(&draft);
-        layout::output(tune_agent::threads::as_ordinary_child(&mut rustc))?;
-        fs::rename(draft, &wrapper).map_err(Error::io("write", &wrapper))?;
+/// Cargo builds it, since only cargo knows which compiler and linker the user has set.
+fn build_wrapper(cargo: &Cargo, folder: &Path) -> Result<PathBuf, Error> {
+    let version = BuildHasherDefault::<DefaultHasher>::default().hash_one(WRAPPER);
+    let wrapper = folder.join(format!("wrapper-{version:016x}{EXE_SUFFIX}"));
+    if wrapper.exists() {
+        return Ok(wrapper);
     }
+    let package = folder.join("draft-wrapper");
+    for (name, text) in WRAPPER {
+        let path = package.join(name);
+        let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
+        written.map_err(Error::io("write", &path))?;
+    }
+    let mut command = cargo.command();
+    command.args(["build", "--offline", "--target=host-tuple"]).args(cargo.setting_options());
+    command.arg("--manifest-path").arg(package.join("Cargo.toml")).arg("--target-dir").arg(package.join("target"));
+    command.arg(setting("build.build-dir", &package.join("target")));
+    command.arg(setting("resolver.lockfile-path", &package.join("Cargo.lock")));
+    // The user's flags may be for another target.
+    command.env("CARGO_ENCODED_RUSTFLAGS", "").env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
+    let verdict = Verdict::of(command, &|_, _| {})?;
+    let built = verdict.executable.ok_or_else(|| Error::Failed(first_error(&verdict.remarks)))?;
+    fs::rename(built, &wrapper).map_err(Error::io("write", &wrapper))?;
+    let _ = fs::remove_dir_all(package);
     Ok(wrapper)
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

@@ -1,15 +1,11 @@
 //! A rough map of which constants use which, made from names alone.
 //!
-//! It only guides the compiler: to the edits that need a check, and to those that an error is likely about.
+//! It only tells which edits an error is likely about, and so which to try without first.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use tune_source::rust::{Token, TokenKind, Tokens};
-
-/// Words with which code that runs at compile time can fail, or can turn any value into an integer.
-const DECIDING: [&str; 11] =
-    ["as", "expect", "if", "len", "match", "panic", "to_bits", "transmute", "unreachable", "unwrap", "while"];
 
 /// Some bytes of one of the files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,54 +65,22 @@ impl<'a> Definitions<'a> {
             _ => return,
         };
         let Some(inside @ [first, .., last]) = tokens.get(index..=last) else { return };
-        let mut words = HashSet::new();
-        for pair in inside.windows(2) {
-            let is_float_cast = pair[0].text == "as" && matches!(pair[1].text, "f32" | "f64");
-            if pair[0].kind == TokenKind::Word && !is_float_cast {
-                words.insert(pair[0].text);
-            }
-        }
+        let words = inside.iter().filter(|token| token.kind == TokenKind::Word).map(|token| token.text).collect();
         self.by_name.entry(name).or_default().push(self.all.len());
         let region = Region { file, bytes: first.start..last.end() };
         self.all.push(Definition { region, words, is_local: first.text == "let" });
-    }
-
-    /// The code at compile time that a cast, a branch or an assertion depends on.
-    pub fn deciding(&self) -> Vec<&Region> {
-        let decides = |word: &&str| DECIDING.contains(word) || word.contains("assert");
-        let mut deciders: HashSet<usize> = (0..self.all.len())
-            .filter(|&index| !self.all[index].is_local && self.all[index].words.iter().any(decides))
-            .collect();
-        // A function decides about the arguments that it is called with.
-        loop {
-            let names: HashSet<&str> = (self.by_name.iter())
-                .filter(|(name, all)| {
-                    name.starts_with(char::is_lowercase) && all.iter().any(|one| deciders.contains(one))
-                })
-                .map(|(name, _)| *name)
-                .collect();
-            let known = deciders.len();
-            let is_caller = |&index: &usize| !self.all[index].is_local && !self.all[index].words.is_disjoint(&names);
-            deciders.extend((0..self.all.len()).filter(is_caller));
-            if deciders.len() == known {
-                return self.with_sources(deciders.into_iter().collect(), None);
-            }
-        }
     }
 
     /// The definitions that `code`, which stands `at` some place, gets its values from.
     pub fn behind(&self, code: &str, at: &Region) -> Vec<&Region> {
         let words =
             code.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty());
-        self.with_sources(words.flat_map(|word| self.named(word, Some(at))).collect(), Some(at))
-    }
-
-    fn with_sources(&self, mut waiting: Vec<usize>, at: Option<&Region>) -> Vec<&Region> {
+        let mut waiting: Vec<usize> = words.flat_map(|word| self.named(word, Some(at))).collect();
         let mut reached = HashSet::new();
         while let Some(index) = waiting.pop() {
             let Definition { region, words, is_local } = &self.all[index];
             if reached.insert(index) {
-                let at = at.and(is_local.then_some(region));
+                let at = is_local.then_some(region);
                 waiting.extend(words.iter().flat_map(|word| self.named(word, at)));
             }
         }
@@ -134,7 +98,7 @@ impl<'a> Definitions<'a> {
 }
 
 /// The index of the token that ends what starts at `index`: a `;`, a closing bracket, or the end of its body.
-fn end(tokens: &[Token<'_>], mut index: usize, has_body: bool) -> usize {
+pub fn end(tokens: &[Token<'_>], mut index: usize, has_body: bool) -> usize {
     while let Some(token) = tokens.get(index) {
         if token.text == ";" || token.kind == TokenKind::Close {
             break;

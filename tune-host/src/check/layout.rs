@@ -1,42 +1,54 @@
-//! What cargo says about the workspace, and which of its builds the user made last.
+//! What cargo says about the workspace.
 
 use std::collections::BTreeSet;
-use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::process::Stdio;
 
 use tune_source::json::{self, Node};
 
+use super::cargo::{Cargo, first_error};
 use crate::Error;
-use crate::compiling::{AUTO_PRODUCTS, LIVE_BUILD, LIVE_PRODUCTS, items, text};
-use crate::files::Stamp;
+use crate::compiling::{items, text};
+
+/// The kinds of target that no ordinary build has, and their folders.
+const EXTRAS: [(&str, &str); 3] = [("example", "examples"), ("test", "tests"), ("bench", "benches")];
 
 pub struct Layout {
     pub target_folder: PathBuf,
-    build_folder: PathBuf,
+    pub build_folder: PathBuf,
     pub packages: Vec<Package>,
 }
 
 pub struct Package {
     pub name: String,
     pub folder: PathBuf,
+    pub features: Vec<String>,
+    pub targets: Vec<Target>,
     /// The folders of its path dependencies.
     uses: Vec<PathBuf>,
-    /// What a build of it leaves in a profile's folder.
-    products: Vec<String>,
 }
 
-/// Where dependencies are built already.
-pub struct Build {
-    pub folder: PathBuf,
-    pub profile: String,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Target {
+    pub package: String,
+    pub name: String,
+    /// `bin`, `example`, `test`, `bench` or `custom-build`. Any other is that of a library.
+    pub kind: String,
+    pub root: PathBuf,
+    needs_features: bool,
 }
 
 impl Layout {
-    /// Of the workspace that `folder` is in.
-    pub fn ask(folder: &Path) -> Result<Self, Error> {
-        let printed = output(cargo(folder).args(["metadata", "--no-deps", "--format-version=1", "--color=never"]))?;
+    /// Of the workspace that has a manifest in `folder`.
+    pub fn ask(cargo: &Cargo, folder: &Path) -> Result<Self, Error> {
+        let mut command = cargo.command();
+        command.args(["metadata", "--no-deps", "--format-version=1", "--color=never"]).args(cargo.setting_options());
+        command.arg("--manifest-path").arg(folder.join("Cargo.toml"));
+        let output = command.stdin(Stdio::null()).output().map_err(Error::io("run", "cargo".as_ref()))?;
+        if !output.status.success() {
+            return Err(Error::Failed(first_error(&String::from_utf8_lossy(&output.stderr))));
+        }
+        let printed = String::from_utf8_lossy(&output.stdout);
         let json = json::parse_any_size(&printed)
             .map_err(|fault| Error::Failed(format!("cannot read cargo's answer: {}", fault.reason)))?;
         let target_folder = text(&json["target_directory"]);
@@ -53,118 +65,65 @@ impl Layout {
         around.max_by_key(|package| &package.folder)
     }
 
-    /// Cargo's arguments for all that a change to `files` can break. More could turn on other
-    /// features of the dependencies, which would then be built again.
-    pub fn scope(&self, files: &[&Path]) -> BTreeSet<String> {
-        let mut arguments = BTreeSet::new();
+    /// The targets that a change to `files` can break, less those that are built only with certain features.
+    pub fn affected(&self, files: &[&Path]) -> BTreeSet<Target> {
+        let mut targets = BTreeSet::new();
         let mut waiting = Vec::new();
-        for file in files {
+        for &file in files {
             let Some(owner) = self.owner(file) else {
                 waiting.extend(&self.packages);
                 continue;
             };
-            waiting.push(owner);
-            for kind in ["examples", "tests", "benches"] {
-                if file.starts_with(owner.folder.join(kind)) {
-                    arguments.insert(format!("--{kind}"));
-                }
+            let extra = EXTRAS.iter().find(|(_, folder)| file.starts_with(owner.folder.join(folder)));
+            targets.extend(owner.targets.iter().filter(|it| it.root == file && it.kind != "custom-build"));
+            match extra {
+                Some(_) if owner.targets.iter().any(|target| target.root == file) => {}
+                Some((kind, _)) => targets.extend(owner.targets.iter().filter(|target| target.kind == *kind)),
+                None => waiting.push(owner),
             }
         }
-        if !arguments.is_empty() {
-            // Naming one kind of target turns off the usual ones. A library is built for the others.
-            arguments.insert("--bins".to_owned());
-        }
+        let mut reached = BTreeSet::new();
         while let Some(package) = waiting.pop() {
-            if arguments.insert(format!("--package={}", package.name)) {
+            if reached.insert(&package.name) {
+                targets.extend(package.targets.iter().filter(|target| matches!(target.option(), "--lib" | "--bins")));
                 waiting.extend(self.packages.iter().filter(|user| user.uses.contains(&package.folder)));
             }
         }
-        arguments
-    }
-
-    /// The ordinary or live build, of any profile, that has the newest product.
-    pub fn last_build(&self) -> Build {
-        let [auto, live] = [AUTO_PRODUCTS, LIVE_PRODUCTS].map(|ours| self.target_folder.join(ours));
-        let mut last = Build { folder: self.build_folder.clone(), profile: "dev".to_owned() };
-        let mut newest = None;
-        for target in [&self.target_folder, &auto, &live] {
-            for entry in fs::read_dir(target).into_iter().flatten().flatten() {
-                let products = self.packages.iter().flat_map(|package| &package.products);
-                let stamps = products.filter_map(|product| Stamp::of(&entry.path().join(product)));
-                let built = stamps.map(|stamp| stamp.modified).max();
-                if built > newest {
-                    let name = entry.file_name().display().to_string();
-                    let profile = if name == "debug" { "dev".to_owned() } else { name };
-                    let is_shared = profile == "dev" || *target == self.target_folder;
-                    let folder = if is_shared { self.build_folder.clone() } else { self.build_folder.join(LIVE_BUILD) };
-                    (newest, last) = (built, Build { folder, profile });
-                }
-            }
-        }
-        last
+        targets.into_iter().filter(|target| !target.needs_features).cloned().collect()
     }
 }
 
 impl Package {
     fn read(json: &Node<'_>) -> Self {
-        let product = |target: &Node<'_>| {
-            let name = text(&target["name"]);
-            match items(&target["kind"]).first().map(text) {
-                Some("bin") => format!("{name}{EXE_SUFFIX}"),
-                Some("example") => format!("examples/{name}{EXE_SUFFIX}"),
-                _ => format!("lib{name}.rlib"),
-            }
-        };
-        Self {
+        let name = text(&json["name"]);
+        let target = |json: &Node<'_>| Target {
+            package: name.to_owned(),
             name: text(&json["name"]).to_owned(),
+            kind: items(&json["kind"]).first().map(text).unwrap_or_default().to_owned(),
+            root: text(&json["src_path"]).into(),
+            needs_features: !items(&json["required-features"]).is_empty(),
+        };
+        let paths = items(&json["dependencies"]).iter().filter_map(|used| used["path"].as_str());
+        Self {
+            name: name.to_owned(),
             folder: Path::new(text(&json["manifest_path"])).parent().map(Path::to_owned).unwrap_or_default(),
-            uses: items(&json["dependencies"])
-                .iter()
-                .filter_map(|used| used["path"].as_str())
-                .map(PathBuf::from)
-                .collect(),
-            products: items(&json["targets"]).iter().map(product).collect(),
+            features: json["features"].as_object().into_iter().flatten().map(|it| it.key.to_string()).collect(),
+            targets: items(&json["targets"]).iter().map(target).collect(),
+            uses: paths.map(PathBuf::from).collect(),
         }
     }
 }
 
-/// Cargo as the user would run it in `folder`, even if this is a program that cargo started. A
-/// dependency whose build script watches one of cargo's variables would be built again.
-pub fn cargo(folder: &Path) -> Command {
-    const GIVEN: [&str; 9] = [
-        "CARGO_BIN_",
-        "CARGO_CRATE_NAME",
-        "CARGO_MAKEFLAGS",
-        "CARGO_MANIFEST_",
-        "CARGO_PKG_",
-        "CARGO_PRIMARY_PACKAGE",
-        "CARGO_TARGET_TMPDIR",
-        "OUT_DIR",
-        "TUNE_",
-    ];
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    tune_agent::threads::as_ordinary_child(&mut cargo);
-    cargo.current_dir(crate::paths::plain(folder)).env_remove("TUNE");
-    for (name, _) in env::vars_os() {
-        if GIVEN.iter().any(|given| name.as_encoded_bytes().starts_with(given.as_bytes())) {
-            cargo.env_remove(name);
+impl Target {
+    /// Cargo's option for the targets of its kind. A build script has none.
+    pub fn option(&self) -> &'static str {
+        match &*self.kind {
+            "bin" => "--bins",
+            "example" => "--examples",
+            "test" => "--tests",
+            "bench" => "--benches",
+            "custom-build" => "",
+            _ => "--lib",
         }
     }
-    cargo
-}
-
-/// What a command prints, if it succeeds.
-pub fn output(command: &mut Command) -> Result<String, Error> {
-    let program = Path::new(command.get_program()).to_owned();
-    let output = command.stdin(Stdio::null()).output().map_err(Error::io("run", &program))?;
-    if !output.status.success() {
-        return Err(Error::Failed(first_error(&String::from_utf8_lossy(&output.stderr))));
-    }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-}
-
-/// The line that tells why cargo or rustc failed.
-pub fn first_error(said: &str) -> String {
-    let error = said.lines().find_map(|line| line.strip_prefix("error: "));
-    error.or(said.lines().next()).unwrap_or("it gave no reason").to_owned()
 }

@@ -1,11 +1,15 @@
 //! Apply as users get it: the compiler first judges the edits that could break the build.
 //!
-//! `risk` picks those edits, `builder` compiles a mirror with some of them, and `search` chooses
-//! which. No lock is held while cargo runs, so a check counts only if nothing changed meanwhile.
+//! `risk` picks those edits, `builder` compiles a mirror with some of them as the project was last run, and `search`
+//! chooses which. No lock is held while cargo runs, so a check counts only if nothing changed meanwhile.
 
 mod builder;
+mod cargo;
 mod definitions;
+mod last_build;
 mod layout;
+mod passes;
+mod recorder;
 mod risk;
 mod search;
 mod sources;
@@ -13,7 +17,7 @@ mod sources;
 use std::collections::{BTreeSet, HashMap};
 
 use builder::Builder;
-use risk::Risk;
+pub(crate) use recorder::Recorder;
 use search::{Fault, Findings, MOST_BUILDS};
 use sources::{Sources, Trial};
 use tune_source::{Format, Id};
@@ -45,6 +49,7 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
     let mut asked: Option<HashMap<Id, String>> = None;
     // It is kept through all attempts, so that two applies do not keep outdating each other.
     let mut builder = None;
+    let mut gaps = Vec::new();
     for _ in 0..ATTEMPTS {
         let mut needed = None;
         let unchecked = host.with_project(|project| {
@@ -60,11 +65,12 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
             None => unchecked?,
             Some(check) => {
                 asked.get_or_insert_with(|| check.replacements.iter().map(|one| (one.id, one.value.clone())).collect());
-                let judged = check.run(&mut builder, progress);
+                let judged = check.run(&mut builder, &mut gaps, progress);
                 host.with_project(|project| check.finish(project, selection, judged))?
             }
         };
         if let Some(mut applied) = applied {
+            applied.notes.extend(gaps);
             if let Some(asked) = asked {
                 applied.notes.extend(host.with_project(|project| notes_on_changed(project, &asked)));
             }
@@ -99,43 +105,46 @@ struct Check {
 
 impl Check {
     fn needed_for(project: &Project, plan: &Plan) -> Option<Self> {
-        let in_rust = || plan.replacements.iter().filter(|replacement| is_rust(replacement));
-        let risks: Vec<Risk> = in_rust().map(|replacement| Risk::of(project, replacement)).collect();
-        if risks.iter().all(|&risk| risk == Risk::None) {
+        let in_rust: Vec<&Replacement> = plan.replacements.iter().filter(|replacement| is_rust(replacement)).collect();
+        let risky = risk::of_each(project, &in_rust);
+        if !risky.contains(&true) {
             return None;
         }
-        let (workspace, replacements) = (project.workspace().clone(), in_rust().cloned().collect::<Vec<_>>());
+        let (workspace, replacements) = (project.workspace().clone(), in_rust.into_iter().cloned().collect::<Vec<_>>());
         let sources = Sources::read(&workspace, &replacements);
-        let risky = risk::settle(&risks, &replacements, &sources);
-        risky.contains(&true).then_some(Self { workspace, replacements, risky, sources })
+        Some(Self { workspace, replacements, risky, sources })
     }
 
-    /// The error says why the compiler could not judge.
-    fn run(&self, builder: &mut Option<Builder>, progress: Progress<'_>) -> Result<Findings, String> {
-        let mut run = || {
-            progress("Checking", "that the project compiles with the new values");
-            let root = &crate::paths::plain(self.workspace.root());
-            let builder = match &mut *builder {
-                Some(builder) => builder,
-                // A later attempt has no edit that the first did not have.
-                none => none.insert(Builder::new(root, &self.sources.edited(&self.replacements), progress)?),
-            };
-            let mut trial = Trial::new(&self.sources, &self.replacements);
-            search::search(&self.risky, |edits| {
-                let verdict = builder.build(&trial.texts(edits)?, progress)?;
-                let mut faults: Vec<Fault> =
-                    verdict.errors.iter().map(|error| trial.fault(error, &builder.mirror)).collect();
-                if faults.is_empty() && !verdict.is_success {
-                    let reason = layout::first_error(&verdict.remarks);
-                    faults.push(Fault { reason, ..Fault::default() });
-                }
-                Ok::<_, Error>(faults)
-            })
+    /// The error says why the compiler could not judge. `gaps` gets a sentence for each build that had to be left out.
+    fn run(
+        &self,
+        builder: &mut Option<Builder>,
+        gaps: &mut Vec<String>,
+        progress: Progress<'_>,
+    ) -> Result<Findings, Error> {
+        progress("Checking", "that the project compiles with the new values");
+        let builder = match builder {
+            Some(builder) => builder,
+            // A later attempt has no edit that the first did not have.
+            none => none.insert(Builder::new(&self.workspace, &self.sources.edited(&self.replacements), progress)?),
         };
-        match run() {
-            Ok(Ok(findings)) => Ok(findings),
-            Ok(Err(fault)) => Err(format!("the project does not compile as it is: {}", fault.describe())),
-            Err(error) => Err(error.to_string()),
+        let mut trial = Trial::new(&self.sources, &self.replacements);
+        loop {
+            let searched = search::search(&self.risky, |edits| {
+                let verdict = builder.build(&trial.texts(edits)?, progress)?;
+                Ok::<_, Error>(trial.faults(&verdict, &builder.mirror))
+            });
+            let fault = match searched? {
+                Ok(findings) => return Ok(findings),
+                Err(fault) => fault.describe(),
+            };
+            match builder.passes.give_up() {
+                Some(command) => gaps.push(format!("the check left out `{command}`, which fails as it is: {fault}")),
+                None => {
+                    gaps.clear();
+                    return Err(Error::Failed(format!("the project does not compile as it is: {fault}")));
+                }
+            }
         }
     }
 
@@ -144,7 +153,7 @@ impl Check {
         &self,
         project: &mut Project,
         selection: &Selection,
-        judged: Result<Findings, String>,
+        judged: Result<Findings, Error>,
     ) -> Result<Option<Applied>, Error> {
         let mut notes = Vec::new();
         let findings = judged.unwrap_or_else(|reason| {

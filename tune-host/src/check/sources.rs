@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use tune_source::patch::{self, Patch};
 
+use super::cargo::first_error;
 use super::definitions::{Definitions, Region};
 use super::search::Fault;
-use crate::compiling::{Diagnostic, Mirror, Span};
+use crate::compiling::{Diagnostic, Mirror, Span, Verdict};
 use crate::project::Replacement;
 use crate::{Error, Workspace};
 
@@ -43,12 +44,12 @@ impl Sources {
         self.0.iter().all(|source| fs::read(&source.path).is_ok_and(|now| now == source.text.as_bytes()))
     }
 
-    pub fn definitions(&self) -> Definitions<'_> {
+    fn definitions(&self) -> Definitions<'_> {
         Definitions::new(self.0.iter().map(|source| source.text.as_str()))
     }
 
     /// Whether `replacement` is in `region`.
-    pub fn holds(&self, region: &Region, replacement: &Replacement) -> bool {
+    fn holds(&self, region: &Region, replacement: &Replacement) -> bool {
         region.holds(replacement.patch.span.start) && self.0[region.file].real == replacement.place.file.real
     }
 
@@ -89,8 +90,22 @@ impl<'a> Trial<'a> {
         sources.iter().zip(&self.patches).map(patched).collect()
     }
 
+    /// Why the last build failed, if it did.
+    pub fn faults(&self, verdict: &Verdict, mirror: &Mirror) -> Vec<Fault> {
+        if verdict.is_success {
+            return Vec::new();
+        }
+        // Under this setting it is cargo that fails, and the compiler has only warned.
+        let are_warnings_denied = verdict.errors.is_empty() && verdict.remarks.contains("build.warnings");
+        let errors = if are_warnings_denied { &verdict.warnings } else { &verdict.errors };
+        if errors.is_empty() {
+            return vec![Fault { reason: first_error(&verdict.remarks), ..Fault::default() }];
+        }
+        errors.iter().map(|error| self.fault(error, mirror)).collect()
+    }
+
     /// An error of the last build, in terms of the user's files.
-    pub fn fault(&self, error: &Diagnostic, mirror: &Mirror) -> Fault {
+    fn fault(&self, error: &Diagnostic, mirror: &Mirror) -> Fault {
         let locate = |span| self.locate(span, mirror);
         let regions: Vec<Region> = error.spans.iter().chain(&error.notes).filter_map(locate).collect();
         let mut reason = error.message.clone();

@@ -21,6 +21,10 @@ pub struct Verdict {
     pub is_success: bool,
     /// The compiler's errors.
     pub errors: Vec<Diagnostic>,
+    /// Its warnings.
+    pub warnings: Vec<Diagnostic>,
+    /// The last program that was built, or was fresh.
+    pub executable: Option<PathBuf>,
     /// The root file of each crate that was built, or was fresh.
     pub roots: Vec<PathBuf>,
     /// Cargo's `compiler-artifact` message for each of those.
@@ -71,12 +75,14 @@ impl Verdict {
         // A procedural macro may print anything.
         let Ok(json) = json::parse_any_size(line) else { return };
         match text(&json["reason"]) {
-            "compiler-message" if text(&json["message"]["level"]) == "error" => {
-                self.errors.push(Diagnostic::read(&json["message"]));
-            }
+            "compiler-message" => match text(&json["message"]["level"]) {
+                "error" => self.errors.push(Diagnostic::read(&json["message"])),
+                "warning" => self.warnings.push(Diagnostic::read(&json["message"])),
+                _ => {}
+            },
             "compiler-artifact" => {
                 self.roots.push(text(&json["target"]["src_path"]).into());
-                self.artifacts.push(line.to_owned());
+                self.executable = json["executable"].as_str().map(PathBuf::from).or(self.executable.take());
             }
             _ => {}
         }

@@ -1,0 +1,63 @@
+//! Remembers how a program was built that `cargo tune` did not build.
+
+use std::path::Path;
+
+use tune_agent::message::{Hello, Origin};
+use tune_source::{Compiled, CompiledCrate};
+
+use crate::Workspace;
+use crate::compiling::LIVE_PRODUCTS;
+use crate::store::{BuiltProgram, LastRun, Witness};
+
+/// Listens to one program.
+pub(crate) struct Recorder<'a> {
+    workspace: &'a Workspace,
+    program: BuiltProgram,
+}
+
+impl<'a> Recorder<'a> {
+    /// Gives none for a program of `cargo tune`, whose command tells more than it can.
+    pub fn start(workspace: &'a Workspace, hello: &Hello, is_page: bool) -> Option<Self> {
+        let executable = Path::new(&hello.clues.executable);
+        let is_ours = if is_page {
+            // A module does not know who built it.
+            LastRun::load(workspace).is_some_and(|run| matches!(run.known_from, Witness::Command(_)))
+        } else {
+            hello.is_launched || executable.ancestors().any(|folder| folder.ends_with(LIVE_PRODUCTS))
+        };
+        if is_ours || hello.is_auto {
+            return None;
+        }
+        let package = hello.clues.package.clone();
+        let program = BuiltProgram { executable: executable.to_owned(), package, ..BuiltProgram::default() };
+        let mut recorder = Self { workspace, program };
+        if let Origin::Site { description } = &hello.clues.origin {
+            recorder.learn(description);
+        }
+        recorder.save();
+        Some(recorder)
+    }
+
+    /// Takes in the descriptions of sites that the program has read.
+    pub fn hear<'text>(&mut self, descriptions: impl Iterator<Item = &'text str>) {
+        let known = self.program.features.len();
+        descriptions.for_each(|description| self.learn(description));
+        if self.program.features.len() > known {
+            self.save();
+        }
+    }
+
+    fn learn(&mut self, description: &str) {
+        let compiled = Compiled::parse(description).and_then(|site| CompiledCrate::parse(site.compiled_crate));
+        let Some(CompiledCrate { package, target, features }) = compiled else { return };
+        if !self.program.features.contains_key(package) {
+            self.program.target = target.map(str::to_owned);
+            self.program.features.insert(package.to_owned(), features.into_iter().map(str::to_owned).collect());
+        }
+    }
+
+    fn save(&self) {
+        // The session reports a store that cannot be written, and no edit could then be applied.
+        let _ = LastRun::save(self.workspace, Witness::Program(self.program.clone()));
+    }
+}
