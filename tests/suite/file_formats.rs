@@ -1,10 +1,13 @@
 //! RON, TOML, YAML, nested catalogs and Fluent.
 
 mod catalogs;
+mod fluent;
 mod merging;
 mod patching;
 mod reading;
 mod running;
+mod saving;
+mod yaml;
 
 use fastrand::Rng;
 

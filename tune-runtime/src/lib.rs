@@ -31,6 +31,8 @@ mod data;
 #[cfg(any(live, feature = "data"))]
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "nothing loads a file"))]
 mod data_file;
+#[cfg(feature = "fluent")]
+pub mod fluent;
 #[cfg(feature = "tunable")]
 mod kept;
 #[cfg(live)]

@@ -1,10 +1,13 @@
 //! A scanned file.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use crate::data::catalog::{NO_TEXT, lacks_text};
 use crate::formats::{Addition, Old};
 use crate::identity::Index;
+use crate::literal::compare_numbers;
 use crate::patch::Patch;
 use crate::scan::{Cursor, Scan, line_starts};
 use crate::{Choices, Digest, Kind, Literal, Site, Syntax, data, merge, rust};
@@ -24,7 +27,7 @@ pub enum Format {
 impl Format {
     /// Spells `value` the way `original` is spelled. `value` must have passed [`crate::Rules::check`].
     pub fn spell(self, syntax: Syntax, kind: Kind, original: &str, value: &str) -> String {
-        self.respell(syntax, kind, Old { spelling: original, line_end: "\n", ends_file: false }, value)
+        self.respell(syntax, kind, Old::alone(original), value)
     }
 
     fn respell(self, syntax: Syntax, kind: Kind, old: Old<'_>, value: &str) -> String {
@@ -62,6 +65,7 @@ pub struct Document {
     pub(crate) line_starts: Vec<usize>,
     additions: HashMap<Arc<str>, Addition>,
     digest: OnceLock<Digest>,
+    brackets: OnceLock<Vec<Range<usize>>>,
 }
 
 impl Document {
@@ -119,6 +123,7 @@ impl Document {
             line_starts,
             additions,
             digest: OnceLock::new(),
+            brackets: OnceLock::new(),
         };
         match merge::bare_marker(&document) {
             Some(offset) => Err(merge::describe(&document.text, offset)),
@@ -156,7 +161,7 @@ impl Document {
     }
 
     /// The bytes of a line, counted from 1, without its line end.
-    pub fn line_span(&self, line: u32) -> std::ops::Range<usize> {
+    pub fn line_span(&self, line: u32) -> Range<usize> {
         let start = self.line_starts.get((line as usize).wrapping_sub(1)).copied().unwrap_or(self.text.len());
         let end = self.line_starts.get(line as usize).copied().unwrap_or(self.text.len()).max(start);
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
@@ -206,8 +211,13 @@ impl Document {
 
     /// The patch that makes `site` hold `value`, in its author's spelling. A catalog's must then be [fitted](Self::fit).
     pub fn patch(&self, site: &Site, kind: Kind, value: &str) -> Patch {
-        let ends_file = site.span.end == self.text.len();
-        let old = Old { spelling: self.spelling(site), line_end: self.line_end(site.line), ends_file };
+        let old = Old {
+            spelling: self.spelling(site),
+            value: site.literal.as_ref().ok().map(|literal| &*literal.value),
+            line_end: self.line_end(site.line),
+            ends_file: site.span.end == self.text.len(),
+            is_in_brackets: kind == Kind::String && self.is_in_brackets(site),
+        };
         let mut text = self.format.respell(self.syntax, kind, old, value);
         if self.format != Format::Rust {
             return self.patch_spelled(site, text);
@@ -254,6 +264,28 @@ impl Document {
                 patch.text += if turn == last { &group.after_last } else { "" };
             }
         }
+    }
+
+    /// Whether a site reads as `value`, which is in plain form.
+    pub fn holds(&self, site: &Site, kind: Kind, value: &str) -> bool {
+        let Ok(literal) = &site.literal else { return false };
+        match (self.format, literal.kind) {
+            (Format::Catalog, _) if value == NO_TEXT => lacks_text(self.spelling(site)),
+            (Format::Catalog, _) => self.syntax.language().is_ok_and(|it| it.text_as_kept(value) == literal.value),
+            (_, Kind::Int | Kind::Float | Kind::Bool) if kind == Kind::String => {
+                self.syntax.has_bare_strings() && self.spelling(site) == value
+            }
+            (_, found) if !self.format.allows(found, kind) => false,
+            (_, Kind::Int | Kind::Float) => compare_numbers(&literal.value, value).is_eq(),
+            _ => literal.value == value,
+        }
+    }
+
+    fn is_in_brackets(&self, site: &Site) -> bool {
+        let find = || self.syntax.language().map(|language| language.brackets(&self.text)).unwrap_or_default();
+        let brackets = self.brackets.get_or_init(find);
+        let next = brackets.partition_point(|span| span.end <= site.span.start);
+        brackets.get(next).is_some_and(|span| span.contains(&site.span.start))
     }
 
     fn line_end(&self, line: u32) -> &'static str {

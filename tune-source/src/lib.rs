@@ -25,6 +25,8 @@ mod site;
 pub use alignment::Alignment;
 pub use compiled::{Compiled, CompiledCrate, Location, build_key};
 pub use document::{Document, Format};
+#[cfg(feature = "fluent")]
+pub use formats::fluent_entries;
 #[cfg(feature = "ron")]
 pub use formats::ron_fault;
 pub use formats::{Syntax, json, mark_length};

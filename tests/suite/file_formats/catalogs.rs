@@ -8,7 +8,7 @@ use tune_tests::assert_mentions;
 
 use super::{awkward_text, cases};
 
-const SHOP: &str = "### The shop.
+pub const SHOP: &str = "### The shop.
 
 -shop = Stall
     .gender = inanimate
@@ -29,7 +29,7 @@ button =
 ";
 
 /// `text` with these keys set.
-fn with(syntax: Syntax, text: &str, values: &[(&str, &str)]) -> String {
+pub fn with(syntax: Syntax, text: &str, values: &[(&str, &str)]) -> String {
     let document =
         Document::catalog(text.to_owned(), syntax, values.iter().map(|&(key, _)| key.into()).collect()).unwrap();
     let patch = |(index, site): (usize, &tune_source::Site)| {
@@ -82,8 +82,6 @@ fn fluent_has_the_plurals_of_the_language_that_its_path_names() {
     let deep = format!("a = {}", "{".repeat(100_000));
     for (text, message) in [
         (SHOP, "shop.ftl:8:5: its plurals need a language"),
-        ("a = x\nb = { $", "shop.ftl:2:8: "),
-        ("a = x\na = y", "shop.ftl:2:1: `a`: this key is given twice"),
         ("# Notes\ra = x\r", "shop.ftl:1:8: its lines end in CR alone"),
         (&deep, "nested deeper than 128 levels"),
     ] {
@@ -143,7 +141,9 @@ fn a_fluent_patch_changes_only_its_own_message_or_is_refused() {
         let patched = with(Syntax::Fluent, SHOP, &[(&expected[index].0, &value)]);
         let entries = |text| fluent_syntax::parser::parse(text).map(|resource| resource.body.len()).ok();
         assert_eq!(entries(&*patched), entries(SHOP), "seed {seed}: {patched}");
-        let found = texts(&document.with_text(patched).unwrap());
+        let after = document.with_text(patched).unwrap();
+        assert!(after.holds(&after.sites[index], Kind::String, &value), "seed {seed}: {value:?} in {:?}", after.text);
+        let found = texts(&after);
         assert_eq!(words(&found[index].1), words(&value), "seed {seed}");
         expected[index].1.clone_from(&found[index].1);
         assert_eq!(found, expected, "seed {seed}");

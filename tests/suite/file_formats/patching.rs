@@ -68,7 +68,7 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
         let text = save(random, syntax, &generated);
         let mut expected = reread(syntax, &text).unwrap();
         let document = Document::data(text.clone(), syntax).unwrap_or_else(|error| panic!("{error} in {text:?}"));
-        let mut patches = Vec::new();
+        let (mut patches, mut values) = (Vec::new(), Vec::new());
         for site in &document.sites {
             let pointer = format!("/{}", site.name.replace(['.', '['], "/").replace(']', ""));
             let (held, literal) = (expected.pointer_mut(&pointer).unwrap(), site.literal.as_ref().unwrap());
@@ -78,6 +78,7 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
                 patches.push(document.patch(site, literal.kind, &plain(held)));
                 assert_eq!(patches.last().unwrap().span, site.span);
             }
+            values.push((literal.kind, plain(held)));
         }
         let patched = patch::apply(&text, &patches).unwrap();
         assert_eq!(reread(syntax, &patched), Ok(expected), "seed {seed}: {text:?} became {patched:?}");
@@ -85,7 +86,13 @@ fn every_value_is_found_and_a_patch_changes_only_its_own() {
         let has_only_crlf = text.contains("\r\n") && !has_bare_lf(&text);
         assert!(!(has_only_crlf && has_bare_lf(&patched)), "seed {seed}: {text:?} became {patched:?}");
         let ids = |document: &Document| document.sites.iter().map(|site| site.anchor.id("a")).collect::<Vec<_>>();
-        assert_eq!(ids(&document), ids(&document.with_text(patched).unwrap()), "seed {seed}: {text:?}");
+        let after = document.with_text(patched).unwrap();
+        assert_eq!(ids(&document), ids(&after), "seed {seed}: {text:?}");
+        for (site, (kind, value)) in after.sites.iter().zip(values) {
+            assert!(after.holds(site, kind, &value), "seed {seed}: {value:?} in {:?}", after.text);
+            let other = if kind.is_number() { "0.3".to_owned() } else { value + "x" };
+            assert!(!after.holds(site, kind, &other), "seed {seed}: {other:?} in {:?}", after.text);
+        }
     }
 }
 
@@ -130,7 +137,7 @@ fn a_value_keeps_its_authors_spelling() {
         (Yaml, "Bat", String, "Big bat", "Big bat"),
         (Yaml, "Bat", String, "no", "\"no\""),
         (Yaml, "'a'", String, "it's", "'it''s'"),
-        (Yaml, "> # why\n  a\n  b", String, "c\nd", "|- # why\n  c\n  d"),
+        (Yaml, "> # why\n  a\n  b", String, "c\nd\n", "> # why\n  c\n\n  d"),
         (Yaml, "| # why\n  a", String, " c", "\" c\" # why"),
     ] {
         assert_eq!(Format::Data.spell(syntax, kind, original, value), expected);

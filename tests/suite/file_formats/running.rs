@@ -85,7 +85,7 @@ fn every_format_is_tuned_in_one_program() {
     project.tune(&["set", "a.ldtk:1:52", "300"]).exits(2);
     project.tune(&["set", named(&listed, "version")["id"].as_str().unwrap(), "1.20"]).exits(0);
     project.tune(&["apply"]).exits(0);
-    assert_mentions(&project.read("a.yaml"), &["version: \"1.20\""]);
+    assert_mentions(&project.read("a.yaml"), &["version: 1.20\n"]);
     assert_mentions(&project.read("a.ldtk"), &[r#""size": 9"#]);
 }
 

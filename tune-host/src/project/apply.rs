@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tune_source::Id;
 use tune_source::patch::{self, Patch};
+use tune_source::{Id, Kind};
 
 use super::placements::{Standing, precedence};
-use super::writing::Rewrite;
+use super::writing::{Intent, Rewrite};
 use super::{Entry, Place, Project, SourceFile};
 use crate::store::{Key, Record, Writes, Written};
 use crate::{Error, parallel};
@@ -40,6 +40,8 @@ pub(crate) struct Replacement {
     /// The edit's value, in plain form.
     pub value: String,
     pub patch: Patch,
+    /// What the patch spells: that value as the site's type has it, with any variants that were saved since.
+    spelled: (Kind, String),
 }
 
 impl Replacement {
@@ -153,8 +155,16 @@ impl Project {
             // The type may have been learned since the edit, and decides how few digits will do.
             let tuned = placement.value(edit);
             let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(tuned).ok());
-            let patch = place.file.document.patch(place.site(), edit.target.kind, value.as_deref().unwrap_or(tuned));
-            plan.replacements.push(Replacement { key, id: placement.id, place, value: edit.value.clone(), patch });
+            let spelled = (edit.target.kind, value.unwrap_or_else(|| tuned.to_owned()));
+            let patch = place.file.document.patch(place.site(), spelled.0, &spelled.1);
+            plan.replacements.push(Replacement {
+                key,
+                id: placement.id,
+                place,
+                value: edit.value.clone(),
+                patch,
+                spelled,
+            });
         }
         plan.replacements.sort_by_key(|replacement| (replacement.place.file.name.clone(), replacement.place.index));
         for replacements in plan.replacements.chunk_by_mut(Replacement::shares_file) {
@@ -232,8 +242,10 @@ impl Project {
     }
 
     fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {
-        let patches: Vec<_> =
-            replacements.iter().map(|replacement| (replacement.place.index, &replacement.patch)).collect();
+        let patches: Vec<_> = replacements
+            .iter()
+            .map(|it| (it.place.index, &it.patch, Intent::Value(it.spelled.0, &it.spelled.1)))
+            .collect();
         let rewrite = Rewrite::new(&replacements[0].place.file, &patches)?;
         let written = replacements.iter().map(|Replacement { key, place, patch, .. }| {
             let target = self.target_after(&rewrite, place.index)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use tune_source::Found;
 use tune_source::patch::Patch;
 
-use super::writing::Rewrite;
+use super::writing::{Intent, Rewrite};
 use super::{Place, Project, SourceFile};
 use crate::Error;
 use crate::sources::Look;
@@ -71,7 +71,10 @@ impl Project {
             let keys_put_back = literals.iter_mut().filter(|(patch, ..)| patch.span.is_empty());
             document.fit(keys_put_back.map(|(patch, place, _)| (place.index, patch)));
             let mut restore = || {
-                let patches: Vec<_> = literals.iter().map(|(patch, place, _)| (place.index, patch)).collect();
+                let patches: Vec<_> = literals
+                    .iter()
+                    .map(|(patch, place, written)| (place.index, patch, Intent::Spelling(&written.removed)))
+                    .collect();
                 let rewrite = Rewrite::new(&literals[0].1.file, &patches)?;
                 // Stored first, so that a crash cannot lose the tuned values.
                 let mut pending = Record::default();

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
-use tune_source::{Format, Id};
+use tune_source::{Format, Id, Kind};
 
 use super::editing::accepted;
 use super::placements::Standing;
@@ -18,22 +18,44 @@ pub(super) struct Rewrite {
     pub after: Arc<SourceFile>,
 }
 
+/// What a patched site must be when the new text is read back.
+#[derive(Clone, Copy)]
+pub(super) enum Intent<'a> {
+    /// A value that was set, in plain form.
+    Value(Kind, &'a str),
+    /// A spelling that is put back.
+    #[cfg_attr(not(feature = "commands"), expect(dead_code, reason = "only `undo` puts one back"))]
+    Spelling(&'a str),
+}
+
 impl Rewrite {
-    /// Patches the text in memory, and scans the result to prove that only those sites changed.
-    pub fn new(before: &Arc<SourceFile>, patches: &[(usize, &Patch)]) -> Result<Self, Error> {
+    /// Patches the text in memory, and scans the result to prove that those sites are as intended and no other changed.
+    pub fn new(before: &Arc<SourceFile>, patches: &[(usize, &Patch, Intent<'_>)]) -> Result<Self, Error> {
         let refuse = |reason: &str| Error::Failed(format!("cannot write {}: {reason}", before.name));
-        let text = patch::apply(&before.document.text, patches.iter().map(|(_, patch)| *patch));
+        let text = patch::apply(&before.document.text, patches.iter().map(|(_, patch, _)| *patch));
         let after =
             before.with_text(text.ok_or_else(|| refuse("two edits overlap"))?).map_err(|reason| refuse(&reason))?;
         let rewrite = Self { before: before.clone(), after: Arc::new(after) };
         let (old, new) = (&before.document, &rewrite.after.document);
         let mut is_patched = vec![false; old.sites.len()];
-        patches.iter().for_each(|&(index, _)| is_patched[index] = true);
+        patches.iter().for_each(|&(index, ..)| is_patched[index] = true);
         let is_kept = |index: usize| {
-            is_patched[index] || old.spelling(&old.sites[index]) == new.spelling(&new.sites[rewrite.index_after(index)])
+            let (was, is) = (&old.sites[index], &new.sites[rewrite.index_after(index)]);
+            is_patched[index] || (old.spelling(was) == new.spelling(is) && was.literal == is.literal)
         };
         if old.sites.len() != new.sites.len() || !(0..old.sites.len()).all(is_kept) {
             return Err(refuse("the new literals would change the code around them; fix its syntax first"));
+        }
+        for &(index, _, intent) in patches {
+            let (was, is) = (&old.sites[index], &new.sites[rewrite.index_after(index)]);
+            let is_as_intended = match intent {
+                Intent::Value(kind, value) => new.holds(is, kind, value),
+                Intent::Spelling(spelling) => new.spelling(is).trim() == spelling.trim(),
+            };
+            if !is_as_intended {
+                let (name, line) = (&was.name, was.line);
+                return Err(refuse(&format!("`{name}` on line {line} would not read back as the value that was set")));
+            }
         }
         Ok(rewrite)
     }

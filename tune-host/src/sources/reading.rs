@@ -66,6 +66,10 @@ impl Sources {
             (_, Some(old)) if was_scanned && digest.is_some() && old.digest == digest => {
                 Err(old_problem.unwrap_or_default())
             }
+            (Ok(text), Some(old)) if is_data && data::is_emptied(&old.document.text, &text) => {
+                refusal = Some(format!("{name}: {}", data::EMPTIED));
+                self.last_good(old, was_scanned)
+            }
             // A data file that stops parsing keeps its rows and its edits' places until the next good save.
             (Ok(text), Some(old)) if old.document.format != Format::Rust => {
                 self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
@@ -73,12 +77,7 @@ impl Sources {
                         return Err(problem);
                     }
                     refusal = Some(format!("{name}: {problem}"));
-                    // It may have been asked for more keys since.
-                    if was_scanned {
-                        Ok(old.document.clone())
-                    } else {
-                        self.formats.scan(name, old.document.text.clone()).map(Arc::new)
-                    }
+                    self.last_good(old, was_scanned)
                 })
             }
             (text, _) => text.and_then(|text| self.formats.scan(name, text)).map(Arc::new),
@@ -99,6 +98,14 @@ impl Sources {
             stamp,
             digest,
         }))
+    }
+
+    /// The last version of a data file. Unless it `was_scanned` as it would be now, it has been asked for more keys.
+    fn last_good(&self, old: &SourceFile, was_scanned: bool) -> Result<Arc<Document>, String> {
+        if was_scanned {
+            return Ok(old.document.clone());
+        }
+        self.formats.scan(&old.name, old.document.text.clone()).map(Arc::new)
     }
 }
 

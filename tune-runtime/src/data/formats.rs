@@ -26,8 +26,9 @@ pub fn read<T>(
         #[cfg(feature = "yaml")]
         Syntax::Yaml => {
             let start = tune_source::mark_length(input.text);
-            watch::deserialize(seed, yaml_serde::Deserializer::from_str(&input.text[start..]), filler, trace)
-                .map_err(|error| yaml_fault(start, &error))
+            let text = super::yaml::with_bare_numbers(input);
+            watch::deserialize(seed, yaml_serde::Deserializer::from_str(&text[start..]), filler, trace)
+                .map_err(|error| super::yaml::fault(start, &error))
         }
         #[allow(unreachable_patterns, reason = "every feature may be on")]
         other => return Err(Fault::new(0, why_unreadable(other).unwrap_or_default()).into()),
@@ -60,16 +61,6 @@ fn ron<T>(
     value.map_err(|error| fault(reader.span_error(error)))
 }
 
-#[cfg(feature = "yaml")]
-fn yaml_fault(start: usize, error: &yaml_serde::Error) -> Fault {
-    let message = error.to_string();
-    let Some(place) = error.location() else { return Fault::new(start, message) };
-    Fault::new(
-        start + place.index(),
-        message.replacen(&format!(" at line {} column {}", place.line(), place.column()), "", 1),
-    )
-}
-
 /// Moves a fault to the value that the type was reading. One in the syntax stays where it is.
 fn place(fault: Fault, input: &Input<'_>, trace: &Trace) -> Rejection {
     let root = match input.tree() {
@@ -82,7 +73,9 @@ fn place(fault: Fault, input: &Input<'_>, trace: &Trace) -> Rejection {
     let field = followed.path(step);
     // YAML's crate starts with a path of its own.
     let mut reason = match fault.reason.split_once(": ") {
-        Some((path, rest)) if input.syntax == Syntax::Yaml && field.starts_with(path) => rest.to_owned(),
+        Some((path, rest)) if input.syntax == Syntax::Yaml && field.starts_with(path.trim_start_matches('.')) => {
+            rest.to_owned()
+        }
         _ => fault.reason,
     };
     if let Asked::Type(ty) = trace.steps[step].asked

@@ -7,6 +7,8 @@ mod merging;
 mod over;
 mod refusal;
 mod watch;
+#[cfg(feature = "yaml")]
+mod yaml;
 
 use std::fmt;
 use std::marker::PhantomData;

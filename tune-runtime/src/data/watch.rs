@@ -26,7 +26,7 @@ pub fn deserialize<'de, S: DeserializeSeed<'de>, D: Deserializer<'de>>(
     trace: &mut Trace,
 ) -> Result<S::Value, D::Error> {
     let root = Step { parent: 0, way: Way::Root, asked: Asked::Anything };
-    let recorded = RefCell::new(Trace { steps: vec![root], failed: None });
+    let recorded = RefCell::new(Trace { steps: vec![root], ..Trace::default() });
     let spot = Spot { trace: &recorded, step: 0, filler };
     let value = seed.deserialize(Watch(deserializer, spot)).inspect_err(|_| spot.fail());
     *trace = recorded.into_inner();

@@ -11,6 +11,8 @@ pub struct Trace {
     pub steps: Vec<Step>,
     /// The innermost step that the last error passed through.
     pub failed: Option<usize>,
+    /// The entries of a catalog that were passed over.
+    pub skipped: Vec<super::LoadError>,
 }
 
 #[derive(Clone, Copy)]

@@ -10,7 +10,17 @@ use tune_source::{Format, Syntax};
 use super::{Strings, Tokens};
 use crate::DataFile;
 use crate::engine::{self, Handle};
-use crate::loading::{self, Input, LoadError, Trace};
+#[cfg(feature = "fluent")]
+use crate::fluent::Functions;
+use crate::loading::{self, Input, LoadError, Rejection, Trace};
+
+/// Makes the strings of each version of a file.
+type Read = Box<dyn Fn(&Input<'_>) -> Result<Strings, Rejection> + Send + Sync>;
+
+/// Only Fluent has any.
+#[cfg(not(feature = "fluent"))]
+#[derive(Default)]
+struct Functions {}
 
 /// The strings of one language, from a JSON or Fluent file that reloads like [`Data`](crate::Data).
 ///
@@ -38,13 +48,32 @@ impl Catalog {
     ///
     /// # Errors
     ///
-    /// If the file is missing, does not parse, or holds anything but text.
+    /// If the file is missing, does not parse, or holds anything but text. A bad entry of a Fluent file is
+    /// no error: see [`Catalog::problems`].
     #[cfg_attr(live, track_caller)]
     pub fn load(file: impl Into<DataFile>) -> Result<Self, LoadError> {
         let file = file.into();
-        let (_, language) = format_of(&file.name)?;
-        let build = move |input: &Input<'_>, _: &mut Trace| Strings::new(input, language.as_deref());
-        Ok(Self { chain: vec![Handle::open(&file, Format::Catalog, build)?] })
+        Self::open(&file, reader(&file.name, &Functions::default())?)
+    }
+
+    /// [`Catalog::load`], for a Fluent file whose messages call the game's own functions.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Catalog::load`].
+    #[cfg(feature = "fluent")]
+    #[cfg_attr(live, track_caller)]
+    pub fn load_with_functions(file: impl Into<DataFile>, functions: &Functions) -> Result<Self, LoadError> {
+        let file = file.into();
+        Self::open(&file, reader(&file.name, functions)?)
+    }
+
+    #[cfg_attr(live, track_caller)]
+    fn open(file: &DataFile, read: Read) -> Result<Self, LoadError> {
+        let build = move |input: &Input<'_>, trace: &mut Trace| {
+            read(input).inspect(|strings| trace.skipped.clone_from(&strings.problems))
+        };
+        Ok(Self { chain: vec![Handle::open(file, Format::Catalog, build)?] })
     }
 
     /// Reads JSON that is not in a file. It never changes.
@@ -62,10 +91,34 @@ impl Catalog {
     ///
     /// If it does not parse, or holds anything but text.
     pub fn from_text(name: impl AsRef<Path>, text: &str) -> Result<Self, LoadError> {
-        let (syntax, language) = format_of(name.as_ref())?;
-        let strings =
-            Input::new(syntax, text).build(name.as_ref(), |input| Strings::new(input, language.as_deref()))?;
+        Self::fixed(name.as_ref(), text, &Functions::default())
+    }
+
+    /// [`Catalog::from_text`], for Fluent whose messages call the game's own functions.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Catalog::from_text`].
+    #[cfg(feature = "fluent")]
+    pub fn from_text_with_functions(
+        name: impl AsRef<Path>,
+        text: &str,
+        functions: &Functions,
+    ) -> Result<Self, LoadError> {
+        Self::fixed(name.as_ref(), text, functions)
+    }
+
+    fn fixed(name: &Path, text: &str, functions: &Functions) -> Result<Self, LoadError> {
+        let strings = Input::new(loading::syntax_of(name), text).build(name, reader(name, functions)?)?;
         Ok(Self { chain: vec![Handle::fixed(strings)] })
+    }
+
+    /// The Fluent entries of this catalog and its fallbacks that are broken, empty or repeated, up to 100 a file.
+    ///
+    /// The rest of each file is loaded. A live program also prints these, and a shipped one does not.
+    #[must_use]
+    pub fn problems(&self) -> Vec<LoadError> {
+        self.chain.iter().flat_map(|strings| strings.get().problems.clone()).collect()
     }
 
     /// Takes the keys that this lacks from another catalog, after any earlier fallback.
@@ -120,16 +173,20 @@ impl fmt::Debug for Catalog {
     }
 }
 
-/// The format of a catalog and the language of its plurals, if this build reads it.
-fn format_of(name: &Path) -> Result<(Syntax, Option<String>), LoadError> {
+/// What reads a catalog of this name, if this build can.
+#[cfg_attr(not(feature = "fluent"), expect(unused_variables, reason = "only Fluent has functions"))]
+fn reader(name: &Path, functions: &Functions) -> Result<Read, LoadError> {
     let syntax = loading::syntax_of(name);
     syntax.check_holds_text().map_err(|reason| LoadError::of(name, reason))?;
     match syntax {
         #[cfg(feature = "fluent")]
-        Syntax::Fluent => Ok((syntax, super::fluent::language_of(name))),
+        Syntax::Fluent => {
+            let reader = super::fluent::Reader::new(name, functions);
+            Ok(Box::new(move |input| reader.read(input.text)))
+        }
         #[cfg(not(feature = "fluent"))]
         Syntax::Fluent => Err(LoadError::of(name, syntax.needs_feature())),
-        _ => Ok((syntax, None)),
+        _ => Ok(Box::new(Strings::of_json)),
     }
 }
 

@@ -2,36 +2,34 @@
 
 use std::collections::HashMap;
 
-use tune_source::Syntax;
 use tune_source::data::catalog;
 
 use super::Tokens;
 use super::template::{self, Mistake};
-use crate::loading::{Input, Rejection};
+use crate::loading::{Input, LoadError, Rejection};
 
 pub struct Strings {
     /// The variants of each key. None has an empty list.
     pub keys: HashMap<String, Vec<String>>,
+    /// What is wrong with the entries that were passed over.
+    pub problems: Vec<LoadError>,
     #[cfg(feature = "fluent")]
-    messages: Option<super::fluent::Messages>,
+    pub(super) messages: Option<super::fluent::Messages>,
 }
 
 impl Strings {
-    /// `language` is for Fluent's plurals.
-    #[cfg_attr(not(feature = "fluent"), expect(unused_variables, reason = "only Fluent has plurals"))]
-    pub fn new(input: &Input<'_>, language: Option<&str>) -> Result<Self, Rejection> {
-        let is_fluent = input.syntax == Syntax::Fluent;
+    pub fn of_json(input: &Input<'_>) -> Result<Self, Rejection> {
         let mut keys = HashMap::new();
         for entry in catalog::entries(input.tree()?)? {
-            let is_term = is_fluent && entry.key.starts_with('-');
-            if !entry.variants.is_empty() && !is_term {
+            if !entry.variants.is_empty() {
                 keys.insert(entry.key, entry.variants.into_iter().map(str::to_owned).collect());
             }
         }
         Ok(Self {
             keys,
+            problems: Vec::new(),
             #[cfg(feature = "fluent")]
-            messages: is_fluent.then(|| super::fluent::Messages::new(input.text, language)).transpose()?,
+            messages: None,
         })
     }
 

@@ -11,7 +11,7 @@ pub use super::variants::{NO_TEXT, SEPARATOR};
 use super::{Fault, MAX_VALUES, Node, Rejection, TOO_MANY_VALUES, Value, is_comment_key};
 use crate::formats::Addition;
 use crate::scan::Scan;
-use crate::{Kind, Syntax};
+use crate::{Kind, Syntax, Type};
 
 /// A key of a catalog.
 pub struct Entry<'a> {
@@ -21,6 +21,13 @@ pub struct Entry<'a> {
     pub node: &'a Node<'a>,
     /// It has none if it leaves the key to the fallback.
     pub variants: Vec<&'a str>,
+}
+
+impl Entry<'_> {
+    /// Whether the file names it in a Fluent entry that does not parse.
+    pub fn is_broken(&self) -> bool {
+        self.node.value == Value::Other
+    }
 }
 
 /// Whether a key that is spelled like this has no text of its own.
@@ -72,7 +79,7 @@ fn variants<'a>(key: &str, node: &'a Node<'a>) -> Result<Vec<&'a str>, Rejection
         Err(Rejection { fault: Fault::new(node.span.start, reason), field })
     };
     match &node.value {
-        Value::Null => Ok(Vec::new()),
+        Value::Null | Value::Other => Ok(Vec::new()),
         Value::Array(variants) => variants.iter().zip(0..).map(|(node, index)| text(node, Some(index))).collect(),
         _ => Ok(vec![text(node, None)?]),
     }
@@ -82,7 +89,9 @@ fn variants<'a>(key: &str, node: &'a Node<'a>) -> Result<Vec<&'a str>, Rejection
 pub(crate) fn scan(text: &str, syntax: Syntax, line_starts: &[usize], wanted: Vec<Arc<str>>) -> Result<Scan, String> {
     syntax.check_holds_text()?;
     let (language, root) = (syntax.language()?, syntax.parse(text).map_err(|fault| fault.describe(text))?);
-    let entries = entries(&root).map_err(|rejection| rejection.fault.describe(text))?;
+    let mut entries = entries(&root).map_err(|rejection| rejection.fault.describe(text))?;
+    // An empty Fluent message is filled in like a key that the file lacks.
+    entries.retain(|entry| !entry.node.span.is_empty());
     if entries.len() > MAX_VALUES {
         return Err(TOO_MANY_VALUES.to_owned());
     }
@@ -95,7 +104,12 @@ pub(crate) fn scan(text: &str, syntax: Syntax, line_starts: &[usize], wanted: Ve
     };
     let mut marks = Vec::new();
     for entry in &entries {
-        marks.push(mark(entry.node.span.clone(), Arc::from(&*entry.key), entry.variants.join(SEPARATOR)));
+        let mut mark = mark(entry.node.span.clone(), Arc::from(&*entry.key), entry.variants.join(SEPARATOR));
+        if entry.is_broken() {
+            // It keeps its site, so that its edit waits for the file to be mended.
+            mark.literal = Err("its entry does not parse".to_owned());
+        }
+        marks.push(mark);
     }
 
     let mut known: HashSet<&str> = entries.iter().map(|entry| &*entry.key).collect();
@@ -107,5 +121,7 @@ pub(crate) fn scan(text: &str, syntax: Syntax, line_starts: &[usize], wanted: Ve
     marks.extend(
         missing.iter().map(|(key, addition)| mark(addition.offset..addition.offset, key.clone(), String::new())),
     );
-    Ok(Scan { additions: HashMap::from_iter(missing), ..sites::finish(marks, text, line_starts) })
+    let mut scan = sites::finish(marks, text, line_starts);
+    scan.sites.iter_mut().for_each(|site| site.declared = Some(Type::Str));
+    Ok(Scan { additions: HashMap::from_iter(missing), ..scan })
 }

@@ -12,6 +12,10 @@ mod toml;
 #[cfg(feature = "yaml")]
 mod yaml;
 
+use std::ops::Range;
+
+#[cfg(feature = "fluent")]
+pub use self::fluent::entries as fluent_entries;
 #[cfg(feature = "ron")]
 pub use self::ron::fault_of as ron_fault;
 use crate::Kind;
@@ -39,6 +43,16 @@ pub(crate) trait Language {
         Ok(())
     }
 
+    /// What a catalog's text is once it has been written and read again.
+    fn text_as_kept(&self, value: &str) -> String {
+        value.to_owned()
+    }
+
+    /// The outermost brackets of a file, in order, if a value is spelled otherwise between them.
+    fn brackets(&self, _text: &str) -> Vec<Range<usize>> {
+        Vec::new()
+    }
+
     /// How a key that a catalog lacks would be added, if it can be.
     fn addition(&self, _text: &str, _root: &Node<'_>, _key: &str) -> Option<Addition> {
         None
@@ -53,8 +67,19 @@ pub(crate) trait Language {
 #[cfg_attr(not(feature = "yaml"), expect(dead_code, reason = "JSON needs only the spelling"))]
 pub(crate) struct Old<'a> {
     pub spelling: &'a str,
+    /// In plain form, if it is known.
+    pub value: Option<&'a str>,
     pub line_end: &'static str,
     pub ends_file: bool,
+    /// Whether it is inside one of [`Language::brackets`].
+    pub is_in_brackets: bool,
+}
+
+impl<'a> Old<'a> {
+    /// A spelling whose file is not at hand.
+    pub fn alone(spelling: &'a str) -> Self {
+        Self { spelling, value: None, line_end: "\n", ends_file: false, is_in_brackets: false }
+    }
 }
 
 /// What is written around the text of a new key.

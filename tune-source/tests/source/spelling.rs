@@ -135,6 +135,7 @@ fn write(seed: u64) -> (Type, String, String) {
     let after = Document::rust(tune_source::patch::apply(&before.text, [&patch]).unwrap()).unwrap();
     let [site] = &after.sites[..] else { panic!("{}", after.text) };
     assert_eq!(rules.check_literal(site.literal.as_ref().unwrap()).unwrap(), value, "{literal} became {}", patch.text);
+    assert!(after.holds(site, ty.kind(), &value), "{literal} became {}", patch.text);
     assert_eq!(site.anchor.id(""), before.sites[0].anchor.id(""));
     (ty, patch.text, value)
 }

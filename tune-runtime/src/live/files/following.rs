@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use tune_agent::Landing;
 use tune_agent::message::{FileEdit, Overlay};
-use tune_source::Digest;
+use tune_source::{Digest, data};
 
 use super::building::Reader;
 use super::file::File;
@@ -51,6 +51,7 @@ impl Followers {
     /// Gives a new reader its first value, from `text`.
     pub fn admit(&mut self, file: &File, reader: Arc<dyn Reader>, text: Arc<str>) -> Result<Admitted, LoadError> {
         let is_alone = self.readers.is_empty();
+        let text = self.last_good.clone().filter(|good| !is_alone && data::is_emptied(good, &text)).unwrap_or(text);
         if self.saved.as_ref() != Some(&text) {
             self.lessons.start_text();
         }
@@ -88,7 +89,12 @@ impl Followers {
                 let read = read.map(Arc::<str>::from);
                 self.saved = read.clone().ok();
                 self.lessons.start_text();
-                let built = read.and_then(|text| self.lessons.build(file, &readers, &text));
+                let built = read.and_then(|text| {
+                    if self.last_good.as_ref().is_some_and(|good| data::is_emptied(good, &text)) {
+                        return Err(LoadError::of(&file.id.name, data::EMPTIED.to_owned()));
+                    }
+                    self.lessons.build(file, &readers, &text)
+                });
                 if built.is_ok() {
                     self.last_good = self.saved.clone();
                 }

@@ -25,6 +25,8 @@ pub struct Lessons {
     traces: Vec<(Arc<str>, Trace)>,
     /// The ignored keys that were reported.
     reported: HashSet<String>,
+    /// The entries that were passed over in the latest text, and so have been reported.
+    skipped: Vec<LoadError>,
 }
 
 impl Lessons {
@@ -52,11 +54,17 @@ impl Lessons {
         Ok(landings)
     }
 
-    /// Tells the host what the types asked for, and gives the messages about ignored keys.
+    /// Tells the host what the types asked for, and gives the messages about what they passed over.
     /// This takes another scan, so the new values land first.
     pub fn learn(&mut self, file: &File) -> Vec<String> {
         let mut messages = Vec::new();
         for (text, trace) in std::mem::take(&mut self.traces) {
+            // An entry that has only moved to another line is no news.
+            let is_known =
+                |new: &LoadError| self.skipped.iter().any(|old| old.field() == new.field() && old.reason == new.reason);
+            let news = trace.skipped.iter().filter(|new| !is_known(new)).take(MAX_REPORTS);
+            messages.extend(news.map(|new| format!("{new}; the rest of the file is used")));
+            self.skipped.clone_from(&trace.skipped);
             let input = file.input(&text);
             let Ok(root) = input.tree() else { continue };
             let followed = trace.follow(root);

@@ -56,7 +56,7 @@ impl Watched {
         self.file.source.stamp(&self.file.id.path)
     }
 
-    /// An empty file is in the middle of a save.
+    /// An empty file is never taken. The wait only spares a quick save the message that says so.
     pub(super) fn has_new_stamp(&self) -> bool {
         let stamp = self.stamp();
         stamp != lock(&self.state).stamp && stamp.is_none_or(|(length, time)| length > 0 || is_settled(time))
@@ -87,8 +87,8 @@ impl Watched {
 
     /// Looks at the file for a host, whose other changes it lands with. A new host needs the types again.
     pub(super) fn look_for_host(&self, is_new_host: bool) -> Option<Reload> {
-        // It may be in the middle of a save. If it stays so, the reloading thread will say.
-        self.stamp().filter(|&(length, _)| length > 0)?;
+        // It may be gone in the middle of a save. If it stays so, the reloading thread will say.
+        self.stamp()?;
         let mut state = lock(&self.state);
         if is_new_host {
             state.followers.forget_saved();

@@ -1,6 +1,7 @@
 //! YAML, through granit-parser, which gives spans. Scalars mean what `yaml_serde` takes them for.
 
 mod spelling;
+mod wrapping;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -10,8 +11,10 @@ use std::sync::Arc;
 use granit_parser::{Event, Parser, ScalarKind, ScalarStyle, StrInput, Tag};
 
 use super::{Language, Old, mark_length, numbers};
-use crate::Kind;
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
+use crate::{Kind, Literal};
+
+const QUOTES: [char; 2] = ['"', '\''];
 
 pub(super) struct Yaml;
 
@@ -22,15 +25,38 @@ impl Language for Yaml {
     }
 
     fn spell(&self, kind: Kind, old: Old<'_>, value: &str) -> String {
+        // A tag can make a number or a bool of what is quoted.
+        let bare = old.spelling.trim_matches(QUOTES);
+        let quote = &old.spelling[..usize::from(old.spelling.starts_with(QUOTES))];
         match kind {
-            Kind::Bool => spelling::boolean(old.spelling, value),
-            Kind::Int | Kind::Float => numbers::spell(kind, old.spelling, value),
+            Kind::Bool => format!("{quote}{}{quote}", spelling::boolean(bare, value)),
+            Kind::Int | Kind::Float => format!("{quote}{}{quote}", numbers::spell(kind, bare, value)),
             Kind::Char | Kind::String | Kind::Choice => spelling::string(old, value),
         }
     }
 
+    fn brackets(&self, text: &str) -> Vec<Range<usize>> {
+        let mut brackets = Vec::new();
+        if let Ok(root) = self.scan(text) {
+            add_brackets(&root, text, &mut brackets);
+        }
+        brackets
+    }
+
     fn comment_mark(&self) -> &'static str {
         "#"
+    }
+}
+
+fn add_brackets(node: &Node<'_>, text: &str, brackets: &mut Vec<Range<usize>>) {
+    match &node.value {
+        Value::Array(_) | Value::Object(_) if text[node.span.start..].starts_with(['[', '{']) => {
+            brackets.push(node.span.clone());
+        }
+        Value::Array(items) => items.iter().for_each(|item| add_brackets(item, text, brackets)),
+        Value::Object(members) => members.iter().for_each(|member| add_brackets(&member.node, text, brackets)),
+        Value::Named(_, inner) => add_brackets(inner, text, brackets),
+        _ => {}
     }
 }
 
@@ -135,12 +161,12 @@ impl<'a> Scanner<'a> {
     }
 
     fn scalar(&self, value: Cow<'a, str>, style: ScalarStyle, span: Range<usize>, tag: Option<&Tag>) -> Node<'a> {
-        let value = match style.kind() {
-            ScalarKind::Literal | ScalarKind::Folded => return self.block(value, style, span),
-            ScalarKind::Plain if span.is_empty() => Value::Null,
-            ScalarKind::Plain if tag.and_then(Tag::core_suffix) != Some("str") => {
-                not_text(&self.text[span.clone()]).unwrap_or(Value::String(value))
-            }
+        let written = &self.text[span.clone()];
+        let value = match (style.kind(), tag.and_then(Tag::core_suffix)) {
+            (_, Some(tag @ ("int" | "float" | "bool" | "null"))) => tagged(tag, written.trim_matches(QUOTES)),
+            (ScalarKind::Literal | ScalarKind::Folded, _) => return self.block(value, style, span),
+            (ScalarKind::Plain, _) if span.is_empty() => Value::Null,
+            (ScalarKind::Plain, tag) if tag != Some("str") => not_text(written).unwrap_or(Value::String(value)),
             _ => Value::String(value),
         };
         Node { span, value }
@@ -174,6 +200,17 @@ fn is_structure(event: &Event<'_>) -> bool {
             | Event::MappingStart { .. }
             | Event::MappingEnd { .. }
     )
+}
+
+/// What a scalar is under `!!int`, `!!float`, `!!bool` or `!!null`. One that does not fit its tag cannot be edited.
+fn tagged<'a>(tag: &str, scalar: &'a str) -> Value<'a> {
+    let is_whole = |number: &str| Literal::parse(number).is_ok_and(|literal| literal.kind == Kind::Int);
+    match (tag, not_text(scalar)) {
+        ("int", Some(Value::Number(number))) if is_whole(&number) => Value::Number(number),
+        ("float", Some(value @ Value::Number(_))) | ("bool", Some(value @ Value::Bool(_))) => value,
+        ("null", _) => Value::Null,
+        _ => Value::Other,
+    }
 }
 
 /// What a scalar without quotes is, unless it is text.
