@@ -66,7 +66,7 @@ impl Sources {
             (_, Some(old)) if was_scanned && digest.is_some() && old.digest == digest => {
                 Err(old_problem.unwrap_or_default())
             }
-            (Ok(text), Some(old)) if is_data && data::is_emptied(&old.document.text, &text) => {
+            (Ok(text), Some(old)) if old.document.syntax.is_emptied(&old.document.text, &text) => {
                 refusal = Some(format!("{name}: {}", data::EMPTIED));
                 self.last_good(old, was_scanned)
             }

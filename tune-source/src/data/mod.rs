@@ -16,15 +16,8 @@ pub const MAX_BYTES: usize = 64 * 1024 * 1024;
 pub const TOO_LARGE: &str = "it is larger than 64 MiB";
 /// Why a file that programs can load is not scanned.
 pub const TOO_MANY_VALUES: &str = "it has more than 50,000 values, so it reloads but is not listed";
-/// Why a save that [`is_emptied`] is not taken.
+/// Why a save that [`is_emptied`](crate::Syntax::is_emptied) is not taken.
 pub const EMPTIED: &str = "the file is empty (if it is meant to be, leave a comment in it)";
 const MAX_VALUES: usize = 50_000;
 pub(crate) const MAX_DEPTH: usize = 128;
 pub(crate) const TOO_DEEP: &str = "it is nested deeper than 128 levels";
-
-/// Whether a save has left nothing of a file. Many editors empty a file before they write it, for any length of time,
-/// and to TOML, YAML and Fluent that is a good file with no values.
-pub fn is_emptied(before: &str, after: &str) -> bool {
-    let is_blank = |text: &str| text.chars().all(|it| it.is_whitespace() || matches!(it, '\u{feff}' | '\0'));
-    is_blank(after) && !is_blank(before)
-}

@@ -168,6 +168,13 @@ impl Syntax {
         self.language()?.check_text(value)
     }
 
+    /// Whether a save has left nothing of a file, in a format to which that is a good file with no values.
+    /// Many editors empty a file before they write it, and may take any time over it.
+    pub fn is_emptied(self, before: &str, after: &str) -> bool {
+        let is_blank = |text: &str| text.chars().all(|it| it.is_whitespace() || matches!(it, '\u{feff}' | '\0'));
+        matches!(self, Self::Toml | Self::Yaml | Self::Fluent) && is_blank(after) && !is_blank(before)
+    }
+
     /// Whether `1.10` or `true` is text wherever a program asks for text.
     pub fn has_bare_strings(self) -> bool {
         self == Self::Yaml

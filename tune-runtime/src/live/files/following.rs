@@ -51,7 +51,7 @@ impl Followers {
     /// Gives a new reader its first value, from `text`.
     pub fn admit(&mut self, file: &File, reader: Arc<dyn Reader>, text: Arc<str>) -> Result<Admitted, LoadError> {
         let is_alone = self.readers.is_empty();
-        let text = self.last_good.clone().filter(|good| !is_alone && data::is_emptied(good, &text)).unwrap_or(text);
+        let text = self.last_good.clone().filter(|_| !is_alone && self.is_emptied(file, &text)).unwrap_or(text);
         if self.saved.as_ref() != Some(&text) {
             self.lessons.start_text();
         }
@@ -90,7 +90,7 @@ impl Followers {
                 self.saved = read.clone().ok();
                 self.lessons.start_text();
                 let built = read.and_then(|text| {
-                    if self.last_good.as_ref().is_some_and(|good| data::is_emptied(good, &text)) {
+                    if self.is_emptied(file, &text) {
                         return Err(LoadError::of(&file.id.name, data::EMPTIED.to_owned()));
                     }
                     self.lessons.build(file, &readers, &text)
@@ -140,6 +140,10 @@ impl Followers {
     pub fn finish(&mut self, file: &File) -> Vec<String> {
         let ignored = self.lessons.learn(file);
         self.messages.drain(..).chain(ignored).collect()
+    }
+
+    fn is_emptied(&self, file: &File, text: &str) -> bool {
+        self.last_good.as_ref().is_some_and(|good| file.input(text).syntax.is_emptied(good, text))
     }
 
     fn set_problem(&mut self, file: &File, problem: Option<&LoadError>) {
