@@ -44,8 +44,9 @@ export function renderFluent(
   return template.replace(/\{\s*\$([\w-]+)\s*\}/g, (_, name) => values.get(name) ?? `{$${name}}`);
 }
 
+/** Below its key a text keeps the indent of its later lines, but cannot start with these marks. */
 function indented(text: string): string {
-  return text.replaceAll("\n", "\n    ");
+  return (/^\s*[[*.]/.test(text) ? text : `\n${text}`).replaceAll("\n", "\n    ");
 }
 
 /** The source of the messages and terms that a text may refer to, and of those that they do. */
