@@ -45,6 +45,13 @@ fn keys_are_written_around_bad_entries() {
 }
 
 #[test]
+fn merge_markers_are_bad_entries_to_a_game_and_take_no_edit() {
+    let text = "a = x\n<<<<<<< HEAD\nb = ours\n=======\nb = theirs\n>>>>>>> other\n";
+    assert_eq!([shown(text, "a"), shown(text, "b")], ["x", "ours"]);
+    assert!(Document::catalog(text.to_owned(), Syntax::Fluent, Vec::new()).is_err());
+}
+
+#[test]
 fn a_damaged_file_shows_what_fluent_bundle_makes_of_it() {
     for seed in 0..cases(1500) {
         let (random, mut text) = (&mut Rng::with_seed(seed), SHOP.to_owned());
