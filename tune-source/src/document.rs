@@ -289,7 +289,7 @@ impl Document {
     }
 
     fn line_end(&self, line: u32) -> &'static str {
-        let end = self.line_span(line.min(self.line_starts.len() as u32 - 1).max(1)).end;
-        if self.text[end..].starts_with("\r\n") { "\r\n" } else { "\n" }
+        let next = self.line_starts[(line as usize).min(self.line_starts.len() - 1)];
+        if self.text[..next].ends_with("\r\n") { "\r\n" } else { "\n" }
     }
 }
