@@ -284,6 +284,18 @@ fn twins_that_cannot_be_told_apart_are_refused() {
 }
 
 #[test]
+fn twins_that_differ_only_in_their_options_do_not_trade_edits() {
+    refuses(
+        "fn f() { v += tune!(«1.0», step = 0.5); v += tune!(1.0); }",
+        "fn f() { v += tune!(«1.0»); v += tune!(1.0, step = 0.5); }",
+    );
+    follows(
+        "fn f() { v += tune!(«1.0»); v += tune!(1.0); }",
+        "fn f() { v += tune!(«1.0», step = 0.5); v += tune!(1.0); }",
+    );
+}
+
+#[test]
 fn a_changed_statement_needs_force() {
     refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«1.0») * 2.0; }");
     refuses("fn f() { a(); let y = tune!(«1.0»); b(y); }", "fn f() { a(); let height = tune!(«1.0»); b(y); }");
