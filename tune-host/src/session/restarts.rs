@@ -15,6 +15,7 @@ impl Session {
 
     pub fn remove_launch(&mut self, key: &str) {
         self.launches.all.retain(|launch| launch.handle.key != key);
+        self.launches.build_error = None;
         self.feed.all_changed();
     }
 
