@@ -30,7 +30,7 @@ impl Family {
 
     /// One that another process has started, later than this process.
     pub fn marked(mark: (&str, &OsStr)) -> Self {
-        Self::among(Newcomers::default(), Some(mark))
+        Self::among(Newcomers::since_our_start(), Some(mark))
     }
 
     fn among(newcomers: Newcomers, mark: Option<(&str, &OsStr)>) -> Self {
@@ -111,8 +111,6 @@ mod newcomers {
 
     use super::{HashSet, Pid};
 
-    /// The default leaves nobody out.
-    #[derive(Default)]
     pub struct Newcomers {
         older: HashSet<(Pid, u64)>,
     }
@@ -120,6 +118,11 @@ mod newcomers {
     impl Newcomers {
         pub fn from_now_on() -> Self {
             Self { older: everybody() }
+        }
+
+        /// Who was there at that time is not known, so this leaves nobody out.
+        pub fn since_our_start() -> Self {
+            Self { older: HashSet::new() }
         }
 
         pub fn list(&self) -> Vec<Pid> {
@@ -139,11 +142,14 @@ mod newcomers {
 mod newcomers {
     use super::{Pid, ProcessesToUpdate, UpdateKind, processes};
 
-    #[derive(Default)]
     pub struct Newcomers;
 
     impl Newcomers {
         pub fn from_now_on() -> Self {
+            Self
+        }
+
+        pub fn since_our_start() -> Self {
             Self
         }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { eventually } from "./support/eventually.js";
-import { RunProject } from "./support/project.js";
+import { Program, RunProject } from "./support/project.js";
 import { scenariosOn } from "./support/suite.js";
 
 const main = `
@@ -67,4 +67,22 @@ scenario("a crash is shown, and undone", async ({ panel, page, program }) => {
   await program.reads("process", (id) => id !== first);
   await program.reads("width", "40");
   await eventually(async () => assert.equal(await page.getByRole("alert").count(), 0));
+});
+
+scenario("one of two programs is restarted from the menu", async ({ panel, program, project }) => {
+  project.write("examples/client.rs", main);
+  const { folder, target, server } = project;
+  const client = new Program({ folder, target, server: [...server, "--example", "client"] });
+  try {
+    await client.start();
+    const [ownId, clientId] = await Promise.all(
+      [program, client].map((it) => it.reads("process", () => true)),
+    );
+    await panel.button("Automatic restart").click();
+    await panel.button("client").click();
+    await client.reads("process", (id) => id !== clientId);
+    await program.reads("process", ownId);
+  } finally {
+    await client.stop();
+  }
 });
