@@ -91,4 +91,9 @@ fn a_lint_that_the_project_denies_counts() {
         project.write(".cargo/config.toml", "build.warnings = \"deny\"\n");
         is_refused(&[("CARGO_UNSTABLE_WARNINGS", "true")]);
     }
+
+    project.write(".cargo/config.toml", "");
+    project.tune(&["build", "--auto"]).exits(0);
+    project.tune(&["set", "game.rs:2", "0"]).exits(0);
+    assert!(!project.tune(&["apply"]).exits(0).stderr.contains("warning"), "a warning alone is no fault");
 }

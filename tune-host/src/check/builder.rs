@@ -5,31 +5,16 @@
 //! other names than in an ordinary build, and tells `wrapper.rs` to compile them from the mirror.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
-use super::cargo::{Cargo, first_error};
-use super::last_build;
+use super::cargo::Cargo;
 use super::layout::Layout;
 use super::passes::Passes;
+use super::{last_build, tools};
 use crate::compiling::{LIVE_BUILD, Mirror, Progress, Verdict, mark, setting};
 use crate::{Error, Workspace};
 
-const WRAPPER_MANIFEST: &str = r#"
-workspace = {}
-package = { name = "wrapper", edition = "2024" }
-bin = [{ name = "wrapper", path = "check/wrapper.rs" }]
-lints.rust.warnings = "allow"
-profile.dev = { debug = false, incremental = false }
-"#;
-const WRAPPER: [(&str, &str); 4] = [
-    ("Cargo.toml", WRAPPER_MANIFEST),
-    ("check/wrapper.rs", include_str!("wrapper.rs")),
-    ("compiling/call.rs", include_str!("../compiling/call.rs")),
-    ("compiling/place.rs", include_str!("../compiling/place.rs")),
-];
 /// It is marked too, for the wrapper to switch it off.
 const RUNTIME: &str = "tune-runtime";
 
@@ -37,6 +22,7 @@ pub struct Builder {
     pub mirror: Mirror,
     pub passes: Passes,
     root: PathBuf,
+    folder: PathBuf,
     cargo: Cargo,
     /// They come after the user's, and so outrank them.
     options: Vec<String>,
@@ -58,7 +44,7 @@ impl Builder {
         let mut options = vec![
             format!("--target-dir={}", folder.join("target").display()),
             setting("build.build-dir", &build_folder),
-            setting("build.rustc-wrapper", &build_wrapper(&cargo, &folder)?),
+            setting("build.rustc-wrapper", &tools::wrapper(&cargo, &folder)?),
         ];
 
         // Cargo would take another checkout's files, in a shared build folder, for this one's.
@@ -69,7 +55,7 @@ impl Builder {
         }
         let common = cargo.setting_options().chain([format!("--profile={profile}")]).collect();
         let passes = Passes::new(last, common, &layout, edited);
-        Ok(Self { mirror: Mirror { base: folder.join("source") }, passes, root, cargo, options, _lock: lock })
+        Ok(Self { mirror: Mirror { base: folder.join("source") }, passes, root, folder, cargo, options, _lock: lock })
     }
 
     /// `texts` holds every Rust file, since cargo notices a change only by a file's time.
@@ -80,7 +66,13 @@ impl Builder {
             cargo.args(words).arg(if words[0] == "test" { "--no-run" } else { "--keep-going" }).args(&self.options);
             // These would outrank our wrapper, or come between it and rustc.
             cargo.env_remove("RUSTC_WRAPPER").env("RUSTC_WORKSPACE_WRAPPER", "");
-            Verdict::of(cargo, progress)
+            let mut verdict = Verdict::of(cargo, progress)?;
+            let has_only_warnings = verdict.errors.is_empty() && !verdict.lints.is_empty();
+            if has_only_warnings && tools::denies_warnings(&self.cargo, &self.folder)? {
+                verdict.errors.append(&mut verdict.lints);
+                verdict.is_success = false;
+            }
+            Ok(verdict)
         })
     }
 }
@@ -108,31 +100,4 @@ fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, File),
         Ok((crate::paths::resolved(&folder.join("check"))?, lock))
     };
     take().map_err(Error::io("write to", target))
-}
-
-/// Cargo builds it, since only cargo knows which compiler and linker the user has set.
-fn build_wrapper(cargo: &Cargo, folder: &Path) -> Result<PathBuf, Error> {
-    let version = BuildHasherDefault::<DefaultHasher>::default().hash_one(WRAPPER);
-    let wrapper = folder.join(format!("wrapper-{version:016x}{EXE_SUFFIX}"));
-    if wrapper.exists() {
-        return Ok(wrapper);
-    }
-    let package = folder.join("draft-wrapper");
-    for (name, text) in WRAPPER {
-        let path = package.join(name);
-        let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, text));
-        written.map_err(Error::io("write", &path))?;
-    }
-    let mut command = cargo.command();
-    command.args(["build", "--offline", "--target=host-tuple"]).args(cargo.setting_options());
-    command.arg("--manifest-path").arg(package.join("Cargo.toml")).arg("--target-dir").arg(package.join("target"));
-    command.arg(setting("build.build-dir", &package.join("target")));
-    command.arg(setting("resolver.lockfile-path", &package.join("Cargo.lock")));
-    // The user's flags may be for another target.
-    command.env("CARGO_ENCODED_RUSTFLAGS", "").env("RUSTC_WRAPPER", "").env("RUSTC_WORKSPACE_WRAPPER", "");
-    let verdict = Verdict::of(command, &|_, _| {})?;
-    let built = verdict.executable.ok_or_else(|| Error::Failed(first_error(&verdict.remarks)))?;
-    fs::rename(built, &wrapper).map_err(Error::io("write", &wrapper))?;
-    let _ = fs::remove_dir_all(package);
-    Ok(wrapper)
 }

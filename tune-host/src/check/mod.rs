@@ -13,6 +13,7 @@ mod recorder;
 mod risk;
 mod search;
 mod sources;
+mod tools;
 
 use std::collections::{BTreeSet, HashMap};
 

@@ -95,13 +95,10 @@ impl<'a> Trial<'a> {
         if verdict.is_success {
             return Vec::new();
         }
-        // Under this setting it is cargo that fails, and the compiler has only warned.
-        let are_warnings_denied = verdict.errors.is_empty() && verdict.remarks.contains("build.warnings");
-        let errors = if are_warnings_denied { &verdict.warnings } else { &verdict.errors };
-        if errors.is_empty() {
+        if verdict.errors.is_empty() {
             return vec![Fault { reason: first_error(&verdict.remarks), ..Fault::default() }];
         }
-        errors.iter().map(|error| self.fault(error, mirror)).collect()
+        verdict.errors.iter().map(|error| self.fault(error, mirror)).collect()
     }
 
     /// An error of the last build, in terms of the user's files.

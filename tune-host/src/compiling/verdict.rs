@@ -21,8 +21,8 @@ pub struct Verdict {
     pub is_success: bool,
     /// The compiler's errors.
     pub errors: Vec<Diagnostic>,
-    /// Its warnings.
-    pub warnings: Vec<Diagnostic>,
+    /// The warnings of its lints.
+    pub lints: Vec<Diagnostic>,
     /// The last program that was built, or was fresh.
     pub executable: Option<PathBuf>,
     /// The root file of each crate that was built, or was fresh.
@@ -77,7 +77,9 @@ impl Verdict {
         match text(&json["reason"]) {
             "compiler-message" => match text(&json["message"]["level"]) {
                 "error" => self.errors.push(Diagnostic::read(&json["message"])),
-                "warning" => self.warnings.push(Diagnostic::read(&json["message"])),
+                "warning" if json["message"]["code"].as_object().is_some() => {
+                    self.lints.push(Diagnostic::read(&json["message"]))
+                }
                 _ => {}
             },
             "compiler-artifact" => {
