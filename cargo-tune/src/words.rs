@@ -1,18 +1,20 @@
-//! Picks `--auto` out of a cargo command line, and the few of cargo's own options that matter to it.
+//! Picks `--auto` and `--only` out of a cargo command line, and the few of cargo's own options that matter to it.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-/// Cargo's options that may have their value in the next word.
+/// The options that may have their value in the next word.
 const WITH_VALUE: &str = "-p --package --exclude --bin --example --test --bench -F --features --target --target-dir \
                           --profile -j --jobs -m --manifest-path --message-format --color --config -Z \
-                          --artifact-dir";
+                          --artifact-dir --only";
 
 #[derive(Clone, Default)]
 pub struct Words {
     /// Whether `--auto` is there, and the paths that it names.
     pub is_auto: bool,
     pub paths: Vec<PathBuf>,
+    /// The patterns of `--only`, which implies `--auto`.
+    pub only: Vec<String>,
     pub manifest_path: Option<PathBuf>,
     pub target_folder: Option<PathBuf>,
     pub packages: Vec<String>,
@@ -55,6 +57,10 @@ impl Words {
                     parsed.is_auto = true;
                     parsed.paths.extend(value.map(PathBuf::from));
                 }
+                "--only" => {
+                    parsed.is_auto = true;
+                    parsed.only.extend(value_text);
+                }
                 "--target-dir" => parsed.target_folder = value.map(PathBuf::from),
                 "-m" | "--manifest-path" => parsed.manifest_path = value.map(PathBuf::from),
                 "-p" | "--package" => parsed.packages.extend(value_text),
@@ -72,7 +78,7 @@ impl Words {
                 parsed.folder_options.extend(both);
                 continue;
             }
-            if option == "--auto" {
+            if matches!(&*option, "--auto" | "--only") {
                 continue;
             }
             parsed.options.extend(both.clone());

@@ -1,7 +1,7 @@
 //! `cargo tune run --auto`, on projects that know nothing of tune.
 
 mod kept;
-mod kernels;
+mod loops;
 mod optimised;
 mod reach;
 mod sharing;

@@ -32,39 +32,78 @@ fn comes_to_have_effects(project: &Project, game: &mut Game, expected: &[(&str, 
     let effects = || {
         game.show();
         let listed = project.listed();
-        let effect = |name| match named(&listed, name) {
-            value if value["partlyLive"] == true => "partly".to_owned(),
-            value => value["effect"].as_str().unwrap().to_owned(),
-        };
+        let effect = |name| named(&listed, name)["effect"].as_str().unwrap().to_owned();
         expected.iter().map(|&(name, _)| (name, effect(name))).collect::<Vec<_>>()
     };
     eventually(effects, expected.iter().map(|&(name, effect)| (name, effect.to_owned())).collect::<Vec<_>>());
 }
 
 const EFFECTS: &[(&str, &str)] = &[
-    ("WALL", "partly"),
+    ("WALL", "live"),
     ("GAP", "restart"),
     ("SPEED", "live"),
-    ("MARGIN", "partly"),
+    ("MARGIN", "live"),
     ("EDGE", "restart"),
     ("size", "restart"),
     ("drag", "live"),
 ];
 
-#[test]
-fn a_value_is_live_only_if_all_its_uses_read_it_again() {
-    let project = Project::new(&SET_UP.replace("/*tunable*/", "#[tune_runtime::tunable]").replace("/*get*/", ".get()"));
-    let mut game = project.start();
-    // As in a menu: by the time that the game goes on, all was taken for set-up, and no panel is open to ask again.
-    std::thread::sleep(std::time::Duration::from_millis(1500));
-    comes_to_have_effects(&project, &mut game, EFFECTS);
-    game.finish();
+fn waiting(game: &mut Game) -> Vec<String> {
+    game.show();
+    let values = game.api().values().into_iter().filter(|value| value["waiting"] == true);
+    values.map(|value| value["name"].as_str().unwrap().to_owned()).collect()
+}
 
-    let project = Project::new(SET_UP);
-    project.depend_on("");
+fn waits_exactly_for_uses_that_have_another_value(project: &Project, mut game: Game) {
+    comes_to_have_effects(project, &mut game, EFFECTS);
+    let names = EFFECTS.iter().map(|&(name, _)| (name, "7"));
+    game.api().set(&Vec::from_iter(names)).expect(200);
+    eventually(|| waiting(&mut game), ["WALL", "GAP", "MARGIN", "EDGE", "size"]);
+    // As with Compare, set-up has had these values all along.
+    project.tune(&["reset"]).exits(0);
+    eventually(|| waiting(&mut game), [""; 0]);
+}
+
+#[test]
+fn a_value_is_live_while_it_is_read_and_waits_while_any_use_has_not_read_it() {
+    let project = Project::new(&SET_UP.replace("/*tunable*/", "#[tune_runtime::tunable]").replace("/*get*/", ".get()"));
+    waits_exactly_for_uses_that_have_another_value(&project, project.start());
+    let kept = project.source().replace("tunable] const", "tunable(kept)] const");
+    project.write(tune_tests::GAME, kept);
+    waits_exactly_for_uses_that_have_another_value(&project, project.start());
+
+    let project = Project::plain(SET_UP);
     for arguments in [&["run", "--auto"][..], &["run", "--auto", "--release"]] {
-        comes_to_have_effects(&project, &mut Game::start(&mut project.tune_command(arguments)), EFFECTS);
+        waits_exactly_for_uses_that_have_another_value(&project, Game::start(&mut project.tune_command(arguments)));
     }
+}
+
+const ACTIONS: &str = r#"pub fn show(input: &str) -> String {
+    match input {
+        "menu" => { let width = 300; width }
+        "jump" => { let lift = 12; lift }
+        "never" => { let boss = 99; boss }
+        "over" => { let fade = 5; fade }
+        _ => { let gravity = 9; gravity }
+    }
+    .to_string()
+}
+"#;
+
+#[test]
+fn code_that_runs_now_and_then_is_neither_live_nor_set_up() {
+    let project = Project::plain(ACTIONS);
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    game.ask("menu");
+    comes_to_have_effects(&project, &mut game, &[("gravity", "live")]);
+    assert_eq!([game.ask("menu"), game.ask("jump")], ["300", "12"]);
+    comes_to_have_effects(&project, &mut game, &[("width", "later"), ("lift", "later"), ("boss", "later")]);
+
+    game.api().set(&[("width", "550"), ("gravity", "5"), ("boss", "1")]).expect(200);
+    eventually(|| waiting(&mut game), ["width"]);
+    assert_eq!(game.ask("menu"), "550");
+    eventually(|| waiting(&mut game), [""; 0]);
+    eventually(|| (game.ask("over"), game.value("gravity")["effect"].take()).1, "later");
 }
 
 const TRACKED: &str = r#"use std::sync::{LazyLock, Mutex};
@@ -160,8 +199,8 @@ fn beside_a_rival() -> u32 {
 fn set_up(name: &str) -> String {
     match name {
         "kept" => SIZES.iter().sum::<u32>().to_string(),
-        "gate" => cost(name.is_empty()).to_string(),
-        "kernel" => sum(name.len() as u32).to_string(),
+        "branch" => cost(name.is_empty()).to_string(),
+        "loop" => sum(name.len() as u32).to_string(),
         "rival" => beside_a_rival().to_string(),
         "text" => text!("Hello", &Tokens::new()),
         "catalog" => WORDS.text("greeting", &Tokens::new()),
@@ -191,10 +230,10 @@ pub fn show(input: &str) -> String {
     }
     std::thread::spawn(|| FAREWELL.with(|_| drop(track(|| STEP)))).join().unwrap();
     frame();
-    // Outside of any track, gates open and constants are kept.
+    // Outside of any track, these take the hot path.
     std::hint::black_box((cost(input.is_empty()), cost(!input.is_empty()), sum(input.len() as u32), &SIZES[input.len()]));
     let mut shown = Vec::new();
-    for name in ["kept", "gate", "kernel", "rival", "text", "catalog", "dropped.json", "broken.json"] {
+    for name in ["kept", "branch", "loop", "rival", "text", "catalog", "dropped.json", "broken.json"] {
         if BUILT.with_borrow(|built| built.get(name).is_none_or(Reads::changed)) {
             let (value, reads) = track(|| set_up(name));
             BUILT.with_borrow_mut(|built| built.insert(name, reads));
@@ -213,14 +252,14 @@ fn track_sees_every_kind_of_read_in_an_optimised_auto_build() {
         project.write(file, text);
     }
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-    assert_eq!(game.first, "kept=105 gate=7 kernel=60 rival=5 text=Hello catalog=Hi dropped.json=1 broken.json=none");
+    assert_eq!(game.first, "kept=105 branch=7 loop=60 rival=5 text=Hello catalog=Hi dropped.json=1 broken.json=none");
     for (name, value, shown) in [
         ("dear", "80", ""),
-        ("cheap", "70", "gate=70"),
+        ("cheap", "70", "branch=70"),
         ("BASE", "200", "kept=205"),
         ("BASE", "100", "kept=105"),
-        ("STEP", "1", "kernel=15"),
-        ("STEP", "4", "kernel=60"),
+        ("STEP", "1", "loop=15"),
+        ("STEP", "4", "loop=60"),
         ("RIVAL", "50", "rival=50"),
     ] {
         game.set(name, value);

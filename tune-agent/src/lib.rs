@@ -6,60 +6,27 @@
 
 #![allow(unexpected_cfgs, reason = "`--auto` builds it with `--cfg kit`")]
 
-pub mod auto;
-mod bits;
 pub mod board;
-mod busy;
-pub mod calls;
-mod clock;
-mod description;
-pub mod dial;
-mod exact;
-mod extension;
-mod first_read;
-mod first_use;
-pub mod kept;
-pub mod kernel;
-mod latest_host;
 pub mod link;
-mod liveness;
-mod memory;
-pub mod message;
-pub mod panics;
-pub mod plot;
-mod program;
-mod pulse;
-mod receiver;
-mod reloads;
-mod repeats;
-mod rhythm;
-mod say;
-mod search;
-mod sender;
-mod sites;
-mod slot;
-mod starting;
-pub mod state;
+pub mod process;
+pub mod read;
 mod sync;
-pub mod threads;
-mod trace;
-pub mod tracking;
-pub mod use_table;
-mod uses;
-#[cfg(target_family = "wasm")]
-pub mod web;
-pub mod wire;
 
-pub use description::Description;
-pub use extension::{Extension, Hosting, Stream};
-pub use first_read::read_marked;
-pub use first_use::first_use;
-pub use liveness::is_live;
-pub use memory::allocate;
-pub use pulse::Pulse;
-pub use reloads::{FileName, Landing, Reload};
-pub use say::{on_message, say};
+pub use board::{FileName, Landing, Pulse, Reload, tracking};
+pub use link::extension::{Extension, Hosting, Stream};
+pub use link::{calls, dial, message, plot, wire};
+pub use process::clock::start as start_clock;
+pub use process::liveness::is_live;
+pub use process::say::{on_message, say};
+pub use process::starting::{start, start_early};
+pub use process::{auto, panics, threads};
 pub use sync::lock;
+
+/// For [`read`]. In the shim it is `None` until the agent is handed over.
+#[inline(always)]
+fn common() -> Option<&'static read::Common> {
+    Some(&board::COMMON)
+}
 
 /// Whether this is a wasm module. Nothing in one can wait, and its link is kept by the page's script.
 pub const IS_WASM: bool = cfg!(target_family = "wasm");
@@ -72,13 +39,12 @@ macro_rules! with_texts {
 /// The name and text of each of this crate's files.
 #[cfg(feature = "source")]
 pub const SOURCE: &[(&str, &str)] = with_texts!(
-    "auto.rs" "bits.rs" "board.rs" "busy.rs" "calls.rs" "clock.rs" "description.rs" "dial.rs" "exact.rs" "extension.rs"
-    "first_read.rs" "first_use.rs" "kept.rs" "kernel.rs" "latest_host.rs" "lib.rs" "link.rs" "liveness.rs" "memory.rs"
-    "message.rs" "panics.rs" "plot.rs" "program.rs" "pulse.rs" "receiver.rs" "reloads.rs" "repeats.rs" "rhythm.rs"
-    "say.rs" "search.rs" "sender.rs" "sites.rs" "slot.rs" "starting.rs" "state.rs" "sync.rs" "threads.rs" "trace.rs"
-    "tracking.rs" "use_table.rs" "uses.rs" "web.rs" "wire.rs"
+    "board/common.rs" "board/history.rs" "board/mod.rs" "board/pulse.rs" "board/reloads.rs" "board/sites.rs"
+    "board/texts.rs" "board/tracking.rs" "board/uses.rs" "lib.rs" "link/calls.rs" "link/dial.rs" "link/extension.rs"
+    "link/latest_host.rs" "link/message.rs" "link/mod.rs" "link/plot.rs" "link/receiver.rs" "link/search.rs"
+    "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/liveness.rs"
+    "process/mod.rs" "process/panics.rs" "process/program.rs" "process/say.rs" "process/starting.rs"
+    "process/threads.rs" "read/arena.rs" "read/before_main.rs" "read/constant.rs" "read/description.rs"
+    "read/edits.rs" "read/list.rs" "read/loops.rs" "read/mod.rs" "read/protocol.rs" "read/slot.rs" "read/uses.rs"
+    "read/value.rs" "read/versions.rs" "sync.rs"
 );
-
-/// The files that the shim of `--auto` compiles too.
-#[cfg(feature = "source")]
-pub const SHARED_SOURCE: &[(&str, &str)] = with_texts!("kept.rs" "kernel.rs" "state.rs" "use_table.rs");

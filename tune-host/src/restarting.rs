@@ -40,7 +40,7 @@ pub fn restart(hub: &Hub, name: Option<&str>, must_build: bool) -> Result<Restar
     let built = build(hub, &programs, must_build)?;
     // A lone program is asked nothing, since it may be about to be restarted because it hangs.
     if name.is_none() && !must_build && programs.len() > 1 {
-        let waiting = those_waiting(hub, &programs);
+        let waiting = those_waiting(hub, &programs, false);
         if !waiting.is_empty() {
             programs = waiting;
         }
@@ -60,7 +60,8 @@ pub fn follow_saves(hub: &'static Hub) {
         let programs = hub.with_session(|session| session.restartables());
         // The status tells of a failure.
         let Ok(built) = build(hub, &programs, false) else { return };
-        let waiting = those_waiting(hub, &programs);
+        // Nobody has asked for this restart, so it must not end a game that will read the value yet.
+        let waiting = those_waiting(hub, &programs, true);
         if built || !waiting.is_empty() {
             let _ = start(hub, &waiting);
         }
@@ -93,10 +94,12 @@ fn build(hub: &Hub, programs: &[Handle], must_build: bool) -> Result<bool, Failu
     Ok(!outdated.is_empty())
 }
 
-fn those_waiting(hub: &Hub, programs: &[Handle]) -> Vec<Handle> {
+fn those_waiting(hub: &Hub, programs: &[Handle], at_start_only: bool) -> Vec<Handle> {
     // Only a program knows whether it reads a value again.
     hub.wait_for_programs();
-    hub.with_session(|session| programs.iter().filter(|program| session.awaits_start(&program.key)).cloned().collect())
+    hub.with_session(|session| {
+        programs.iter().filter(|program| session.awaits_start(&program.key, at_start_only)).cloned().collect()
+    })
 }
 
 /// One that cannot start does not keep the others from it.

@@ -48,7 +48,7 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
     let mut recorder = Recorder::start(&hub.workspace, &hello, link.is_page);
     let mut supplier = Supplier::new(link.clone(), hub.workspace.clone());
     if hello.was_sent {
-        // It will ask for nothing, and the time of a copy says nothing of its build. Any file may be newer.
+        // The time of a copy says nothing of its build. Any file may be newer.
         hello.built = 0;
         supplier.follow_all();
         hub.with_session(|_scanned| {});
@@ -104,10 +104,6 @@ fn belongs_here(hub: &Hub, hello: &Hello) -> bool {
 fn answer(hub: &Hub, link: &Arc<Link>, call: Call) -> Reply {
     let done = |outcome: Result<(), Error>| outcome.map(|()| Reply::Done);
     let reply = match call {
-        Call::Resolve { description } => {
-            let is_complete = hub.with_session(|session| session.resolve(link, &description));
-            Ok(Reply::Resolved { is_complete })
-        }
         Call::Sync => {
             hub.with_session(|session| session.look_at_everything());
             Ok(Reply::Done)

@@ -8,7 +8,8 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use tune_agent::message::{Clues, Origin};
-use tune_source::{Compiled, Document, Location, manifest};
+use tune_agent::read::Description;
+use tune_source::{Document, Location, manifest};
 
 use crate::Workspace;
 
@@ -16,9 +17,10 @@ use crate::Workspace;
 pub fn workspace_of(clues: &Clues) -> Option<Workspace> {
     match &clues.origin {
         Origin::Site { description } => {
-            let site = Compiled::parse(description)?;
-            let has_site = |text| Document::rust(text).is_ok_and(|it| it.locate_compiled(&site.anchor).is_some());
-            of_file(Location { root: site.root, file: site.file }, has_site, clues)
+            let site = Description::parse(description)?;
+            let anchor = site.anchor.parse().ok()?;
+            let has_site = |text| Document::rust(text).is_ok_and(|it| it.locate_compiled(&anchor).is_some());
+            of_file(Location::new(site.root, site.file), has_site, clues)
         }
         Origin::File { location } => of_file(Location::parse(location)?, |_| true, clues),
         Origin::Caller { file } => of_caller(Path::new(file), clues),

@@ -17,11 +17,11 @@ pub fn is_rustc() -> bool {
     *IS_RUSTC
 }
 
-/// Whether this is rustc, and it optimises.
+/// Whether this is rustc, and it optimises for speed.
 pub fn is_optimising() -> bool {
     static IS_OPTIMISING: LazyLock<bool> = LazyLock::new(|| {
         let mut levels = arguments().iter().filter_map(|argument| argument.split_once("opt-level="));
-        is_rustc() && levels.any(|(_, level)| level != "0")
+        is_rustc() && levels.any(|(_, level)| matches!(level, "2" | "3"))
     });
     *IS_OPTIMISING
 }

@@ -8,7 +8,7 @@ use syn::{Attribute, Result, Token, Type, Visibility};
 use tune_source::{Options, Wrapper};
 
 use crate::arguments::{error_over, tokens_of};
-use crate::expand::Expander;
+use crate::expand::{Expander, Mode};
 use crate::{kept, valid};
 
 /// A constant's tokens, cut into its parts.
@@ -48,37 +48,53 @@ impl Constant {
         for part in [&self.head, &self.ty, &self.value] {
             expander.compare(part);
         }
-        let body = match expander.choice(value) {
+        let mut live = kept::Live { reads: Vec::new(), value: TokenStream::new() };
+        let mut compiled = quote!(#(#value)*);
+        if let Some(slot) = expander.choice(value) {
             // Only the compiler knows whether the path names a `Choice`, so method resolution decides.
-            Some(slot) => quote! {
+            let pass = (!self.is_kept).then(|| quote!(let __tune_pass = &#runtime::__private::Pass::new();));
+            live.reads.push(quote! {
                 use #runtime::__private::{IsChoice as _, IsNoChoice as _};
+                #pass
                 let value = #(#value)*;
-                (&#runtime::__private::Probe::of(&value)).reader().read(#slot, value)
-            },
-            None => expander.expand(value)?,
-        };
+                let value = (&#runtime::__private::Probe::of(&value)).reader().read(__tune_pass, #slot, value);
+                let value = ::core::mem::ManuallyDrop::new(value);
+            });
+            live.value = quote!(::core::mem::ManuallyDrop::into_inner(value));
+        } else {
+            (live.value, live.reads) =
+                expander.expand_as(if self.is_kept { Mode::Recipe } else { Mode::Code }, value)?;
+        }
         valid::options(options, &expander.literals).map_err(|message| error_over(value, message))?;
+        if self.is_kept && is_live {
+            compiled = expander.expand_as(Mode::Compiled, value)?.0;
+        }
+        live.reads.extend(expander.pass_outdated(&quote!(())).map(|notice| quote!(#notice;)));
         let (descriptions, count) = (&expander.shared_slots, expander.shared_slots.len());
-        let slots = (count > 0).then(|| {
+        let slots = is_live.then(|| {
             quote!(static __TUNE_SLOTS: [#runtime::__private::Slot; #count] = [#(#runtime::__private::Slot::new(#descriptions)),*];)
         });
-        let notice = expander.pass_outdated(&quote!(())).map(|notice| quote!(#notice;));
-        if !self.is_kept {
-            return Ok(self.tunable(&quote!(#slots #notice #body)));
+        let home = is_live.then(|| quote!(&__TUNE_SLOTS, 0, #count));
+        if self.is_kept {
+            let kept = kept::value(&self.ty, compiled, home.map(|home| (live, home)));
+            return Ok(self.declare(&quote!(Kept), &quote!({ #slots #kept })));
         }
-        let own_slots = if count > 0 { quote!(&__TUNE_SLOTS) } else { quote!(&[]) };
-        let live = kept::Live { slots: quote!(#slots), body: quote!(#notice #body), own_slots };
-        Ok(self.declare(&quote!(Kept), &kept::value(&self.ty, value, is_live.then_some(live))))
+        let kept::Live { reads, value } = live;
+        Ok(self.tunable(&slots, &quote!(#(#reads)* #value), home))
     }
 
     /// The constant with nothing live in it.
-    pub fn plain(&self) -> TokenStream {
-        self.tunable(&self.value.iter().cloned().collect())
+    pub fn plain(&self, is_live: bool) -> TokenStream {
+        self.tunable(&None, &self.value.iter().cloned().collect(), is_live.then(|| quote!(&[], 0, 0)))
     }
 
-    fn tunable(&self, body: &TokenStream) -> TokenStream {
+    /// `home` has the arguments of `Home::new`, in a live build.
+    fn tunable(&self, slots: &Option<TokenStream>, body: &TokenStream, home: Option<TokenStream>) -> TokenStream {
         let runtime = crate::runtime::path();
-        self.declare(&quote!(Tunable), &quote!(#runtime::Tunable::new(|| { #body })))
+        let home = home.map(
+            |home| quote!({ static HOME: #runtime::__private::Home = #runtime::__private::Home::new(#home); &HOME }),
+        );
+        self.declare(&quote!(Tunable), &quote!({ #slots #runtime::Tunable::new(|| { #body }, #home) }))
     }
 
     fn declare(&self, wrapper: &TokenStream, value: &TokenStream) -> TokenStream {

@@ -1,5 +1,6 @@
 //! Turns the literals in some tokens into live reads. The scanner decides which are values.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
@@ -9,9 +10,23 @@ use tune_source::rust::{Grammar, is_keyword};
 use tune_source::{Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
-use crate::kernel::{self, Kernel};
-use crate::origin::{Origin, position};
-use crate::{compiler, valid};
+use crate::origin::Origin;
+use crate::{compiler, functions, valid};
+
+/// What stands for a live literal.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    /// A read.
+    Code,
+    /// Itself, in the value of a kept constant.
+    Compiled,
+    /// A variable that is read before that value.
+    Recipe,
+    /// A read that `__tune_pass` takes account of, behind a `&` in a constant.
+    Borrowed,
+    /// A value that is declared before its loop.
+    Hoisted,
+}
 
 pub struct Expander<'a> {
     /// The path of the runtime.
@@ -23,9 +38,14 @@ pub struct Expander<'a> {
     pub literals: Vec<Literal>,
     /// The descriptions of a constant's sites, whose slots are in one array, `__TUNE_SLOTS`.
     pub shared_slots: Vec<String>,
+    slot_numbers: HashMap<String, usize>,
     /// A file of these tokens that was saved since rustc read it.
     outdated: Option<Rc<Origin>>,
-    kernel: Option<Kernel>,
+    /// How many literals were made live.
+    reads: usize,
+    mode: Mode,
+    /// What declares the values of the constant or the loop that is being written.
+    declarations: Vec<TokenStream>,
 }
 
 impl<'a> Expander<'a> {
@@ -37,8 +57,11 @@ impl<'a> Expander<'a> {
             is_live,
             literals: Vec::new(),
             shared_slots: Vec::new(),
+            slot_numbers: HashMap::new(),
             outdated: None,
-            kernel: None,
+            reads: 0,
+            mode: Mode::Code,
+            declarations: Vec::new(),
         }
     }
 
@@ -70,13 +93,18 @@ impl<'a> Expander<'a> {
         let mut output: Vec<TokenTree> = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
-            if let Some(code) = self.kernel_at(&tokens[index..]) {
-                output.extend(self.kernel(code)?);
-                index += code.len();
+            if let Some(length) = self.loop_length(&tokens[index..]) {
+                output.extend(self.hoist(&tokens[index..index + length])?);
+                index += length;
                 continue;
             }
-            let borrowed =
-                (self.wrapper == Wrapper::Constant).then(|| crate::borrow::borrowed(tokens, index)).flatten();
+            if let Some(length) = functions::length_at(tokens, index).filter(|_| self.mode != Mode::Code) {
+                output.extend(self.expand_as(Mode::Code, &tokens[index..index + length])?.0);
+                index += length;
+                continue;
+            }
+            let is_constant = self.wrapper == Wrapper::Constant && self.mode != Mode::Compiled;
+            let borrowed = is_constant.then(|| crate::borrow::borrowed(tokens, index)).flatten();
             match (token, borrowed) {
                 (_, Some(operand)) => {
                     output.push(self.borrow(operand)?);
@@ -91,6 +119,14 @@ impl<'a> Expander<'a> {
             index += 1;
         }
         Ok(output.into_iter().collect())
+    }
+
+    /// Gives the code, and the declarations that it needs.
+    pub fn expand_as(&mut self, mode: Mode, tokens: &[TokenTree]) -> Result<(TokenStream, Vec<TokenStream>), Error> {
+        let outer = (std::mem::replace(&mut self.mode, mode), std::mem::take(&mut self.declarations));
+        let code = self.expand(tokens)?;
+        self.mode = outer.0;
+        Ok((code, std::mem::replace(&mut self.declarations, outer.1)))
     }
 
     /// If `value` is just a path such as `Mode::Easy`, the slot of its variant.
@@ -111,33 +147,24 @@ impl<'a> Expander<'a> {
         Some(self.slot(&origin, site, &site.literal.as_ref().ok()?.value))
     }
 
-    /// The kernel that `tokens` start with.
-    fn kernel_at<'t>(&mut self, tokens: &'t [TokenTree]) -> Option<&'t [TokenTree]> {
-        if self.wrapper != Wrapper::Function || self.kernel.is_some() || !compiler::is_optimising() {
+    /// How many of `tokens` make up a loop that only does arithmetic, if they start with one.
+    fn loop_length(&self, tokens: &[TokenTree]) -> Option<usize> {
+        if self.wrapper != Wrapper::Function || !compiler::is_optimising() {
             return None;
         }
         let first = tokens[0].span().unwrap();
-        let inside = position(first)..Origin::of(first)?.kernel_at(first)?;
-        let length = tokens.iter().take_while(|token| inside.contains(&position(token.span().unwrap()))).count();
-        // Another macro may have put tokens of its own in between.
-        (position(tokens[length - 1].span().unwrap().end()) == inside.end).then(|| &tokens[..length])
+        Origin::of(first).filter(|origin| origin.has_loop_at(first))?;
+        let is_body = |token: &TokenTree| matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
+        Some(tokens.iter().position(is_body)? + 1)
     }
 
-    fn kernel(&mut self, code: &[TokenTree]) -> Result<TokenStream, Error> {
-        let braced = |inside: TokenStream| {
-            // Its edition decides when temporaries are dropped.
-            let mut block = Group::new(Delimiter::Brace, inside);
-            block.set_span(code[0].span());
-            quote!(#block)
-        };
-        self.kernel = Some(Kernel::default());
-        let in_place = self.expand(code)?;
-        let has_hoisted = self.kernel.as_mut().is_some_and(Kernel::start_hoisting);
-        let hoisted = if has_hoisted { Some(braced(self.expand(code)?)) } else { None };
-        Ok(match self.kernel.take().filter(|kernel| !kernel.is_empty()) {
-            Some(kernel) => kernel.write(self.runtime, (braced(quote!(#(#code)*)), hoisted, braced(in_place))),
-            None => in_place,
-        })
+    fn hoist(&mut self, code: &[TokenTree]) -> Result<TokenStream, Error> {
+        let position = |word| code.iter().position(|token| matches!(token, TokenTree::Ident(it) if it == word));
+        let (keyword, middle) = position("for").zip(position("in")).expect("the scanner found this loop");
+        let (label, pattern, last) = (&code[..keyword], &code[keyword + 1..middle], code.len() - 1);
+        let (runtime, items) = (self.runtime, self.expand(&code[middle + 1..last])?);
+        let (body, values) = self.expand_as(Mode::Hoisted, &code[last..])?;
+        Ok(quote!({ #runtime::__private::hoist!([#(#values)*] [#(#label)*] [#(#pattern)*] [#items] #body); }))
     }
 
     fn group(&mut self, group: &Group) -> Result<TokenTree, Error> {
@@ -158,16 +185,24 @@ impl<'a> Expander<'a> {
     /// A constant's `&[…]` is `'static`, so each version of it is kept. The `const` block stays in
     /// a live build too, so that both builds accept the same code.
     fn borrow(&mut self, operand: &[TokenTree]) -> Result<TokenTree, Error> {
-        let (runtime, slots) = (self.runtime, self.shared_slots.len());
-        let live = self.expand(operand)?;
+        let (runtime, reads) = (self.runtime, self.reads);
+        let (live, pass) = match self.mode {
+            Mode::Code => (
+                self.expand_as(Mode::Borrowed, operand)?.0,
+                quote!(let __tune_pass = &#runtime::__private::Pass::new();),
+            ),
+            _ => (self.expand(operand)?, quote!()),
+        };
         let compiled = quote!(const { &#(#operand)* });
-        let reference = if self.shared_slots.len() == slots {
+        let reference = if self.reads == reads {
             compiled
         } else {
             quote! {
                 if false { #compiled } else {
-                    static KEPT: #runtime::__private::Kept = #runtime::__private::Kept::new();
-                    KEPT.at(&__TUNE_SLOTS).keep(#live)
+                    // SAFETY: the `const` block proves that the value has no interior mutability.
+                    static KEPT: #runtime::__private::Versions = unsafe { #runtime::__private::Versions::new() };
+                    #pass
+                    KEPT.keep(#live, __tune_pass)
                 }
             }
         };
@@ -198,11 +233,25 @@ impl<'a> Expander<'a> {
             quote!(::<::core::primitive::#ty>)
         });
         let literal = quote!(#sign #token);
-        let read = match &mut self.kernel {
-            Some(kernel) => {
-                kernel.read(runtime, kernel::Value { slot, literal, ty, is_shaping: origin.is_shaping(site), span })
+        self.reads += 1;
+        let variable = Ident::new(&format!("__tune_value{}", self.reads), Span::call_site());
+        let read = quote!(#runtime::__private::use_tunable_for_constants #ty);
+        let part = quote!(#runtime::__private::part #ty(__tune_pass, #slot, #literal));
+        let read = match self.mode {
+            Mode::Code => quote!(#read(#slot, #literal)),
+            Mode::Compiled => {
+                output.extend(literal);
+                return Ok(());
             }
-            None => quote!(#runtime::__private::use_tunable_for_constants #ty(#slot, #literal)),
+            Mode::Borrowed => part,
+            Mode::Recipe => {
+                self.declarations.push(quote!(let #variable = #part;));
+                quote!(#variable)
+            }
+            Mode::Hoisted => {
+                self.declarations.push(quote!(#variable = #literal => |compiled| #read(#slot, compiled);));
+                quote!(#variable.get())
+            }
         };
         output.push(Group::new(Delimiter::None, read).into());
         Ok(())
@@ -229,8 +278,11 @@ impl<'a> Expander<'a> {
         let (runtime, description) = (self.runtime, origin.describe(site, value));
         let start = origin.needs_early_start.then(|| quote!(#runtime::__private::start_before_main!(#description);));
         if self.wrapper == Wrapper::Constant {
-            let index = self.shared_slots.len();
-            self.shared_slots.push(description);
+            // A kept constant's value is expanded twice.
+            let index = *self.slot_numbers.entry(description.clone()).or_insert_with(|| {
+                self.shared_slots.push(description);
+                self.shared_slots.len() - 1
+            });
             return quote!({ #start &__TUNE_SLOTS[#index] });
         }
         quote!({ #start static SLOT: #runtime::__private::Slot = #runtime::__private::Slot::new(#description); &SLOT })

@@ -1,7 +1,8 @@
 //! `#[tunable(kept)]`, whose initialiser is compiled twice: as a real constant, and with live values.
 
-use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 
 use crate::arguments::is_punct;
 
@@ -20,67 +21,89 @@ pub fn take_option(options: TokenStream) -> (TokenStream, bool) {
     (others, is_kept)
 }
 
-/// What only a live build has.
+/// An initialiser with live values.
 pub struct Live {
-    /// The static that holds the slots, if there are any, and a slice of them.
-    pub slots: TokenStream,
-    pub own_slots: TokenStream,
-    /// The initialiser with live reads.
-    pub body: TokenStream,
+    /// The statements that read them.
+    pub reads: Vec<TokenStream>,
+    pub value: TokenStream,
 }
 
-/// An expression for a `Kept<ty>`.
-pub fn value(ty: &[TokenTree], value: &[TokenTree], live: Option<Live>) -> TokenStream {
+/// An expression for a `Kept<ty>`. A live build also has the arguments of `Home::new`.
+pub fn value(ty: &[TokenTree], compiled: TokenStream, live: Option<(Live, TokenStream)>) -> TokenStream {
     let runtime = crate::runtime::path();
-    let place = quote!(#runtime::Place::<#(#ty)*>);
-    let mut parts = Vec::new();
-    let compiled = with_compiled_parts(value, &mut parts);
-    let compiled = quote!(const { &#place { value: #compiled } });
-    let Some(Live { slots, own_slots, body }) = live else { return quote!(#runtime::Kept::new(#compiled)) };
-    let own_stamp = quote!(#runtime::__private::stamp(#own_slots));
-    let stamp = parts.iter().fold(own_stamp, |stamp, part| quote!(#part.__stamp(#stamp)));
-    quote!({
-        #slots
-        let _: [(); #runtime::Kept::<#(#ty)*>::__check_size()] = [];
-        static __TUNE_VERSIONS: #runtime::__private::Versions = #runtime::__private::Versions::new();
-        #runtime::Kept::new(#compiled, || #place { value: { #body } }, || #stamp, || &__TUNE_VERSIONS)
-    })
-}
-
-/// Makes each `NAME.get()` and `NAME.kept()` a constant expression, and adds its path to `parts`.
-fn with_compiled_parts(tokens: &[TokenTree], parts: &mut Vec<TokenStream>) -> TokenStream {
-    let mut output = TokenStream::new();
-    for (index, token) in tokens.iter().enumerate() {
-        let token = match token {
-            TokenTree::Group(group) => {
-                let inside: Vec<TokenTree> = group.stream().into_iter().collect();
-                let mut changed = Group::new(group.delimiter(), with_compiled_parts(&inside, parts));
-                changed.set_span(group.span());
-                changed.into()
-            }
-            TokenTree::Ident(method) if is_read(&tokens[..index], method, tokens.get(index + 1)) => {
-                parts.extend(last_path(&tokens[..index - 1]));
-                format_ident!("__{}_compiled", method, span = method.span()).into()
-            }
-            _ => token.clone(),
+    let compiled = replace_parts(compiled, &mut |path| {
+        quote!(#runtime::__private::as_compiled(&#path, |it| {
+            use #runtime::__private::NotKept as _;
+            it.__tune_view()
+        }))
+    });
+    let Some((Live { mut reads, value }, home)) = live else {
+        return quote! {
+            let compiled = const { &#runtime::Place::<#(#ty)*> { value: #compiled } };
+            // SAFETY: it is a constant.
+            unsafe { #runtime::Kept::new(compiled) }
         };
-        output.extend([token]);
+    };
+    let value = replace_parts(value, &mut |path| {
+        let [named, part] = ["named", "part"].map(|kind| format_ident!("__tune_{kind}{}", reads.len()));
+        // The span gives each part a `Location` of its own.
+        let call = quote_spanned!(path.span()=> .__tune_part);
+        reads.push(quote! {
+            let #named = &#path;
+            let #part = { use #runtime::__private::NotKept as _; #named #call(__tune_pass) };
+        });
+        quote!(#part)
+    });
+    quote! {
+        let _: [(); #runtime::Kept::<#(#ty)*>::__check_size()] = [];
+        #runtime::Kept::new(#runtime::__private::constant!(
+            const #(#ty)* = #compiled; |__tune_pass| { #(#reads)* } #value; #home
+        ))
     }
-    output
 }
 
-fn is_read(before: &[TokenTree], method: &Ident, after: Option<&TokenTree>) -> bool {
-    let [.., TokenTree::Ident(name), dot] = before else { return false };
+/// Replaces the path in each `NAME.get()` and `NAME.kept()` that the initialiser itself calls.
+fn replace_parts(tokens: TokenStream, replace: &mut dyn FnMut(TokenStream) -> TokenStream) -> TokenStream {
+    let (tokens, mut output) = (Vec::from_iter(tokens), Vec::new());
+    let mut index = 0;
+    while let Some(token) = tokens.get(index) {
+        let length = crate::functions::length_at(&tokens, index);
+        match token {
+            _ if length.is_some() => output.extend(tokens[index..].iter().take(length.unwrap_or(1)).cloned()),
+            TokenTree::Group(group) => {
+                let mut changed = Group::new(group.delimiter(), replace_parts(group.stream(), replace));
+                changed.set_span(group.span());
+                output.push(changed.into());
+            }
+            TokenTree::Punct(_) if is_read(&tokens[..index], &tokens[index..]) => {
+                if let Some(start) = start_of_last_path(&output) {
+                    let path = output.drain(start..).collect();
+                    output.extend(replace(path));
+                }
+                output.push(token.clone());
+            }
+            _ => output.push(token.clone()),
+        }
+        index += length.unwrap_or(1);
+    }
+    output.into_iter().collect()
+}
+
+fn is_read(before: &[TokenTree], after: &[TokenTree]) -> bool {
+    let ([.., TokenTree::Ident(name)], [dot, TokenTree::Ident(method), TokenTree::Group(arguments), ..]) =
+        (before, after)
+    else {
+        return false;
+    };
     (method == "get" || method == "kept")
         && is_punct(Some(dot), '.')
         && !name.to_string().contains(char::is_lowercase)
-        && matches!(after, Some(TokenTree::Group(arguments)) if arguments.stream().is_empty())
+        && arguments.stream().is_empty()
 }
 
-/// The path that `tokens` end with, such as `Grid::<u8>::SIZE`.
-fn last_path(tokens: &[TokenTree]) -> Option<TokenStream> {
+/// Of the path that `tokens` end with, such as `Grid::<u8>::SIZE`.
+fn start_of_last_path(tokens: &[TokenTree]) -> Option<usize> {
     const MOST_TOKENS: usize = 32;
-    let starts = tokens.len().saturating_sub(MOST_TOKENS)..tokens.len();
-    let mut endings = starts.map(|start| TokenStream::from_iter(tokens[start..].iter().cloned()));
-    endings.find(|ending| syn::parse2::<syn::ExprPath>(ending.clone()).is_ok())
+    let is_path = |&start: &usize| syn::parse2::<syn::ExprPath>(tokens[start..].iter().cloned().collect()).is_ok();
+    (tokens.len().saturating_sub(MOST_TOKENS)..tokens.len()).find(is_path)
 }

@@ -1,13 +1,14 @@
 //! The procedural macros behind `tune-runtime`, which re-exports and documents them.
 
+mod allocator;
 mod arguments;
 mod borrow;
 mod choice;
 mod compiler;
 mod constant;
 mod expand;
+mod functions;
 mod kept;
-mod kernel;
 mod origin;
 mod runtime;
 mod text;

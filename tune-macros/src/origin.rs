@@ -4,7 +4,7 @@
 //! rustc read it, and a position would then lead to another literal than the compiled one.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::SystemTime;
@@ -12,10 +12,10 @@ use std::time::SystemTime;
 use proc_macro::Span;
 use proc_macro2::TokenStream;
 use quote::quote;
-use tune_source::rust::{Kernels, QuietCalls, Tokens};
-use tune_source::{Document, Kind, Site, manifest};
+use tune_source::rust::{Tokens, arithmetic_loops};
+use tune_source::{Document, Site, manifest};
 
-use crate::compiler;
+use crate::{allocator, compiler};
 
 pub struct Origin {
     pub document: Document,
@@ -24,18 +24,12 @@ pub struct Origin {
     /// Whether rustc compiles a copy with marks in it, in which only the sites keep their places.
     is_mirrored: bool,
     is_ascii: bool,
-    /// Whether it implements an allocator, for which `--auto` has not seen to an early start.
+    /// Whether it or its package implements an allocator, for which `--auto` has not seen to an early start.
     pub needs_early_start: bool,
     /// Whether this is not the text that rustc compiles.
     is_outdated: Cell<bool>,
-    /// With the line and column where each starts and ends.
-    kernels: OnceCell<(Kernels, HashMap<Position, Position>)>,
-}
-
-pub type Position = (u32, u32);
-
-pub fn position(span: Span) -> Position {
-    (span.line() as u32, span.column() as u32)
+    /// The line and column of each loop that only does arithmetic.
+    loops: OnceCell<HashSet<(u32, u32)>>,
 }
 
 /// A file's size and time.
@@ -87,12 +81,12 @@ impl Origin {
         Some(Self {
             location: format!("{}\0{}", root.to_str()?, real.to_str()?),
             is_mirrored: mirror.is_some(),
-            needs_early_start: mirror.is_none() && document.text.contains("GlobalAlloc for "),
+            needs_early_start: mirror.is_none() && (allocator::is_in(&document.text) || allocator::is_in_package()),
             is_ascii: document.text.is_ascii(),
             is_outdated: Cell::new(
                 compiler::is_rustc() && (is_copy_stale || compiler::was_written_meanwhile(modified)),
             ),
-            kernels: OnceCell::new(),
+            loops: OnceCell::new(),
             document,
         })
     }
@@ -122,30 +116,18 @@ impl Origin {
         (!self.is_outdated() && unsigned(self.document.spelling(site)) == unsigned(text)).then_some(site)
     }
 
-    fn kernels(&self) -> &(Kernels, HashMap<Position, Position>) {
-        self.kernels.get_or_init(|| {
-            let files = [Tokens::new(&self.document.text).expect("it has been scanned")];
-            let kernels = Kernels::find(&files[0], &QuietCalls::new(&files));
-            let ends =
-                kernels.spans.iter().map(|it| (self.document.position(it.start), self.document.position(it.end)));
-            let ends = ends.collect();
-            (kernels, ends)
-        })
-    }
-
-    /// The end of the kernel that starts with the token at `span`.
-    pub fn kernel_at(&self, span: Span) -> Option<Position> {
-        self.kernels().1.get(&position(span)).copied().filter(|_| !self.is_outdated())
-    }
-
-    /// Whether a site in a kernel shapes its code.
-    pub fn is_shaping(&self, site: &Site) -> bool {
-        site.literal.as_ref().is_ok_and(|it| it.kind == Kind::Int) && self.kernels().0.is_shaped_by(site.span.start)
+    /// Whether a loop that only does arithmetic starts with the token at `span`.
+    pub fn has_loop_at(&self, span: Span) -> bool {
+        let loops = self.loops.get_or_init(|| {
+            let tokens = Tokens::new(&self.document.text).expect("it has been scanned");
+            arithmetic_loops(&tokens).into_iter().map(|start| self.document.position(start)).collect()
+        });
+        !self.is_outdated() && loops.contains(&(span.line() as u32, span.column() as u32))
     }
 
     /// What the program is told about a site.
     pub fn describe(&self, site: &Site, value: &str) -> String {
-        tune_source::Compiled::describe(&self.location, compiler::compiled_crate(), site, value)
+        tune_source::describe(&self.location, compiler::compiled_crate(), site, value)
     }
 
     /// An expression that gives `value`, and tells the program that this file is outdated.

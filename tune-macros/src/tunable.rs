@@ -47,7 +47,7 @@ pub fn expand(options: TokenStream, item: TokenStream, is_live: bool) -> TokenSt
     let (expanded, plain) = match syn::parse2(item.clone()) {
         Ok(Item::Constant(mut constant)) => {
             constant.is_kept = is_kept;
-            (options.and_then(|options| constant.expand(&options, is_live)), constant.plain())
+            (options.and_then(|options| constant.expand(&options, is_live)), constant.plain(is_live))
         }
         Ok(Item::Code) if is_kept => (Err(Error::new(Span::call_site(), "only a constant can be `kept`")), item),
         Ok(Item::Code) => (options.and_then(|options| code(&options, item.clone(), is_live)), item),

@@ -99,6 +99,8 @@ pub mod __private {
     #[cfg(feature = "data")]
     pub use crate::data_file::embed;
     pub use crate::engine::expansion::*;
+    #[cfg(feature = "tunable")]
+    pub use crate::kept::parts::{NotKept, as_compiled};
 }
 
 /// Starts the panel now, instead of at the first read. Does nothing unless values are live.

@@ -32,7 +32,7 @@ pub mod expansion {
 
     /// `--auto` then uses an agent of its own.
     #[inline(always)]
-    pub fn auto_hooks_4<Program, Hooks>(_: Program) -> Option<Hooks> {
+    pub fn auto_common_5<Program>(_: Program) -> Option<*const ()> {
         None
     }
 

@@ -6,7 +6,7 @@ use std::panic::Location;
 use std::{fmt, ops};
 
 #[cfg(live)]
-use tune_agent::use_table::Use;
+use tune_agent::read::Home;
 
 /// The type of a [`#[tunable]`](macro@crate::tunable) constant whose value is a `T`.
 ///
@@ -16,17 +16,16 @@ use tune_agent::use_table::Use;
 pub struct Tunable<T> {
     value: fn() -> T,
     #[cfg(live)]
-    declared: &'static Location<'static>,
+    home: &'static Home,
 }
 
 impl<T> Tunable<T> {
     #[doc(hidden)]
-    #[cfg_attr(live, track_caller)]
-    pub const fn new(value: fn() -> T) -> Self {
+    pub const fn new(value: fn() -> T, #[cfg(live)] home: &'static Home) -> Self {
         Self {
             value,
             #[cfg(live)]
-            declared: Location::caller(),
+            home,
         }
     }
 
@@ -36,11 +35,11 @@ impl<T> Tunable<T> {
     #[cfg_attr(live, track_caller)]
     pub fn get(self) -> T {
         #[cfg(live)]
+        if let Some(used) = self.home.use_at(Location::caller())
+            && !used.is_settled(self.home)
         {
-            let used = Use { at: Location::caller(), constant: self.declared };
-            if !used.is_known() {
-                return used.run(tune_agent::first_use, move |_| (self.value)());
-            }
+            used.note_run(self.home);
+            return tune_agent::board::evaluate_first(self.home, self.value);
         }
         (self.value)()
     }

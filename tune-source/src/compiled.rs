@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::identity::Hash;
-use crate::{Anchor, Position, Site};
+use crate::{Position, Site};
 
 /// What a host and a program both call a site, so that a value can be sent before the site is read.
 ///
@@ -28,8 +28,12 @@ impl<'a> Location<'a> {
     /// Reads the root, a NUL and the file. A site's description starts so too.
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut fields = text.split('\0');
-        let root = Some(fields.next()?).filter(|root| !root.is_empty()).map(Path::new);
-        Some(Self { root, file: Path::new(fields.next()?) })
+        Some(Self::new(fields.next()?, fields.next()?))
+    }
+
+    /// An empty `root` means none.
+    pub fn new(root: &'a str, file: &'a str) -> Self {
+        Self { root: (!root.is_empty()).then(|| Path::new(root)), file: Path::new(file) }
     }
 }
 
@@ -59,50 +63,11 @@ impl<'a> CompiledCrate<'a> {
     }
 }
 
-/// A site as it was compiled.
-#[derive(Clone, Debug)]
-pub struct Compiled<'a> {
-    /// The root of the workspace, unless the site's package lies outside it.
-    pub root: Option<&'a Path>,
-    /// Its file, with links resolved.
-    pub file: &'a Path,
-    /// Its [`build_key`].
-    pub key: u64,
-    /// Its line.
-    pub line: u32,
-    /// Its column.
-    pub column: u32,
-    /// What it is recognised by.
-    pub anchor: Anchor,
-    /// The text of its [`CompiledCrate`]. It is empty under `--auto`.
-    pub compiled_crate: &'a str,
-    /// Its value in plain form.
-    pub value: &'a str,
-}
-
-impl<'a> Compiled<'a> {
-    /// `location` is the root, a NUL and the file. The agent reads the first four fields and the last.
-    pub fn describe(location: &str, compiled_crate: &str, site: &Site, value: &str) -> String {
-        let key = Location::parse(location).map_or(0, |Location { root, file }| build_key(root, file, site));
-        let is_bare = site.wrapper.is_none() && matches!(site.position, Position::Free | Position::Macro);
-        let sort = if is_bare { "bare" } else { "" };
-        let Site { line, column, anchor, .. } = site;
-        format!("{location}\0{key:x}\0{sort}\0{line}\0{column}\0{anchor}\0{compiled_crate}\0{value}")
-    }
-
-    /// The opposite of [`Compiled::describe`].
-    pub fn parse(description: &'a str) -> Option<Self> {
-        let Location { root, file } = Location::parse(description)?;
-        let mut fields = description.splitn(9, '\0').skip(2);
-        Some(Self {
-            root,
-            file,
-            key: u64::from_str_radix(fields.next()?, 16).ok()?,
-            line: fields.nth(1)?.parse().ok()?,
-            column: fields.next()?.parse().ok()?,
-            anchor: fields.next()?.parse().ok()?,
-            compiled_crate: fields.next()?,
-            value: fields.next()?,
-        })
-    }
+/// The text that the agent's `Description` reads. `location` is the root, a NUL and the file.
+pub fn describe(location: &str, compiled_crate: &str, site: &Site, value: &str) -> String {
+    let key = Location::parse(location).map_or(0, |Location { root, file }| build_key(root, file, site));
+    let is_bare = site.wrapper.is_none() && matches!(site.position, Position::Free | Position::Macro);
+    let sort = if is_bare { "bare" } else { "" };
+    let Site { line, column, anchor, .. } = site;
+    format!("{location}\0{key:x}\0{sort}\0{line}\0{column}\0{anchor}\0{compiled_crate}\0{value}")
 }

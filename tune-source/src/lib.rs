@@ -23,7 +23,7 @@ mod scan;
 mod site;
 
 pub use alignment::Alignment;
-pub use compiled::{Compiled, CompiledCrate, Location, build_key};
+pub use compiled::{CompiledCrate, Location, build_key, describe};
 pub use document::{Document, Format};
 #[cfg(feature = "fluent")]
 pub use formats::fluent_entries;

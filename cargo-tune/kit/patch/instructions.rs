@@ -1,50 +1,44 @@
 //! What `cargo-tune` has written in comments at the end of a file.
 //!
-//! Each item has one line, split by tabs: a label, its table's name and length, its slots' descriptions, the
+//! Each item has one line, split by tabs: a label, the name of its tables, the statics that those are, the
 //! text that was taken from its start, and the steps.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use proc_macro::{Group, Span};
-
-/// A line and a column.
-pub type Position = (usize, usize);
-
-pub fn position(span: Span) -> Position {
-    (span.line(), span.column())
-}
+use proc_macro::Span;
 
 /// What to do at a token.
 pub enum Step {
     /// Read the literal that starts here from a slot, as a type if one is named.
-    Literal(usize, String),
-    /// The type of a constant starts here.
+    Literal { role: Role, slot: usize, ty: String },
+    /// The type of a constant or a static starts here.
     Constant,
-    /// The same for a constant or a static that is computed once for each change.
-    Kept,
-    /// This names a live constant, for a copy of its value.
-    Use,
-    /// This names a kept constant, for the value itself.
-    Place,
+    /// This names a live constant, for the value in its place or for a copy.
+    Use { role: Role, number: usize, is_place: bool },
+    /// A loop whose body only does arithmetic starts here.
+    Loop,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// In a function.
+    Free,
+    /// The same, but an optimised build leaves it as it is.
+    Structural,
+    /// In the value of a constant.
+    Part,
 }
 
 pub struct Instructions {
+    /// The static that holds the item's slots. That of its uses has `_USES` after this name.
     pub table: String,
-    pub count: String,
-    pub descriptions: String,
+    pub statics: String,
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
-    steps: HashMap<Position, Step>,
-    /// By its start, each kernel's end and the size of its frame.
-    kernels: HashMap<Position, (Position, usize)>,
-    /// The first tokens of the helpers' bodies.
-    helpers: HashSet<Position>,
-    /// The calls of helpers, from a kernel or (`true`) from a helper: the start of each one's frame, and its type.
-    calls: HashMap<(Position, bool), (usize, String)>,
-    /// The steps that shape their kernel.
-    shaping: HashSet<Position>,
+    /// By line and column.
+    steps: HashMap<(usize, usize), Step>,
     /// The lines that have steps, in order.
     lines: Vec<usize>,
 }
@@ -62,71 +56,16 @@ impl Instructions {
             lines.map(|(label, rest)| (label.to_owned(), rest.to_owned())).collect()
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
-        let [table, count, descriptions, taken] = [(); 4].map(|()| fields.next().unwrap_or_default().to_owned());
-        let (steps, kernels, helpers, calls, shaping, lines) = Default::default();
-        let mut instructions =
-            Self { table, count, descriptions, taken, steps, kernels, helpers, calls, shaping, lines };
-        for field in fields {
-            instructions.add(field).expect("cargo-tune wrote a step");
-        }
-        instructions.lines.sort_unstable();
-        instructions
-    }
-
-    /// `LINE COLUMN`, and then `constant`, `kept`, `use`, `place`, `SLOT TYPE`, `shaping`,
-    /// `kernel LINE COLUMN SIZE`, `helper` or `call IS_IN_HELPER FRAME TYPE`.
-    fn add(&mut self, text: &str) -> Option<()> {
-        let mut words = text.split(' ');
-        let start = next_position(&mut words)?;
-        self.lines.push(start.0);
-        let step = match words.next()? {
-            "constant" => Step::Constant,
-            "kept" => Step::Kept,
-            "use" => Step::Use,
-            "place" => Step::Place,
-            "shaping" => {
-                self.shaping.insert(start);
-                return Some(());
-            }
-            "kernel" => {
-                self.kernels.insert(start, (next_position(&mut words)?, words.next()?.parse().ok()?));
-                return Some(());
-            }
-            "helper" => {
-                self.helpers.insert(start);
-                return Some(());
-            }
-            "call" => {
-                let is_in_helper = words.next()?.parse().ok()?;
-                self.calls.insert((start, is_in_helper), (words.next()?.parse().ok()?, words.next()?.to_owned()));
-                return Some(());
-            }
-            slot => Step::Literal(slot.parse().ok()?, words.next()?.to_owned()),
-        };
-        self.steps.insert(start, step);
-        Some(())
+        let [table, statics, taken] = [(); 3].map(|()| fields.next().unwrap_or_default().to_owned());
+        let steps: HashMap<_, _> = fields.map(|field| step(field).expect("cargo-tune wrote a step")).collect();
+        let mut lines: Vec<usize> = steps.keys().map(|&(line, _)| line).collect();
+        lines.sort_unstable();
+        Self { table, statics, taken, steps, lines }
     }
 
     pub fn step_at(&self, span: Span) -> Option<&Step> {
         let line = span.line();
         self.lines.binary_search(&line).ok().and_then(|_| self.steps.get(&(line, span.column())))
-    }
-
-    pub fn is_helper(&self, body: &Group) -> bool {
-        !self.helpers.is_empty()
-            && body.stream().into_iter().take(1).any(|it| self.helpers.contains(&position(it.span())))
-    }
-
-    pub fn call_at(&self, span: Span, is_in_helper: bool) -> Option<&(usize, String)> {
-        if self.calls.is_empty() { None } else { self.calls.get(&(position(span), is_in_helper)) }
-    }
-
-    pub fn kernel_at(&self, span: Span) -> Option<(Position, usize)> {
-        if self.kernels.is_empty() { None } else { self.kernels.get(&position(span)).copied() }
-    }
-
-    pub fn is_shaping(&self, span: Span) -> bool {
-        self.shaping.contains(&position(span))
     }
 
     /// Whether any step is on one of its lines.
@@ -136,6 +75,22 @@ impl Instructions {
     }
 }
 
-fn next_position<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Position> {
-    Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?))
+/// `LINE COLUMN`, and then `Constant`, `Loop`, `Literal ROLE SLOT TYPE` or `Use ROLE NUMBER IS_PLACE`.
+fn step(text: &str) -> Option<((usize, usize), Step)> {
+    let words: Vec<&str> = text.split(' ').collect();
+    let role = |word: &str| match word {
+        "Structural" => Role::Structural,
+        "Part" => Role::Part,
+        _ => Role::Free,
+    };
+    let step = match *words.get(2..)? {
+        ["Constant"] => Step::Constant,
+        ["Loop"] => Step::Loop,
+        ["Literal", word, slot, ty] => Step::Literal { role: role(word), slot: slot.parse().ok()?, ty: ty.to_owned() },
+        ["Use", word, number, is_place] => {
+            Step::Use { role: role(word), number: number.parse().ok()?, is_place: is_place.parse().ok()? }
+        }
+        _ => return None,
+    };
+    Some(((words[0].parse().ok()?, words[1].parse().ok()?), step))
 }

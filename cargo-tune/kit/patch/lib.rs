@@ -6,13 +6,10 @@
 extern crate proc_macro;
 
 mod assertion;
-mod constant;
-mod gate;
-mod helper;
+mod inlining;
 mod instructions;
-mod kernel;
-mod optimising;
 mod patcher;
+mod paths;
 mod tokens;
 
 use instructions::Instructions;

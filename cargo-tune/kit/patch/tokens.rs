@@ -34,9 +34,8 @@ pub fn at(token: impl Into<TokenTree>, span: Span) -> TokenTree {
     token
 }
 
-/// The edition of `span` decides when the block's temporaries are dropped.
-pub fn braced(tokens: TokenStream, span: Span) -> TokenTree {
-    at(Group::new(Delimiter::Brace, tokens), span)
+pub fn bracketed(tokens: impl IntoIterator<Item = TokenTree>, span: Span) -> TokenTree {
+    at(Group::new(Delimiter::Bracket, tokens.into_iter().collect()), span)
 }
 
 /// Gives `span` to the tokens, and to all inside them.

@@ -26,7 +26,8 @@ pub fn compiled_in(survey: &Survey, plan: &Plan, edits: &[Vec<&Edit>], root: usi
     let linked = crates::linked_by(survey, root);
     let mut compiled_in = CompiledIn::default();
     for (index, file) in survey.files.iter().enumerate() {
-        if !plan.fixed[index].is_empty() && file.roots.iter().any(|root| linked.contains(root)) {
+        let may_be_fixed = !plan.fixed[index].is_empty() || !plan.structural[index].is_empty();
+        if may_be_fixed && file.roots.iter().any(|root| linked.contains(root)) {
             let values = edits[index].iter().map(|edit| (edit.id.to_string(), edit.value.clone()));
             compiled_in.0.insert(file.name.clone(), values.collect());
         }

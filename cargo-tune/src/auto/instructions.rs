@@ -1,31 +1,31 @@
 //! Writes the line that tells `kit/patch` what to do in one item. Its `instructions.rs` reads it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
+use tune_source::Document;
 use tune_source::patch::Patch;
-use tune_source::rust::Kernels;
-use tune_source::{Compiled, Document, Kind};
 
-use super::kernels::{self, Note};
 use crate::survey::{File, Item};
 
+/// What to do at a token.
 pub enum Step {
-    Literal(usize),
-    Constant { is_kept: bool },
-    Use { length: usize, is_place: bool, is_integer: bool },
+    Literal { role: Role, site: usize },
+    Constant,
+    Use { role: Role, length: usize, is_place: bool },
+    Loop,
 }
 
-impl Step {
-    fn is_integer(&self, file: &File) -> bool {
-        match *self {
-            Self::Literal(index) => file.document.sites[index].literal.as_ref().is_ok_and(|it| it.kind == Kind::Int),
-            Self::Use { is_integer, .. } => is_integer,
-            Self::Constant { .. } => false,
-        }
-    }
+#[derive(Clone, Copy, Debug)]
+pub enum Role {
+    /// In a function.
+    Free,
+    /// The same, but an optimised build leaves it as it is.
+    Structural,
+    /// In the value of a live constant.
+    Part,
 }
 
 type Positions<'a> = Box<dyn FnMut(usize) -> (u32, i64) + 'a>;
@@ -35,52 +35,60 @@ pub struct Writer<'a> {
     pub file: &'a File,
     pub steps: &'a BTreeMap<usize, Step>,
     pub edits: &'a [Patch],
-    kernels: &'a Kernels,
-    notes: Vec<(usize, Note)>,
     location: String,
     /// How many items have had each header.
     namesakes: HashMap<&'a str, usize>,
-    of_steps: Positions<'a>,
-    of_notes: Positions<'a>,
-    of_kernel_ends: Positions<'a>,
+    positions: Positions<'a>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(
-        file: &'a File,
-        root: &str,
-        steps: &'a BTreeMap<usize, Step>,
-        edits: &'a [Patch],
-        kernels: &'a Kernels,
-        mistaken: &BTreeSet<String>,
-    ) -> Self {
-        let notes = kernels::notes(file, kernels, &Vec::from_iter(steps.keys().copied()), mistaken);
+    pub fn new(file: &'a File, root: &str, steps: &'a BTreeMap<usize, Step>, edits: &'a [Patch]) -> Self {
         let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
-        let [of_steps, of_notes, of_kernel_ends] = [(); 3].map(|()| positions(&file.document, edits));
-        let namesakes = HashMap::new();
-        Self { file, steps, edits, kernels, notes, location, namesakes, of_steps, of_notes, of_kernel_ends }
+        Self { file, steps, edits, location, namesakes: HashMap::new(), positions: positions(&file.document, edits) }
     }
 
     pub fn changes(&self, item: &Item) -> bool {
-        self.steps.range(item.span.clone()).next().is_some() || !self.notes_in(item).is_empty()
+        self.steps.range(item.span.clone()).any(|(_, step)| !matches!(step, Step::Loop))
     }
 
     /// The line and column in the mirror of a byte that is not before the last step written.
     pub fn position(&mut self, offset: usize) -> (u32, i64) {
-        (self.of_steps)(offset)
-    }
-
-    fn notes_in(&self, item: &Item) -> Range<usize> {
-        let count_before = |end: usize| self.notes.partition_point(|&(offset, _)| offset < end);
-        count_before(item.span.start)..count_before(item.span.end)
+        (self.positions)(offset)
     }
 
     /// `taken` is the text that the item's entrance has replaced.
     pub fn line(&mut self, item: &Item, label: &str, taken: &str) -> String {
         let table = self.table_name(item);
-        let (descriptions, steps) = self.steps_of(item);
-        let notes = self.notes_of(item);
-        format!("//@{label}\t{table}\t{}\t{descriptions:?}\t{taken}{steps}{notes}\n", descriptions.len())
+        let (mut descriptions, mut uses, mut steps) = (Vec::new(), 0, String::new());
+        for (&offset, step) in self.steps.range(item.span.clone()) {
+            let what = match *step {
+                Step::Constant => "Constant".to_owned(),
+                Step::Loop => "Loop".to_owned(),
+                Step::Use { role, is_place, .. } => {
+                    let number = uses;
+                    uses += usize::from(!matches!(role, Role::Part));
+                    format!("Use {role:?} {number} {is_place}")
+                }
+                Step::Literal { role, site } => {
+                    let site = &self.file.document.sites[site];
+                    let Ok(literal) = &site.literal else { continue };
+                    descriptions.push(tune_source::describe(&self.location, "", site, &literal.value));
+                    // A cast gives a bare literal its type, but does not reach into a call.
+                    let ty = site.declared.filter(|_| literal.suffix.is_none() && literal.kind.is_number());
+                    format!("Literal {role:?} {} {}", descriptions.len() - 1, ty.map_or("", |ty| ty.name()))
+                }
+            };
+            let (line, column) = self.position(offset);
+            let _ = write!(steps, "\t{line} {column} {what}");
+        }
+        let (slots, mut statics) = (descriptions.len(), String::new());
+        if slots > 0 {
+            let _ = write!(statics, "static {table}: [__tune::Slot; {slots}] = __tune::slots({descriptions:?});");
+        }
+        if uses > 0 {
+            let _ = write!(statics, "static {table}_USES: [__tune::Use; {uses}] = __tune::uses();");
+        }
+        format!("//@{label}\t{table}\t{statics}\t{taken}{steps}\n")
     }
 
     /// A name that outlasts edits elsewhere keeps the compiler's incremental work.
@@ -89,48 +97,6 @@ impl<'a> Writer<'a> {
         let mut hasher = DefaultHasher::new();
         (header, *self.namesakes.entry(header).and_modify(|count| *count += 1).or_default()).hash(&mut hasher);
         format!("__TUNE_{:X}", hasher.finish())
-    }
-
-    /// With the descriptions of the slots.
-    fn steps_of(&mut self, item: &Item) -> (Vec<String>, String) {
-        let (mut descriptions, mut written) = (Vec::new(), String::new());
-        for (&offset, step) in self.steps.range(item.span.clone()) {
-            let (line, column) = self.position(offset);
-            let what = match *step {
-                Step::Constant { is_kept } => if is_kept { "kept" } else { "constant" }.to_owned(),
-                Step::Use { is_place, .. } => if is_place { "place" } else { "use" }.to_owned(),
-                Step::Literal(index) => {
-                    let site = &self.file.document.sites[index];
-                    let Ok(literal) = &site.literal else { continue };
-                    descriptions.push(Compiled::describe(&self.location, "", site, &literal.value));
-                    // A cast gives a bare literal its type, but does not reach into a call.
-                    let ty = site.declared.filter(|_| literal.suffix.is_none() && literal.kind.is_number());
-                    format!("{} {}", descriptions.len() - 1, ty.map_or("", |ty| ty.name()))
-                }
-            };
-            let _ = write!(written, "\t{line} {column} {what}");
-            if step.is_integer(self.file) && self.kernels.is_shaped_by(offset) {
-                let _ = write!(written, "\t{line} {column} shaping");
-            }
-        }
-        (descriptions, written)
-    }
-
-    fn notes_of(&mut self, item: &Item) -> String {
-        let mut written = String::new();
-        for (offset, note) in &self.notes[self.notes_in(item)] {
-            let (line, column) = (self.of_notes)(*offset);
-            let what = match note {
-                Note::Kernel { end, frame } => {
-                    let (line, column) = (self.of_kernel_ends)(*end);
-                    format!("kernel {line} {column} {frame}")
-                }
-                Note::Helper => "helper".to_owned(),
-                Note::Call { frame, owner, is_in_helper } => format!("call {is_in_helper} {frame} {owner}"),
-            };
-            let _ = write!(written, "\t{line} {column} {what}");
-        }
-        written
     }
 }
 

@@ -16,24 +16,15 @@ use crate::shell::Shell;
 
 type Source = &'static [(&'static str, &'static str)];
 
-const SHIM: Source = &[
-    ("lib.rs", include_str!("../../kit/shim/lib.rs")),
-    ("agent.rs", include_str!("../../kit/shim/agent.rs")),
-    ("constant.rs", include_str!("../../kit/shim/constant.rs")),
-    ("frame.rs", include_str!("../../kit/shim/frame.rs")),
-    ("gate.rs", include_str!("../../kit/shim/gate.rs")),
-    ("twin.rs", include_str!("../../kit/shim/twin.rs")),
-];
+const SHIM: Source =
+    &[("lib.rs", include_str!("../../kit/shim/lib.rs")), ("agent.rs", include_str!("../../kit/shim/agent.rs"))];
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
-    ("constant.rs", include_str!("../../kit/patch/constant.rs")),
-    ("gate.rs", include_str!("../../kit/patch/gate.rs")),
-    ("helper.rs", include_str!("../../kit/patch/helper.rs")),
+    ("inlining.rs", include_str!("../../kit/patch/inlining.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
-    ("kernel.rs", include_str!("../../kit/patch/kernel.rs")),
-    ("optimising.rs", include_str!("../../kit/patch/optimising.rs")),
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),
+    ("paths.rs", include_str!("../../kit/patch/paths.rs")),
     ("tokens.rs", include_str!("../../kit/patch/tokens.rs")),
 ];
 
@@ -43,26 +34,20 @@ const WHOLE: &str = "whole";
 struct Crate {
     name: &'static str,
     source: Source,
-    /// The agent's files that it has a copy of, in a folder `tune_agent`.
-    shared: Source,
+    /// Whether it has a copy of the agent's folder `read`.
+    has_read: bool,
     is_macro: bool,
     /// The agent runs only on cold paths, so the time to build it matters more than its speed.
     opt_level: &'static str,
 }
 
 const CRATES: [Crate; 3] = [
-    Crate {
-        name: "__tune",
-        source: SHIM,
-        shared: tune_agent::SHARED_SOURCE,
-        is_macro: false,
-        opt_level: "-Copt-level=2",
-    },
-    Crate { name: PATCH_CRATE, source: PATCH, shared: &[], is_macro: true, opt_level: "-Copt-level=2" },
+    Crate { name: "__tune", source: SHIM, has_read: true, is_macro: false, opt_level: "-Copt-level=2" },
+    Crate { name: PATCH_CRATE, source: PATCH, has_read: false, is_macro: true, opt_level: "-Copt-level=2" },
     Crate {
         name: "__tune_agent",
         source: tune_agent::SOURCE,
-        shared: &[],
+        has_read: false,
         is_macro: false,
         opt_level: "-Copt-level=0",
     },
@@ -141,10 +126,10 @@ impl Kit {
     }
 
     fn build(&self, part: &Crate, mut rustc: Command, target: Option<&str>) -> Result<()> {
-        let &Crate { name, source, shared, is_macro, opt_level } = part;
+        let &Crate { name, source, has_read, is_macro, opt_level } = part;
         let folder = self.folder.join(name);
-        source.iter().try_for_each(|(file, text)| write(&folder.join(file), text))?;
-        shared.iter().try_for_each(|(file, text)| write(&folder.join("tune_agent").join(file), text))?;
+        let read = tune_agent::SOURCE.iter().filter(|(file, _)| has_read && file.starts_with("read/"));
+        source.iter().chain(read).try_for_each(|(file, text)| write(&folder.join(file), text))?;
         rustc.arg(folder.join("lib.rs")).args(["--crate-name", name]);
         rustc.args(["--crate-type", if is_macro { "proc-macro" } else { "rlib" }]);
         rustc.args(["--edition=2024", "--cap-lints=allow", "--cfg=kit", "-Cdebug-assertions=off", opt_level]);

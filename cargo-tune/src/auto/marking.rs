@@ -3,60 +3,33 @@
 //! An item that changes gets a macro at its [`Entrance`], and the instructions go after the file's
 //! end. So the code keeps its lines and columns.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use tune_host::{CompiledIn, parallel};
-use tune_source::Kind;
 use tune_source::patch::Patch;
-use tune_source::rust::{Kernels, QuietCalls, Tokens};
+use tune_source::rust::{Tokens, arithmetic_loops};
 
-use super::entrance::{CALL, Entrance, PATCH_CRATE};
-use super::instructions::{Step, Writer};
+use super::entrance::{CALL, Entrance, PATCH_CRATE, has_wrapper};
+use super::instructions::{Role, Step, Writer};
 use super::plan::{Plan, quoted_files};
-use crate::survey::{File, Survey};
+use crate::survey::{ConstantId, File, Survey};
 
-/// The methods that a use of a constant calls: for its value, and for its place.
-pub const GETTERS: [&str; 2] = ["__tune_get", "__tune_kept"];
+/// The methods that a use of a constant may call first.
+pub const GETTERS: &[&str] = &["__tune_place", "__tune_here", "__tune_part", "__tune_compiled"];
 
 /// The patches for each of the survey's files. They include each file's `edits`.
 ///
-/// `compiled_in` gives what a root file says of those. `mistaken` are the names that are no helpers, and `kit` is the
-/// hash of what they are compiled with.
-pub fn patches<'a>(
-    survey: &'a Survey,
+/// `compiled_in` gives what a root file says of those, and `kit` is the hash of what they are compiled with.
+pub fn patches(
+    survey: &Survey,
     plan: &Plan,
     edits: &[Vec<Patch>],
     compiled_in: &(dyn Fn(usize) -> CompiledIn + Sync),
-    mistaken: &BTreeSet<String>,
     kit: &str,
 ) -> Vec<Vec<Patch>> {
-    let mut steps: Vec<BTreeMap<usize, Step>> = survey.files.iter().map(|_| BTreeMap::new()).collect();
-    for (file, sites) in plan.sites.iter().enumerate() {
-        let start = |index: usize| survey.files[file].document.sites[index].span.start;
-        steps[file].extend(sites.iter().map(|&index| (start(index), Step::Literal(index))));
-    }
-    for &id in &plan.conversion.constants {
-        steps[id.file].insert(
-            survey.constant(id).ty.start,
-            Step::Constant { is_kept: plan.conversion.kept.constants.contains(&id) },
-        );
-    }
-    for index in &plan.conversion.uses {
-        let used = &survey.uses[*index];
-        let mention = survey.mention(used);
-        if !mention.is_capture {
-            let is_place = plan.conversion.kept.places.contains(index);
-            let is_integer =
-                used.constants.iter().all(|&id| survey.primitive_type(id).is_some_and(|ty| ty.kind() == Kind::Int));
-            let step = Step::Use { length: mention.span.len(), is_place, is_integer };
-            steps[used.file].insert(mention.span.start, step);
-        }
-    }
+    let steps = steps(survey, plan);
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
-    let lex = |file: &'a File| Tokens::new(&file.document.text).expect("the survey has scanned it");
-    let tokens: Vec<Tokens<'_>> = parallel::map(&survey.files, lex);
-    let quiet = QuietCalls::new(&tokens);
     let of_file = |&index: &usize| {
         let (file, steps) = (&survey.files[index], &steps[index]);
         let mut ending = String::from("\n");
@@ -69,13 +42,53 @@ pub fn patches<'a>(
                 "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
                  __tune::follow_root!(); {agent} }};\n// {kit}"
             );
-        } else if steps.is_empty() {
+        } else if steps.values().all(|step| matches!(step, Step::Loop)) {
             return edits[index].clone();
         }
-        let kernels = Kernels::find(&tokens[index], &quiet);
-        mark(Writer::new(file, &root, steps, &edits[index], &kernels, mistaken), ending)
+        mark(Writer::new(file, &root, steps, &edits[index]), ending)
     };
     parallel::map(&Vec::from_iter(0..survey.files.len()), of_file)
+}
+
+/// For each file, what to do at each of some bytes.
+fn steps(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Step>> {
+    let role = |file: usize, offset: usize| {
+        let outline = &survey.files[file].outline;
+        let index = outline.constant_at(offset).filter(|&it| !outline.constants[it].is_in_function(offset));
+        let is_part = index.is_some_and(|index| plan.conversion.constants.contains(&ConstantId { file, index }));
+        if is_part { Role::Part } else { Role::Free }
+    };
+    let mut steps: Vec<BTreeMap<usize, Step>> = parallel::map(&survey.files, loops);
+    for (file, sites) in plan.sites.iter().enumerate() {
+        for &site in sites {
+            let start = survey.files[file].document.sites[site].span.start;
+            let is_structural = plan.structural[file].binary_search(&site).is_ok();
+            let role = if is_structural { Role::Structural } else { role(file, start) };
+            steps[file].insert(start, Step::Literal { role, site });
+        }
+    }
+    for &id in &plan.conversion.constants {
+        steps[id.file].insert(survey.constant(id).ty.start, Step::Constant);
+    }
+    for index in &plan.conversion.uses {
+        let used = &survey.uses[*index];
+        let mention = survey.mention(used);
+        if !mention.is_capture {
+            let (role, is_place) = (role(used.file, mention.span.start), plan.conversion.kept.places.contains(index));
+            steps[used.file].insert(mention.span.start, Step::Use { role, length: mention.span.len(), is_place });
+        }
+    }
+    steps
+}
+
+/// A constant's loops run at compile time. In a `#[tunable]` function, that macro hoists the values.
+fn loops(file: &File) -> BTreeMap<usize, Step> {
+    let tokens = Tokens::new(&file.document.text).expect("the survey has scanned it");
+    let is_ours = |&start: &usize| {
+        let item = file.outline.item_at(start).map(|item| &file.outline.items[item]);
+        file.outline.constant_at(start).is_none() && item.is_some_and(|item| !has_wrapper(&file.document, &item.span))
+    };
+    arithmetic_loops(&tokens).into_iter().filter(is_ours).map(|start| (start, Step::Loop)).collect()
 }
 
 /// What makes the crate with this root file bring in the agent.
@@ -85,12 +98,21 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str, compiled_in: &str) 
     // One from a dependency has no live literals.
     let has_allocator = files.any(|file| mentions(file, "global_allocator"))
         && survey.files.iter().any(|file| mentions(file, "GlobalAlloc"));
+    // A library is loaded under a lock that the agent's threads may need. The runtime must get the first start, and
+    // a program that takes its messages must get the chance to ask for them.
+    let mut dependencies = survey.metadata.packages.iter().flat_map(|package| &package.dependencies);
+    let starts_now = match dependencies.any(|it| matches!(&*it.name, "tune-runtime" | "tune-bevy")) {
+        _ if has_allocator => "true",
+        true if survey.files.iter().any(|file| mentions(file, "on_message")) => "false",
+        true => "::core::cfg!(all(__tune_executable, __tune_hosted))",
+        false => "::core::cfg!(__tune_executable)",
+    };
     let may_lack_std =
         survey.files[crate_root].document.text.lines().any(|line| line.contains("#![") && line.contains("no_std"));
     let condition = if may_lack_std { "#[cfg(test)]" } else { "" };
     let command = std::env::current_exe().unwrap_or_default().display().to_string();
     let id = tune_source::Digest::of(&survey.files[crate_root].path.to_string_lossy()).to_string();
-    format!("{condition} __tune::agent!({root:?}, {command:?}, {has_allocator}, {id:?}, {compiled_in:?});")
+    format!("{condition} __tune::agent!({root:?}, {command:?}, {compiled_in:?}, {starts_now}, {id:?});")
 }
 
 fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {
@@ -118,8 +140,7 @@ fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {
             Some(Entrance::Text) => {
                 for (&offset, step) in steps.range(item.span.clone()) {
                     let Step::Use { length, is_place, .. } = step else { continue };
-                    let [get, kept] = GETTERS;
-                    let text = if *is_place { format!(".{kept}().value") } else { format!(".{get}()") };
+                    let text = format!(".__tune_here(){}", if *is_place { ".value" } else { ".__tune_get()" });
                     patches.push(Patch { span: offset + length..offset + length, text });
                 }
                 continue;

@@ -4,11 +4,11 @@
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
 //! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
+mod choice;
 mod crates;
 mod entrance;
 mod fixed;
 mod instructions;
-mod kernels;
 mod kit;
 mod library;
 mod macros;
@@ -24,6 +24,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::MetadataCommand;
+use choice::Choice;
 use kit::Kit;
 use library::Dependencies;
 use plan::Plan;
@@ -43,8 +44,6 @@ use crate::words::Words;
 
 /// The name of the mirror, in `target/tune`.
 pub const MIRROR: &str = "source";
-/// The runtime cannot tune itself.
-const TOOLKIT: [&str; 6] = ["tune-agent", "tune-bevy", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
 /// Which edits a build compiles in, of those to literals that must stay constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,7 +72,7 @@ struct Build<'a> {
     words: &'a Words,
     config: &'a Config,
     survey: &'a Survey,
-    chosen: Vec<bool>,
+    choice: Choice,
     /// The macros in whose arguments literals can be live.
     macros: HashSet<String>,
     folders: Folders,
@@ -93,10 +92,6 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     // In a small project, waiting for this would be a twentieth of a rebuild.
     let version = std::thread::spawn(move || child::output(rustc.arg("-vV")));
     let survey = &Survey::new(launch::metadata(words)?)?;
-    let mut chosen = survey.choose(&words.paths, &[])?;
-    for (file, chosen) in chosen.iter_mut().enumerate() {
-        *chosen &= !TOOLKIT.contains(&survey.package(file).name.as_str());
-    }
     let target = survey.metadata.target_directory.as_std_path();
     let on_wait = || shell.status("Blocking", "waiting for another `--auto` build");
     let (folder, _lock) = compiling::take_folder(target, "lock", on_wait)
@@ -117,13 +112,17 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     };
     let macros = macros::taking_expressions(survey, &packages, &folder.join("macros.json"));
     let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
+    report.edited.extend(pending.iter().map(|edit| edit.id.to_string()));
+    // `--only` goes by names, which these are part of.
+    parameters::save(survey, &folder, &packages)?;
+    let choice = Choice::new(survey, words, &pending, report.edited.clone())?;
     let edits = Vec::new();
     let mut build = Build {
         subcommand,
         words,
         config,
         survey,
-        chosen,
+        choice,
         macros,
         folders,
         mirror,
@@ -139,8 +138,8 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     match conversion::settle(&mut build, survey, refused, shell)? {
         Ending::Built(plan, verdict) => {
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
-            parameters::save(survey, &folder, &packages)?;
-            let summary = build.report.save(survey, &plan, &built_files(survey, &verdict.roots))?;
+            let [is_built, is_optimised] = [&verdict.roots, &verdict.optimised_roots].map(|it| built_files(survey, it));
+            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &is_built)?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;
@@ -179,11 +178,11 @@ fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
 
 impl Builder for Build<'_> {
     type Plan = Plan;
-    const GETTERS: [&'static str; 2] = marking::GETTERS;
+    const GETTERS: &'static [&'static str] = marking::GETTERS;
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
-        let plan = Plan::new(survey, &self.chosen, &self.macros, refused);
+        let plan = Plan::new(survey, &self.choice, &self.macros, refused);
         let mut of_files = vec![Vec::new(); survey.files.len()];
         for edit in self.edits_in(&plan) {
             of_files[edit.file].push(edit);
@@ -191,16 +190,10 @@ impl Builder for Build<'_> {
         let edits: Vec<Vec<Patch>> =
             of_files.iter().map(|edits| edits.iter().map(|edit| edit.patch.clone()).collect()).collect();
         let compiled_in = |root| fixed::compiled_in(survey, &plan, &of_files, root);
-        let mistaken = &self.report.mistaken_helpers;
-        let patches = marking::patches(survey, &plan, &edits, &compiled_in, mistaken, &self.kit.hash());
+        let patches = marking::patches(survey, &plan, &edits, &compiled_in, &self.kit.hash());
         self.edits = edits;
         let verdict = self.compile_mirror(&patches)?;
         let mut errors = compiler::rejections(&verdict, survey, &self.mirror, &patches);
-        let known = self.report.mistaken_helpers.len();
-        self.report.mistaken_helpers.extend(errors.iter().flat_map(|error| kernels::helper_named_in(&error.message)));
-        if self.report.mistaken_helpers.len() > known {
-            return self.attempt(refused);
-        }
         entrance::follow_attributes(survey, &mut errors);
         Ok(Attempt { suspects: plan.suspects(survey), plan, verdict, errors })
     }

@@ -4,17 +4,22 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
 
+use tune_host::parallel;
+use tune_source::rust::{Tokens, structural_literals};
 use tune_source::{Kind, Position, Site};
 
+use super::choice::Choice;
 use super::crates;
 use super::entrance::Entrance;
-use crate::conversion::{self, Conversion, Subject, Suspect};
-use crate::survey::{BEHIND_REFERENCE, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
+use crate::conversion::{self, Conversion, Places, Subject, Suspect};
+use crate::survey::{BEHIND_REFERENCE, ConstantId, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
 
 pub struct Plan {
     pub conversion: Conversion,
     /// The live sites of each file, in order.
     pub sites: Vec<Vec<usize>>,
+    /// Those of them that an optimised build leaves as they are, in order.
+    pub structural: Vec<Vec<usize>>,
     /// The sites of each file that stay constant, and take an edit by being compiled again. They are in order.
     pub fixed: Vec<Vec<usize>>,
     /// The literals that stay as they are: each one's file, its bytes and the reason.
@@ -25,7 +30,7 @@ impl Plan {
     /// `macros` are those in whose arguments literals can be live.
     pub fn new(
         survey: &Survey,
-        chosen: &[bool],
+        choice: &Choice,
         macros: &HashSet<String>,
         rejected: &HashMap<Subject, String>,
     ) -> Self {
@@ -56,17 +61,20 @@ impl Plan {
                 refused.extend(used.constants.iter().map(|&id| (Subject::Constant(id), reason.clone())));
             }
         }
-        let conversion = Conversion::new(survey, chosen, &refused);
+        let literals =
+            |id: ConstantId| conversion::literals(survey, id).filter(move |&(it, _)| choice.has(id.file, it));
+        let is_chosen = |id: ConstantId| choice.files[id.file] && literals(id).next().is_some();
+        let conversion = Conversion::new(survey, &is_chosen, &refused, Places::WhereverPossible);
 
         let (mut sites, mut left) = (vec![Vec::new(); survey.files.len()], Vec::new());
-        let is_wanted = |file: usize| chosen[file] && survey.files[file].is_in_program;
+        let is_wanted = |file: usize| choice.files[file] && survey.files[file].is_in_program;
         for &id in conversion.constants.iter().filter(|id| is_wanted(id.file)) {
-            let usable = conversion::literals(survey, id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
+            let usable = literals(id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
             sites[id.file].extend(usable.map(|(index, _)| index));
         }
         let mut fixed = vec![Vec::new(); survey.files.len()];
         for &id in conversion.left.keys().filter(|id| !is_quoted[id.file]) {
-            let usable = conversion::literals(survey, id).filter(|(_, site)| is_scalar(site) && !site.is_unsafe);
+            let usable = literals(id).filter(|(_, site)| is_scalar(site) && !site.is_unsafe);
             let usable: Vec<usize> = usable.map(|(index, _)| index).collect();
             if usable.len() <= MAX_ELEMENTS {
                 fixed[id.file].extend(usable);
@@ -74,9 +82,8 @@ impl Plan {
         }
         for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
             let outline = &survey.files[file].outline;
-            for (index, site) in
-                survey.files[file].document.sites.iter().enumerate().filter(|(_, it)| is_bare_value(it))
-            {
+            let all = survey.files[file].document.sites.iter().enumerate();
+            for (index, site) in all.filter(|&(index, site)| is_bare_value(site) && choice.has(file, index)) {
                 let place = own_obstacle(outline, site).or_else(|| obstacle(file, site.span.start));
                 let mut reason = place.map(|place| format!("it is {place}"));
                 if site.position == Position::Macro {
@@ -100,7 +107,19 @@ impl Plan {
             let reason = "it is in an attribute; move it into a function that the attribute calls";
             left.extend(outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
         }
-        Self { conversion, sites, fixed, left }
+        let files: Vec<_> = survey.files.iter().zip(&sites).collect();
+        let structural = parallel::map(&files, |(file, sites)| structural_sites(file, sites, choice));
+        Self { conversion, sites, structural, fixed, left }
+    }
+
+    /// What has come of it, given which files were optimised.
+    pub fn into_built(mut self, is_optimised: &[bool]) -> Self {
+        for (file, structural) in self.structural.iter().enumerate().filter(|&(file, _)| is_optimised[file]) {
+            self.sites[file].retain(|site| structural.binary_search(site).is_err());
+            self.fixed[file].extend(structural);
+            self.fixed[file].sort_unstable();
+        }
+        self
     }
 
     pub fn suspects(&self, survey: &Survey) -> Vec<Suspect> {
@@ -116,6 +135,18 @@ impl Plan {
         }
         suspects
     }
+}
+
+fn structural_sites(file: &File, live: &[usize], choice: &Choice) -> Vec<usize> {
+    let ends = structural_literals(&Tokens::new(&file.document.text).expect("the survey has scanned it"));
+    let is_structural = |&index: &usize| {
+        let site = &file.document.sites[index];
+        site.literal.as_ref().is_ok_and(|literal| matches!(literal.kind, Kind::Int | Kind::Bool))
+            && site.position != Position::Constant
+            && ends.binary_search(&site.span.end).is_ok()
+            && !choice.insists_on(file, index)
+    };
+    live.iter().copied().filter(is_structural).collect()
 }
 
 /// A number or a bool that is neither wrapped by hand, nor part of a constant or a test.

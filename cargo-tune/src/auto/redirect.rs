@@ -67,7 +67,10 @@ pub fn apply(rustc: &mut Command, call: &mut Call, base: &Path) -> Result<()> {
     // The kit has said why it lacks this target.
     let Some(crates) = kit.crates(call.values("--target").next()) else { return Ok(()) };
 
-    let mut added = vec!["--check-cfg=cfg(__tune_hosted)".to_owned()];
+    let mut added = vec!["--check-cfg=cfg(__tune_hosted,__tune_executable)".to_owned()];
+    if call.values("--crate-type").all(|kind| kind == "bin") {
+        added.push("--cfg=__tune_executable".to_owned());
+    }
     let runtime = runtime_files(call.values("--extern"));
     added.extend((!runtime.is_empty()).then(|| "--cfg=__tune_hosted".to_owned()));
     added.extend(runtime.iter().map(|file| format!("--extern=__tune_host={file}")));
@@ -87,7 +90,7 @@ pub fn apply(rustc: &mut Command, call: &mut Call, base: &Path) -> Result<()> {
     for (from, to) in [(&mirror.path_of(drive), drive), (&mirrored_root, "".as_ref())] {
         added.push(format!("--remap-path-prefix={}={}", from.display(), to.display()));
     }
-    if call.is_optimised() {
+    if is_for_speed(call) {
         rustc.env("TUNE_OPTIMISED", "1");
     }
     rustc.env("TUNE_MIRRORED_ROOT", mirrored_root);
@@ -104,4 +107,10 @@ fn runtime_files<'a>(externs: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let is_runtime = |stem: &&[u8]| stem.starts_with(b"libtune_runtime-") || stem.starts_with(b"libtune_bevy-");
     let runtime = files.iter().map(|file| stem(file)).find(is_runtime);
     files.into_iter().filter(|file| Some(stem(file)) == runtime).collect()
+}
+
+/// As cargo's messages tell of the profile, since the list of values is made from those. The user's own flags come later.
+fn is_for_speed(call: &Call) -> bool {
+    let mut own = call.0.iter().take_while(|&word| word != "--out-dir");
+    own.any(|word| word == "opt-level=2" || word == "opt-level=3")
 }

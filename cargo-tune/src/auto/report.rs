@@ -23,9 +23,9 @@ pub struct Report {
     pub left: Vec<Left>,
     /// By a name for the subject that outlasts edits around it.
     rejected: BTreeMap<String, Rejected>,
-    /// The helpers whose name a kernel also calls on some other type.
+    /// The ids of the values that have had an edit. Those stay live even if they are structural.
     #[serde(default)]
-    pub mistaken_helpers: BTreeSet<String>,
+    pub edited: BTreeSet<String>,
 }
 
 #[derive(Deserialize, Serialize)]

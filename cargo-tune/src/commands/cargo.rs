@@ -22,6 +22,9 @@ pub struct Passed {
     /// Make constants and literals live with no change to the source: all, or those in these files or folders
     #[arg(long, value_name = "PATH", num_args = 0..=1, require_equals = true)]
     auto: Vec<OsString>,
+    /// `--auto`, for just the values whose name, `scope::name` or file matches
+    #[arg(long, value_name = "REGEX")]
+    only: Vec<regex::Regex>,
     /// Cargo's own arguments, such as `--release`
     #[arg(allow_hyphen_values = true, trailing_var_arg = true, value_name = "ARGS")]
     arguments: Vec<OsString>,

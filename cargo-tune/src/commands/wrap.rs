@@ -84,11 +84,11 @@ struct Wrapping<'a> {
 
 impl Builder for Wrapping<'_> {
     type Plan = (Conversion, Vec<FileChange>);
-    const GETTERS: [&'static str; 2] = ["get", "kept"];
+    const GETTERS: &'static [&'static str] = &["get", "kept"];
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>> {
         let survey = self.survey;
-        let conversion = Conversion::new(survey, self.chosen, refused);
+        let conversion = Conversion::new(survey, &|id| self.chosen[id.file], refused, conversion::Places::WhereNeeded);
         let patches = patches(survey, &conversion);
         let mut changes = rewriting::changes(survey, &patches);
         let packages: BTreeSet<usize> = conversion.constants.iter().map(|id| survey.files[id.file].package).collect();

@@ -51,7 +51,7 @@ pub fn blame<'a>(
     survey: &Survey,
     suspects: &[Suspect],
     errors: &'a [Rejection],
-    getters: [&str; 2],
+    getters: &[&str],
     looks: &[&[Reach]],
 ) -> BTreeMap<Subject, &'a Rejection> {
     let mut blamed = BTreeMap::new();

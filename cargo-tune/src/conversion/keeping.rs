@@ -1,22 +1,35 @@
 //! Decides which live constants are computed once for each change, and which uses read them in place.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::{Refused, Subject};
 use crate::survey::{Access, ConstantId, Survey, Use};
+
+/// Which uses get the kept value itself. The compiler objects where they move it or change it, and those get a copy.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Places {
+    /// Also those that take a field or an element, which is faster.
+    WhereverPossible,
+    /// For source that people read, where `.get()` is plainer.
+    WhereNeeded,
+}
 
 #[derive(Default)]
 pub struct Keeping {
     pub constants: BTreeSet<ConstantId>,
     /// The survey's uses that stand for the kept value itself, and not for a copy.
     pub places: BTreeSet<usize>,
-    /// Those whose closures lead back to them. To check one of these for changes would never end.
-    pub circular: Vec<ConstantId>,
 }
 
 impl Keeping {
     /// `uses` are those of the live `constants`.
-    pub fn new(survey: &Survey, constants: &BTreeSet<ConstantId>, uses: &[usize], refused: &Refused) -> Self {
+    pub fn new(
+        survey: &Survey,
+        constants: &BTreeSet<ConstantId>,
+        uses: &[usize],
+        refused: &Refused,
+        places: Places,
+    ) -> Self {
         let mut keeping = Self::default();
         let is_costly = |&id: &ConstantId| survey.constant(id).is_computed || survey.constant(id).is_static;
         let mut waiting: Vec<ConstantId> = constants.iter().copied().filter(is_costly).collect();
@@ -24,7 +37,8 @@ impl Keeping {
         let mut followers: HashMap<ConstantId, Vec<ConstantId>> = HashMap::new();
         for &index in uses {
             let used = &survey.uses[index];
-            if needs_place(survey, used) && !refused.contains_key(&Subject::Place(index)) {
+            let is_offered = places == Places::WhereverPossible && matches!(survey.mention(used).access, Access::Part);
+            if (is_offered || needs_place(survey, used)) && !refused.contains_key(&Subject::Place(index)) {
                 keeping.places.insert(index);
                 waiting.extend(&used.constants);
             }
@@ -43,18 +57,8 @@ impl Keeping {
                 waiting.extend(namesakes.remove(&survey.constant(id).full_name()).unwrap_or_default());
             }
         }
-        let is_circular = |&id: &ConstantId| survey.constant(id).has_function && leads_to_itself(id, &followers);
-        keeping.circular = keeping.constants.iter().copied().filter(is_circular).collect();
         keeping
     }
-}
-
-fn leads_to_itself(start: ConstantId, parts: &HashMap<ConstantId, Vec<ConstantId>>) -> bool {
-    let (mut waiting, mut seen) = (vec![start], HashSet::new());
-    while let Some(id) = waiting.pop() {
-        waiting.extend(parts.get(&id).into_iter().flatten().filter(|&&part| seen.insert(part)));
-    }
-    seen.contains(&start)
 }
 
 /// Whether a copy of the value would not do for this use.

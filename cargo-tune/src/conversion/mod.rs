@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 pub use blame::{Subject, Suspect};
 use keeping::Keeping;
+pub use keeping::Places;
 pub use retry::{Attempt, Builder, Ending, Refused, settle};
 use tune_source::{Position, Site};
 
@@ -28,8 +29,8 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    /// Converts the constants of the `chosen` files, and those elsewhere that must follow them.
-    pub fn new(survey: &Survey, chosen: &[bool], refused: &Refused) -> Self {
+    /// Converts the constants that are chosen, and those that must follow them.
+    pub fn new(survey: &Survey, is_chosen: &dyn Fn(ConstantId) -> bool, refused: &Refused, places: Places) -> Self {
         let is_real = |&index: &usize| !refused.contains_key(&Subject::Use(index));
         let mut uses: Vec<usize> = (0..survey.uses.len()).filter(is_real).collect();
         let mut uses_of: HashMap<ConstantId, Vec<&Use>> = HashMap::new();
@@ -82,7 +83,7 @@ impl Conversion {
 
         let is_wanted = |&id: &ConstantId| {
             let is_plain = !survey.constant(id).is_tunable && survey.constant(id).name != "_";
-            chosen[id.file] && survey.files[id.file].is_in_program && is_plain && literals(survey, id).next().is_some()
+            is_chosen(id) && survey.files[id.file].is_in_program && is_plain && literals(survey, id).next().is_some()
         };
         let mut constants = BTreeSet::new();
         let mut waiting: Vec<ConstantId> = survey.constants().filter(is_wanted).collect();
@@ -93,12 +94,7 @@ impl Conversion {
         }
         left.retain(|id, _| is_wanted(id));
         uses.retain(|&index| constants.contains(&survey.uses[index].constants[0]));
-        let kept = Keeping::new(survey, &constants, &uses, refused);
-        if !kept.circular.is_empty() {
-            let mut refused = refused.clone();
-            refused.extend(kept.circular.iter().map(|&id| (Subject::Constant(id), "it refers to itself".to_owned())));
-            return Self::new(survey, chosen, &refused);
-        }
+        let kept = Keeping::new(survey, &constants, &uses, refused, places);
         Self { constants, uses, kept, left }
     }
 

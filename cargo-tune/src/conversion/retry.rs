@@ -17,8 +17,8 @@ pub type Refused = HashMap<Subject, String>;
 pub trait Builder {
     /// The changes of one attempt.
     type Plan;
-    /// The methods that uses of a converted constant call: for its value, and for its place.
-    const GETTERS: [&str; 2];
+    /// The methods that uses of a converted constant call.
+    const GETTERS: &[&str];
 
     /// Builds with every change that is not `refused`.
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>>;

@@ -99,8 +99,8 @@ pub struct Constant {
     pub is_reference: bool,
     /// Whether its value calls a function or has a loop or a long array, and so may take any time.
     pub is_computed: bool,
-    /// Whether its value holds a closure or a function.
-    pub has_function: bool,
+    /// The closures and functions in its value. Their code runs later, and is no part of the value.
+    pub functions: Vec<Range<usize>>,
     /// Whether its value holds a `&`.
     pub borrows: bool,
     /// Why it can never be converted.
@@ -172,6 +172,10 @@ impl Outline {
 }
 
 impl Constant {
+    pub fn is_in_function(&self, offset: usize) -> bool {
+        self.functions.iter().any(|function| function.contains(&offset))
+    }
+
     /// `NAME`, or `Type::NAME`.
     pub fn full_name(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}::{}", self.name))

@@ -129,13 +129,13 @@ pub fn show(_: &str) -> String {
 fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
     let follows = |mut game: Game| {
         assert_eq!(game.first, "(1.5, 41, 42, 7.0, 2.5) (3, 4) 12 true 16.5");
-        game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6")]).expect(200);
-        assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 12 true 22");
+        game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6"), ("WALK", "13")]).expect(200);
+        assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 13 true 22");
     };
     let project = Project::plain(AWKWARD);
     follows(run(&project, &["--auto"]));
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
-    assert_mentions(&left, &["over 64 KiB", "it refers to itself", "SWORD: it is used for its address"]);
+    assert_mentions(&left, &["over 64 KiB", "SWORD: it is used for its address"]);
     project.tune(&["reset"]).exits(0);
     assert_mentions(&project.tune(&["wrap"]).exits(0).stderr, &["Left Board::EMPTY", "Left RED", "Left X"]);
     follows(project.start());
@@ -156,4 +156,51 @@ pub fn show(_: &str) -> String {{ let (speed, all) = (4, [{numbers}]); format!("
     assert_eq!((game.first.as_str(), project.listed().len()), ("4 4.5 300", 2), "`speed`, and `BIAS` for a rebuild");
     let left = project.tune(&["list", "--left"]).exits(0).stdout;
     assert_mentions(&left, &["BIAS: the compiler said", "2.5: it is in an array of over 256 values"]);
+}
+
+/// The compiler has run these, and a program that ran them again would crash or differ.
+const COMPUTED: &str = r#"const fn count_odd(limit: usize) -> usize {
+    let mut marks = [false; 3_000_000];
+    let (mut n, mut count) = (1, 0);
+    while n < limit { marks[n] = true; count += marks[n] as usize; n += 2; }
+    count
+}
+const LIMIT: usize = 1000;
+const ODD: usize = count_odd(LIMIT);
+const NOTHING: f32 = 0.0 / 0.0;
+const MOST: std::num::NonZeroU8 = std::num::NonZeroU8::MAX;
+const fn less(most: u8, by: u8) -> u8 { most - by }
+const NEARLY: u8 = less(MOST.get(), 5);
+pub fn show(_: &str) -> String {
+    let odd = std::thread::spawn(|| ODD).join().unwrap();
+    format!("{odd} {:x} {NEARLY}", NOTHING.to_bits())
+}
+"#;
+
+#[test]
+fn an_unedited_constant_is_the_compilers_own_value() {
+    let project = Project::plain(COMPUTED);
+    let ordinary = project.start().first.clone();
+    let follows = |mut game: Game| {
+        assert_eq!(game.first, ordinary);
+        game.set("NEARLY", "55");
+        assert_eq!(game.show(), ordinary.replace("250", "200"));
+        project.tune(&["reset"]).exits(0);
+    };
+    follows(run(&project, &["--auto"]));
+    project.tune(&["wrap"]).exits(0);
+    assert_mentions(&project.source(), &["tunable(kept)]\nconst NEARLY"]);
+    follows(project.start());
+    assert_eq!(project.launch(&project.build_release()).first, ordinary);
+}
+
+#[test]
+fn a_drag_back_and_forth_keeps_each_value_once() {
+    let project = Project::plain(
+        "const ROW: [u8; 2] = [7, u8::MAX];\npub fn show(_: &str) -> String { format!(\"{:p}\", ROW.as_ptr()) }\n",
+    );
+    let mut game = run(&project, &["--auto"]);
+    let places = ["8", "9", "8", "7", "9"].map(|value| (game.set("ROW", value), game.show()).1);
+    assert_eq!([&places[2], &places[3], &places[4]], [&places[0], &game.first, &places[1]]);
+    assert_ne!(places[0], places[1]);
 }

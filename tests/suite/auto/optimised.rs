@@ -1,11 +1,11 @@
-//! The gates and inlining hints of an optimised `--auto` build.
+//! An optimised `--auto` build.
 
 use tune_tests::Project;
 
-use super::{run, run_alike, set_edition};
+use super::{run, run_alike};
 
 #[test]
-fn an_optimised_table_that_runs_as_written_still_notices_edits_and_captures() {
+fn a_small_function_and_a_closure_notice_edits_and_captures() {
     let project = Project::plain(
         r#"const BONUS: u8 = [2, 4][0];
 fn damage(level: usize) -> (u8, &'static [u8]) {
@@ -35,47 +35,6 @@ pub fn show(_: &str) -> String {
         project.listed()
     );
     assert!(!game.messages().iter().any(|line| line.contains("Retrying")), "{:#?}", game.messages());
-}
-
-#[test]
-fn gated_functions_change_and_drop_what_they_did() {
-    let project = Project::plain(
-        r#"use std::sync::Mutex;
-static LOG: Mutex<String> = Mutex::new(String::new());
-struct Guard { id: u8, is_done: bool }
-impl Drop for Guard {
-    fn drop(&mut self) { *LOG.lock().unwrap() += &format!("{}:{} ", self.id, self.is_done) }
-}
-impl Guard {
-    fn commit(mut self) -> u8 {
-        self.is_done = true;
-        self.id
-    }
-}
-fn pick(a: Guard, b: Guard, c: Guard, which: u8) -> Guard {
-    if which == 0 { a } else if which == 1 { b } else { c }
-}
-fn unnamed(a: Guard, _: Guard) -> (Guard, u8) {
-    (a, 1)
-}
-fn tail() -> u8 {
-    let _local = Guard { id: 7, is_done: false };
-    Guard { id: 8, is_done: false }.id
-}
-pub fn show(_: &str) -> String {
-    let new = |id| Guard { id, is_done: false };
-    for _ in 0..2 {
-        new(1).commit();
-        pick(new(2), new(3), new(4), 0);
-        unnamed(new(5), new(6));
-        tail();
-    }
-    std::mem::take(&mut LOG.lock().unwrap())
-}
-"#,
-    );
-    set_edition(&project, "2021");
-    run_alike(&project, &["--release"]);
 }
 
 #[test]

@@ -132,3 +132,53 @@ fn an_allocator_that_holds_a_lock_is_tuned() {
         game.finish();
     }
 }
+
+/// Counts what a thread allocates, and reads values for the first time in a signal handler.
+const HANDLING: &str = r#"use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+unsafe extern "C" { fn signal(number: i32, handler: extern "C" fn(i32)) -> usize; fn raise(number: i32) -> i32; }
+thread_local!(static ALLOCATIONS: std::cell::Cell<usize> = const { std::cell::Cell::new(usize::MIN) });
+#[global_allocator]
+static COUNTING: Counting = Counting;
+struct Counting;
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+static SEEN: AtomicU32 = AtomicU32::new(u32::MIN);
+#[path = "limits.rs"]
+mod limits;
+extern "C" fn on_signal(_: i32) {
+    SEEN.store(limits::STEPS.iter().sum::<u32>() + limits::BONUS + limits::NAME.len() as u32, SeqCst);
+}
+pub fn show(_: &str) -> String {
+    let before = ALLOCATIONS.get();
+    unsafe { (signal(2, on_signal), raise(2)) };
+    let allocations = ALLOCATIONS.get() - before;
+    format!("{} with {allocations} allocations", SEEN.load(SeqCst))
+}"#;
+
+#[test]
+fn no_read_allocates_not_even_the_first_or_that_of_an_edited_constant() {
+    let project = Project::plain(HANDLING);
+    let limits =
+        "pub const BONUS: u32 = 100;\npub const STEPS: [u32; 2] = [BONUS, 20];\npub const NAME: &str = \"a\";\n";
+    project.write("src/limits.rs", limits);
+    project.build_auto();
+    let follows = |start: &dyn Fn() -> Game| {
+        project.tune(&["set", "BONUS", "200"]).exits(0);
+        let mut game = start();
+        assert_eq!(game.first, "421 with 0 allocations");
+        game.api().set(&[("BONUS", "300"), ("NAME", "abc")]).expect(200);
+        assert_eq!(game.show(), "623 with 0 allocations");
+        project.tune(&["reset"]).exits(0);
+    };
+    follows(&|| Game::start(&mut project.tune_command(&["run", "--auto"])));
+    project.tune(&["wrap"]).exits(0);
+    follows(&|| project.start());
+}

@@ -62,10 +62,7 @@ pub struct Value<'a> {
     pub(crate) effect: Effect,
 
     // Only a host knows the rest.
-    /// Whether some uses follow an edit at once, although its `effect` is not live.
-    #[serde(rename = "partlyLive", skip_serializing_if = "Not::not")]
-    pub(crate) is_partly_live: bool,
-    /// Whether it has changed, and the program will take that fully only at a restart.
+    /// Whether it has changed, and some use that has run has not read that.
     #[serde(rename = "waiting", skip_serializing_if = "Not::not")]
     pub(crate) is_waiting: bool,
     pub(crate) read: Read,
@@ -89,9 +86,11 @@ pub struct Value<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Effect {
-    /// Nothing, since the program reads the value again.
+    /// Nothing, since the program is reading the value.
     Live,
-    /// A new start, since the program has read the value only once.
+    /// That its code runs again, or for the first time.
+    Later,
+    /// A new start, since the program has read the value only as it started.
     Restart,
     /// A build and a new start, since the compiler needs the value.
     Rebuild,
@@ -191,9 +190,8 @@ impl<'a> Value<'a> {
             choices: has_choices.then_some(&options.choices),
             conflict: None,
             aside: None,
-            effect: if entry.is_fixed { Effect::Rebuild } else { Effect::Live },
+            effect: if entry.is_fixed { Effect::Rebuild } else { Effect::Later },
             is_waiting: false,
-            is_partly_live: false,
             read: Read::Never,
             readers: Vec::new(),
             text: None,

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use tune_agent::message::{Hello, Origin};
-use tune_source::{Compiled, CompiledCrate};
+use tune_agent::read::Description;
+use tune_source::CompiledCrate;
 
 use crate::Workspace;
 use crate::compiling::LIVE_PRODUCTS;
@@ -48,7 +49,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn learn(&mut self, description: &str) {
-        let compiled = Compiled::parse(description).and_then(|site| CompiledCrate::parse(site.compiled_crate));
+        let compiled = Description::parse(description).and_then(|site| CompiledCrate::parse(site.compiled_crate));
         let Some(CompiledCrate { package, target, features }) = compiled else { return };
         if !self.program.features.contains_key(package) {
             self.program.target = target.map(str::to_owned);

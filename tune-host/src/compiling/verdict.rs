@@ -27,6 +27,8 @@ pub struct Verdict {
     pub executable: Option<PathBuf>,
     /// The root file of each crate that was built, or was fresh.
     pub roots: Vec<PathBuf>,
+    /// Those whose profile optimises for speed.
+    pub optimised_roots: Vec<PathBuf>,
     /// Cargo's `compiler-artifact` message for each of those.
     pub artifacts: Vec<String>,
     /// What cargo itself said, apart from progress.
@@ -84,6 +86,9 @@ impl Verdict {
             },
             "compiler-artifact" => {
                 self.roots.push(text(&json["target"]["src_path"]).into());
+                if matches!(text(&json["profile"]["opt_level"]), "2" | "3") {
+                    self.optimised_roots.extend(self.roots.last().cloned());
+                }
                 self.executable = json["executable"].as_str().map(PathBuf::from).or(self.executable.take());
             }
             _ => {}

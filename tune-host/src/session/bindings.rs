@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use tune_agent::message::Reading;
-use tune_source::{Anchor, Compiled, Found, Id, Kind, Location, Rules, Type};
+use tune_agent::read::Description;
+use tune_source::{Anchor, Found, Id, Kind, Location, Rules, Type};
 
 use super::turns::Turns;
 use crate::project::{Place, SourceFile};
@@ -36,16 +37,16 @@ pub struct CompiledSite {
 }
 
 impl CompiledSite {
-    pub fn new(compiled: &Compiled<'_>, ty: Type, variants: Vec<String>, workspace: &Workspace) -> Self {
-        Self {
-            file: file_in(workspace, Location { root: compiled.root, file: compiled.file }),
+    pub fn new(compiled: &Description<'_>, ty: Type, variants: Vec<String>, workspace: &Workspace) -> Option<Self> {
+        Some(Self {
+            file: file_in(workspace, Location::new(compiled.root, compiled.file)),
             key: compiled.key,
             position: (compiled.line, compiled.column),
-            anchor: compiled.anchor.clone(),
+            anchor: compiled.anchor.parse().ok()?,
             value: compiled.value.to_owned(),
             ty,
             variants,
-        }
+        })
     }
 
     /// Whether two values are the same once they have its type.
@@ -86,8 +87,6 @@ pub struct Binding {
     /// Where it was last seen in a whole file, with a usable literal.
     last_good: Option<Place>,
     pub reading: Reading,
-    /// What it held when it was first read.
-    pub first_value: String,
 }
 
 impl Binding {
@@ -188,11 +187,9 @@ impl Bindings {
         self.all.get(number as usize)?.as_ref()?.id
     }
 
-    /// `given` is the value that the program has in place of the compiled one.
-    pub fn add(&mut self, site: Option<CompiledSite>, given: Option<&str>) {
+    pub fn add(&mut self, site: Option<CompiledSite>) {
         self.by_key.extend(site.as_ref().map(|site| (site.key, self.all.len())));
         self.all.push(site.map(|site| Binding {
-            first_value: given.unwrap_or(&site.value).to_owned(),
             site,
             id: None,
             is_attached: true,

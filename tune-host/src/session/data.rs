@@ -101,7 +101,7 @@ impl DataFiles {
         project.set_refusal(real, refusal(real, programs));
         let learned = self.loaded.entry(real.to_owned()).or_default();
         let mut ids: Vec<Id> = learned.changed.iter().copied().collect();
-        if report.is_current {
+        if report.reading.is_current {
             learned.changed.clear();
         }
         if is_first || has_new_keys || has_new_effect || !report.notes.is_empty() {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reads, TextSource, Trace, Use};
-use tune_source::{Compiled, Format, Id, Location, Type};
+use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reading, Reads, TextSource, Trace, Use};
+use tune_agent::read::Description;
+use tune_source::{Format, Id, Location, Type};
 
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
 use super::moment::{Moment, index_in};
@@ -53,9 +54,7 @@ pub struct LoadedFile {
     pub number: u32,
     pub real: PathBuf,
     pub format: FileFormat,
-    /// Whether the program has read its latest version.
-    pub is_current: bool,
-    pub is_read_once: bool,
+    pub reading: Reading,
     /// Why what is saved is not in force, and the text that is.
     pub problem: Option<(String, String)>,
     missing_keys: usize,
@@ -91,7 +90,7 @@ impl Program {
             outdated: HashSet::new(),
             uses: HashMap::new(),
             to_edit: None,
-            trace: Trace::default(),
+            trace: Trace::Off,
             reads: Vec::new(),
         };
         program.note_start(project);
@@ -120,14 +119,13 @@ impl Program {
 
     pub fn add_sites(&mut self, sites: Vec<NewSite>, workspace: &Workspace) {
         for NewSite { description, ty, variants, is_changed } in sites {
-            let compiled = Compiled::parse(&description).filter(|compiled| self.may_name(compiled.file));
+            let compiled = Description::parse(&description).filter(|compiled| self.may_name(compiled.file.as_ref()));
             let compiled = compiled.zip(Type::from_name(&ty).map(|ty| ty.with_pointer_bits(self.pointer_bits)));
-            let site = compiled.map(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
+            let site = compiled.and_then(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
             if let Some(site) = site.as_ref().filter(|_| is_changed) {
                 self.settings.note_changed(site.key);
             }
-            let given = site.as_ref().and_then(|site| self.settings.given(site.key));
-            self.bindings.add(site, given);
+            self.bindings.add(site);
         }
     }
 
@@ -162,13 +160,13 @@ impl Program {
 
     /// Gives `None` if the file is only watched.
     pub fn note_file(&mut self, number: u32, report: FileReport) -> Option<FileNews> {
-        let FileReport { format, is_current, is_read_once, .. } = report;
+        let FileReport { format, reading, .. } = report;
         let (real, problem, missing_keys) = (PathBuf::from(&report.real), report.problem.clone(), report.missing.len());
         let old = self.files.iter().position(|file| file.number == number).map(|index| self.files.swap_remove(index));
         let is_first = old.as_ref().is_none_or(|old| old.real != real);
-        let has_new_effect = old.as_ref().is_some_and(|old| old.is_read_once != is_read_once);
+        let has_new_effect = old.as_ref().is_some_and(|old| old.reading.activity != reading.activity);
         let has_new_keys = old.map_or(0, |old| old.missing_keys) != missing_keys;
-        self.files.push(LoadedFile { number, real, format, is_current, is_read_once, problem, missing_keys });
+        self.files.push(LoadedFile { number, real, format, reading, problem, missing_keys });
         (format != FileFormat::Other).then_some(FileNews { report, is_first, has_new_keys, has_new_effect })
     }
 
@@ -216,7 +214,7 @@ impl Program {
 fn starting_file(origin: &Origin) -> String {
     match origin {
         Origin::Site { description } => {
-            Compiled::parse(description).map(|site| site.file.display().to_string()).unwrap_or_default()
+            Description::parse(description).map(|site| site.file.to_owned()).unwrap_or_default()
         }
         Origin::File { location: file }
         | Origin::Caller { file }

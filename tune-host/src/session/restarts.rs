@@ -81,11 +81,13 @@ impl Session {
         self.launches.take_save(&self.project)
     }
 
-    /// Whether a new start would change anything.
-    pub fn awaits_start(&mut self, key: &str) -> bool {
+    /// Whether a new start would change anything. With `at_start_only`, anything that nothing else could.
+    pub fn awaits_start(&mut self, key: &str, at_start_only: bool) -> bool {
         let (_, rows) = self.feed_and_rows();
         let Some(launch) = rows.launches.get(key) else { return false };
         let changed = launch.started.changed_values(rows.project);
-        launch.crash.is_some() || launch.has_new_build() || changed.iter().any(|entry| rows.waits_for(launch, entry))
+        launch.crash.is_some()
+            || launch.has_new_build()
+            || changed.iter().any(|entry| rows.waits_for(launch, entry, at_start_only))
     }
 }

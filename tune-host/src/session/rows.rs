@@ -1,6 +1,6 @@
 //! A value, and the host's status, as the HTTP API shows them.
 
-use tune_agent::message::{Rereads, Use};
+use tune_agent::message::{Activity, Use};
 use tune_source::data::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
@@ -64,26 +64,45 @@ impl Rows<'_> {
         value.captured = finding.is_some();
         value.background = finding == Some(&Finding::Background);
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
-        value.is_partly_live = rereads(self.programs.iter(), &entry) == Some(Rereads::Some);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
         value.effect = if value.rebuild { Effect::Rebuild } else { effect_of(self.programs.iter(), &entry) };
         let waits = |launch: &Launch| match value.rebuild {
             true => launch.was_built_without(&entry),
-            false => self.waits_for(launch, &entry),
+            false => self.needs_build_of(launch, &entry),
         };
-        value.is_waiting = stuck.is_some() || self.launches.all.iter().any(waits);
+        let is_unread = self.programs.iter().any(|program| self.is_unread_in(program, &entry));
+        value.is_waiting = is_unread || stuck.is_some() || self.launches.all.iter().any(waits);
         Written::new(&value)
     }
 
-    /// Whether a value has changed in a way that this launch's program has not fully taken.
-    pub fn waits_for(&self, launch: &Launch, entry: &Entry) -> bool {
+    /// Whether a value has changed in a way that this launch's program has not fully taken. With `at_start_only`,
+    /// it counts only if nothing but a new start could put it in force.
+    pub fn waits_for(&self, launch: &Launch, entry: &Entry, at_start_only: bool) -> bool {
+        let mut programs = self.programs.iter().filter(|program| launch.has(program));
+        let counts = !at_start_only || effect_of(programs.clone(), entry) == Effect::Restart;
+        (counts && programs.any(|program| self.is_unread_in(program, entry))) || self.needs_build_of(launch, entry)
+    }
+
+    fn needs_build_of(&self, launch: &Launch, entry: &Entry) -> bool {
         let mut programs = self.programs.iter().filter(|program| launch.has(program));
         match effect_of(programs.clone(), entry) {
-            Effect::Live => false,
-            Effect::Restart => has_missed(programs, entry).unwrap_or_else(|| launch.started.differs(entry)),
             Effect::Rebuild if launch.knows_sources() => launch.was_built_without(entry),
             Effect::Rebuild => programs.any(|program| program.stuck_value(entry).is_some()),
+            _ => false,
+        }
+    }
+
+    /// Whether some use that has run got another value when it last did.
+    fn is_unread_in(&self, program: &Program, entry: &Entry) -> bool {
+        if entry.target.format == Format::Rust {
+            return program.bindings.of(entry.id).any(|binding| binding.reading.is_waiting);
+        }
+        // A program tells only whether it has read a file again. What it read as it started, its launch knows.
+        let is_at_start = effect_of([program].into_iter(), entry) == Effect::Restart;
+        match self.launches.all.iter().find(|launch| is_at_start && launch.has(program)) {
+            Some(launch) => launch.started.differs(entry),
+            None => self.is_current(program, entry) == Some(false),
         }
     }
 
@@ -131,7 +150,7 @@ impl Rows<'_> {
             Format::Data => {
                 let place = entry.place.as_ref()?;
                 let has_changed = self.data.has_changed(place, entry.id)?;
-                program.loads(&place.file.real).map(|file| file.is_current || !has_changed).max()
+                program.loads(&place.file.real).map(|file| file.reading.is_current || !has_changed).max()
             }
         }
     }
@@ -177,33 +196,18 @@ impl Rows<'_> {
     }
 }
 
-/// Whether code that ran once, perhaps long after the start, read another value. `None` if that is unclear.
-fn has_missed<'a>(programs: impl Iterator<Item = &'a Program>, entry: &Entry) -> Option<bool> {
-    let binding = programs.flat_map(|program| program.bindings.of(entry.id)).next()?;
-    let was_the_same = binding.site.same(&binding.first_value, &entry.value);
-    match (was_the_same, binding.reading.is_current) {
-        (true, _) => Some(false),
-        (false, false) => Some(true),
-        (false, true) => None,
-    }
-}
-
-/// What an edit needs, at a site that these programs were built with.
+/// What these programs were seen to do with a value.
 fn effect_of<'a>(programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Effect {
-    match rereads(programs, entry) {
-        None if entry.is_fixed => Effect::Rebuild,
-        None | Some(Rereads::All) => Effect::Live,
-        Some(_) => Effect::Restart,
-    }
-}
-
-/// Which uses of a value have read it again, or `None` if none has read it.
-fn rereads<'a>(programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Option<Rereads> {
     let bindings = programs.clone().flat_map(|program| program.bindings.of(entry.id));
     let real = entry.place.as_ref().map(|place| &place.file.real);
     let files = programs.flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
-    let of_files = files.map(|file| if file.is_read_once { Rereads::None } else { Rereads::All });
-    bindings.map(|binding| binding.reading.rereads).chain(of_files).reduce(Rereads::and)
+    let readings = bindings.map(|binding| binding.reading).chain(files.map(|file| file.reading));
+    match readings.map(|reading| reading.activity).max() {
+        None if entry.is_fixed => Effect::Rebuild,
+        Some(Activity::Now) => Effect::Live,
+        Some(Activity::Earlier) | None => Effect::Later,
+        Some(Activity::AtStart) => Effect::Restart,
+    }
 }
 
 fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {

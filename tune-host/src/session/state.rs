@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tune_agent::message::{Down, Hello, Question, Up};
-use tune_source::{Compiled, Id, Location};
+use tune_source::{Id, Location};
 
 use super::capture::Tracing;
 use super::data::DataFiles;
@@ -20,6 +20,7 @@ use super::rows::Rows;
 use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};
+use crate::store::micros;
 use crate::{CompiledIn, Error, Project};
 
 /// Types are learned in bursts, and each save rewrites them all.
@@ -82,8 +83,9 @@ impl Session {
     /// before the first scan this reads only the store and the files that have edits.
     pub fn join(&mut self, link: Arc<Link>, hello: &Hello, address: &Result<String, String>) {
         self.project.list_auto(hello.is_auto || self.programs.iter().any(|program| program.is_auto));
-        // No pending edit leads to the file of one that was compiled in and then dropped.
-        if !CompiledIn::read(&hello.compiled_in).edits().is_empty() {
+        // No pending edit leads to the file of one that was compiled in and then dropped, or to a saved literal.
+        let has_edits_built_in = !CompiledIn::read(&hello.compiled_in).edits().is_empty();
+        if !self.is_scanned && (has_edits_built_in || self.has_source_newer_than(hello.built)) {
             self.scan_once();
         }
         if self.is_scanned || !self.project.has_nothing_to_restore() {
@@ -95,9 +97,7 @@ impl Session {
 
         let mut program = Program::new(link.clone(), hello, &self.project);
         program.send_unread(&self.project, &self.in_force, self.in_force.keys().copied(), &[]);
-        if hello.was_sent {
-            program.send_every_file(&self.project, &self.in_force);
-        }
+        program.send_newer_files(&self.project, &self.in_force);
         program.send_update(self.data.overlays(), true);
         let mut launch = hello.supervisor.as_ref().and_then(|key| self.launches.get_mut(key));
         // Somebody else has built a page's module, so only the module can tell what is in it.
@@ -129,6 +129,11 @@ impl Session {
         self.feed.values_changed(program.compiled.edits.keys().copied());
         self.programs.push(program);
         self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
+    }
+
+    fn has_source_newer_than(&self, built: u64) -> bool {
+        let is_newer = |path: &PathBuf| path.metadata().and_then(|it| it.modified()).is_ok_and(|it| micros(it) > built);
+        self.project.workspace().walk().files.iter().any(is_newer)
     }
 
     pub fn leave(&mut self, link: &Arc<Link>) {
@@ -163,7 +168,6 @@ impl Session {
         match message {
             Up::Sites { sites } => {
                 program.add_sites(sites, self.project.workspace());
-                self.tracing.is_outdated = true;
             }
             Up::Reads { reads } => program.reads.push(reads),
             Up::Readings { readings } => self.feed.rows_changed(program.bindings.set_readings(readings)),
@@ -193,13 +197,6 @@ impl Session {
             Up::Plot { samples } => self.feed.plot(samples),
             Up::Hello { .. } | Up::Supervise | Up::Embedded { .. } | Up::Call { .. } | Up::Answer { .. } => {}
         }
-    }
-
-    /// Sends a program the values of the file of a site that it is about to read. Says whether every
-    /// other site of that file is sure to have its value then.
-    pub fn resolve(&mut self, link: &Arc<Link>, description: &str) -> bool {
-        let Some((index, compiled)) = self.index_of(link).zip(Compiled::parse(description)) else { return true };
-        self.programs[index].resolve(&compiled, &mut self.project, &self.in_force)
     }
 
     /// What to ask the programs that read the files of these values, before they are set.

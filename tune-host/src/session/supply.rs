@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tune_agent::message::{Down, Overlay, Update};
-use tune_source::{Compiled, Format, Id, Position, Type, build_key};
+use tune_source::{Format, Id, Position, build_key};
 
-use super::bindings::CompiledSite;
 use super::program::Program;
 use super::turns::Turns;
 use crate::Project;
@@ -29,7 +28,7 @@ impl Program {
         }
     }
 
-    /// Gives their values to sites that have not been read, so that a first read need not ask: those
+    /// Gives their values to sites that have not been read, so that a first read has them: those
     /// with these `edited` ids, and those of the `saved` files.
     pub fn send_unread(
         &mut self,
@@ -50,34 +49,18 @@ impl Program {
             }
         }
         for file in changed.into_iter().filter_map(|real| project.file_at(real)) {
-            if !Arc::ptr_eq(&self.first_version(file).document, &file.document) {
+            if self.is_newer(file) || !Arc::ptr_eq(&self.first_version(file).document, &file.document) {
                 self.send_file(file, project, &mut turns, in_force);
             }
         }
     }
 
-    /// Gives every live site its value, for a program that will not ask before it reads one.
-    pub fn send_every_file(&mut self, project: &Project, in_force: &HashMap<Id, String>) {
-        let mut turns = Turns::new(self.is_auto);
-        for file in project.files() {
+    /// Gives their values to the sites of each file that was saved since the build, so that a first read has them.
+    pub fn send_newer_files(&mut self, project: &Project, in_force: &HashMap<Id, String>) {
+        let (mut turns, built) = (Turns::new(self.is_auto), self.built);
+        for file in project.files().filter(|file| micros(file.modified()) > built) {
             self.send_file(file, project, &mut turns, in_force);
         }
-    }
-
-    /// Sends the values of a file that may be newer than the program, for one of its sites that is
-    /// about to be read. Says whether the program was compiled from the version that we know.
-    pub fn resolve(&mut self, compiled: &Compiled<'_>, project: &mut Project, in_force: &HashMap<Id, String>) -> bool {
-        // Its type is not known yet, and plays no part in finding it.
-        let site = CompiledSite::new(compiled, Type::Str, Vec::new(), project.workspace());
-        let Some(file) = project.adopt(&site.file) else { return true };
-        let mut turns = Turns::new(self.is_auto);
-        self.send_file(&file, project, &mut turns, in_force);
-        let place = site.find(project, &mut turns, &self.start).and_then(|it| turns.follow(&it, &file, project));
-        if let Some(place) = place.filter(|_| !self.bindings.has_key(site.key)) {
-            self.send_value(site.key, &place, None, project, in_force);
-        }
-        self.send_update(Vec::new(), false);
-        !self.is_newer(&self.first_version(&file))
     }
 
     /// The version of a file that is closest to the one that was compiled.

@@ -1,7 +1,5 @@
-//! Has programs report their reads as they happen: all of them in a capture, and otherwise those
-//! that a code view shows.
+//! Has programs report their reads as they happen, for a capture or a code view.
 
-use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use tune_agent::message::{Down, Reads, TextSource, Trace};
@@ -108,22 +106,15 @@ impl Session {
         }
     }
 
-    /// Tells a program which reads to report, unless it knows.
+    /// Tells a program whether to report its reads, unless it knows.
     pub(super) fn send_trace(&self, program: &mut Program) {
-        let is_all = self.inspection.capture.wants_reads();
-        let (mut keys, mut files) = (BTreeSet::new(), BTreeSet::new());
-        if !is_all {
-            for &id in self.tracing.watched.keys() {
-                keys.extend(program.bindings.of(id).map(|binding| binding.site.key));
-                if let Some(place) = self.project.place(id) {
-                    files.extend(program.loads(&place.file.real).map(|file| file.number));
-                }
-            }
-        }
-        let is_on = is_all || !self.tracing.watched.is_empty();
-        let trace = Trace { is_on, is_all, keys: Vec::from_iter(keys), files: Vec::from_iter(files) };
+        let trace = match self.tracing.watched.is_empty() {
+            _ if self.inspection.capture.wants_reads() => Trace::Exact,
+            true => Trace::Off,
+            false => Trace::On,
+        };
         if program.trace != trace {
-            program.link.send(Down::Trace { trace: trace.clone() });
+            program.link.send(Down::Trace { trace });
             program.trace = trace;
         }
     }

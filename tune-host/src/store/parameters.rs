@@ -16,7 +16,8 @@ const NAME: &str = "parameters.json";
 pub struct Parameters(pub HashMap<String, Vec<String>>);
 
 impl Parameters {
-    pub(crate) fn load(folder: &Path) -> Self {
+    /// Those of the last `--auto` build, or none.
+    pub fn load(folder: &Path) -> Self {
         Self(cache::load(&folder.join(NAME), |names| names))
     }
 

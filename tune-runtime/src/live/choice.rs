@@ -2,14 +2,22 @@
 
 use std::marker::PhantomData;
 
-use super::slot::Slot;
+use tune_agent::read::{Kind, Pass, Slot};
+
+use super::slot::read_bits;
 use crate::Choice;
 
 /// Reads a site whose value is a variant.
 #[inline]
 pub fn choose<T: Choice>(slot: &'static Slot, compiled: T) -> T {
-    let index = slot.read(&"enum", T::VARIANTS, 0).checked_sub(1);
-    index.and_then(|index| T::variant(index as usize)).unwrap_or(compiled)
+    choose_in(&Pass::new(), slot, compiled)
+}
+
+#[inline]
+fn choose_in<T: Choice>(pass: &Pass, slot: &'static Slot, compiled: T) -> T {
+    let bits = read_bits(slot, const { &Kind::choice(T::VARIANTS) }, 0);
+    pass.add(bits);
+    bits.checked_sub(1).and_then(|index| T::variant(index as usize)).unwrap_or(compiled)
 }
 
 /// `(&Probe::of(&value)).reader()` finds [`IsChoice`] if it applies, and [`IsNoChoice`] one
@@ -24,12 +32,12 @@ impl<T> Probe<T> {
 }
 
 /// Reads a path that turned out to be a choice, or not to be one.
-pub struct Reader<T>(fn(&'static Slot, T) -> T);
+pub struct Reader<T>(fn(&Pass, &'static Slot, T) -> T);
 
 impl<T> Reader<T> {
     /// The value now.
-    pub fn read(self, slot: &'static Slot, compiled: T) -> T {
-        self.0(slot, compiled)
+    pub fn read(self, pass: &Pass, slot: &'static Slot, compiled: T) -> T {
+        self.0(pass, slot, compiled)
     }
 }
 
@@ -41,7 +49,7 @@ pub trait IsChoice<T> {
 
 impl<T: Choice> IsChoice<T> for Probe<T> {
     fn reader(&self) -> Reader<T> {
-        Reader(choose)
+        Reader(choose_in)
     }
 }
 
@@ -53,6 +61,6 @@ pub trait IsNoChoice<T> {
 
 impl<T> IsNoChoice<T> for &Probe<T> {
     fn reader(&self) -> Reader<T> {
-        Reader(|_, compiled| compiled)
+        Reader(|_, _, compiled| compiled)
     }
 }

@@ -1,5 +1,6 @@
 //! What the runtime adds to the agent: a host of its own, data files and text.
 
+use tune_agent::board::Look;
 use tune_agent::message::{Clues, Overlay, Reads, Supply, Up};
 use tune_agent::{Extension, Hosting, Reload, lock};
 
@@ -58,12 +59,8 @@ impl Extension for Runtime {
         ))
     }
 
-    fn look_at_rhythms(&self, now: std::time::Duration) -> bool {
-        files::all().iter().filter(|watched| watched.file.pulse.look(now)).count() > 0
-    }
-
-    fn take_reads(&self) -> Reads {
-        Reads { sites: Vec::new(), files: files::take_read(), texts: recent().take_rendered_keys() }
+    fn look_at_files(&self, look: &mut Look) -> Reads {
+        Reads { sites: Vec::new(), files: files::take_look(look), texts: recent().take_rendered_keys() }
     }
 
     fn news(&self, is_new_host: bool) -> Vec<Up> {

@@ -122,7 +122,11 @@ impl<T> Handle<T> {
         }
         if tracking::is_on() {
             let (latest, cell) = (self.0.version.clone(), self.0.this.as_ref().and_then(Weak::upgrade));
-            tracking::note_file(Arc::as_ptr(&latest).addr(), move || cell.is_some() && latest.load(SeqCst) != version);
+            let file = self.file().cloned();
+            tracking::note_file(Arc::as_ptr(&latest).addr(), move || {
+                file.iter().for_each(|file| file.pulse.poll());
+                cell.is_some() && latest.load(SeqCst) != version
+            });
         }
         value.expect("`open` gives out a handle only after its first value has landed")
     }

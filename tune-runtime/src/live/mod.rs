@@ -10,12 +10,10 @@ mod extension;
 mod files;
 #[cfg(feature = "data")]
 mod handle;
-mod kept;
 mod outdated;
 #[cfg_attr(not(feature = "data"), expect(dead_code, reason = "only `text!` is left"))]
 mod recent;
 mod slot;
-mod stamp;
 mod starting;
 pub mod table;
 pub mod text;
@@ -29,16 +27,14 @@ pub use tune_agent::tracking::{Reads, track};
 pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
-    pub use tune_agent::kept::Versions;
-    pub use tune_agent::kernel::Way;
+    pub use tune_agent::read::{Home, Pass, Slot, Versions};
+    pub use tune_agent::{before_main, constant, hoist};
     pub use tune_macros::{template, tune};
 
     pub use super::allocator::start_for_allocator;
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
-    pub use super::kept::Kept;
     pub use super::outdated::Outdated;
-    pub use super::slot::{Slot, auto_hooks_4, take, use_tunable_for_constants};
-    pub use super::stamp::stamp;
+    pub use super::slot::{auto_common_5, part, use_tunable_for_constants};
     pub use super::starting::plot;
     pub use super::text::render;
     pub use crate::__start_before_main as start_before_main;

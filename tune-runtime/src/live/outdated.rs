@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use tune_agent::message::Origin;
-use tune_agent::{calls, is_live, link, lock, say};
+use tune_agent::{calls, is_live, lock, say};
 use tune_source::{Location, printable};
 
 use super::extension::{OUTDATED, Runtime};
@@ -35,7 +35,7 @@ impl Outdated {
 
 fn report(location: &'static str) {
     let Some(Location { root, file }) = Location::parse(location) else { return };
-    link::start(|| Origin::File { location: location.to_owned() }, &Runtime);
+    tune_agent::start(|| Origin::File { location: location.to_owned() }, &Runtime);
     let mut outdated = lock(&OUTDATED);
     if outdated.0.contains(&location) {
         return;

@@ -17,15 +17,23 @@ use crate::{Changes, Sample, loading};
 /// The longest that a call which the program makes on purpose waits for the host.
 pub const PATIENCE: Duration = Duration::from_secs(10);
 
+#[cfg(not(target_family = "wasm"))]
+extern "C" fn start_clock() {
+    tune_agent::start_clock();
+}
+
+// The first read may come long after the program's start, and must not be taken for part of that.
+tune_agent::before_main!(start_clock);
+
 pub fn start(caller: &Location<'_>) {
-    link::start(|| Origin::Caller { file: caller.file().to_owned() }, &Runtime);
+    tune_agent::start(|| Origin::Caller { file: caller.file().to_owned() }, &Runtime);
 }
 
 static IS_OUTSIDE_CARGO: AtomicBool = AtomicBool::new(false);
 
 pub fn start_outside_cargo(file: &Path) {
     let is_first = !IS_OUTSIDE_CARGO.swap(true, Relaxed);
-    link::start(|| Origin::Data { file: file.display().to_string() }, &Runtime);
+    tune_agent::start(|| Origin::Data { file: file.display().to_string() }, &Runtime);
     if is_first && tune_agent::is_live() && link::host().is_none() {
         tune_agent::say(
             "there is no panel, since no project is around this program; make a folder `.tune` at its root",

@@ -3,6 +3,6 @@
 mod differential;
 mod generated;
 mod json;
-mod kernels;
+mod loops;
 mod scanning;
 mod spelling;

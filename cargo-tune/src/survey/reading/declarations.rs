@@ -191,7 +191,7 @@ impl Walk<'_> {
             is_tunable: false,
             is_reference: matches!(ty, Type::Reference(_)),
             is_computed: false,
-            has_function: false,
+            functions: Vec::new(),
             borrows: false,
             is_static,
             obstacle,
@@ -199,10 +199,10 @@ impl Walk<'_> {
         attributes.iter().for_each(|attribute| self.visit_attribute(attribute));
         self.visit_type(ty);
         let (references, computations, receivers) = (self.references, self.computations, self.promoted_receivers);
-        let functions = self.functions;
+        let outer_functions = self.functions.replace(Vec::new());
         self.needing(need, |walk| value.into_iter().for_each(|value| walk.visit_expr(value)));
         let constant = &mut self.outline.constants[index];
-        constant.has_function = self.functions > functions;
+        constant.functions = std::mem::replace(&mut self.functions, outer_functions).unwrap_or_default();
         constant.borrows = self.references > references;
         constant.is_computed = self.computations > computations;
         if self.promoted_receivers > receivers {

@@ -77,10 +77,12 @@ impl Visit<'_> for Walk<'_> {
     }
 
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
+        self.note_function(item);
         self.function(&item.sig, |walk| visit::visit_item_fn(walk, item));
     }
 
     fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
+        self.note_function(item);
         self.function(&item.sig, |walk| visit::visit_impl_item_fn(walk, item));
     }
 
@@ -180,7 +182,9 @@ impl Visit<'_> for Walk<'_> {
     fn visit_expr(&mut self, expression: &Expr) {
         self.note_borrows(expression);
         self.computations += usize::from(is_computation(expression));
-        self.functions += usize::from(matches!(expression, Expr::Closure(_)));
+        if let Expr::Closure(closure) = expression {
+            self.note_function(closure);
+        }
         let mut need = self.context.need;
         match expression {
             Expr::Const(_) => need = Some("in a `const` block"),
@@ -222,9 +226,14 @@ impl Visit<'_> for Walk<'_> {
 }
 
 impl Walk<'_> {
+    fn note_function(&mut self, function: &impl Spanned) {
+        if let Some(functions) = &mut self.functions {
+            functions.push(function.span().byte_range());
+        }
+    }
+
     fn function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
         self.note_method(signature);
-        self.functions += 1;
         let outer = std::mem::take(&mut self.variables);
         self.needing(need_of(signature), walk);
         self.variables = outer;
@@ -258,14 +267,20 @@ fn type_name(ty: &Type) -> Option<String> {
     }
 }
 
-/// Whether it may take any time.
+/// Whether it may take any time, or give something else at run time.
 fn is_computation(expression: &Expr) -> bool {
     match expression {
         Expr::Call(call) => !builds_record(call),
         Expr::Repeat(array) => !is_short(&array.len),
+        // The compiler's NaN has another sign than the processor's.
+        Expr::Binary(binary) => matches!(binary.op, syn::BinOp::Div(_)) && is_zero(&binary.right),
         Expr::MethodCall(_) | Expr::While(_) | Expr::Loop(_) => true,
         _ => false,
     }
+}
+
+fn is_zero(expression: &Expr) -> bool {
+    matches!(expression, Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(it), .. }) if it.base10_parse().ok() == Some(0.0))
 }
 
 fn is_short(length: &Expr) -> bool {

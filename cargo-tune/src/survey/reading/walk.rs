@@ -39,8 +39,8 @@ pub struct Walk<'a> {
     pub computations: usize,
     /// How many methods were passed that may borrow a constant expression.
     pub promoted_receivers: usize,
-    /// How many closures and functions were passed.
-    pub functions: usize,
+    /// In a constant, the closures and functions that were passed.
+    pub functions: Option<Vec<Range<usize>>>,
     /// How many `&` were passed.
     pub references: usize,
     /// The names of each constant's attributes.

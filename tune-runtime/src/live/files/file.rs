@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex};
 
-use tune_agent::message::{FileEdit, FileFormat, FileReport, TypeNotes, Up};
+use tune_agent::message::{FileEdit, FileFormat, FileReport, Reading, TypeNotes, Up};
 use tune_agent::{FileName, Pulse, calls, lock};
 
 use super::overlay::overlay_of;
@@ -36,8 +36,8 @@ pub struct Report {
     missing: Vec<String>,
     /// Whether any of the above has changed since the host was told.
     is_news: bool,
-    /// What the host was last told: whether the program had read the latest version, and whether it had read only once.
-    reading: (bool, bool),
+    /// What the host was last told.
+    reading: Option<Reading>,
     /// Whether the host was asked to supply the file.
     is_requested: bool,
 }
@@ -92,20 +92,18 @@ impl File {
     /// What the host has yet to hear.
     pub(super) fn report(&self, is_new_host: bool) -> Option<FileReport> {
         let is_current = self.last_read.load(SeqCst) >= self.version.load(SeqCst);
-        let is_read_once = self.pulse.is_read_once();
+        let reading = Reading { is_current, activity: self.pulse.activity(), ..Reading::JUST_READ };
         let mut report = lock(&self.report);
-        let is_news =
-            std::mem::take(&mut report.is_news) || report.reading != (is_current, is_read_once) || is_new_host;
+        let is_news = std::mem::take(&mut report.is_news) || report.reading != Some(reading) || is_new_host;
         if !is_news || report.real.as_os_str().is_empty() {
             return None;
         }
-        report.reading = (is_current, is_read_once);
+        report.reading = Some(reading);
         Some(FileReport {
             path: self.id.path.display().to_string(),
             real: report.real.display().to_string(),
             format: self.format,
-            is_current,
-            is_read_once,
+            reading,
             problem: report.problem.as_ref().map(|(problem, text)| (problem.clone(), text.to_string())),
             notes: std::mem::take(&mut report.notes),
             refused: std::mem::take(&mut report.refused),

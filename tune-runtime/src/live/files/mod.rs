@@ -22,7 +22,7 @@ pub use building::Reader;
 pub use file::File;
 #[cfg(feature = "data")]
 pub use registry::enter;
-pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, supply, take_read};
+pub use registry::{all, look_soon, news, numbered, overlay, reload_saved, supply, take_look};
 #[cfg(feature = "data")]
 pub use source::Source;
 pub use watched::Interest;

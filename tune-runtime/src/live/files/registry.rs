@@ -110,7 +110,7 @@ pub fn news(is_new_host: bool) -> Vec<Up> {
     requests.chain(files.iter().filter_map(|watched| report(&watched.file))).collect()
 }
 
-/// The numbers of the files whose values were taken since the last call.
-pub fn take_read() -> Vec<u32> {
-    all().iter().filter(|watched| watched.file.pulse.take_read()).map(|watched| watched.file.number).collect()
+/// The numbers of the files whose values were taken since the last look.
+pub fn take_look(look: &mut tune_agent::board::Look) -> Vec<u32> {
+    all().iter().filter(|watched| watched.file.pulse.look(look)).map(|watched| watched.file.number).collect()
 }

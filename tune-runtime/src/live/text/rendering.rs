@@ -1,24 +1,27 @@
 //! Rendering in a live program, which remembers each line and reports what is wrong with it.
 
 use tune_agent::message::Up;
-use tune_agent::{Description, calls, is_live, say};
+use tune_agent::read::{Description, Slot};
+use tune_agent::{calls, is_live, say};
 use tune_source::printable;
 
 use crate::live::recent::{Source, recent};
-use crate::live::slot::{Slot, use_tunable_for_constants};
+use crate::live::slot::use_tunable_for_constants;
 use crate::text::template::{self, Mistake};
 use crate::{Origin, Tokens};
 
 /// What `text!` calls. A literal has no slot where it keeps its compiled value.
 pub fn render((slot, compiled): (Option<&'static Slot>, &'static str), tokens: &Tokens) -> String {
     let template = slot.map_or(compiled, |slot| use_tunable_for_constants(slot, compiled));
-    let Some(site) = slot.filter(|_| is_live()).and_then(|slot| Description::parse(slot.0.description)) else {
+    let Some(site) = slot.filter(|_| is_live()).and_then(|slot| Description::parse(slot.description)) else {
         return tokens.render(template);
     };
     let render = |fault: &mut dyn FnMut(Mistake<'_>)| {
         template::render(template, tokens, |written| fault(Mistake::Written(written)))
     };
-    render_from(Source::Site(site.key), template, tokens, render, || format!("{}:{}", site.name().display(), site.line))
+    let file = std::path::Path::new(site.file);
+    let place = || format!("{}:{}", file.strip_prefix(site.root).unwrap_or(file).display(), site.line);
+    render_from(Source::Site(site.key), template, tokens, render, place)
 }
 
 /// `place` starts each report.

@@ -1,0 +1,120 @@
+//! The agent's side of the values: where changes wait for the program, and what is known of its reads.
+
+mod common;
+mod history;
+mod pulse;
+mod reloads;
+mod sites;
+mod texts;
+pub mod tracking;
+mod uses;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
+
+pub(crate) use common::COMMON;
+pub use common::evaluate_first;
+pub use history::Look;
+pub use pulse::Pulse;
+use reloads::Reloads;
+pub use reloads::{FileName, Landing, Reload};
+use sites::Sites;
+
+use crate::link::message::{Setting, Up};
+use crate::lock;
+
+/// Until the program calls `frame()`, changes land at once.
+const UNFRAMED: u8 = 0;
+const IDLE: u8 = 1;
+const WAITING: u8 = 2;
+static FRAMES: AtomicU8 = AtomicU8::new(UNFRAMED);
+
+static BOARD: LazyLock<Mutex<Board>> =
+    LazyLock::new(|| Mutex::new(Board { sites: Sites::new(), staged: HashMap::new(), reloads: Reloads::default() }));
+
+/// What landed at one `frame()`.
+#[derive(Clone, Debug, Default)]
+pub struct Landed {
+    /// Of the values that changed, their rows and their groups.
+    pub names: HashSet<String>,
+    /// The files that were reloaded.
+    pub files: Vec<Arc<FileName>>,
+}
+
+pub(crate) struct Board {
+    pub sites: Sites,
+    staged: HashMap<u64, Setting>,
+    reloads: Reloads,
+}
+
+/// No read takes this lock, and it is never held over I/O or the program's own code.
+pub(crate) fn board() -> MutexGuard<'static, Board> {
+    lock(&BOARD)
+}
+
+impl Board {
+    /// Lands changes, now or at the next `frame()`.
+    pub fn submit(&mut self, values: Vec<Setting>, reloads: Vec<Reload>) {
+        if values.is_empty() && reloads.is_empty() {
+            return;
+        }
+        for setting in values {
+            self.sites.unsettle(setting.key);
+            self.staged.insert(setting.key, setting);
+        }
+        self.reloads.stage(reloads);
+        if FRAMES.load(Acquire) == UNFRAMED {
+            self.land_values();
+            self.reloads.land();
+        } else {
+            FRAMES.store(WAITING, Release);
+        }
+    }
+
+    /// Gives the names of the values that changed.
+    pub fn land_values(&mut self) -> Option<HashSet<String>> {
+        let staged = std::mem::take(&mut self.staged);
+        let changed = self.sites.change(staged.values());
+        let names = changed.iter().flat_map(|key| &staged[key].names).cloned().collect();
+        (!changed.is_empty()).then_some(names)
+    }
+
+    /// What the host has yet to hear about the sites.
+    pub fn news(&mut self) -> Vec<Up> {
+        self.sites.news(&self.staged)
+    }
+}
+
+/// Lands a new version of a file, now or at the next `frame()`.
+pub fn submit_reload(reload: Reload) {
+    board().submit(Vec::new(), vec![reload]);
+}
+
+/// Drops the values that reloads have replaced. Their `Drop` is the program's code, so no lock may be held.
+pub fn drop_replaced() {
+    let replaced = board().reloads.take_spent();
+    drop(replaced);
+}
+
+/// Lands what is waiting. With nothing waiting it costs one load.
+#[inline]
+pub fn frame() -> Option<Box<Landed>> {
+    if FRAMES.load(Acquire) == IDLE { None } else { land_staged() }
+}
+
+#[cold]
+fn land_staged() -> Option<Box<Landed>> {
+    let mut board = board();
+    FRAMES.store(IDLE, Release);
+    let changed = board.land_values();
+    board.reloads.land();
+    let (files, names_in_files) = board.reloads.take_landed();
+    if changed.is_none() && files.is_empty() {
+        return None;
+    }
+    let mut names = changed.unwrap_or_default();
+    names.extend(names_in_files);
+    Some(Box::new(Landed { names, files }))
+}

@@ -1,0 +1,40 @@
+//! The link to a host, on two threads: one finds a host and does what it says, and one tells it what is new.
+//!
+//! When a host goes, the program keeps its values and the next host is looked for.
+
+pub mod calls;
+pub mod dial;
+pub(crate) mod extension;
+mod latest_host;
+pub mod message;
+pub mod plot;
+mod receiver;
+mod search;
+mod sender;
+#[cfg(target_family = "wasm")]
+pub mod web;
+pub mod wire;
+
+use extension::Extension;
+pub use latest_host::{Host, host};
+use message::Hello;
+use search::Search;
+use sender::Sender;
+
+use crate::process::{clock, threads};
+
+pub(crate) fn spawn_threads(hello: Hello, extension: &'static dyn Extension) -> std::io::Result<()> {
+    // Made here, since the program may change its folder or its environment next.
+    let search = Search::new(hello, extension);
+    let sender = threads::spawn("tune-sender", move || keep_sending(extension))?;
+    calls::SENDER.get_or_init(|| sender);
+    threads::spawn("tune-agent", move || search.run()).map(drop)
+}
+
+/// Only this thread writes, so a host that stalls holds up nothing else.
+fn keep_sending(extension: &dyn Extension) {
+    let mut sender = Sender::new();
+    loop {
+        std::thread::park_timeout(sender.step(clock::now(), extension));
+    }
+}

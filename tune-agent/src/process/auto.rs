@@ -1,0 +1,77 @@
+//! The way in for a program built with `--auto`.
+//!
+//! Its crates see only a shim, `cargo-tune/kit/shim`, which has a copy of [`crate::read`]. Before `main`, they
+//! hand the shim the [`Common`] of an agent: the runtime's if the program has that, and else ours.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+
+use super::program::{AUTO_ROOT, COMPILED_IN};
+use super::{clock, panics, starting, threads};
+use crate::board::COMMON;
+use crate::link::dial;
+use crate::link::extension::{Extension, Hosting};
+use crate::link::message::{Clues, Origin};
+use crate::lock;
+use crate::read::Common;
+
+/// The `cargo-tune` that built the program.
+static COMMAND: OnceLock<&'static str> = OnceLock::new();
+static EXTENSION: OnceLock<&'static dyn Extension> = OnceLock::new();
+
+/// What a crate says of its program: the workspace's root, the `cargo-tune` that built it, the edits that were
+/// compiled in, and whether to start now. It is a tuple since the runtime's agent is another crate than the kit's.
+pub type Program = (&'static str, &'static str, &'static str, bool);
+
+/// Notes that the program was built with `--auto`. Gives the address of the [`Common`], whose type is the shim's own.
+pub fn common(program: Program, extension: &'static dyn Extension) -> *const () {
+    let (root, command, compiled_in, starts_now) = program;
+    clock::start();
+    // The compiler saw only the workspace's mirror, so no other trace of it can be trusted.
+    AUTO_ROOT.get_or_init(|| root);
+    COMMAND.get_or_init(|| command);
+    EXTENSION.get_or_init(|| extension);
+    // Each crate tells of itself and of all that it depends on, so the longest account is the whole one.
+    let mut known = lock(&COMPILED_IN);
+    if compiled_in.len() > known.len() {
+        *known = compiled_in;
+    }
+    drop(known);
+    if starts_now {
+        starting::start_early(origin, extension);
+    } else {
+        panics::record_from_the_start();
+    }
+    std::ptr::from_ref::<Common>(&COMMON).cast()
+}
+
+/// What a first read calls.
+pub(crate) fn start() {
+    if let Some(&extension) = EXTENSION.get() {
+        starting::start(origin, extension);
+    }
+}
+
+fn origin() -> Origin {
+    Origin::Root { root: AUTO_ROOT.get().copied().unwrap_or_default().to_owned() }
+}
+
+/// Has the command line run a host for a program that was started without one.
+pub struct CommandLine;
+
+impl Extension for CommandLine {
+    fn find_host(&self, _: &Clues, is_starting: bool) -> Hosting {
+        let (Some(root), Some(command)) = (AUTO_ROOT.get().map(Path::new), COMMAND.get()) else {
+            return Hosting::Unknown;
+        };
+        if is_starting && dial::running_host(root).is_none() && root.join("Cargo.toml").is_file() {
+            let mut serve = Command::new(command);
+            serve.args(["serve", "--in-background"]).current_dir(root);
+            serve.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            // On a machine without it, the program runs on its compiled values.
+            let _ = threads::as_ordinary_child(&mut serve).status();
+        }
+        Hosting::In(root.to_owned())
+    }
+}
