@@ -8,10 +8,11 @@ mod building;
 mod data;
 mod edit;
 mod frames;
-mod kernels;
 mod large;
 mod link;
 mod load;
+mod loops;
+mod programs;
 mod read;
 mod report;
 mod restart;
@@ -31,7 +32,9 @@ type Benchmark = fn(&mut Report);
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("read", read::run),
-    ("kernels", kernels::run),
+    ("loops", loops::run),
+    ("long-loop", loops::build_time),
+    ("programs", programs::run),
     ("save", save::run),
     ("data", data::run),
     ("text", text::run),

@@ -252,14 +252,14 @@ fn track_sees_every_kind_of_read_in_an_optimised_auto_build() {
         project.write(file, text);
     }
     let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-    assert_eq!(game.first, "kept=105 branch=7 loop=60 rival=5 text=Hello catalog=Hi dropped.json=1 broken.json=none");
+    assert_eq!(game.first, "kept=105 branch=7 loop=24 rival=5 text=Hello catalog=Hi dropped.json=1 broken.json=none");
     for (name, value, shown) in [
         ("dear", "80", ""),
         ("cheap", "70", "branch=70"),
         ("BASE", "200", "kept=205"),
         ("BASE", "100", "kept=105"),
-        ("STEP", "1", "loop=15"),
-        ("STEP", "4", "loop=60"),
+        ("STEP", "1", "loop=6"),
+        ("STEP", "4", "loop=24"),
         ("RIVAL", "50", "rival=50"),
     ] {
         game.set(name, value);

@@ -28,20 +28,21 @@ pub unsafe fn hand_over(common: *const (), is_runtime: bool) {
     }
 }
 
-/// Hands over the agent before `main`, and starts it if `$starts_now`.
+/// Hands over the agent before `main`, and starts it then if the `cfg` of `$starts_if` holds.
 ///
 /// In a wasm module the linker would run a constructor before every exported call, or as late as the program
 /// asks for it. There the page's script calls it, by a name that `$id` makes the crate's own.
 #[macro_export]
 macro_rules! agent {
-    ($root:literal, $command:literal, $compiled_in:literal, $starts_now:expr, $id:literal) => {
+    ($root:literal, $command:literal, $compiled_in:literal, $starts_if:meta, $id:literal) => {
         const _: () = {
             extern crate __tune_agent;
             #[cfg(__tune_hosted)]
             extern crate __tune_host;
             #[cfg_attr(target_family = "wasm", unsafe(export_name = ::core::concat!("__tune_hand_over_", $id)))]
             extern "C" fn hand_over() {
-                let program = ($root, $command, $compiled_in, $starts_now && !__tune_agent::IS_WASM);
+                let program =
+                    ($root, $command, $compiled_in, ::core::cfg!(all($starts_if, not(target_family = "wasm"))));
                 #[cfg(__tune_hosted)]
                 if let ::core::option::Option::Some(common) = __tune_host::__private::auto_common_5(program) {
                     // SAFETY: it is the runtime's.

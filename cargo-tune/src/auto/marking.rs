@@ -101,18 +101,18 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str, compiled_in: &str) 
     // A library is loaded under a lock that the agent's threads may need. The runtime must get the first start, and
     // a program that takes its messages must get the chance to ask for them.
     let mut dependencies = survey.metadata.packages.iter().flat_map(|package| &package.dependencies);
-    let starts_now = match dependencies.any(|it| matches!(&*it.name, "tune-runtime" | "tune-bevy")) {
-        _ if has_allocator => "true",
-        true if survey.files.iter().any(|file| mentions(file, "on_message")) => "false",
-        true => "::core::cfg!(all(__tune_executable, __tune_hosted))",
-        false => "::core::cfg!(__tune_executable)",
+    let starts_if = match dependencies.any(|it| matches!(&*it.name, "tune-runtime" | "tune-bevy")) {
+        _ if has_allocator => "all()",
+        true if survey.files.iter().any(|file| mentions(file, "on_message")) => "any()",
+        true => "all(__tune_executable, __tune_hosted)",
+        false => "__tune_executable",
     };
     let may_lack_std =
         survey.files[crate_root].document.text.lines().any(|line| line.contains("#![") && line.contains("no_std"));
     let condition = if may_lack_std { "#[cfg(test)]" } else { "" };
     let command = std::env::current_exe().unwrap_or_default().display().to_string();
     let id = tune_source::Digest::of(&survey.files[crate_root].path.to_string_lossy()).to_string();
-    format!("{condition} __tune::agent!({root:?}, {command:?}, {compiled_in:?}, {starts_now}, {id:?});")
+    format!("{condition} __tune::agent!({root:?}, {command:?}, {compiled_in:?}, {starts_if}, {id:?});")
 }
 
 fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {

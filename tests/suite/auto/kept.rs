@@ -1,5 +1,6 @@
 //! A live constant keeps the promises of a real one, under `--auto` and after `wrap`.
 
+use serde_json::json;
 use tune_tests::{Game, Project, assert_mentions};
 
 use super::run;
@@ -129,7 +130,9 @@ pub fn show(_: &str) -> String {
 fn what_cannot_be_kept_is_left_and_a_copied_array_is_not() {
     let follows = |mut game: Game| {
         assert_eq!(game.first, "(1.5, 41, 42, 7.0, 2.5) (3, 4) 12 true 16.5");
-        game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6"), ("WALK", "13")]).expect(200);
+        game.api().set(&[("NEAR", "2"), ("FAR", "9"), ("low", "6")]).expect(200);
+        let walk = game.api().values().into_iter().find(|value| value["literal"] == "12").unwrap();
+        game.api().post("/api/values", json!({ "set": { walk["id"].as_str().unwrap(): "13" } })).expect(200);
         assert_eq!(game.show(), "(1.5, 41, 42, 7.0, 6.0) (3, 4) 13 true 22");
     };
     let project = Project::plain(AWKWARD);
@@ -183,7 +186,7 @@ fn an_unedited_constant_is_the_compilers_own_value() {
     let ordinary = project.start().first.clone();
     let follows = |mut game: Game| {
         assert_eq!(game.first, ordinary);
-        game.set("NEARLY", "55");
+        project.tune(&["set", "NEARLY", "55"]).exits(0);
         assert_eq!(game.show(), ordinary.replace("250", "200"));
         project.tune(&["reset"]).exits(0);
     };
@@ -200,7 +203,7 @@ fn a_drag_back_and_forth_keeps_each_value_once() {
         "const ROW: [u8; 2] = [7, u8::MAX];\npub fn show(_: &str) -> String { format!(\"{:p}\", ROW.as_ptr()) }\n",
     );
     let mut game = run(&project, &["--auto"]);
-    let places = ["8", "9", "8", "7", "9"].map(|value| (game.set("ROW", value), game.show()).1);
+    let places = ["8", "9", "8", "7", "9"].map(|value| (game.set("ROW[0]", value), game.show()).1);
     assert_eq!([&places[2], &places[3], &places[4]], [&places[0], &game.first, &places[1]]);
     assert_ne!(places[0], places[1]);
 }

@@ -1,4 +1,4 @@
-//! Answers `KERNEL` with the microseconds that one run of it takes. `/*tunable*/` marks where an attribute may go.
+//! Answers a loop's name with the microseconds that one run of it takes. `/*tunable*/` marks where an attribute may go.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -104,13 +104,13 @@ fn helper(samples: &mut [f32]) {
     }
 }
 
-pub fn show(kernel: &str) -> String {
+pub fn show(name: &str) -> String {
     let bytes: Vec<u8> = (0..1 << 16).map(|i: u32| (i.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     let floats: Vec<f32> = bytes.iter().map(|&byte| f32::from(byte) / 256.0).collect();
     let positions: Vec<[f64; 3]> = floats.chunks(512).map(|it| [it[0], it[1], it[2]].map(f64::from)).collect();
     let (mut new_bytes, mut new_floats, mut forces) = (bytes.clone(), floats.clone(), positions.clone());
     let mut swarm = vec![Particle::default(); 1 << 14];
-    let mut run = || match kernel {
+    let mut run = || match name {
         "particles" => black_box(particles as fn(&mut [Particle], f32))(&mut swarm, 0.016),
         "grey" => black_box(grey as fn(&[u8], &mut [u8]))(&bytes, &mut new_bytes),
         "stencil" => black_box(stencil as fn(&[f32], &mut [f32]))(&floats, &mut new_floats),
