@@ -296,6 +296,47 @@ fn twins_that_differ_only_in_their_options_do_not_trade_edits() {
 }
 
 #[test]
+fn twins_that_differ_only_in_what_may_be_edited_freely_do_not_trade_edits() {
+    for (own, twin) in [
+        // The compiler refuses these options.
+        ("let _ = tune!(@, range = 9.0..=1.0);", "let _ = tune!(1.0, step = 0.0);"),
+        ("v += tune!(@, stpe = 0.5);", "v += tune!(1.0);"),
+        ("draw(tune!(@), tune!(2.0, step = 0.5));", "draw(tune!(1.0), tune!(2.0));"),
+        ("draw(tune!(@), tune!(2.0), 2.0);", "draw(tune!(1.0), 2.0, tune!(2.0));"),
+        ("let v: f32 = tune!(@);", "let v: f64 = tune!(1.0);"),
+        ("let mut v = tune!(@);", "let v = tune!(1.0);"),
+    ] {
+        let (tuned, plain) = (own.replace('@', "«1.0»"), own.replace('@', "1.0"));
+        let marked_twin = twin.replacen("tune!(1.0", "tune!(«1.0»", 1);
+        let body = |statements: String| format!("fn f() {{ {statements} }}");
+        refuses(&body(format!("{tuned} {twin}")), &body(format!("{marked_twin} {plain}")));
+        refuses(&body(format!("{tuned} rest();")), &body(format!("{marked_twin} rest(); if on {{ {plain} }}")));
+        follows(&body(format!("{tuned} {plain}")), &body(format!("{marked_twin} {plain}")));
+    }
+}
+
+#[test]
+fn a_copy_with_other_options_does_not_take_the_edit_of_a_field_that_moved() {
+    let field = |name: &str, red: &str, options: &str| format!("{name}: tune!(Rgb({red}, 0.2, 0.3), {options}),\n");
+    let options = r#"color, group = "Colours""#;
+    let [sky, sun, hills, grass] = [("sky", "0.4"), ("sun", "0.5"), ("hills", "0.6"), ("grass", "0.7")]
+        .map(|(name, red)| field(name, red, options));
+    let sea = field("sea", "«0.1»", options);
+    for other in [r#"color, group_2 = "Colours""#, r#"color, group = "group_2""#] {
+        let copy = field("sea", "0.1", other);
+        for gap in 0..=5 {
+            let mut fields = vec![&*sky, &sea, &hills, &sun, &grass];
+            fields.insert(gap, &copy);
+            let sandbox = tuned(&format!("fn f() {{ Self {{\n{sky}{sun}{hills}{sea}{grass}}} }}"), &[]);
+            let after = format!("fn f() {{ Self {{\n{}}} }}", fields.concat());
+            sandbox.write("src/a.rs", &unmark(&after, None));
+            let is_refused = sandbox.apply().conflicts.len() == 1;
+            assert_eq!(sandbox.read("src/a.rs"), unmark(&after, (!is_refused).then_some("7.5")));
+        }
+    }
+}
+
+#[test]
 fn a_changed_statement_needs_force() {
     refuses("fn f() { let y = tune!(«1.0»); }", "fn f() { let y = tune!(«1.0») * 2.0; }");
     refuses("fn f() { a(); let y = tune!(«1.0»); b(y); }", "fn f() { a(); let height = tune!(«1.0»); b(y); }");

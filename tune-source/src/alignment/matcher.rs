@@ -35,8 +35,8 @@ pub(super) struct Retyped {
 pub(super) struct Matcher<'a> {
     old: Version<'a>,
     new: Version<'a>,
-    old_statements: Unique,
-    new_statements: Unique,
+    statements: Statements<'a>,
+    verbatim_statements: Statements<'a>,
     /// Worked out when the first node seems to have moved.
     moves: Option<Moves<'a>>,
     guesses: Vec<(&'a Node, &'a Node)>,
@@ -54,8 +54,8 @@ impl<'a> Matcher<'a> {
         let mut matcher = Self {
             old,
             new,
-            old_statements: Unique::by(old.tree, statement_or_branch),
-            new_statements: Unique::by(new.tree, statement_or_branch),
+            statements: Statements::new(old.tree, new.tree, statement_or_branch),
+            verbatim_statements: Statements::new(old.tree, new.tree, verbatim_statement_or_branch),
             moves: None,
             guesses: Vec::new(),
             found: vec![Found::Gone; old.document.sites.len()],
@@ -88,9 +88,17 @@ impl<'a> Matcher<'a> {
         if old.values.is_empty() || new.values.is_empty() {
             return;
         }
+        let has_other_trimmings = old.trimmings != new.trimmings;
+        if has_other_trimmings && self.verbatim_statements.has_rival(old, new) {
+            trust = Trust::Doubted;
+        }
         if old.exact == new.exact || (old.sort == Sort::Value && new.sort == Sort::Value) {
             if trust == Trust::IfSameLine && (old.rank == Rank::Item || statement_in_item(old).is_some()) {
                 trust = Trust::Sure;
+            }
+            if has_other_trimmings {
+                // Twins within it may have changed places.
+                return self.pair_children(old, new, trust);
             }
             return old.values.clone().zip(new.values.clone()).for_each(|(old, new)| self.conclude(old, new, trust));
         }
@@ -98,7 +106,7 @@ impl<'a> Matcher<'a> {
             // What is unchanged in it is found later, as code that moved.
             return self.guesses.push(inner);
         }
-        if self.still_stands(old, new) || self.stood_before(old, new) {
+        if self.statements.has_rival(old, new) {
             trust = Trust::Doubted;
         }
         if old.shape == new.shape && old.rank == Rank::Item && trust == Trust::IfSameLine {
@@ -147,22 +155,6 @@ impl<'a> Matcher<'a> {
                 Fate::Gone => {}
             }
         }
-    }
-
-    /// Whether the statement or branch `old` stands word for word elsewhere in its item, so that `new` may be a copy.
-    fn still_stands(&self, old: &Node, new: &Node) -> bool {
-        let Some(key) = statement_or_branch(old).filter(|&key| self.old_statements.get(key).is_some()) else {
-            return false;
-        };
-        self.new_statements.get(key).is_some_and(|same| !new.words.contains(&self.new.tree.nodes[same].words.start))
-    }
-
-    /// Whether the statement or branch `new` stood word for word elsewhere in its item, so that it may have moved here.
-    fn stood_before(&self, old: &Node, new: &Node) -> bool {
-        let Some(key) = statement_or_branch(new).filter(|&key| self.new_statements.get(key).is_some()) else {
-            return false;
-        };
-        self.old_statements.get(key).is_some_and(|same| !old.words.contains(&self.old.tree.nodes[same].words.start))
     }
 
     /// Pairs the nodes that were not found in their own branch, if `key` is theirs alone in both trees.
@@ -235,6 +227,32 @@ fn statement_in_item(node: &Node) -> Option<Hash> {
 fn statement_or_branch(node: &Node) -> Option<Hash> {
     let is_branch = node.sort == Sort::Phrase && node.rank == Rank::Part && node.name.is_some() && is_telling(node);
     if is_branch { Some(node.owner.and(node.exact)) } else { statement_in_item(node) }
+}
+
+fn verbatim_statement_or_branch(node: &Node) -> Option<Hash> {
+    statement_or_branch(node).map(|key| key.and(node.trimmings))
+}
+
+/// The statements and branches that stand once in their item, before and after.
+struct Statements<'a> {
+    key: fn(&Node) -> Option<Hash>,
+    old: (&'a Tree, Unique),
+    new: (&'a Tree, Unique),
+}
+
+impl<'a> Statements<'a> {
+    fn new(old: &'a Tree, new: &'a Tree, key: fn(&Node) -> Option<Hash>) -> Self {
+        Self { key, old: (old, Unique::by(old, key)), new: (new, Unique::by(new, key)) }
+    }
+
+    /// Whether `old` still stands elsewhere, so that `new` may be a copy, or `new` stood elsewhere and may have moved here.
+    fn has_rival(&self, old: &Node, new: &Node) -> bool {
+        let is_elsewhere = |node: &Node, own: &Unique, (tree, others): &(&Tree, Unique), counterpart: &Node| {
+            let same = (self.key)(node).filter(|&key| own.get(key).is_some()).and_then(|key| others.get(key));
+            same.is_some_and(|same| !counterpart.words.contains(&tree.nodes[same].words.start))
+        };
+        is_elsewhere(old, &self.old.1, &self.new, new) || is_elsewhere(new, &self.new.1, &self.old, old)
+    }
 }
 
 /// The indices of a tree's nodes whose key no other has.

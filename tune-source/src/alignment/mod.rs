@@ -7,7 +7,6 @@
 mod likeness;
 mod matcher;
 mod moves;
-mod options;
 mod places;
 mod siblings;
 mod wrapping;
@@ -109,7 +108,6 @@ fn match_trees(old: &Document, new: &Document) -> Option<(Vec<Found>, Vec<Retype
     };
     let (mut found, retyped) =
         Matcher::run(Version { document: old, tree: &old_tree }, Version { document: new, tree: &new_tree });
-    options::doubt_traded(old, new, &mut found);
     // A `name` option says outright which literal is meant.
     for (found, named) in found.iter_mut().zip(by_name(old, new)).filter(|(_, named)| *named != Found::Gone) {
         *found = named;

@@ -71,6 +71,7 @@ impl<'a> Siblings<'a> {
         siblings.doubt_traded_names(old.0, new.0);
         siblings.mark_twins();
         siblings.pair_changed(&whole);
+        siblings.doubt_traded_trimmings();
         siblings.fates
     }
 
@@ -204,6 +205,31 @@ impl<'a> Siblings<'a> {
         let bodies: HashSet<u64> = changed.iter().filter_map(|&(_, new)| body(new_tree, self.new[new])).collect();
         for (old, new) in changed {
             if body(old_tree, self.old[old]).is_some_and(|body| bodies.contains(&body)) {
+                self.link(old, new, Trust::Doubted);
+            }
+        }
+    }
+
+    /// A node seems to have got other trimmings, but they may be those of a twin that has taken its place.
+    fn doubt_traded_trimmings(&mut self) {
+        let mut is_old_explained = vec![false; self.old.len()];
+        let mut is_new_explained = vec![false; self.new.len()];
+        let mut changed = Vec::new();
+        for (old, fate) in self.fates.iter().enumerate() {
+            let Fate::Became(new, _) = *fate else { continue };
+            if self.old[old].verbatim() == self.new[new].verbatim() {
+                (is_old_explained[old], is_new_explained[new]) = (true, true);
+            } else if self.old[old].trimmings != self.new[new].trimmings {
+                changed.push((old, new));
+            }
+        }
+        let unexplained = |nodes: &[&Node], is_explained: Vec<bool>| -> HashSet<u64> {
+            let nodes = nodes.iter().zip(is_explained).filter(|(_, is_explained)| !is_explained);
+            nodes.map(|(node, _)| node.verbatim().0).collect()
+        };
+        let (left, came) = (unexplained(&self.old, is_old_explained), unexplained(&self.new, is_new_explained));
+        for (old, new) in changed {
+            if came.contains(&self.old[old].verbatim().0) || left.contains(&self.new[new].verbatim().0) {
                 self.link(old, new, Trust::Doubted);
             }
         }

@@ -1,6 +1,6 @@
 //! A file as a tree of its brackets and clauses, with only what tells one part from another.
 //!
-//! Layout, comments and wrappers leave no trace in it.
+//! Layout and comments leave no trace in it. Wrappers, types and the like count only as trimmings.
 
 use std::ops::Range;
 
@@ -43,6 +43,9 @@ pub(crate) struct Node {
     pub shape: Hash,
     /// Its own words, without what its children hold.
     pub head: Hash,
+    /// What it holds that may be edited freely: wrappers and their options, types, `mut`, signatures.
+    /// They pair no nodes, but show that twins were mixed up.
+    pub trimmings: Hash,
     /// What it declares, assigns to or tests.
     pub name: Option<Hash>,
     /// The word at which its name ends and its contents start. A condition is no such name.
@@ -55,6 +58,11 @@ impl Node {
     /// Whether it is a literal and nothing else, which any other literal could be mistaken for.
     pub fn is_lone_value(&self) -> bool {
         self.words.len() == 1 && self.values.len() == 1
+    }
+
+    /// All that it holds, with its trimmings.
+    pub fn verbatim(&self) -> Hash {
+        self.exact.and(self.trimmings)
     }
 }
 
@@ -105,6 +113,7 @@ impl Builder {
             exact: Hash::default(),
             shape: Hash::default(),
             head: Hash::default(),
+            trimmings: Hash::default(),
             name: None,
             name_end: None,
             owner: self.owner,
@@ -140,6 +149,13 @@ impl Builder {
         node.shape = node.shape.and(hash);
     }
 
+    /// Adds to the current node's trimmings. Where in the node it stands counts too.
+    pub fn trimming(&mut self, hash: Hash) {
+        let words = self.tree.words.len();
+        let node = self.current();
+        node.trimmings = node.trimmings.and(hash.number(words - node.words.start));
+    }
+
     /// Adds a site. One that is not `is_masked`, such as the name in `spawn("orc", 3)`, is part of the shape.
     pub fn value(&mut self, site: usize, hash: Hash, offset: usize, is_masked: bool) {
         self.open(Sort::Value, Rank::Part);
@@ -156,6 +172,9 @@ impl Builder {
         let Some(mut node) = self.unclosed.pop() else { return };
         node.words.end = self.tree.words.len();
         node.values.end = self.tree.values.len();
+        if node.trimmings != Hash::default() && !self.unclosed.is_empty() {
+            self.trimming(node.trimmings);
+        }
         if node.words.is_empty() {
             return;
         }

@@ -78,6 +78,9 @@ impl Reader<'_> {
             self.word(index);
         }
         self.tree.end_name();
+        for index in range.start..body.as_ref().map_or(range.end, |body| body.start) {
+            self.trimming(index);
+        }
         let node = self.tree.current();
         node.owner = outer.and(node.head);
         if item.kind != ItemKind::Module {
@@ -130,7 +133,7 @@ impl Reader<'_> {
         while index < range.end {
             let mut next = index + 1;
             match tokens.text(index) {
-                _ if matches!(self.roles[index], Role::Ignored) => {}
+                _ if matches!(self.roles[index], Role::Ignored) => self.trimming(index),
                 _ if self.site_at[index].is_some() => self.value(index),
                 "," | ";" | ")" => {}
                 // `apply` adds these around a negative number, as in `(-2.0f32).abs()`.
@@ -214,13 +217,25 @@ impl Reader<'_> {
     }
 
     fn word(&mut self, index: usize) {
+        self.tree.word(self.hash(index), self.tokens.all[index].start);
+    }
+
+    /// Leaves out what rustfmt adds and removes, and a sign, which is part of its value.
+    fn trimming(&mut self, index: usize) {
+        let text = self.tokens.text(index);
+        let is_sign = text == "-" && self.site_at.get(index + 1).is_some_and(Option::is_some);
+        if !is_sign && !matches!(text, "," | ";" | "|" | "(" | ")" | "{" | "}") {
+            self.tree.trimming(self.hash(index));
+        }
+    }
+
+    fn hash(&self, index: usize) -> Hash {
         let token = &self.tokens.all[index];
-        let hash = match token.kind {
+        match token.kind {
             TokenKind::Word => Hash::of(self.renames.get(token.text).copied().unwrap_or(token.text)),
             TokenKind::Text | TokenKind::Inert => Hash::of(&token.text.replace("\r\n", "\n")),
             _ => Hash::of(token.text),
-        };
-        self.tree.word(hash, token.start);
+        }
     }
 
     fn value(&mut self, index: usize) {

@@ -24,8 +24,7 @@ pub fn read() -> Vec<Sample> {
     };
     let is_source = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        // The files in `misuse` are made not to compile. Their options are refused, and so tell no twins apart.
-        entry.depth() == 0 || !(name.starts_with('.') || ["target", "node_modules", "misuse"].contains(&&*name))
+        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
     };
     let mut samples = Vec::new();
     for folder in folders {
