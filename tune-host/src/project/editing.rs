@@ -223,6 +223,8 @@ impl Project {
 
     /// Takes the store's lock, and catches up with other writers.
     pub(super) fn begin(&mut self) -> Result<Lock, Error> {
+        // A stored target says whether its item had a copy in any file. That cannot be found out later.
+        self.scan_skipped_files();
         let lock = self.journal.lock();
         self.place_touched();
         lock

@@ -28,6 +28,8 @@ pub(super) struct Knowledge {
     pub auto: Listed,
     /// Those that it had to leave constant.
     pub fixed: Listed,
+    /// Whether the files outside the `--auto` build are left unscanned for now.
+    pub skips_other_files: bool,
     parameters: Parameters,
     /// They are worked out when one of a file's is first asked for.
     captions: Mutex<HashMap<Arc<str>, Captions>>,
@@ -41,7 +43,14 @@ impl Knowledge {
 
     /// Whether a file may have values, whatever its text mentions. Bare literals can have moved to any file.
     pub fn may_have_sites_in(&self, file: &str) -> bool {
-        self.lists_auto() || self.seen.0.contains_key(file)
+        let is_known =
+            self.seen.0.contains_key(file) || self.auto.0.contains_key(file) || self.fixed.0.contains_key(file);
+        is_known || (self.lists_auto() && !self.skips_other_files)
+    }
+
+    /// Whether a file that was left unscanned could hold moved code, or a copy.
+    pub fn has_skipped_files(&self) -> bool {
+        self.lists_auto() && self.skips_other_files
     }
 
     /// Says whether they are new.

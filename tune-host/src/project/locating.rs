@@ -38,11 +38,7 @@ impl Locator<'_> {
     pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
         let own = self.sources.file(&target.file);
         let at_home = own.map_or((Found::Gone, None), |file| place_in(file, self.locate_in(target, file)));
-        // While the item is still there, or may be, what another file has is a copy.
-        let has_left = own.is_none_or(|file| {
-            file.problem.is_none() && file.document.is_whole && !file.document.has_item(&target.anchor)
-        });
-        if matches!(at_home.0, Found::Certain(_)) || !has_left {
+        if matches!(at_home.0, Found::Certain(_)) || !self.has_left(target) {
             return at_home;
         }
         if !target.movable {
@@ -59,6 +55,13 @@ impl Locator<'_> {
                 place_in(file, by_text.filter(|found| *found != Found::Gone).unwrap_or(found))
             }
         }
+    }
+
+    /// Whether a site's item has left its file. While it is still there, or may be, what another file has is a copy.
+    pub fn has_left(&self, target: &Target) -> bool {
+        self.sources.file(&target.file).is_none_or(|file| {
+            file.problem.is_none() && file.document.is_whole && !file.document.has_item(&target.anchor)
+        })
     }
 
     /// An item that other files have too, such as `const SPEED`, is known by the whole text around it.

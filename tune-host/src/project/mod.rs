@@ -56,9 +56,11 @@ pub struct Project {
 }
 
 impl Project {
-    /// Reads the store and all the source.
+    /// Reads the store and the source. The files outside an `--auto` build wait until something is
+    /// to be stored, or an edit's item has left its file.
     pub fn open(workspace: Workspace) -> Self {
         let mut project = Self::unread(workspace);
+        project.knowledge.skips_other_files = true;
         project.list_auto(true);
         project.rescan();
         project.refresh();

@@ -20,6 +20,8 @@ impl Project {
 
     /// Looks for presets that are new, changed or gone.
     pub fn refresh_presets(&mut self) {
+        // Their values may have moved.
+        self.scan_skipped_files();
         self.presets.refresh();
     }
 

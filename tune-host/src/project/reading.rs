@@ -22,6 +22,14 @@ impl Project {
         self.place_touched();
     }
 
+    /// Scans the files that [`Project::open`] left for later.
+    pub(super) fn scan_skipped_files(&mut self) {
+        if self.knowledge.has_skipped_files() {
+            self.knowledge.skips_other_files = false;
+            self.rescan();
+        }
+    }
+
     /// Starts or stops listing the bare literals of the last `--auto` build.
     pub fn list_auto(&mut self, on: bool) {
         if !on && !self.knowledge.lists_auto() {
@@ -181,6 +189,11 @@ impl Project {
             // Its item may have moved to a file that has not been read.
             self.placements.invalidate();
             return self.rescan();
+        }
+        let has_left = |(key, _): &(Key, Placement)| judge.locator.has_left(&edits[key].target);
+        if self.knowledge.has_skipped_files() && placed.iter().any(has_left) {
+            self.placements.invalidate();
+            return self.scan_skipped_files();
         }
         if placed.iter().any(|(_, placement)| self.placements.key_of(placement.id).is_some()) {
             // Rivals for a site must be seated together.

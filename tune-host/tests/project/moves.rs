@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use tune_host::project::State;
+
 use crate::sandbox::Sandbox;
 
 const JUMP: &str = "pub fn jump() -> f32 {\n    let speed = 4.0;\n    speed\n}\n";
@@ -58,4 +60,19 @@ fn a_copy_outside_the_build_does_not_take_the_edit() {
     let files = [("src/a.rs", JUMP), ("examples/old.rs", JUMP)];
     check(&files, &["src/a.rs"], &[("src/a.rs", REST)], None);
     check(&files, &["src/a.rs"], &[("src/a.rs", "")], None);
+}
+
+#[test]
+fn files_outside_the_build_are_not_scanned_to_list_edits_that_are_in_place() {
+    let sandbox = Sandbox::new(&[("src/a.rs", JUMP), ("examples/old.rs", REST)]);
+    sandbox.list_as_auto(&["src/a.rs"]);
+    sandbox.set("speed", "5.5");
+    let scanned = || sandbox.open().files().filter(|file| file.is_scanned()).count();
+    assert_eq!((scanned(), sandbox.pending()), (1, vec!["speed=5.5".to_owned()]));
+
+    sandbox.write("src/a.rs", REST);
+    sandbox.write("examples/old.rs", JUMP);
+    assert_eq!(scanned(), 2);
+    let [moved] = &sandbox.open().pending()[..] else { panic!("one edit is pending") };
+    assert_eq!((&*moved.target.file, &moved.state), ("examples/old.rs", &State::Edited));
 }
