@@ -311,8 +311,18 @@ fn twins_that_differ_only_in_what_may_be_edited_freely_do_not_trade_edits() {
         let body = |statements: String| format!("fn f() {{ {statements} }}");
         refuses(&body(format!("{tuned} {twin}")), &body(format!("{marked_twin} {plain}")));
         refuses(&body(format!("{tuned} rest();")), &body(format!("{marked_twin} rest(); if on {{ {plain} }}")));
+        let retyped = own.replace('@', "3.0");
+        refuses(&body(format!("{tuned} rest();")), &body(format!("{retyped} {marked_twin} rest();")));
         follows(&body(format!("{tuned} {plain}")), &body(format!("{marked_twin} {plain}")));
     }
+}
+
+#[test]
+fn a_twin_with_new_options_in_another_place_does_not_take_the_edit_of_a_retyped_one() {
+    refuses(
+        "fn f() { v += tune!(1.0); v += tune!(«1.0», step = 0.5); rest(); }",
+        "fn f() { v += tune!(1.0); v += tune!(3.0, step = 0.2); rest(); v += tune!(«1.0», log); }",
+    );
 }
 
 #[test]

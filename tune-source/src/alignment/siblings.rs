@@ -211,13 +211,14 @@ impl<'a> Siblings<'a> {
     }
 
     /// A node seems to have got other trimmings, but they may be those of a twin that has taken its place.
+    /// The node itself may have been retyped meanwhile, so values do not count.
     fn doubt_traded_trimmings(&mut self) {
         let mut is_old_explained = vec![false; self.old.len()];
         let mut is_new_explained = vec![false; self.new.len()];
         let mut changed = Vec::new();
         for (old, fate) in self.fates.iter().enumerate() {
             let Fate::Became(new, _) = *fate else { continue };
-            if self.old[old].verbatim() == self.new[new].verbatim() {
+            if self.old[old].trimmed_shape() == self.new[new].trimmed_shape() {
                 (is_old_explained[old], is_new_explained[new]) = (true, true);
             } else if self.old[old].trimmings != self.new[new].trimmings {
                 changed.push((old, new));
@@ -225,11 +226,11 @@ impl<'a> Siblings<'a> {
         }
         let unexplained = |nodes: &[&Node], is_explained: Vec<bool>| -> HashSet<u64> {
             let nodes = nodes.iter().zip(is_explained).filter(|(_, is_explained)| !is_explained);
-            nodes.map(|(node, _)| node.verbatim().0).collect()
+            nodes.map(|(node, _)| node.trimmed_shape().0).collect()
         };
         let (left, came) = (unexplained(&self.old, is_old_explained), unexplained(&self.new, is_new_explained));
         for (old, new) in changed {
-            if came.contains(&self.old[old].verbatim().0) || left.contains(&self.new[new].verbatim().0) {
+            if came.contains(&self.old[old].trimmed_shape().0) || left.contains(&self.new[new].trimmed_shape().0) {
                 self.link(old, new, Trust::Doubted);
             }
         }
@@ -247,7 +248,9 @@ impl<'a> Siblings<'a> {
         for (old, new) in twins.into_values().filter(|(_, new)| !new.is_empty()) {
             if old.len() == new.len() {
                 // The last of its kind has moved. Several could have moved in any order.
-                let trust = if old.len() == 1 { Trust::IfSameLine } else { Trust::Doubted };
+                // One with other trimmings reads like a deleted twin and a pasted one.
+                let has_moved = old.len() == 1 && self.old[old[0]].trimmings == self.new[new[0]].trimmings;
+                let trust = if has_moved { Trust::IfSameLine } else { Trust::Doubted };
                 old.into_iter().zip(new).for_each(|(old, new)| self.link(old, new, trust));
             } else {
                 old.into_iter().for_each(|old| self.fates[old] = Fate::Ambiguous);

@@ -60,9 +60,9 @@ impl Node {
         self.words.len() == 1 && self.values.len() == 1
     }
 
-    /// All that it holds, with its trimmings.
-    pub fn verbatim(&self) -> Hash {
-        self.exact.and(self.trimmings)
+    /// All that it holds apart from its values, with its trimmings.
+    pub fn trimmed_shape(&self) -> Hash {
+        self.shape.and(self.trimmings)
     }
 }
 
