@@ -101,7 +101,7 @@ fn main() -> ExitCode {
         return exit_code(outcome, &Shell::default());
     }
     #[cfg(unix)]
-    if running::guard::keep_watch(&words) {
+    if family::guard::keep_watch(&words) {
         return ExitCode::SUCCESS;
     }
     // Cargo passes the subcommand's name, and a direct call need not.

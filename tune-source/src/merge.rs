@@ -22,6 +22,18 @@ pub fn opening(text: &str) -> Option<usize> {
     markers(text).find(|&offset| text[offset..].starts_with('<'))
 }
 
+/// The text with only the first side of each conflict. All else in a conflict becomes blank lines.
+pub fn first_sides(text: &str) -> String {
+    let mut is_other_side = false;
+    let mut kept = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        let marker = markers(line).next().map(|offset| line.as_bytes()[offset]);
+        is_other_side = marker.map_or(is_other_side, |sign| matches!(sign, b'|' | b'='));
+        kept += if marker.is_some() || is_other_side { "\n" } else { line };
+    }
+    kept
+}
+
 /// Where each line starts that looks like a marker.
 fn markers(text: &str) -> impl Iterator<Item = usize> {
     let starts = std::iter::once(mark_length(text)).chain(text.match_indices('\n').map(|(offset, _)| offset + 1));

@@ -41,12 +41,15 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
     let shell = Shell::with_quiet(parsed.is_quiet);
     // Where cargo finds no workspace, it is about to say so itself.
     let workspace = workspace::at(parsed.manifest_path.as_deref());
-    if let Some(Err(error)) = workspace.as_ref().map(|workspace| remember(workspace, subcommand, &parsed)) {
-        shell.warn(format_args!("Apply's check will not know of this build: {error}"));
-    }
+    let remember = |workspace: &Workspace, program: Option<&str>| {
+        if let Err(error) = remember(workspace, subcommand, &parsed, program) {
+            shell.warn(format_args!("Apply's check will not know of this build: {error}"));
+        }
+    };
+    workspace.iter().for_each(|workspace| remember(workspace, None));
     let workspace = workspace.filter(|_| subcommand != "build");
     if let Some(workspace) = workspace.clone().filter(|_| subcommand == "run") {
-        return running::run(workspace, &parsed, &shell);
+        return running::run(workspace.clone(), &parsed, &shell, |program| remember(&workspace, Some(program)));
     }
     let (mut command, _) = running::cargo_command(subcommand, &parsed, Edits::Pending, &shell)?;
     command.args(&parsed.rest);
@@ -57,7 +60,7 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
 }
 
 /// Apply checks edits with the same command.
-fn remember(workspace: &Workspace, subcommand: &str, words: &Words) -> Result<()> {
+fn remember(workspace: &Workspace, subcommand: &str, words: &Words, program: Option<&str>) -> Result<()> {
     let here = std::env::current_dir()?.canonicalize()?;
     let options = words.build.iter().map(|word| word.display().to_string());
     let command = CargoCommand {
@@ -69,7 +72,7 @@ fn remember(workspace: &Workspace, subcommand: &str, words: &Words) -> Result<()
         target_folder: words.target_folder.clone(),
         is_apart: !words.is_dev(),
     };
-    Ok(LastRun::save_command(workspace, command)?)
+    Ok(LastRun::save_command(workspace, program, command)?)
 }
 
 fn with_host(workspace: Workspace, is_auto: bool, mut command: Command) -> Result<Outcome> {

@@ -3,6 +3,8 @@
 //! They stay in our process group, where the terminal and the shell's job control expect them. So they are
 //! found by their parents, and orphans by a variable that they have inherited.
 
+pub mod guard;
+
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};
 use std::io;
@@ -12,6 +14,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::{Signal, kill};
 use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind};
 
+use guard::Guard;
 use newcomers::Newcomers;
 
 pub struct Family {
@@ -19,23 +22,28 @@ pub struct Family {
     mark: Option<OsString>,
     newcomers: Newcomers,
     members: HashSet<Pid>,
+    /// It cannot be started once our own file has been replaced, and the child runs all the same.
+    guard: Option<Guard>,
 }
 
 impl Family {
     /// `mark` is a variable's name and value, which the child has and no stranger does.
     pub fn start(command: &mut Command, mark: Option<(&str, &OsStr)>) -> io::Result<(Child, Self)> {
-        let family = Self::among(Newcomers::from_now_on(), mark);
-        Ok((command.spawn()?, family))
+        let guard = Guard::start(mark).ok();
+        let family = Self { guard, ..Self::among(Newcomers::from_now_on(), mark) };
+        let child = command.spawn()?;
+        family.guard.iter().for_each(|guard| guard.watch(Some(child.id())));
+        Ok((child, family))
     }
 
     /// One that another process has started, later than this process.
-    pub fn marked(mark: (&str, &OsStr)) -> Self {
-        Self::among(Newcomers::since_our_start(), Some(mark))
+    fn of_another(mark: Option<(&str, &OsStr)>) -> Self {
+        Self::among(Newcomers::since_our_start(), mark)
     }
 
     fn among(newcomers: Newcomers, mark: Option<(&str, &OsStr)>) -> Self {
         let mark = mark.map(|(name, value)| [name.as_ref(), value].join("=".as_ref()));
-        Self { mark, newcomers, members: HashSet::new() }
+        Self { mark, newcomers, members: HashSet::new(), guard: None }
     }
 
     /// `head` is the program itself, unless it has ended. Says whether there was anybody to ask.
@@ -60,6 +68,8 @@ impl Family {
     pub fn kill(&mut self) -> bool {
         self.find_members();
         self.send(Signal::SIGKILL);
+        // A stranger may get the head's id.
+        self.guard.iter().for_each(|guard| guard.watch(None));
         !self.members.is_empty()
     }
 

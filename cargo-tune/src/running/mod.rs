@@ -2,8 +2,6 @@
 
 mod aside;
 mod builder;
-#[cfg(unix)]
-pub mod guard;
 mod inputs;
 #[cfg_attr(unix, path = "unix/modes.rs")]
 #[cfg_attr(windows, path = "windows/modes.rs")]
@@ -33,7 +31,8 @@ use crate::signals::Signals;
 use crate::words::Words;
 use crate::{child, hosting};
 
-pub fn run(workspace: Workspace, words: &Words, shell: &Shell) -> Result<Outcome> {
+/// `on_built` is given the program's name, once cargo has told it.
+pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl FnOnce(&str)) -> Result<Outcome> {
     let prepared = Prepared::first(words, shell)?;
     let root = workspace.root().to_owned();
     let (started, own_host) = mpsc::channel();
@@ -47,7 +46,10 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell) -> Result<Outcome
     let builder = Builder { words, runner, variable, note: scratch.path().join("launch") };
     let status = match builder.build_first(prepared, &signals)? {
         Ok(_) if signals.is_interrupted_since(began) => return Ok(Outcome::Status(INTERRUPTED)),
-        Ok(built) => Supervisor::start(builder, built, scratch.path().join("panic"), signals, find_host)?.run(),
+        Ok(built) => {
+            on_built(&built.name());
+            Supervisor::start(builder, built, scratch.path().join("panic"), signals, find_host)?.run()
+        }
         Err(status) => status,
     };
     if let Ok(host) = own_host.try_recv() {

@@ -11,12 +11,9 @@ use anyhow::{Context, Result};
 use tune_agent::panics::PANIC_FILE;
 
 use super::overhearing::Overhearing;
+use crate::child::{GRACE, KILL_PATIENCE, wait_until};
 use crate::family::Family;
 
-/// How long a program has to end by itself once it was asked to.
-pub const GRACE: Duration = Duration::from_secs(2);
-/// A process that is stuck in a driver outlasts even a kill.
-pub const KILL_PATIENCE: Duration = Duration::from_secs(5);
 /// A program that runs on for this long after a panic has survived it.
 const PANIC_LASTS: Duration = Duration::from_secs(10);
 
@@ -87,11 +84,4 @@ fn recent_panic(file: &Path) -> Option<String> {
     let age = file.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
     let message = fs::read_to_string(file).ok().filter(|_| age < PANIC_LASTS)?;
     Some(message.trim_end().to_owned())
-}
-
-pub fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
-    let deadline = Instant::now() + patience;
-    while !is_done() && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_millis(1));
-    }
 }

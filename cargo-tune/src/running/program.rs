@@ -10,8 +10,6 @@ use anyhow::Result;
 use tune_host::Crash;
 use tune_host::supervisors::News;
 
-#[cfg(unix)]
-use super::guard::Guard;
 use super::process::{Ending, Process};
 use super::remote::{Event, Remote};
 use super::terminal::Terminal;
@@ -28,8 +26,6 @@ pub struct Program {
     pub terminal: Terminal,
     pub signals: Signals,
     process: Process,
-    #[cfg(unix)]
-    guard: Guard,
     panic_file: PathBuf,
     /// Set while it has crashed, and we stay for the panel.
     crashed: Option<Crashed>,
@@ -54,30 +50,9 @@ impl Program {
         is_quiet: bool,
     ) -> Result<Self> {
         let terminal = Terminal::save();
-        #[cfg(unix)]
-        let guard = anyhow::Context::context(Guard::start(&panic_file), "cannot start the program's guard")?;
         let process = Process::start(command, &panic_file, false, tell_of_end(&events))?;
-        let program = Self {
-            remote,
-            terminal,
-            signals,
-            process,
-            #[cfg(unix)]
-            guard,
-            panic_file,
-            crashed: None,
-            events,
-            is_quiet,
-        };
-        program.follow(Some(program.process.id));
-        Ok(program)
-    }
-
-    /// Names the process that signals are passed on to, and that must not outlive us.
-    fn follow(&self, id: Option<u32>) {
-        self.signals.pass_to(id);
-        #[cfg(unix)]
-        self.guard.watch(id);
+        signals.pass_to(Some(process.id));
+        Ok(Self { remote, terminal, signals, process, panic_file, crashed: None, events, is_quiet })
     }
 
     /// It says nothing into a terminal game's screen.
@@ -100,7 +75,7 @@ impl Program {
         let overhears = self.crashed.as_ref().is_some_and(|crashed| crashed.is_unexplained);
         match Process::start(command, &self.panic_file, overhears, tell_of_end(&self.events)) {
             Ok(process) => {
-                self.follow(Some(process.id));
+                self.signals.pass_to(Some(process.id));
                 (self.process, self.crashed) = (process, None);
                 Ok(())
             }
@@ -121,7 +96,7 @@ impl Program {
     /// Reports a new crash. Gives the status to end with, once there is no reason to stay.
     pub fn check(&mut self) -> Option<ExitStatus> {
         let Ending { status, panic, printed } = self.process.ending()?.clone();
-        self.follow(None);
+        self.signals.pass_to(None);
         let has_panel = || self.remote.tell(News::None);
         if let Some(crashed) = &mut self.crashed {
             if has_panel() {

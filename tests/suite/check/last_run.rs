@@ -78,6 +78,38 @@ fn the_other_users_of_an_edit_are_checked_and_a_build_that_fails_anyway_is_left_
     assert_mentions(&apply_many_lives(&project, 3), &["src/bin/editor.rs:2:", "left out", "--features hard"]);
 }
 
+#[test]
+fn each_program_is_checked_as_it_was_last_run() {
+    let project = Project::plain(LIVES);
+    let server = format!("{}_server", project.name());
+    let target = format!("[[bin]]\nname = {server:?}\npath = \"src/server.rs\"\nrequired-features = [\"net\"]\n");
+    project.depend_on(&format!("[features]\nnet = []\nhard = []\n{target}"));
+    project.write("src/main.rs", program("any()"));
+    project.write("src/server.rs", program("all(feature = \"hard\", not(debug_assertions))"));
+    for (features, status) in [("net,hard", 3), ("net", 0)] {
+        project.tune(&["run", "--auto", "--release", "--bin", &server, "--features", features]).exits(0);
+        project.tune(&["run", "--auto", "--bin", project.name()]).exits(0);
+        let said = apply_many_lives(&project, status);
+        assert!(!said.contains("warning") && said.contains("src/server.rs:5:") == (status == 3), "{said}");
+        project.tune(&["reset"]).exits(0);
+    }
+}
+
+#[test]
+fn a_merge_in_another_file_does_not_stop_the_check() {
+    let project = Project::plain(LIVES);
+    project.write("src/main.rs", program("all()"));
+    project.tune(&["build", "--auto"]).exits(0);
+    let conflict =
+        "<<<<<<< ours\r\nfn a() {}\r\n||||||| base\r\nfn a() {\r\n=======\r\nfn a() {}\r\n>>>>>>> theirs\r\nconst";
+    let in_merge = program("all()").replace("#[cfg(all())]\nconst", conflict);
+    project.write("src/main.rs", &in_merge);
+    assert_mentions(&apply_many_lives(&project, 3), &["src/main.rs:11:"]);
+    project.tune(&["set", "LIVES", "100"]).exits(0);
+    assert!(!project.tune(&["apply"]).exits(0).stderr.contains("not checked"));
+    assert_eq!([project.source(), project.read("src/main.rs")], [LIVES.replace('3', "100"), in_merge]);
+}
+
 const SLOT: &str = r#"    let slot = tune!(1);
     #[cfg(feature = "hard")]
     let _ = if input == "pick" { [1, 2][slot] } else { 0 };

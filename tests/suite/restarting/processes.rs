@@ -97,6 +97,44 @@ fn a_kill_of_the_command_ends_the_program_and_its_children() {
     eventually(|| std::path::Path::new(&scratch).exists(), false);
 }
 
+const ENDLESS_TEST: &str = r#"#[test]
+fn endless() {
+    std::process::Command::new("sh").args(["-c", "sleep 600 & echo $PPID $! > ids"]).status().unwrap();
+    std::thread::sleep(std::time::Duration::MAX);
+}"#;
+
+/// Sends a signal to a command once `file` names some processes, and waits for those to end.
+#[track_caller]
+fn signal_ends_all(project: &Project, arguments: &[&str], signal: &str, file: &str) {
+    let _ = std::fs::remove_file(project.path(file));
+    let quiet = std::process::Stdio::null;
+    let mut command = project.tune_command(arguments).stdout(quiet()).stderr(quiet()).spawn().unwrap();
+    while !std::fs::read_to_string(project.path(file)).is_ok_and(|ids| ids.ends_with('\n')) {
+        assert_eq!(command.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    let ids = project.read(file);
+    assert!(ids.split_whitespace().all(is_running));
+    Outcome::of(Command::new("sh").args(["-c", &format!("kill -{signal} {}", command.id())])).exits(0);
+    command.wait().unwrap();
+    eventually(|| ids.split_whitespace().any(is_running), false);
+}
+
+#[test]
+fn a_kill_of_the_command_ends_its_tests_and_its_builds() {
+    let project = Project::plain(SURROUNDINGS);
+    project.write("tests/endless.rs", ENDLESS_TEST);
+    for signal in ["KILL", "TERM"] {
+        signal_ends_all(&project, &["test", "--test=endless"], signal, "ids");
+    }
+    project.write("build.rs", ENDLESS_BUILD);
+    for arguments in [&["run"][..], &["run", "--auto"], &["build", "--auto"]] {
+        for signal in ["KILL", "TERM"] {
+            signal_ends_all(&project, arguments, signal, "building");
+        }
+    }
+}
+
 #[test]
 fn a_program_that_ends_by_itself_keeps_what_it_has_started() {
     let project = Project::plain(SURROUNDINGS);

@@ -13,6 +13,7 @@ use super::layout::Layout;
 use super::passes::Passes;
 use super::{last_build, tools};
 use crate::compiling::{LIVE_BUILD, Mirror, Progress, Verdict, mark, setting};
+use crate::store::{CargoCommand, LastRun};
 use crate::{Error, Workspace};
 
 /// It is marked too, for the wrapper to switch it off.
@@ -23,58 +24,81 @@ pub struct Builder {
     pub passes: Passes,
     root: PathBuf,
     folder: PathBuf,
+    /// That of the last run, and then one for each earlier run of `passes`.
+    setups: Vec<Setup>,
+    /// Two checks must not share the mirror.
+    _lock: File,
+}
+
+/// How cargo is called for the passes of one run.
+struct Setup {
     cargo: Cargo,
     /// They come after the user's, and so outrank them.
     options: Vec<String>,
-    /// Two checks must not share the mirror.
-    _lock: File,
 }
 
 impl Builder {
     /// `edited` are the files that will differ from the user's.
     pub fn new(workspace: &Workspace, edited: &[&Path], progress: Progress<'_>) -> Result<Self, Error> {
         let root = crate::paths::plain(workspace.root());
-        let (cargo, layout, last) = last_build::recall(workspace)?;
+        let (cargo, layout, last) = last_build::recall(workspace, LastRun::load(workspace, None))?;
         let (folder, lock) = take_folder(&layout.target_folder, progress)?;
-        let profile = last.as_ref().and_then(|last| last.profile.as_deref()).unwrap_or("dev");
-        let mut build_folder = layout.build_folder.clone();
-        if last.as_ref().is_some_and(|last| last.is_apart) {
-            build_folder.push(LIVE_BUILD);
-        }
-        let mut options = vec![
-            format!("--target-dir={}", folder.join("target").display()),
-            setting("build.build-dir", &build_folder),
-            setting("build.rustc-wrapper", &tools::wrapper(&cargo, &folder)?),
-        ];
-
-        // Cargo would take another checkout's files, in a shared build folder, for this one's.
+        let wrapper = tools::wrapper(&cargo, &folder)?;
         let names = packages(&cargo, &layout, edited)?;
-        options.extend(names.iter().map(|name| mark(profile, name, ("check", &root))));
-        if !names.contains(RUNTIME) {
-            options.push(mark(profile, RUNTIME, "check"));
+        let setup = |cargo, layout: &Layout, command: Option<&CargoCommand>| {
+            let mut build_folder = layout.build_folder.clone();
+            if command.is_some_and(|command| command.is_apart) {
+                build_folder.push(LIVE_BUILD);
+            }
+            let mut options = vec![
+                format!("--target-dir={}", folder.join("target").display()),
+                setting("build.build-dir", &build_folder),
+                setting("build.rustc-wrapper", &wrapper),
+            ];
+            // Cargo would take another checkout's files, in a shared build folder, for this one's.
+            options.extend(names.iter().map(|name| mark(profile_of(command), name, ("check", &root))));
+            if !names.contains(RUNTIME) {
+                options.push(mark(profile_of(command), RUNTIME, "check"));
+            }
+            Setup { cargo, options }
+        };
+
+        let common = cargo.setting_options().chain([format!("--profile={}", profile_of(last.as_ref()))]).collect();
+        let mut setups = vec![setup(cargo, &layout, last.as_ref())];
+        let mut passes = Passes::new(last.clone(), common, &layout, edited);
+        for program in layout.affected(edited).into_iter().filter(|target| target.kind == "bin") {
+            let Some(run) = LastRun::load(workspace, Some(&program.name)) else { continue };
+            let (cargo, layout, command) = last_build::recall(workspace, Some(run))?;
+            if let Some(command) = command.filter(|command| Some(command) != last.as_ref()) {
+                setups.push(setup(cargo, &layout, Some(&command)));
+                passes.add_earlier(program.root, command);
+            }
         }
-        let common = cargo.setting_options().chain([format!("--profile={profile}")]).collect();
-        let passes = Passes::new(last, common, &layout, edited);
-        Ok(Self { mirror: Mirror { base: folder.join("source") }, passes, root, folder, cargo, options, _lock: lock })
+        Ok(Self { mirror: Mirror { base: folder.join("source") }, passes, root, folder, setups, _lock: lock })
     }
 
     /// `texts` holds every Rust file, since cargo notices a change only by a file's time.
     pub fn build(&mut self, texts: &BTreeMap<PathBuf, String>, progress: Progress<'_>) -> Result<Verdict, Error> {
         self.mirror.update(&self.root, texts)?;
-        self.passes.run(|words| {
-            let mut cargo = self.cargo.command();
-            cargo.args(words).arg(if words[0] == "test" { "--no-run" } else { "--keep-going" }).args(&self.options);
+        self.passes.run(|run, words| {
+            let setup = &self.setups[run];
+            let mut cargo = setup.cargo.command();
+            cargo.args(words).arg(if words[0] == "test" { "--no-run" } else { "--keep-going" }).args(&setup.options);
             // These would outrank our wrapper, or come between it and rustc.
             cargo.env_remove("RUSTC_WRAPPER").env("RUSTC_WORKSPACE_WRAPPER", "");
             let mut verdict = Verdict::of(cargo, progress)?;
             let has_only_warnings = verdict.errors.is_empty() && !verdict.lints.is_empty();
-            if has_only_warnings && tools::denies_warnings(&self.cargo, &self.folder)? {
+            if has_only_warnings && tools::denies_warnings(&setup.cargo, &self.folder)? {
                 verdict.errors.append(&mut verdict.lints);
                 verdict.is_success = false;
             }
             Ok(verdict)
         })
     }
+}
+
+fn profile_of(command: Option<&CargoCommand>) -> &str {
+    command.and_then(|command| command.profile.as_deref()).unwrap_or("dev")
 }
 
 /// The names of the members, and of the path dependencies that hold `edited` files.

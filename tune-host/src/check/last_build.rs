@@ -8,10 +8,10 @@ use crate::store::{BuiltProgram, CargoCommand, LastRun, Witness};
 use crate::{Error, Workspace, paths};
 
 /// Cargo as it was run then, what it says about the workspace, and what it was asked for if that is known.
-pub fn recall(workspace: &Workspace) -> Result<(Cargo, Layout, Option<CargoCommand>), Error> {
+pub fn recall(workspace: &Workspace, run: Option<LastRun>) -> Result<(Cargo, Layout, Option<CargoCommand>), Error> {
     let root = paths::plain(workspace.root());
     let today = Cargo { folder: root.clone(), ..Cargo::default() };
-    let Some(LastRun { variables, known_from, .. }) = LastRun::load(workspace) else {
+    let Some(LastRun { variables, known_from, .. }) = run else {
         return Layout::ask(&today, &root).map(|layout| (today, layout, None));
     };
     let mut cargo = Cargo { variables, ..today.clone() };

@@ -35,7 +35,7 @@ pub struct Target {
     /// `bin`, `example`, `test`, `bench` or `custom-build`. Any other is that of a library.
     pub kind: String,
     pub root: PathBuf,
-    needs_features: bool,
+    pub needs_features: bool,
 }
 
 impl Layout {
@@ -65,7 +65,7 @@ impl Layout {
         around.max_by_key(|package| &package.folder)
     }
 
-    /// The targets that a change to `files` can break, less those that are built only with certain features.
+    /// The targets that a change to `files` can break.
     pub fn affected(&self, files: &[&Path]) -> BTreeSet<Target> {
         let mut targets = BTreeSet::new();
         let mut waiting = Vec::new();
@@ -89,7 +89,7 @@ impl Layout {
                 waiting.extend(self.packages.iter().filter(|user| user.uses.contains(&package.folder)));
             }
         }
-        targets.into_iter().filter(|target| !target.needs_features).cloned().collect()
+        targets.into_iter().cloned().collect()
     }
 }
 

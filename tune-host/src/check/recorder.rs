@@ -14,6 +14,8 @@ use crate::store::{BuiltProgram, LastRun, Witness};
 pub(crate) struct Recorder<'a> {
     workspace: &'a Workspace,
     program: BuiltProgram,
+    /// The name of its executable. A page's word is not taken for that of a file.
+    name: Option<String>,
 }
 
 impl<'a> Recorder<'a> {
@@ -22,7 +24,7 @@ impl<'a> Recorder<'a> {
         let executable = Path::new(&hello.clues.executable);
         let is_ours = if is_page {
             // A module does not know who built it.
-            LastRun::load(workspace).is_some_and(|run| matches!(run.known_from, Witness::Command(_)))
+            LastRun::load(workspace, None).is_some_and(|run| matches!(run.known_from, Witness::Command(_)))
         } else {
             hello.is_launched || executable.ancestors().any(|folder| folder.ends_with(LIVE_PRODUCTS))
         };
@@ -31,7 +33,8 @@ impl<'a> Recorder<'a> {
         }
         let package = hello.clues.package.clone();
         let program = BuiltProgram { executable: executable.to_owned(), package, ..BuiltProgram::default() };
-        let mut recorder = Self { workspace, program };
+        let name = executable.file_stem().filter(|_| !is_page).map(|stem| stem.display().to_string());
+        let mut recorder = Self { workspace, program, name };
         if let Origin::Site { description } = &hello.clues.origin {
             recorder.learn(description);
         }
@@ -59,6 +62,10 @@ impl<'a> Recorder<'a> {
 
     fn save(&self) {
         // The session reports a store that cannot be written, and no edit could then be applied.
-        let _ = LastRun::save(self.workspace, Witness::Program(self.program.clone()));
+        let save = |name| drop(LastRun::save(self.workspace, name, Witness::Program(self.program.clone())));
+        save(None);
+        if let Some(name) = &self.name {
+            save(Some(name));
+        }
     }
 }

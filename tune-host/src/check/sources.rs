@@ -6,6 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use tune_source::patch::{self, Patch};
+use tune_source::{Document, merge};
 
 use super::cargo::first_error;
 use super::definitions::{Definitions, Region};
@@ -31,7 +32,7 @@ impl Sources {
             replacements.iter().map(|one| (&*one.place.file.real, &*one.place.file.document.text)).collect();
         let read = |path: PathBuf| {
             let real = path.canonicalize().ok()?;
-            let text = planned.get(&*real).map(|&text| text.to_owned()).or_else(|| fs::read_to_string(&path).ok())?;
+            let text = planned.get(&*real).map(|&text| text.to_owned()).or_else(|| compiled_text(&path))?;
             Some(Source { name: workspace.name_of(&path), path: crate::paths::plain(&path), real, text })
         };
         let mut paths = BTreeSet::from_iter(workspace.walk().files);
@@ -41,7 +42,7 @@ impl Sources {
 
     /// Whether no file was saved with other text since.
     pub fn are_current(&self) -> bool {
-        self.0.iter().all(|source| fs::read(&source.path).is_ok_and(|now| now == source.text.as_bytes()))
+        self.0.iter().all(|source| compiled_text(&source.path).is_some_and(|now| now == source.text))
     }
 
     fn definitions(&self) -> Definitions<'_> {
@@ -58,6 +59,13 @@ impl Sources {
         let is_edited = |source: &&Source| replacements.iter().any(|one| one.place.file.real == source.real);
         self.0.iter().filter(is_edited).map(|source| &*source.path).collect()
     }
+}
+
+/// A merge's markers would fail every build, and leave the edits of other files unjudged.
+fn compiled_text(path: &Path) -> Option<String> {
+    let text = fs::read_to_string(path).ok()?;
+    let is_in_merge = merge::opening(&text).is_some() && Document::rust(text.clone()).is_err();
+    Some(if is_in_merge { merge::first_sides(&text) } else { text })
 }
 
 /// Tells what a build of some of the edits is to compile, and which of them its errors are about.

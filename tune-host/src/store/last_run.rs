@@ -1,4 +1,6 @@
 //! `.tune/last-run.json`: how the project was last built, so that Apply's check can build it the same way.
+//!
+//! `.tune/last-runs/` has such a file for each program, since a server may have other features than its client.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,6 +12,7 @@ use super::{folder, line};
 use crate::{Error, Workspace};
 
 const NAME: &str = "last-run.json";
+const OF_PROGRAMS: &str = "last-runs";
 const FORMAT: u64 = 1;
 /// The variables that choose the toolchain and its flags. Cargo's others may hold a registry's token.
 const VARIABLES: [&str; 5] = ["CARGO", "CARGO_ENCODED_RUSTFLAGS", "RUSTC", "RUSTFLAGS", "RUSTUP_TOOLCHAIN"];
@@ -31,7 +34,7 @@ pub(crate) enum Witness {
 }
 
 /// What `cargo tune run`, `build` or `test` asked of cargo.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CargoCommand {
     /// Where it was given. Inside the workspace, that is relative to the root.
     pub folder: PathBuf,
@@ -62,32 +65,40 @@ pub(crate) struct BuiltProgram {
 }
 
 impl LastRun {
-    pub(crate) fn load(workspace: &Workspace) -> Option<Self> {
-        let bytes = fs::read(workspace.store_folder().join(NAME)).ok()?;
+    /// That of one `program`, or else the latest of all.
+    pub(crate) fn load(workspace: &Workspace, program: Option<&str>) -> Option<Self> {
+        let bytes = fs::read(path_of(&workspace.store_folder(), program)).ok()?;
         line::parse::<Self>(&bytes).filter(|run| run.format == FORMAT)
     }
 
-    /// Remembers a command that this process is about to give.
-    pub fn save_command(workspace: &Workspace, command: CargoCommand) -> Result<(), Error> {
-        Self::save(workspace, Witness::Command(command))
+    /// Remembers a command that this process is about to give, or that has built `program`.
+    pub fn save_command(workspace: &Workspace, program: Option<&str>, command: CargoCommand) -> Result<(), Error> {
+        Self::save(workspace, program, Witness::Command(command))
     }
 
     /// Takes no lock, since a program is waiting to start.
-    pub(crate) fn save(workspace: &Workspace, known_from: Witness) -> Result<(), Error> {
+    pub(crate) fn save(workspace: &Workspace, program: Option<&str>, known_from: Witness) -> Result<(), Error> {
         let is_kept = |name: &str| VARIABLES.contains(&name) || PREFIXES.iter().any(|prefix| name.starts_with(prefix));
         let texts = env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
         let variables = texts.filter(|(name, _)| is_kept(name)).collect();
         let store = workspace.store_folder();
         let text = serde_json::to_vec(&Self { format: FORMAT, variables, known_from });
-        text.map_err(Into::into).and_then(|text| replace(&store, &text)).map_err(Error::io("write to", &store))
+        text.map_err(Into::into)
+            .and_then(|text| replace(&store, &path_of(&store, program), &text))
+            .map_err(Error::io("write to", &store))
     }
 }
 
-fn replace(store: &Path, text: &[u8]) -> std::io::Result<()> {
+fn path_of(store: &Path, program: Option<&str>) -> PathBuf {
+    program.map_or_else(|| store.join(NAME), |program| store.join(OF_PROGRAMS).join(format!("{program}.json")))
+}
+
+fn replace(store: &Path, path: &Path, text: &[u8]) -> std::io::Result<()> {
     if !store.is_dir() {
         folder::create(store)?;
     }
+    fs::create_dir_all(path.parent().unwrap_or(store))?;
     let draft = store.join(format!(".{NAME}.{}", process::id()));
-    let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, store.join(NAME)));
+    let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, path));
     written.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
