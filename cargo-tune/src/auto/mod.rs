@@ -19,6 +19,7 @@ pub mod redirect;
 mod report;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -232,6 +233,14 @@ impl Build<'_> {
                 text += &file.document.digest().stamp();
             }
             texts.extend(file.paths().map(|path| (path.clone(), text.clone())));
+        }
+        // Only the folders around a text are brought up to date. A package has none if its root has a merge conflict.
+        let surveyed: HashSet<usize> = self.survey.files.iter().map(|file| file.package).collect();
+        for (_, package) in self.survey.metadata.packages.iter().enumerate().filter(|(it, _)| !surveyed.contains(it)) {
+            let manifest = self.survey.workspace.path_of(package.manifest_path.as_str());
+            let text =
+                fs::read_to_string(&manifest).with_context(|| format!("cannot read {}", package.manifest_path))?;
+            texts.insert(manifest, text);
         }
         self.mirror.update(self.survey.workspace.root(), &texts)?;
         let mut cargo = self.compile_only();

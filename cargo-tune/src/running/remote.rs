@@ -30,6 +30,8 @@ pub struct Remote {
     offer: Mutex<Offer>,
     /// Those of the latest build.
     inputs: Mutex<Inputs>,
+    /// The panel's address, as it was last printed.
+    printed: Mutex<String>,
     writer: Mutex<Option<Box<dyn Write + Send>>>,
     /// The present host's answers to news.
     answers: Mutex<Option<Receiver<bool>>>,
@@ -50,7 +52,13 @@ impl Remote {
         events: Sender<Event>,
     ) -> Arc<Self> {
         let (offer, inputs) = (Mutex::new(offer), Mutex::new(inputs));
-        let remote = Arc::new(Self { offer, inputs, writer: Mutex::default(), answers: Mutex::default() });
+        let remote = Arc::new(Self {
+            offer,
+            inputs,
+            printed: Mutex::default(),
+            writer: Mutex::default(),
+            answers: Mutex::default(),
+        });
         // Before the program starts, so that whoever sees it run can restart it.
         let mut incoming = find_host().and_then(|address| remote.join(&address));
         let listener = remote.clone();
@@ -63,6 +71,8 @@ impl Remote {
                 incoming = find_host().and_then(|address| listener.join(&address));
             }
         });
+        // The host has then taken in the offer.
+        remote.tell(News::None);
         remote
     }
 
@@ -75,6 +85,9 @@ impl Remote {
         let mut present = lock(&self.writer);
         supervisors::send(&mut writer, &*lock(&self.offer)).ok()?;
         *present = Some(writer);
+        if std::mem::replace(&mut *lock(&self.printed), address.to_owned()) != address {
+            tune_agent::say(address);
+        }
         Some(Incoming { reader, answers })
     }
 

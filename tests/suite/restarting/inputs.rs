@@ -97,3 +97,38 @@ pub fn show(_: &str) -> String { format!("{} {:?}", outside::NAME, option_env!("
     eventually(|| game.show(), "b Some(\"3\")");
     game.finish();
 }
+
+#[test]
+fn what_a_restart_has_built_is_not_built_again() {
+    let project = Project::plain("pub fn show(_: &str) -> String {\n    [(); 2].len().to_string()\n}\n");
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    project.edit("[(); 2]", "[(); 3]");
+    assert!(restart(&game.api()));
+    assert!(!restart(&game.api()));
+    assert_eq!(game.show(), "3");
+}
+
+#[test]
+fn a_root_file_that_cannot_be_read_fails_the_build() {
+    let project = Project::plain("pub fn show(_: &str) -> String {\n    2.to_string()\n}\n");
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    let main = project.read("src/main.rs");
+    let in_merge = format!("<<<<<<< ours\n=======\nfn more() {{}}\n>>>>>>> theirs\n{main}").into_bytes();
+    for broken in [in_merge, [b"// \xff\n", main.as_bytes()].concat()] {
+        project.write("src/main.rs", broken);
+        tune_tests::assert_mentions(&project.tune(&["restart"]).exits(101).stderr, &["src/main.rs"]);
+        assert_eq!(game.show(), "2");
+        project.write("src/main.rs", &main);
+        project.tune(&["restart"]).exits(0);
+    }
+}
+
+#[test]
+fn a_program_that_reads_no_live_value_has_a_panel() {
+    let project =
+        Project::plain("const N: usize = 2;\npub fn show(_: &str) -> String {\n    [(); N].len().to_string()\n}\n");
+    let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
+    game.set("N", "3");
+    assert!(restart(&game.api()));
+    assert_eq!(game.show(), "3");
+}

@@ -89,6 +89,7 @@ impl Verdict {
                 if matches!(text(&json["profile"]["opt_level"]), "2" | "3") {
                     self.optimised_roots.extend(self.roots.last().cloned());
                 }
+                self.artifacts.push(line.to_owned());
                 self.executable = json["executable"].as_str().map(PathBuf::from).or(self.executable.take());
             }
             _ => {}

@@ -105,10 +105,12 @@ impl Session {
             launch.built.edits.clone_from(&program.compiled.edits);
             self.feed.all_changed();
         }
-        // Whoever restarts a program knows the address, and the lines would land in a terminal game's screen.
+        // `cargo tune run` prints the address itself, since its program may never read a value.
+        let needs_address = !link.is_page && launch.is_none();
+        // Whoever restarts a program knows the rest, and the lines would land in a terminal game's screen.
         let is_restart = launch.is_some_and(|launch| std::mem::take(&mut launch.expects_program));
         if self.greeted.insert((hello.process, hello.clues.executable.clone())) && (link.is_page || !is_restart) {
-            if !link.is_page {
+            if needs_address {
                 link.say(&address.clone().unwrap_or_else(|reason| format!("the panel is not running: {reason}")));
             }
             let restored = restored::describe(&program, &self.project);
