@@ -42,4 +42,9 @@ fn a_missing_edit_is_not_restored_and_a_dropped_one_is_named() {
     assert_eq!(game.first, "5 4 7");
     assert_mentions(&game.message("`LANES`"), &["is 5 in this build, not 3", "no longer in force"]);
     assert!(!game.finish().iter().any(|line| line.contains("ROWS") || line.contains("restored")));
+
+    project.tune(&["set", "LANES", "6"]).exits(0);
+    let mut game = project.launch(&program);
+    game.message("is 5 in this build, not 6");
+    assert_eq!(game.finish().iter().filter(|line| line.contains("`LANES`")).count(), 1);
 }

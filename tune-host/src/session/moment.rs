@@ -1,6 +1,6 @@
 //! The source and the edits as they were when a program was built or started, and what has changed since.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -62,7 +62,8 @@ impl Moment {
         let saved_ids = saved.flat_map(SourceFile::places).map(|place| place.id());
         let mut entries = project.pending();
         entries.extend(project.entries_of(self.edits.keys().copied().chain(saved_ids)));
-        entries.retain(|entry| self.differs(entry));
+        let mut seen = HashSet::new();
+        entries.retain(|entry| seen.insert(entry.id) && self.differs(entry));
         entries
     }
 
