@@ -334,8 +334,11 @@ fn a_copy_with_other_options_does_not_take_the_edit_of_a_field_that_moved() {
     let sea = field("sea", "«0.1»", options);
     for other in [r#"color, group_2 = "Colours""#, r#"color, group = "group_2""#] {
         let copy = field("sea", "0.1", other);
-        for gap in 0..=5 {
-            let mut fields = vec![&*sky, &sea, &hills, &sun, &grass];
+        // Swapped, swapped past a field that was renamed, and moved.
+        let peaks = hills.replace("hills", "peaks");
+        let orders = [[&sky, &sea, &hills, &sun], [&sky, &sea, &peaks, &sun], [&sky, &sea, &sun, &hills]];
+        for (order, gap) in orders.iter().flat_map(|order| (0..=5).map(move |gap| (order, gap))) {
+            let mut fields: Vec<&str> = order.iter().map(|field| field.as_str()).chain([&*grass]).collect();
             fields.insert(gap, &copy);
             let sandbox = tuned(&format!("fn f() {{ Self {{\n{sky}{sun}{hills}{sea}{grass}}} }}"), &[]);
             let after = format!("fn f() {{ Self {{\n{}}} }}", fields.concat());
