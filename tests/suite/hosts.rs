@@ -2,8 +2,10 @@
 #![cfg(unix)]
 
 mod applying;
+mod crowds;
 mod failing;
 mod first_reads;
+mod forks;
 mod pages;
 mod remote;
 mod sharing;

@@ -19,7 +19,8 @@ pub use process::clock::start as start_clock;
 pub use process::liveness::is_live;
 pub use process::say::{on_message, say};
 pub use process::starting::{start, start_early};
-pub use process::{auto, panics, threads};
+pub use process::unshared::Unshared;
+pub use process::{auto, forks, panics, threads};
 pub use sync::lock;
 
 /// For [`read`]. In the shim it is `None` until the agent is handed over.
@@ -42,7 +43,8 @@ pub const SOURCE: &[(&str, &str)] = with_texts!(
     "board/common.rs" "board/history.rs" "board/mod.rs" "board/pulse.rs" "board/reloads.rs" "board/sites.rs"
     "board/texts.rs" "board/tracking.rs" "board/uses.rs" "lib.rs" "link/calls.rs" "link/dial.rs" "link/extension.rs"
     "link/latest_host.rs" "link/message.rs" "link/mod.rs" "link/plot.rs" "link/receiver.rs" "link/search.rs"
-    "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/liveness.rs"
+    "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/ending.rs"
+    "process/forks.rs" "process/liveness.rs" "process/unshared.rs"
     "process/mod.rs" "process/panics.rs" "process/program.rs" "process/say.rs" "process/starting.rs"
     "process/threads.rs" "read/arena.rs" "read/before_main.rs" "read/constant.rs" "read/description.rs"
     "read/edits.rs" "read/list.rs" "read/loops.rs" "read/mod.rs" "read/protocol.rs" "read/slot.rs" "read/uses.rs"

@@ -1,10 +1,10 @@
 //! Starts a host, in a program or in the command line, and runs the session's thread.
 
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, PipeReader, PipeWriter};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use tune_agent::{Stream, threads};
+use tune_agent::{Stream, Unshared, forks, threads};
 
 use crate::http::Listener;
 use crate::hub::Hub;
@@ -42,7 +42,7 @@ impl Host {
 
     /// Starts a host for this program, and gives the agent's end of the link to it.
     pub fn embed(workspace: Workspace) -> io::Result<Option<Stream>> {
-        let ((from_host, to_agent), (from_agent, to_host)) = (io::pipe()?, io::pipe()?);
+        let ((from_host, to_agent), (from_agent, to_host)) = (pipe()?, pipe()?);
         let Some(Self { hub, .. }) = Self::start_after(Project::unread(workspace), GREETING_PATIENCE)? else {
             return Ok(None);
         };
@@ -91,6 +91,10 @@ impl Host {
     pub fn finish(&self) {
         self.hub.with_session(Session::save_types);
     }
+}
+
+fn pipe() -> io::Result<(Unshared<PipeReader>, Unshared<PipeWriter>)> {
+    forks::hold_off(|| io::pipe().map(|(reader, writer)| (Unshared::new(reader), Unshared::new(writer))))
 }
 
 /// Tells the session of saves, of other writers and of what programs say.

@@ -71,6 +71,9 @@ pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
 
 /// The host is nobody's child afterwards, so a program that waits for its children does not wait for it.
 fn start_in_background() -> Result<Outcome> {
+    // It would keep the program's pipes, sockets and locks open after the program has ended.
+    #[cfg(unix)]
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
     let mut serve = Command::new(std::env::current_exe()?);
     serve.args(["serve", "--until-idle"]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut host = serve.spawn().context("cannot start a host")?;

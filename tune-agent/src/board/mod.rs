@@ -23,7 +23,7 @@ pub use reloads::{FileName, Landing, Reload};
 use sites::Sites;
 
 use crate::link::message::{Setting, Up};
-use crate::lock;
+use crate::{forks, lock};
 
 /// Until the program calls `frame()`, changes land at once.
 const UNFRAMED: u8 = 0;
@@ -52,6 +52,23 @@ pub(crate) struct Board {
 /// No read takes this lock, and it is never held over I/O or the program's own code.
 pub(crate) fn board() -> MutexGuard<'static, Board> {
     lock(&BOARD)
+}
+
+/// For the program's threads. In a forked child nothing changes, and the lock's holder may be gone.
+fn board_unless_forked() -> Option<MutexGuard<'static, Board>> {
+    (!forks::is_child()).then(board)
+}
+
+/// In a new child, sends the next read or `frame()` down its cold path, where it says that nothing will change.
+/// It neither waits nor allocates.
+#[cfg(all(unix, not(target_family = "wasm")))]
+pub(crate) fn freeze() {
+    FRAMES.store(WAITING, Release);
+    // Those of other threads never end.
+    COMMON.clock.tracks.store(tracking::own_tracks(), Release);
+    if let Ok(mut board) = BOARD.try_lock() {
+        board.sites.trap_without_adopting();
+    }
 }
 
 impl Board {
@@ -89,12 +106,14 @@ impl Board {
 
 /// Lands a new version of a file, now or at the next `frame()`.
 pub fn submit_reload(reload: Reload) {
-    board().submit(Vec::new(), vec![reload]);
+    if let Some(mut board) = board_unless_forked() {
+        board.submit(Vec::new(), vec![reload]);
+    }
 }
 
 /// Drops the values that reloads have replaced. Their `Drop` is the program's code, so no lock may be held.
 pub fn drop_replaced() {
-    let replaced = board().reloads.take_spent();
+    let replaced = board_unless_forked().map(|mut board| board.reloads.take_spent());
     drop(replaced);
 }
 
@@ -106,8 +125,10 @@ pub fn frame() -> Option<Box<Landed>> {
 
 #[cold]
 fn land_staged() -> Option<Box<Landed>> {
-    let mut board = board();
+    forks::explain_in_child();
+    let board = board_unless_forked();
     FRAMES.store(IDLE, Release);
+    let mut board = board?;
     let changed = board.land_values();
     board.reloads.land();
     let (files, names_in_files) = board.reloads.take_landed();

@@ -141,6 +141,17 @@ impl Sites {
         self.writer.change(self.all.iter().map(Site::unchanged), self.uses.words())
     }
 
+    /// The same, with no allocation, for a forked child. That never adopts a slot.
+    #[cfg(all(unix, not(target_family = "wasm")))]
+    pub fn trap_without_adopting(&mut self) {
+        for slot in COMMON.new_slots.iter() {
+            let Some(kind) = slot.kind.get() else { continue };
+            self.writer.adopt_slot(&slot.word, &slot.cells, slot.look_up(kind, slot.compiled.load(SeqCst), &COMMON));
+        }
+        COMMON.new_uses.iter().for_each(|used| self.writer.adopt_use(&used.word));
+        self.writer.change(self.all.iter().map(Site::unchanged), self.uses.words());
+    }
+
     pub fn set_trace(&mut self, trace: Trace) {
         self.trace = trace;
         COMMON.is_exact.store(trace == Trace::Exact, SeqCst);

@@ -10,7 +10,7 @@ use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
-use super::{COMMON, board, pulse};
+use super::{COMMON, board_unless_forked, pulse};
 use crate::read::Slot;
 
 /// Says whether a file has changed since it was read.
@@ -68,7 +68,7 @@ impl Track {
             files.push(Files::new());
             files.len()
         });
-        let mut board = board();
+        let Some(mut board) = board_unless_forked() else { return Self { bit: 0, epoch: 0, depth } };
         let running = COMMON.clock.tracks.load(SeqCst);
         let bit = !running & running.wrapping_add(1);
         COMMON.clock.tracks.fetch_or(bit, SeqCst);
@@ -87,7 +87,10 @@ impl Track {
         let Some(files) = files else { return Reads::default() };
         OWN_TRACKS.set(OWN_TRACKS.get() & !self.bit);
         let mut reads = Reads { files, ..Reads::default() };
-        let mut board = board();
+        let Some(mut board) = board_unless_forked() else {
+            COMMON.clock.tracks.fetch_and(!self.bit, SeqCst);
+            return reads;
+        };
         board.sites.adopt_new();
         for site in &board.sites.all {
             if site.slot.tracked_by.fetch_and(!self.bit, SeqCst) & self.bit == self.bit {

@@ -5,13 +5,12 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::Thread;
 use std::time::{Duration, Instant};
 
 use super::message::{Call, Hello, Reply, Up};
-use crate::IS_WASM;
-use crate::lock;
+use crate::{IS_WASM, forks, lock};
 
 /// The longest that a load waits for the host.
 pub const BRIEFLY: Duration = Duration::from_millis(500);
@@ -70,32 +69,35 @@ impl Outbox {
 pub fn wake() {
     if IS_WASM {
         WAS_WOKEN.store(true, Relaxed);
-    } else if let Some(sender) = SENDER.get() {
+    } else if let Some(sender) = SENDER.get().filter(|_| !forks::is_child()) {
         sender.unpark();
     }
 }
 
+/// `None` if there is no host. A forked child has none, whatever its copy of the outbox says.
+fn open_outbox() -> Option<MutexGuard<'static, Outbox>> {
+    (!forks::is_child()).then(|| lock(&OUTBOX)).filter(|outbox| outbox.is_open)
+}
+
 /// Whether a host is linked.
 pub fn is_linked() -> bool {
-    lock(&OUTBOX).is_open
+    open_outbox().is_some()
 }
 
 /// Sends a message after all that is new. Says whether there is a host.
 pub fn send(message: Up) -> bool {
-    let mut outbox = lock(&OUTBOX);
-    if outbox.is_open {
-        outbox.messages.push(message);
-        wake();
-    }
-    outbox.is_open
+    let Some(mut outbox) = open_outbox() else { return false };
+    outbox.messages.push(message);
+    wake();
+    true
 }
 
 /// Asks the host, after telling it all that is new. Gives `None` if there is none, or it takes too long.
 /// Once it has, only a call with more patience waits, until the host is heard from again.
 pub fn call(call: Call, patience: Duration) -> Option<Reply> {
-    let mut outbox = lock(&OUTBOX);
+    let mut outbox = open_outbox()?;
     let may_wait = !IS_WASM && !IS_RECEIVER.get() && (patience > BRIEFLY || !outbox.is_far);
-    if !may_wait || !outbox.is_open || patience <= outbox.waited_in_vain {
+    if !may_wait || patience <= outbox.waited_in_vain {
         return None;
     }
     let number = outbox.post(call);
@@ -132,8 +134,7 @@ pub(crate) fn deliver(number: u32, reply: Reply) {
 
 /// What the sending thread has to do, or `None` if there is no host.
 pub(crate) fn take_work() -> Option<Work> {
-    let mut outbox = lock(&OUTBOX);
-    outbox.is_open.then(|| (outbox.new_host.take(), std::mem::take(&mut outbox.messages)))
+    open_outbox().map(|mut outbox| (outbox.new_host.take(), std::mem::take(&mut outbox.messages)))
 }
 
 /// Starts or ends a link. Calls to the last host get no reply.

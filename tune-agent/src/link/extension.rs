@@ -20,6 +20,8 @@ pub enum Hosting {
     Unknown,
     /// In the workspace at this root, if anywhere.
     In(PathBuf),
+    /// In the workspace at this root, where another process has one, is starting one, or had one a moment ago.
+    Claimed(PathBuf),
     /// In this process.
     Here(Stream),
 }

@@ -21,20 +21,23 @@ use message::Hello;
 use search::Search;
 use sender::Sender;
 
-use crate::process::{clock, threads};
+use crate::process::{clock, forks, threads};
 
 pub(crate) fn spawn_threads(hello: Hello, extension: &'static dyn Extension) -> std::io::Result<()> {
     // Made here, since the program may change its folder or its environment next.
     let search = Search::new(hello, extension);
-    let sender = threads::spawn("tune-sender", move || keep_sending(extension))?;
+    let sender = threads::spawn("tune-sender", move || forks::hold_off(|| keep_sending(extension)))?;
     calls::SENDER.get_or_init(|| sender);
-    threads::spawn("tune-agent", move || search.run()).map(drop)
+    threads::spawn("tune-agent", move || forks::hold_off(|| search.run())).map(drop)
 }
 
 /// Only this thread writes, so a host that stalls holds up nothing else.
 fn keep_sending(extension: &dyn Extension) {
     let mut sender = Sender::new();
     loop {
-        std::thread::park_timeout(sender.step(clock::now(), extension));
+        let pause = sender.step(clock::now(), extension);
+        #[cfg(target_os = "linux")]
+        crate::process::ending::exit_if_abandoned();
+        forks::allow(|| std::thread::park_timeout(pause));
     }
 }

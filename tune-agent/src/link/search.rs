@@ -8,14 +8,13 @@ use super::extension::{Extension, Hosting};
 use super::message::Hello;
 use super::receiver::{Ending, follow};
 use super::{calls, latest_host};
-use crate::process::{liveness, starting};
+use crate::process::{forks, liveness, starting};
 use crate::say;
 
 /// How often a host is looked for: this soon at first, and then ever more rarely.
 const FIRST_RETRY: Duration = Duration::from_millis(10);
 const LAST_RETRY: Duration = Duration::from_secs(1);
-/// A program that restarts may find the last one's host just as that ends. It then tries again before it goes on.
-const TRIES_AT_START: u32 = 4;
+const LAST_RETRY_AT_START: Duration = Duration::from_millis(80);
 
 pub struct Search {
     hello: Hello,
@@ -24,6 +23,8 @@ pub struct Search {
     /// Whether it was told to be live with no host named, and has yet to look for its workspace.
     expects_own_host: bool,
     extension: &'static dyn Extension,
+    /// Since when nothing has listened at the address of the workspace's host.
+    absent_since: Option<Instant>,
     refused_by: HashSet<String>,
     said: HashSet<String>,
 }
@@ -32,31 +33,29 @@ impl Search {
     pub fn new(hello: Hello, extension: &'static dyn Extension) -> Self {
         let named_host = liveness::named_host();
         let expects_own_host = named_host.is_none() && liveness::switch() == Some(true);
-        Self { hello, named_host, expects_own_host, extension, refused_by: HashSet::new(), said: HashSet::new() }
+        let (refused_by, said) = Default::default();
+        Self { hello, named_host, expects_own_host, extension, absent_since: None, refused_by, said }
     }
 
     pub fn run(mut self) {
         calls::IS_RECEIVER.set(true);
         let mut pause = FIRST_RETRY;
-        let mut tries_at_start = 0;
         loop {
             let began = Instant::now();
             let ending = self.join_a_host();
             if ending == Some(Ending::Retired) {
                 return;
             }
-            if !starting::has_ended() {
-                tries_at_start += 1;
-                if ending != Some(Ending::Lost) || tries_at_start == TRIES_AT_START {
-                    starting::end();
-                }
+            // A host that is only just starting, or has just ended, is no reason to go on without the edits.
+            if ending != Some(Ending::Lost) {
+                starting::end();
             }
             // A link that breaks at once is not tried a hundred times a second.
             if ending == Some(Ending::Left) && began.elapsed() > pause {
                 pause = FIRST_RETRY;
             }
-            std::thread::sleep(pause);
-            pause = LAST_RETRY.min(pause * 2);
+            forks::allow(|| std::thread::sleep(pause));
+            pause = (pause * 2).min(if starting::has_ended() { LAST_RETRY } else { LAST_RETRY_AT_START });
         }
     }
 
@@ -69,6 +68,13 @@ impl Search {
         }
         let roots = match self.extension.find_host(&self.hello.clues, !starting::has_ended()) {
             Hosting::Here(stream) => return Some(follow(stream, self.hello.clone(), self.extension)),
+            Hosting::Claimed(root) => {
+                let Some(address) = dial::running_host(&root) else {
+                    self.absent_since = None;
+                    return Some(Ending::Lost);
+                };
+                return self.join_at(address, false);
+            }
             Hosting::In(root) => vec![root],
             Hosting::Unknown => dial::likely_roots(&self.hello.clues),
         };
@@ -83,16 +89,23 @@ impl Search {
             return None;
         }
         let hello = Hello { was_sent, ..self.hello.clone() };
-        let cause = match dial::connect(&address).map(|stream| follow(stream, hello, self.extension)) {
+        let outcome = dial::connect(&address).map(|stream| follow(stream, hello, self.extension));
+        if !was_sent {
+            let is_absent = matches!(outcome, Err(Failure::Absent));
+            self.absent_since = is_absent.then(|| self.absent_since.unwrap_or_else(Instant::now));
+        }
+        // One that ends closes its port just before its lock. If that lasts, it is out of reach, as in a container.
+        let is_out_of_reach = self.absent_since.is_some_and(|since| since.elapsed() > dial::CONNECT_TIMEOUT);
+        let cause = match outcome {
             Ok(Ending::Refused) => {
                 self.refused_by.insert(address.clone());
                 was_sent.then_some("it serves another workspace")?
             }
             Ok(ending) => return Some(ending),
-            Err(Failure::Absent) if !was_sent => return Some(Ending::Lost),
+            Err(Failure::Absent | Failure::Gone) if !was_sent && !is_out_of_reach => return Some(Ending::Lost),
             // A host that has been there and has gone is no news.
-            Err(Failure::Absent) if latest_host::host().is_some() => return None,
-            Err(Failure::Absent) => "nothing is there",
+            Err(Failure::Absent | Failure::Gone) if latest_host::host().is_some() => return None,
+            Err(Failure::Absent | Failure::Gone) => "nothing is there",
             Err(Failure::Unfit(cause)) => cause,
         };
         let place = address.split('#').next().unwrap_or_default();

@@ -3,18 +3,23 @@
 //! Its crates see only a shim, `cargo-tune/kit/shim`, which has a copy of [`crate::read`]. Before `main`, they
 //! hand the shim the [`Common`] of an agent: the runtime's if the program has that, and else ours.
 
+use std::fs::{File, TryLockError};
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use super::program::{AUTO_ROOT, COMPILED_IN};
-use super::{clock, panics, starting, threads};
+use super::unshared::Unshared;
+use super::{clock, forks, panics, starting, threads};
 use crate::board::COMMON;
 use crate::link::dial;
 use crate::link::extension::{Extension, Hosting};
 use crate::link::message::{Clues, Origin};
 use crate::lock;
 use crate::read::Common;
+
+/// In the store, the file that a program keeps locked while it starts a host.
+const STARTING_LOCK: &str = "starting.lock";
 
 /// The `cargo-tune` that built the program.
 static COMMAND: OnceLock<&'static str> = OnceLock::new();
@@ -46,7 +51,7 @@ pub fn common(program: Program, extension: &'static dyn Extension) -> *const () 
     std::ptr::from_ref::<Common>(&COMMON).cast()
 }
 
-/// What a first read calls.
+/// What a read calls on its cold path.
 pub(crate) fn start() {
     if let Some(&extension) = EXTENSION.get() {
         starting::start(origin, extension);
@@ -65,13 +70,26 @@ impl Extension for CommandLine {
         let (Some(root), Some(command)) = (AUTO_ROOT.get().map(Path::new), COMMAND.get()) else {
             return Hosting::Unknown;
         };
-        if is_starting && dial::running_host(root).is_none() && root.join("Cargo.toml").is_file() {
+        if dial::is_claimed(root) {
+            return Hosting::Claimed(root.to_owned());
+        }
+        if !is_starting || !root.join("Cargo.toml").is_file() {
+            return Hosting::In(root.to_owned());
+        }
+        // Of many programs that start at once, one runs the command. With no store there are no edits to hurry for.
+        let turn = Unshared::open(|| File::create(root.join(dial::STORE).join(STARTING_LOCK)));
+        if turn.as_ref().is_ok_and(|turn| matches!(turn.try_lock(), Err(TryLockError::WouldBlock))) {
+            return Hosting::Claimed(root.to_owned());
+        }
+        if !dial::is_claimed(root) {
             let mut serve = Command::new(command);
             serve.args(["serve", "--in-background"]).current_dir(root);
             serve.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
             // On a machine without it, the program runs on its compiled values.
-            let _ = threads::as_ordinary_child(&mut serve).status();
+            if let Ok(mut serve) = threads::as_ordinary_child(&mut serve).spawn() {
+                let _ = forks::allow(|| serve.wait());
+            }
         }
-        Hosting::In(root.to_owned())
+        if dial::is_claimed(root) { Hosting::Claimed(root.to_owned()) } else { Hosting::In(root.to_owned()) }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use crate::IS_WASM;
 
-/// Whether values can change in this process. They cannot in tests and build steps.
+/// Whether values can change in this process. They cannot in tests, build steps and forked children.
 pub fn is_live() -> bool {
     static IS_LIVE: LazyLock<bool> = LazyLock::new(|| match switch() {
         // `cargo tune run` sets this for the whole build, which must not be tuned itself.
@@ -14,7 +14,7 @@ pub fn is_live() -> bool {
         Some(false) => false,
         None => IS_WASM || !(is_in_build() || is_in_test()),
     });
-    *IS_LIVE
+    !super::forks::is_child() && *IS_LIVE
 }
 
 /// What `TUNE` says.

@@ -2,9 +2,13 @@
 
 pub mod auto;
 pub(crate) mod clock;
+#[cfg(target_os = "linux")]
+pub(crate) mod ending;
+pub mod forks;
 pub(crate) mod liveness;
 pub mod panics;
 pub(crate) mod program;
 pub(crate) mod say;
 pub(crate) mod starting;
 pub mod threads;
+pub(crate) mod unshared;

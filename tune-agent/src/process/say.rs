@@ -3,7 +3,8 @@
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 
-use crate::lock;
+use super::starting;
+use crate::{IS_WASM, lock};
 
 type Handler = Arc<dyn Fn(&str) + Send + Sync>;
 
@@ -18,6 +19,10 @@ pub fn on_message(handler: impl Fn(&str) + Send + Sync + 'static) {
 pub fn say(message: &str) {
     let line = format!("tune: {message}");
     let handler = lock(&HANDLER).clone();
+    if handler.is_some() && !IS_WASM && !starting::has_ended() {
+        // It may need a lock whose holder is waiting for the start.
+        starting::hurry();
+    }
     match handler {
         Some(handler) => handler(&line),
         None => print(line + "\n"),
@@ -26,7 +31,7 @@ pub fn say(message: &str) {
 
 /// The thread that holds stderr's lock may be waiting for a first read, and so for this message.
 #[cfg(not(target_family = "wasm"))]
-fn print(line: String) {
+pub(super) fn print(line: String) {
     #[cfg(windows)]
     if print_to_console(&line) {
         return;
@@ -58,7 +63,7 @@ fn print_to_console(line: &str) -> bool {
 pub(crate) static UNPRINTED: Mutex<String> = Mutex::new(String::new());
 
 #[cfg(target_family = "wasm")]
-fn print(line: String) {
+pub(super) fn print(line: String) {
     // A page without the script never takes them.
     const MAX_BYTES: usize = 64 * 1024;
     if !cfg!(target_os = "unknown") {

@@ -6,13 +6,15 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{liveness, panics, program, threads};
+use super::{forks, liveness, panics, program, threads};
 use crate::board::COMMON;
 use crate::link::extension::Extension;
 use crate::link::message::Origin;
 use crate::{IS_WASM, is_live, link, lock, say};
 
-const PATIENCE: Duration = Duration::from_secs(3);
+/// The search ends the wait much sooner if there is no host, or it does not answer. This is for one that is busy.
+const PATIENCE: Duration = Duration::from_secs(30);
+const SHORT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// When the wait ends at the latest, once it has begun.
 static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
@@ -28,7 +30,7 @@ thread_local!(static IS_STARTING: Cell<bool> = const { Cell::new(false) });
 /// Starts the link if values are live, and waits until the pending edits are in force.
 pub fn start(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension) {
     if has_ended() || link::calls::IS_RECEIVER.get() {
-        return;
+        return forks::explain_in_child();
     }
     if IS_STARTING.replace(true) {
         // The allocator has read a value.
@@ -61,6 +63,13 @@ pub fn start_early(origin: impl FnOnce() -> Origin, extension: &'static dyn Exte
 fn start_link(origin: Origin, extension: &'static dyn Extension) {
     let is_library = threads::keep_library_loaded();
     panics::record_from_now_on();
+    if liveness::named_host().is_some() {
+        // It may be at the end of a link that has stalled.
+        hurry();
+    }
+    forks::watch();
+    #[cfg(target_os = "linux")]
+    super::ending::watch();
     if let Err(cause) = link::spawn_threads(program::hello(origin, std::process::id(), is_library), extension) {
         say(&format!("values will not change: cannot start a thread: {cause}"));
         end();
@@ -87,16 +96,38 @@ fn begin() -> bool {
 }
 
 fn wait() {
+    let began = Instant::now();
     let mut deadline = lock(&DEADLINE);
-    let left = deadline.get_or_insert_with(|| Instant::now() + PATIENCE).saturating_duration_since(Instant::now());
-    drop(ENDED.wait_timeout_while(deadline, left, |_| !has_ended()).unwrap_or_else(PoisonError::into_inner));
-    HAS_ENDED.store(true, Release);
+    while !has_ended()
+        && let Some(left) = deadline.get_or_insert(began + PATIENCE).checked_duration_since(Instant::now())
+    {
+        deadline = ENDED.wait_timeout(deadline, left).unwrap_or_else(PoisonError::into_inner).0;
+    }
+    drop(deadline);
+    if !HAS_ENDED.swap(true, Release) && began.elapsed() >= PATIENCE {
+        // Not through the program's handler, which may need a lock that this thread holds.
+        super::say::print("tune: the host is too busy, so the program starts without its pending edits\n".to_owned());
+    }
+}
+
+/// Ends the wait soon, since it may be in vain.
+pub(super) fn hurry() {
+    let soon = Instant::now() + SHORT_PATIENCE;
+    let mut deadline = lock(&DEADLINE);
+    *deadline = Some(deadline.map_or(soon, |deadline| deadline.min(soon)));
+    ENDED.notify_all();
 }
 
 pub fn end() {
     let _deadline = lock(&DEADLINE);
     HAS_ENDED.store(true, Release);
     ENDED.notify_all();
+}
+
+/// No thread of a forked child is waiting, and none would end a wait.
+#[cfg(all(unix, not(target_family = "wasm")))]
+pub(super) fn end_in_child() {
+    HAS_ENDED.store(true, Release);
 }
 
 pub fn has_ended() -> bool {

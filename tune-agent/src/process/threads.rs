@@ -31,6 +31,8 @@ pub fn as_ordinary_child(command: &mut Command) -> &mut Command {
 }
 
 pub(crate) use system::keep_library_loaded;
+#[cfg(target_os = "linux")]
+pub(crate) use system::unblock_signals;
 
 #[cfg(all(unix, not(target_family = "wasm")))]
 mod system {
@@ -61,6 +63,7 @@ mod system {
 
     unsafe extern "C" {
         fn sigfillset(set: *mut Signals) -> c_int;
+        fn sigdelset(set: *mut Signals, signal: c_int) -> c_int;
         fn pthread_sigmask(how: c_int, set: *const Signals, old: *mut Signals) -> c_int;
         fn dladdr(address: *const c_void, info: *mut SymbolInfo) -> c_int;
         fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
@@ -81,6 +84,12 @@ mod system {
             let mut all = [0; 16];
             // SAFETY: the set is large enough.
             unsafe { sigfillset(&mut all) };
+            if cfg!(target_os = "linux") {
+                // Nothing sends this one. The gap tells our threads, and any that they start, from the program's.
+                const SIGSTKFLT: c_int = 16;
+                // SAFETY: as above.
+                unsafe { sigdelset(&mut all, SIGSTKFLT) };
+            }
             Self(set_mask(&all))
         }
     }
@@ -91,9 +100,13 @@ mod system {
         }
     }
 
+    pub fn unblock_signals() {
+        set_mask(&[0; 16]);
+    }
+
     pub fn as_ordinary_child(command: &mut Command) {
         let unblock = || {
-            set_mask(&[0; 16]);
+            unblock_signals();
             Ok(())
         };
         // SAFETY: `pthread_sigmask` may be called between fork and exec, and nothing is allocated.

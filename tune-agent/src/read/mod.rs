@@ -45,7 +45,7 @@ pub struct Common {
     pub(crate) new_uses: List<Use>,
     /// Set while it matters which values the program really reaches, as in a capture.
     pub(crate) is_exact: AtomicBool,
-    /// Under `--auto`, starts the agent if that was not done before `main`.
+    /// Under `--auto`, starts the agent if that was not done before `main`, and speaks up in a forked child.
     pub(crate) start: fn(),
     /// Tells the agent that one of those lists has grown.
     pub(crate) wake: fn(),

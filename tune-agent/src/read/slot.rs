@@ -75,9 +75,7 @@ impl Slot {
             return bits;
         }
         let Some(common) = crate::common() else { return compiled };
-        if self.kind.get().is_none() {
-            (common.start)();
-        }
+        (common.start)();
         let own_tracks = common.tracks();
         if own_tracks != 0 {
             self.tracked_by.fetch_or(own_tracks, SeqCst);

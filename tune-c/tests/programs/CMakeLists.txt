@@ -10,6 +10,8 @@ add_subdirectory(../../../examples/cpp example)
 
 add_executable(game_c game.c)
 target_link_libraries(game_c tune::static)
+add_executable(leaving leaving.c)
+target_link_libraries(leaving tune::static)
 add_executable(game_cpp game.cpp)
 target_link_libraries(game_cpp tune::shared)
 target_compile_options(game_cpp PRIVATE -fno-exceptions)

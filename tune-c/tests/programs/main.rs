@@ -127,6 +127,24 @@ fn a_cpp_program_follows_its_files() {
     follows_its_files("game_cpp").finish();
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_ends_with_its_last_thread_and_no_sooner() {
+    for starter in ["main", "worker"] {
+        let project = Project::new("");
+        project.write("bat.json", r#"{ "speed": 4 }"#);
+        let mut command = project.command(LIVE.join("leaving"));
+        // The sanitizer cannot look for leaks once the main thread has gone.
+        command.arg(starter).arg(project.path("bat.json")).env("ASAN_OPTIONS", "detect_leaks=0");
+        let mut game = Game::start(&mut command);
+        // Long enough for tune to look at the threads twice.
+        std::thread::sleep(std::time::Duration::from_millis(1200));
+        game.set("speed", "5");
+        assert_eq!(game.show(), "5");
+        assert_eq!(game.finish().last().unwrap(), "the exit handler has run");
+    }
+}
+
 #[test]
 fn a_shipping_build_loads_once_and_has_no_panel() {
     let (project, mut game) = start(&build("Release").join("game_c"));

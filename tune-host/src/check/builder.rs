@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use tune_agent::Unshared;
+
 use super::cargo::Cargo;
 use super::layout::Layout;
 use super::passes::Passes;
@@ -27,7 +29,7 @@ pub struct Builder {
     /// That of the last run, and then one for each earlier run of `passes`.
     setups: Vec<Setup>,
     /// Two checks must not share the mirror.
-    _lock: File,
+    _lock: Unshared<File>,
 }
 
 /// How cargo is called for the passes of one run.
@@ -115,7 +117,7 @@ fn packages(cargo: &Cargo, layout: &Layout, edited: &[&Path]) -> Result<BTreeSet
 }
 
 /// Makes our folder in `target`, and locks it.
-fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, File), Error> {
+fn take_folder(target: &Path, progress: Progress<'_>) -> Result<(PathBuf, Unshared<File>), Error> {
     let take = || {
         let (folder, lock) = crate::compiling::take_folder(target, "check.lock", || {
             progress("Blocking", "waiting for another check");

@@ -4,6 +4,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tune_agent::Unshared;
+
 /// In the target folder: where `--auto` leaves its programs.
 pub const AUTO_PRODUCTS: &str = "tune/auto";
 /// In the target folder: where `cargo tune` leaves other programs that are not of the `dev` profile.
@@ -12,7 +14,7 @@ pub const LIVE_PRODUCTS: &str = "tune/live";
 pub const LIVE_BUILD: &str = "tune/live-build";
 
 /// Makes our folder in `target`, and locks the file `lock` in it. Calls `on_wait` if it must wait for that.
-pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Result<(PathBuf, File)> {
+pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Result<(PathBuf, Unshared<File>)> {
     let folder = target.join("tune");
     if !folder.exists() {
         // Cargo marks a target folder only if it makes it. Backups and our own search for source skip what is marked.
@@ -20,7 +22,7 @@ pub fn take_folder(target: &Path, lock: &str, on_wait: impl FnOnce()) -> io::Res
         fs::create_dir_all(&folder)?;
         fs::write(marked.join("CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n")?;
     }
-    let lock = File::create(folder.join(lock))?;
+    let lock = Unshared::open(|| File::create(folder.join(lock)))?;
     if lock.try_lock().is_err() {
         on_wait();
         lock.lock()?;

@@ -3,13 +3,15 @@
 use std::fs;
 use std::net::{SocketAddr, TcpListener};
 
+use tune_agent::Unshared;
+
 use crate::Workspace;
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:8863";
 const PORTS_TO_TRY: u16 = 100;
 
 pub struct Listener {
-    pub(super) socket: TcpListener,
+    pub(super) socket: Unshared<TcpListener>,
     pub(super) token: String,
     bound: SocketAddr,
 }
@@ -42,10 +44,10 @@ fn loopback(text: &str) -> Result<SocketAddr, String> {
     }
 }
 
-fn bind(address: SocketAddr) -> std::io::Result<TcpListener> {
+fn bind(address: SocketAddr) -> std::io::Result<Unshared<TcpListener>> {
     let ports = address.port()..=address.port().saturating_add(PORTS_TO_TRY);
     let addresses: Vec<SocketAddr> = ports.map(|port| SocketAddr::new(address.ip(), port)).collect();
-    TcpListener::bind(&addresses[..])
+    Unshared::open(|| TcpListener::bind(&addresses[..]))
 }
 
 /// One token a project, so that an open tab carries on when the program restarts. `name` is that of its file.

@@ -2,12 +2,14 @@
 
 use std::io::{BufReader, Write};
 use std::net::{Shutdown, TcpStream};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 use std::time::{Duration, Instant};
 
-use tune_agent::dial::Socket;
+use tune_agent::dial::{Incoming, Outgoing};
 use tune_agent::wire::PROTOCOL;
-use tune_agent::{Stream, lock, threads};
+use tune_agent::{Stream, Unshared, lock, threads};
 
 use super::listener::Listener;
 use super::reply::Reply;
@@ -16,7 +18,8 @@ use super::{api, events, guard};
 use crate::hub::Hub;
 use crate::serving::{self, Trust};
 
-/// Each takes a thread and a descriptor, and macOS gives a program only 256 of those.
+/// Each takes a thread and a descriptor, and macOS gives a program only 256 of those. Links do not count:
+/// each is one of the user's own programs, which would have to run without its edits.
 const MAX_CONNECTIONS: usize = 100;
 /// How long a client has to send its request before a newcomer may take its place.
 const GRACE: Duration = Duration::from_millis(250);
@@ -33,7 +36,8 @@ const FILES: [(&str, &str, &[u8]); 4] = [
 ];
 
 struct Connection {
-    stream: TcpStream,
+    stream: Arc<Unshared<TcpStream>>,
+    is_link: AtomicBool,
     /// `None` during a call that had the token. Otherwise the end of the last such call.
     idle_since: Mutex<Option<Instant>>,
 }
@@ -52,8 +56,10 @@ impl Listener {
                 std::thread::sleep(RETRY_AFTER);
                 continue;
             };
+            let stream = Arc::new(Unshared::new(stream));
             make_room(&mut connections);
-            let connection = Arc::new(Connection { stream, idle_since: Mutex::new(Some(Instant::now())) });
+            let idle_since = Mutex::new(Some(Instant::now()));
+            let connection = Arc::new(Connection { stream, is_link: AtomicBool::new(false), idle_since });
             connections.push(Arc::downgrade(&connection));
             let token = self.token.clone();
             // With no thread to be had, the client is hung up on.
@@ -65,7 +71,7 @@ impl Listener {
 /// Waits for a free place, or frees one, so that stalled clients cannot lock the panel out.
 fn make_room(connections: &mut Vec<Weak<Connection>>) {
     loop {
-        connections.retain(|connection| connection.strong_count() > 0);
+        connections.retain(|connection| connection.upgrade().is_some_and(|it| !it.is_link.load(Relaxed)));
         if connections.len() < MAX_CONNECTIONS || hang_up_on_idlest(connections) {
             return;
         }
@@ -142,13 +148,15 @@ impl Connection {
         if request.header("upgrade") != Some(PROTOCOL) {
             return Err(Reply::error(426, format!("this host speaks {PROTOCOL}")));
         }
+        self.is_link.store(true, Relaxed);
         let upgrade = || {
             let head =
                 format!("HTTP/1.1 101 Switching Protocols\r\nUpgrade: {PROTOCOL}\r\nConnection: Upgrade\r\n\r\n");
-            (&self.stream).write_all(head.as_bytes())?;
+            let mut writer = Outgoing(self.stream.clone());
+            writer.write_all(head.as_bytes())?;
             // A program may have nothing to say for hours. One that stops reading is dropped by the write's limit.
             self.stream.set_read_timeout(None)?;
-            let (reader, writer) = (BufReader::new(self.stream.try_clone()?), Socket(self.stream.try_clone()?));
+            let reader = BufReader::new(Incoming(self.stream.clone()));
             std::io::Result::Ok(Stream { reader: Box::new(reader), writer: Box::new(writer) })
         };
         if let Ok(stream) = upgrade() {

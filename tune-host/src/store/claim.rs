@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tune_agent::Unshared;
 use tune_agent::dial::{HOST_ADDRESS, HOST_LOCK, STORE, running_host};
 
 use crate::files;
@@ -16,7 +17,7 @@ const PAUSE: Duration = Duration::from_millis(5);
 /// The right to be the workspace's host, which lasts until this is dropped.
 #[derive(Debug)]
 pub struct Claim {
-    _locked: File,
+    _locked: Unshared<File>,
     address: PathBuf,
 }
 
@@ -25,7 +26,7 @@ impl Claim {
     pub fn take(root: &Path) -> io::Result<Option<Self>> {
         let store = root.join(STORE);
         let open = |create| File::options().create(create).truncate(false).write(true).open(store.join(HOST_LOCK));
-        let file = open(false).or_else(|_| super::folder::create(&store).and_then(|()| open(true)))?;
+        let file = Unshared::open(|| open(false).or_else(|_| super::folder::create(&store).and_then(|()| open(true))))?;
         for _ in 0..TRIES {
             match file.try_lock() {
                 Ok(()) => {

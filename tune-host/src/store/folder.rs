@@ -5,6 +5,8 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use tune_agent::Unshared;
+
 use crate::Error;
 
 /// How long a writer waits. The holder may be a program that is stopped in a debugger.
@@ -12,7 +14,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 /// The right to change the store and the source. The system frees it if the process dies.
 #[derive(Debug)]
-pub struct Lock(File);
+pub struct Lock(Unshared<File>);
 
 impl Lock {
     /// Takes the lock of the store in `folder`, and creates that folder if it must.
@@ -20,8 +22,8 @@ impl Lock {
         let path = folder.join("lock");
         let open = |create| File::options().create(create).truncate(false).write(true).open(&path);
         // The lock file is made last, so that where it exists git is sure to ignore the token.
-        let file =
-            open(false).or_else(|_| create(folder).and_then(|()| open(true))).map_err(Error::io("write to", folder))?;
+        let file = Unshared::open(|| open(false).or_else(|_| create(folder).and_then(|()| open(true))))
+            .map_err(Error::io("write to", folder))?;
         let started = Instant::now();
         loop {
             match file.try_lock() {
@@ -37,13 +39,13 @@ impl Lock {
 
     /// Takes the lock if it is free, without creating anything.
     pub(super) fn if_free(folder: &Path) -> Option<Self> {
-        File::open(folder.join("lock")).ok().filter(|file| file.try_lock().is_ok()).map(Self)
+        Unshared::open(|| File::open(folder.join("lock"))).ok().filter(|file| file.try_lock().is_ok()).map(Self)
     }
 }
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        // Closing is not enough if the host program forked while the lock was held.
+        // Closing is not enough while a child that is being started has a copy.
         let _ = self.0.unlock();
     }
 }

@@ -24,7 +24,8 @@ impl Extension for Runtime {
         };
         match tune_host::Host::embed(workspace.clone()) {
             Ok(Some(stream)) => Hosting::Here(stream),
-            Ok(None) | Err(_) => Hosting::In(workspace.root().to_owned()),
+            Ok(None) => Hosting::Claimed(workspace.root().to_owned()),
+            Err(_) => Hosting::In(workspace.root().to_owned()),
         }
     }
 

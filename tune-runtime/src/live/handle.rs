@@ -118,6 +118,7 @@ impl<T> Handle<T> {
     pub fn get(&self) -> Arc<T> {
         let (value, version) = self.0.current.read().unwrap_or_else(PoisonError::into_inner).clone();
         if let Some(file) = self.file() {
+            tune_agent::forks::explain_in_child();
             file.note_read(version);
         }
         if tracking::is_on() {

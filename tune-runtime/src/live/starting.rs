@@ -58,6 +58,9 @@ fn changes(landed: Box<tune_agent::board::Landed>) -> Changes {
 }
 
 pub fn sync() -> Changes {
+    if tune_agent::forks::is_child() {
+        return frame();
+    }
     // The host must place a file's edits in its new text. The other files come after that, so that
     // this does not wait for it to scan them.
     let (edited, others): (Vec<_>, Vec<_>) = files::all().into_iter().partition(|watched| watched.file.has_edits());

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use tune_agent::message::{FileFormat, Overlay, Supply, Up};
-use tune_agent::{FileName, IS_WASM, Reload, calls, is_live, lock, say, threads};
+use tune_agent::{FileName, IS_WASM, Reload, calls, forks, is_live, lock, say, threads};
 
 use super::file::File;
 use super::overlay::{overlay_of, set_overlays};
@@ -22,7 +22,7 @@ static FILES: Mutex<Vec<Arc<Watched>>> = Mutex::new(Vec::new());
 /// Takes the numbers of the files to look at. `None` if the thread could not start.
 static THREAD: LazyLock<Option<Sender<u32>>> = LazyLock::new(|| {
     let (sender, numbers) = mpsc::channel();
-    threads::spawn("tune-files", move || run(&numbers)).ok().map(|_| sender)
+    threads::spawn("tune-files", move || forks::hold_off(|| run(&numbers))).ok().map(|_| sender)
 });
 
 pub fn all() -> Vec<Arc<Watched>> {
@@ -69,9 +69,8 @@ pub fn reload_saved() {
 fn run(numbers: &Receiver<u32>) {
     let mut next_poll = Instant::now() + POLL_WITHOUT_HOST;
     loop {
-        if let Some(watched) =
-            numbers.recv_timeout(next_poll.saturating_duration_since(Instant::now())).ok().and_then(numbered)
-        {
+        let number = forks::allow(|| numbers.recv_timeout(next_poll.saturating_duration_since(Instant::now())));
+        if let Some(watched) = number.ok().and_then(numbered) {
             watched.reload();
         }
         if Instant::now() >= next_poll {
