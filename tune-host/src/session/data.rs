@@ -59,8 +59,8 @@ struct Learned {
     typed: Vec<Id>,
     ignored: HashSet<Id>,
     values: HashMap<Id, String>,
-    /// The values that changed since a program last caught up with the file.
-    changed: HashSet<Id>,
+    /// The values that are others than when a program last caught up with the file, as they were then.
+    changed: HashMap<Id, String>,
 }
 
 /// What one type said about a file's values.
@@ -91,7 +91,7 @@ impl DataFiles {
     /// Whether a value of a loaded file has changed lately, or `None` if every type passes over it.
     pub fn has_changed(&self, place: &Place, id: Id) -> Option<bool> {
         let learned = self.loaded.get(&place.file.real).filter(|learned| !learned.ignored.contains(&id))?;
-        Some(learned.changed.contains(&id))
+        Some(learned.changed.contains_key(&id))
     }
 
     /// Takes in a program's report. Gives the values concerned, and what there is to say.
@@ -100,7 +100,7 @@ impl DataFiles {
         let real = Path::new(&report.real);
         project.set_refusal(real, refusal(real, programs));
         let learned = self.loaded.entry(real.to_owned()).or_default();
-        let mut ids: Vec<Id> = learned.changed.iter().copied().collect();
+        let mut ids: Vec<Id> = learned.changed.keys().copied().collect();
         if report.reading.is_current {
             learned.changed.clear();
         }
@@ -248,9 +248,10 @@ impl DataFiles {
 
 impl Learned {
     fn note_value(&mut self, id: Id, value: &str) {
-        let old = self.values.insert(id, value.to_owned());
-        if old.is_some_and(|old| old != value && old.strip_suffix(".0") != Some(value)) {
-            self.changed.insert(id);
+        let Some(old) = self.values.insert(id, value.to_owned()) else { return };
+        let read = self.changed.remove(&id).unwrap_or(old);
+        if read != value && read.strip_suffix(".0") != Some(value) {
+            self.changed.insert(id, read);
         }
     }
 
