@@ -6,6 +6,7 @@ use tune_agent::{lock, threads};
 
 use crate::api::answers::Restarted;
 use crate::api::events::Activity;
+use crate::api::requests::Restart;
 use crate::hub::Hub;
 use crate::session::{Handle, Session};
 
@@ -22,9 +23,10 @@ pub enum Failure {
     Start(String),
 }
 
-/// Restarts the programs called `name`. With no name it takes those that wait, or all if none does or all must be
+/// Restarts the programs of the request's name. With no name it takes those that wait, or all if none does or all must be
 /// built. Returns once the new ones have started.
-pub fn restart(hub: &Hub, name: Option<&str>, must_build: bool) -> Result<Restarted, Failure> {
+pub fn restart(hub: &Hub, request: &Restart) -> Result<Restarted, Failure> {
+    let (name, must_build) = (request.program.as_deref(), request.build == Some(true));
     let _turn = lock(&hub.restart_turn);
     let mut programs = hub.with_session(|session| session.restartables());
     if programs.is_empty() {
@@ -38,14 +40,19 @@ pub fn restart(hub: &Hub, name: Option<&str>, must_build: bool) -> Result<Restar
         }
     }
     let built = build(hub, &programs, must_build)?;
-    // A lone program is asked nothing, since it may be about to be restarted because it hangs.
-    if name.is_none() && !must_build && programs.len() > 1 {
+    if request.if_needed == Some(true) {
+        // Nobody has asked for this restart, so it must not end a game that will read the value yet.
+        programs = those_waiting(hub, &programs, true);
+    } else if name.is_none() && !must_build && programs.len() > 1 {
+        // A lone program is asked nothing, since it may be about to be restarted because it hangs.
         let waiting = those_waiting(hub, &programs, false);
         if !waiting.is_empty() {
             programs = waiting;
         }
     }
-    start(hub, &programs)?;
+    if built || !programs.is_empty() {
+        start(hub, &programs)?;
+    }
     Ok(Restarted { built, programs: names_of(&programs) })
 }
 
@@ -56,15 +63,8 @@ pub fn follow_saves(hub: &'static Hub) {
     }
     let _ = threads::spawn("tune-restart", move || {
         std::thread::sleep(SAVES_SETTLE);
-        let _turn = lock(&hub.restart_turn);
-        let programs = hub.with_session(|session| session.restartables());
         // The status tells of a failure.
-        let Ok(built) = build(hub, &programs, false) else { return };
-        // Nobody has asked for this restart, so it must not end a game that will read the value yet.
-        let waiting = those_waiting(hub, &programs, true);
-        if built || !waiting.is_empty() {
-            let _ = start(hub, &waiting);
-        }
+        let _ = restart(hub, &Restart { if_needed: Some(true), ..Restart::default() });
     });
 }
 

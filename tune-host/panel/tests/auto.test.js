@@ -39,7 +39,10 @@ scenario("constants and read values come first, and zeros stay folded", async (g
 scenario("the list holds still while Tab walks through it", async ({ panel, page, program }) => {
   await panel.number("GRAVITY").focus();
   await program.perform("read");
-  await panel.row("bonus").getByRole("img", { name: "has read this value" }).waitFor();
+  await panel
+    .row("bonus")
+    .getByRole("img", { name: /^Read / })
+    .waitFor();
   for (let presses = 0; presses < 3; presses++) await page.keyboard.press("Tab");
   await panel.lists(["GRAVITY", "speed", "bonus"]);
   await page.getByRole("searchbox").focus();

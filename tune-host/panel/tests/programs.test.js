@@ -14,7 +14,7 @@ function isReadBy(panel, name, readers) {
 scenario("two programs share a panel that says who read what", async ({ panel, page, launch }) => {
   const viewer = await launch("viewer");
   await panel.find("heading", "viewer").waitFor();
-  await panel.row("zoom").getByRole("img", { name: "The program has read" }).waitFor();
+  await panel.row("zoom").getByRole("img", { name: "Being read" }).waitFor();
   await isReadBy(panel, "zoom", null);
 
   const referee = await launch("referee");

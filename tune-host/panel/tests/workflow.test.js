@@ -95,13 +95,14 @@ scenario("the program's text stays text", async ({ panel, page }) => {
 scenario("each row says whether the program has read it", async ({ panel, program }) => {
   const reading = (row, name) => panel.row(row).getByRole("img", { name }).waitFor();
   await reading("lift", "Not read yet");
+  await reading("speed", "Being read");
   await program.perform("jump");
-  await reading("lift", "has read this value");
+  await reading("lift", "Read earlier");
   await panel.type("enemies", "20");
-  await reading("enemies", "Not read since it changed");
+  await reading("enemies", "The edit waits for a restart");
   await panel.type("speed", "6");
   await program.reads("speed", "6.0");
-  await reading("speed", "has read this value");
+  await reading("speed", "Being read: an edit shows at once");
 });
 
 scenario("a capture in a running loop singles out the jump, and lasts", async (given) => {

@@ -56,11 +56,12 @@ pub struct Source {
     pub known: Option<Label>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Restart {
     pub build: Option<bool>,
     pub program: Option<String>,
+    pub if_needed: Option<bool>,
 }
 
 #[derive(Deserialize)]

@@ -127,7 +127,7 @@ fn apply(hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
 }
 
 fn restart(hub: &Hub, body: requests::Restart) -> Result<Reply, Reply> {
-    match restarting::restart(hub, body.program.as_deref(), body.build.unwrap_or(false)) {
+    match restarting::restart(hub, &body) {
         Ok(restarted) => Ok(Reply::json(&restarted)),
         Err(Failure::NotOffered) => Err(not_restartable()),
         Err(Failure::Unknown(names)) => {

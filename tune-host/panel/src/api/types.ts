@@ -2,8 +2,8 @@
 
 export type Kind = "int" | "float" | "bool" | "char" | "string" | "choice";
 export type ReadState = "never" | "stale" | "current";
-/** What an edit needs to take its full effect. */
-export type Effect = "live" | "restart" | "rebuild";
+/** When an edit shows, as far as the program's reads tell. */
+export type Effect = "live" | "later" | "restart" | "rebuild";
 
 export interface Conflict {
   reason: string;
@@ -31,9 +31,7 @@ export interface Value {
   value: string;
   state: "source" | "edited" | "conflict";
   effect: Effect;
-  /** Some uses follow an edit at once, although its `effect` is not live. */
-  partlyLive?: true;
-  /** It has changed, and the program will take that fully only at a restart. */
+  /** Some use got another value when it last ran. The page shows `waitingIds`, which holds still. */
   waiting?: true;
   read: ReadState;
   readers?: string[];

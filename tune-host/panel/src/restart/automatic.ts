@@ -3,11 +3,12 @@ import { request } from "../api/client";
 import { command } from "../state/commands";
 import { remembered } from "../state/preferences";
 import { type Cell, changed, shown } from "../state/values";
-import { canRestart, hasCrashed, isBusy, restart } from "./state";
+import { waitingIds } from "../state/waiting";
+import { canRestart, hasCrashed, isBusy, restartIfNeeded } from "./state";
 
 /** Key presses closer together than this are one edit. */
 const KEY_PAUSE_MS = 500;
-/** A program that is still starting may take this long to tell that it reads a value only once. */
+/** A program that is still starting may take this long to tell which values it has read. */
 const NEWS_MS = 5000;
 const STILL_HERE_MS = 20_000;
 
@@ -31,7 +32,14 @@ function editedSince(before: Edits): Cell[] {
   return [...before.keys(), ...now.keys()].filter((cell) => before.get(cell) !== now.get(cell));
 }
 
-/** Restarts when a drag, a click or typing in `page` has made an edit that waits. Gives the way to stop. */
+/** Code that has run since the start may run again, so no game is thrown away for its sake. */
+function needsRestart(cell: Cell): boolean {
+  const { effect } = cell.reported.value;
+  const needsNewStart = effect === "restart" || effect === "rebuild";
+  return hasCrashed.value || (needsNewStart && waitingIds.value.has(cell.id));
+}
+
+/** Restarts when a drag, a click or typing in `page` has made an edit that needs it. Gives the way to stop. */
 export function restartAfterEdits(page: Document): () => void {
   /** The edits as they were before the user's latest action. */
   let before: Edits | null = null;
@@ -79,10 +87,9 @@ export function restartAfterEdits(page: Document): () => void {
   page.addEventListener("keyup", onKeyUp, options);
   const stopWatching = effect(() => {
     if (!hasEnded.value || before === null || !afterEdit.value) return;
-    const needsRestart = (cell: Cell) => cell.reported.value.waiting || hasCrashed.value;
     if (isBusy.value || !editedSince(before).some(needsRestart)) return;
     forget();
-    void restart();
+    void restartIfNeeded();
   });
   return () => {
     listeners.abort();

@@ -6,6 +6,7 @@ import { announce } from "../state/notice";
 import { rows } from "../state/rows";
 import { connection, revision, status } from "../state/session";
 import { cells } from "../state/values";
+import { waitingIds } from "../state/waiting";
 
 /** `null` unless some program can be restarted. */
 export const restartStatus = computed(() =>
@@ -21,15 +22,15 @@ export const isBusy = computed(
   () => isAsking.value || (restartStatus.value?.activity ?? "idle") !== "idle",
 );
 
-/** How many rows have changed in a way that the program takes only at a restart. */
+/** How many rows have an edit that some use has not read. */
 export const waiting = computed(() => {
-  // One signal for all values, which may be thousands.
-  void revision.value;
-  return rows.value.filter((row) => row.cells.some((cell) => cell.reported.peek().waiting)).length;
+  const ids = waitingIds.value;
+  return rows.value.filter((row) => row.cells.some((cell) => ids.has(cell.id))).length;
 });
 
 /** Whether an edit, and not only the code, may be why a build has failed. */
 export const waitsForBuild = computed(() => {
+  // One signal for all values, which may be thousands.
   void revision.value;
   const values = cells.value.map((cell) => cell.reported.peek());
   return values.some((value) => value.waiting && value.effect === "rebuild");
@@ -44,7 +45,12 @@ export function restartOnly(program: string): Promise<void> {
   return ask({ program });
 }
 
-async function ask(body: { program?: string }): Promise<void> {
+/** Spares each program that may yet read its edits. */
+export function restartIfNeeded(): Promise<void> {
+  return ask({ ifNeeded: true });
+}
+
+async function ask(body: { program?: string; ifNeeded?: true }): Promise<void> {
   if (!canRestart.value || isBusy.value) return;
   isAsking.value = true;
   try {

@@ -28,7 +28,7 @@ export const status = signal<Status>({
 // Every event brings a new status. These change only when their own field does.
 export const running = computed(() => status.value.programs.length > 0);
 /** The status is the last that was heard, so it may tell of a program that has stopped. */
-const isAtWork = computed(() => running.value && connection.value === "live");
+export const isAtWork = computed(() => running.value && connection.value === "live");
 export const comparing = computed(() => isAtWork.value && status.value.comparing);
 export const capturing = computed(() => isAtWork.value && status.value.capturing);
 export const root = computed(() => status.value.root);

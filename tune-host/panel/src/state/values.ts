@@ -1,5 +1,6 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import type { Value } from "../api/types";
+import { followWaits } from "./waiting";
 
 /** Text that the user has typed into one of a value's fields. No update replaces it. */
 export interface Typed {
@@ -119,6 +120,7 @@ export function updateValues(values: Value[], removed: string[]): void {
         addCell(value);
       }
     }
+    followWaits(values, removed);
     moved ||= isOutOfOrder && ![...holds].some((isHeld) => isHeld());
     if (moved) {
       cells.value = [...byId.values()].sort(inFileOrder);

@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 
-/** Only a failing test waits this long, so it can be generous to a busy machine. */
-export const PATIENCE_MS = 15_000;
+/** Only a failing test waits this long, so it can allow for Apply's first compile on a busy machine. */
+export const PATIENCE_MS = 60_000;
 
 /** Repeats `check` until it stops throwing, and gives its result. */
 export async function eventually(check) {
