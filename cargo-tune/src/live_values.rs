@@ -1,4 +1,4 @@
-//! What a running host lists. Only it knows what its programs have read, and how often.
+//! What a running host lists. Only it knows what its programs have read, and when.
 
 use std::collections::HashMap;
 
@@ -18,9 +18,18 @@ struct Value {
     id: String,
     name: String,
     file: String,
-    effect: String,
+    #[serde(flatten)]
+    mark: Mark,
     #[serde(default)]
     catalog: bool,
+}
+
+/// What the programs were seen to do with a value.
+#[derive(Deserialize)]
+pub struct Mark {
+    pub effect: String,
+    #[serde(default)]
+    pub waiting: bool,
 }
 
 impl LiveValues {
@@ -34,8 +43,8 @@ impl LiveValues {
         live
     }
 
-    /// The `effect` of each, by its id.
-    pub fn effects(self) -> HashMap<String, String> {
-        self.values.into_iter().map(|value| (value.id, value.effect)).collect()
+    /// The mark of each, by its id.
+    pub fn marks(self) -> HashMap<String, Mark> {
+        self.values.into_iter().map(|value| (value.id, value.mark)).collect()
     }
 }

@@ -12,6 +12,7 @@ use tune_source::data::catalog::{NO_TEXT, SEPARATOR};
 use tune_source::{Format, Kind, printable};
 use unicode_width::UnicodeWidthStr;
 
+use crate::live_values::Mark;
 use crate::shell::{BAD, GOOD, NOTABLE, QUIET, STRONG};
 
 const MISSING: &str = "(missing)";
@@ -41,10 +42,10 @@ pub fn change(before: &str, after: &str) -> String {
     format!("{before} -> {after}")
 }
 
-/// One line a value: its name, its literal and any edit, its type, its place, and what an edit needs if it is not live.
+/// One line a value: its name, its literal and any edit, its type, its place, and what keeps an edit from showing.
 ///
-/// `effects` are those that a running host gives, by id.
-pub fn table(entries: impl Iterator<Item = Entry> + Clone, effects: &HashMap<String, String>) -> io::Result<()> {
+/// `marks` are those that a running host gives, by id.
+pub fn table(entries: impl Iterator<Item = Entry> + Clone, marks: &HashMap<String, Mark>) -> io::Result<()> {
     // Making each row twice takes less than keeping them all.
     let mut widths = [0; 3];
     for entry in entries.clone() {
@@ -59,13 +60,22 @@ pub fn table(entries: impl Iterator<Item = Entry> + Clone, effects: &HashMap<Str
             write!(out, "{style}{text}{style:#}{}  ", " ".repeat(width - text.width()))?;
         }
         write!(out, "{QUIET}{}{QUIET:#}", printable(&entry.location()))?;
-        let running = effects.get(&entry.id.to_string()).map(String::as_str);
-        match running.unwrap_or(if entry.is_fixed { "rebuild" } else { "live" }) {
-            effect @ ("restart" | "rebuild") => writeln!(out, "  {NOTABLE}needs a {effect}{NOTABLE:#}")?,
-            _ => writeln!(out)?,
+        match remark(&entry, marks.get(&entry.id.to_string())) {
+            Some(remark) => writeln!(out, "  {NOTABLE}{remark}{NOTABLE:#}")?,
+            None => writeln!(out)?,
         }
     }
     out.flush()
+}
+
+fn remark(entry: &Entry, mark: Option<&Mark>) -> Option<&'static str> {
+    let Some(mark) = mark else { return entry.is_fixed.then_some("needs a rebuild") };
+    match mark.effect.as_str() {
+        "rebuild" => Some("needs a rebuild"),
+        "restart" => Some("needs a restart"),
+        "live" => mark.waiting.then_some("waits in some uses"),
+        _ => mark.waiting.then_some("waits until its code next runs"),
+    }
 }
 
 /// The name, the value and the type.

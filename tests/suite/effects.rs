@@ -1,5 +1,6 @@
 //! Which values the program reads again, and `track`, which makes set-up code do so.
 
+use serde_json::json;
 use tune_tests::{Game, Project, eventually, named};
 
 const SET_UP: &str = r#"use std::sync::LazyLock;
@@ -101,6 +102,9 @@ fn code_that_runs_now_and_then_is_neither_live_nor_set_up() {
 
     game.api().set(&[("width", "550"), ("gravity", "5"), ("boss", "1")]).expect(200);
     eventually(|| waiting(&mut game), ["width"]);
+    let listed = project.tune(&["list"]).exits(0).stdout;
+    let remarked = Vec::from_iter(listed.lines().filter(|line| line.ends_with("waits until its code next runs")));
+    assert!(matches!(remarked[..], [line] if line.contains("300 -> 550")), "{listed}");
     assert_eq!(game.ask("menu"), "550");
     eventually(|| waiting(&mut game), [""; 0]);
     eventually(|| (game.ask("over"), game.value("gravity")["effect"].take()).1, "later");
@@ -289,5 +293,16 @@ pub fn show(_: &str) -> String { (*WIDTH + FILES[1].get()["speed"]).to_string() 
     );
     project.write("level.json", r#"{ "width": 1 }"#);
     project.write("rules.json", r#"{ "speed": 2 }"#);
-    comes_to_have_effects(&project, &mut project.start(), &[("width", "restart"), ("speed", "live")]);
+    let mut game = project.start();
+    comes_to_have_effects(&project, &mut game, &[("width", "restart"), ("speed", "live")]);
+
+    game.set("width", "10");
+    eventually(|| waiting(&mut game), ["width"]);
+    game.api().post("/api/compare", json!({ "on": true })).expect(200);
+    assert_eq!(waiting(&mut game), [""; 0]);
+
+    game.api().post("/api/compare", json!({ "on": false })).expect(200);
+    eventually(|| waiting(&mut game), ["width"]);
+    project.tune(&["reset"]).exits(0);
+    eventually(|| waiting(&mut game), [""; 0]);
 }

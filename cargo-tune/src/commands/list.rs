@@ -45,7 +45,7 @@ pub fn run(list: &List, global: &Global, shell: &Shell) -> Result<Outcome> {
     } else if choice.is_everything() && entries.clone().next().is_none() {
         shell.status("Found", "no values; wrap a literal, as in `tune!(4.0)`, or use `cargo tune run --auto`");
     } else {
-        report::table(entries, &live.effects())?;
+        report::table(entries, &live.marks())?;
     }
     Ok(Outcome::Done)
 }
