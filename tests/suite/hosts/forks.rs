@@ -51,9 +51,9 @@ pub fn show(input: &str) -> String {
         "daemon" => system::daemonise(),
         "exec" => {
             let mut command = std::process::Command::new(String::from_iter(['t', 'r', 'u', 'e']));
-            system::in_child(|| drop(command.exec()));
+            system::in_child(|| if lives() != 0 { drop(command.exec()) });
         }
-        "constant" => return system::in_child(|| _ = std::hint::black_box(lives())).to_string(),
+        "constant" => return system::in_child(|| (0..2000).for_each(|_| _ = std::hint::black_box(lives()))).to_string(),
         _ => {}
     }
     let speed = 4;
@@ -105,7 +105,8 @@ fn a_host_does_not_take_a_daemon_for_its_program() {
     eventually(|| programs(&server.api), [""; 0]);
     server.set("speed", "7");
     steadily(|| daemon.show(), "63");
-    assert_eq!(times_said(&daemon.finish()), 2, "by the child that read a constant, and by the daemon");
+    eventually(|| (daemon.show(), times_said(daemon.messages())), ("63".to_owned(), 2));
+    assert_eq!(times_said(&daemon.finish()), 2, "by the child that kept reading a constant, and by the daemon");
 }
 
 /// Its file is slow to read, so that tune's thread is nearly always inside the file's lock.

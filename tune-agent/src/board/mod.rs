@@ -59,16 +59,21 @@ fn board_unless_forked() -> Option<MutexGuard<'static, Board>> {
     (!forks::is_child()).then(board)
 }
 
-/// In a new child, sends the next read or `frame()` down its cold path, where it says that nothing will change.
+/// In a new child, sends reads and the next `frame()` down their cold paths, where they say that nothing will change.
 /// It neither waits nor allocates.
 #[cfg(all(unix, not(target_family = "wasm")))]
 pub(crate) fn freeze() {
     FRAMES.store(WAITING, Release);
-    // Those of other threads never end.
-    COMMON.clock.tracks.store(tracking::own_tracks(), Release);
+    // As while other threads track, no read takes its trap away.
+    COMMON.clock.tracks.store(u64::MAX, Release);
     if let Ok(mut board) = BOARD.try_lock() {
         board.sites.trap_without_adopting();
     }
+}
+
+/// Once a child has said that, gives its reads the fast path again.
+pub(crate) fn end_cold_reads() {
+    COMMON.clock.tracks.store(0, Release);
 }
 
 impl Board {

@@ -53,7 +53,9 @@ pub fn common(program: Program, extension: &'static dyn Extension) -> *const () 
 
 /// What a read calls on its cold path.
 pub(crate) fn start() {
-    if let Some(&extension) = EXTENSION.get() {
+    if forks::is_child() {
+        forks::explain_in_lasting_child();
+    } else if let Some(&extension) = EXTENSION.get() {
         starting::start(origin, extension);
     }
 }

@@ -4,8 +4,11 @@
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::time::Duration;
+
+use super::clock;
+use crate::board;
 
 /// The two sides poll, since a child could not use a lock that others were waiting for.
 const PAUSE: Duration = Duration::from_micros(100);
@@ -14,6 +17,8 @@ const PAUSE: Duration = Duration::from_micros(100);
 static HOLDERS: AtomicUsize = AtomicUsize::new(0);
 static FORKERS: AtomicUsize = AtomicUsize::new(0);
 static IS_CHILD: AtomicBool = AtomicBool::new(false);
+/// In milliseconds of the [`clock`].
+static FORKED_AT: AtomicU64 = AtomicU64::new(0);
 
 thread_local!(static IS_HOLDING: Cell<bool> = const { Cell::new(false) });
 
@@ -29,6 +34,20 @@ pub fn explain_in_child() {
     static WAS_SAID: AtomicBool = AtomicBool::new(false);
     if is_child() && !WAS_SAID.load(Relaxed) && !WAS_SAID.swap(true, Relaxed) {
         system::print("tune: values will not change in this process, which was forked after tune had started\n");
+        board::end_cold_reads();
+    }
+}
+
+/// The same for `--auto`, where even the way to `exec` reads values, such as the 0 in `fork() == 0`.
+/// So only a child that carries on is told. Until then all its reads come here.
+pub(super) fn explain_in_lasting_child() {
+    const READS_BEFORE_EXEC: usize = 1000;
+    const MILLISECONDS_BEFORE_EXEC: u64 = 1000;
+    static READS: AtomicUsize = AtomicUsize::new(0);
+    if READS.fetch_add(1, Relaxed) >= READS_BEFORE_EXEC
+        || clock::now().as_millis() as u64 >= FORKED_AT.load(Relaxed) + MILLISECONDS_BEFORE_EXEC
+    {
+        explain_in_child();
     }
 }
 
@@ -77,9 +96,9 @@ mod system {
     use std::sync::atomic::Ordering::{Relaxed, SeqCst};
     use std::time::{Duration, Instant};
 
-    use super::{FORKERS, HOLDERS, IS_CHILD, IS_HOLDING, PAUSE};
+    use super::{FORKED_AT, FORKERS, HOLDERS, IS_CHILD, IS_HOLDING, PAUSE};
     use crate::board;
-    use crate::process::{starting, unshared};
+    use crate::process::{clock, starting, unshared};
 
     /// A holder may be running the program's own code, which may be waiting for the thread that forks.
     const PATIENCE: Duration = Duration::from_secs(2);
@@ -91,7 +110,8 @@ mod system {
 
     /// Call it once, before the first thread is started.
     pub fn watch() {
-        // A child must not find it half made.
+        // A child must not find these half made.
+        clock::start();
         drop(board::board());
         // SAFETY: the handlers do only what a signal handler may, and their library is kept loaded.
         unsafe { pthread_atfork(before, in_parent, in_child) };
@@ -113,6 +133,7 @@ mod system {
         FORKERS.store(0, SeqCst);
         HOLDERS.store(usize::from(IS_HOLDING.get()), SeqCst);
         if !IS_CHILD.swap(true, Relaxed) {
+            FORKED_AT.store(clock::now().as_millis() as u64, Relaxed);
             unshared::let_go();
             starting::end_in_child();
             board::freeze();
