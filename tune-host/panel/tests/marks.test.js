@@ -46,7 +46,7 @@ async function watchLabels(panel, name) {
     const labels = new Set();
     const note = () => {
       labels.add(row.querySelector(".read-mark").ariaLabel);
-      labels.add(document.querySelector(".restart button").ariaLabel);
+      labels.add(document.querySelector(".restart-tools button").ariaLabel);
       for (const remark of row.querySelectorAll(".remark")) labels.add(remark.textContent);
     };
     const everything = { subtree: true, childList: true, attributes: true };

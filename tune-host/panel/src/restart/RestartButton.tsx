@@ -28,7 +28,7 @@ export function RestartButton(): VNode {
   const programs = [...new Set(status?.programs)];
   const label = reasons.length > 0 ? `Restart: ${reasons.join(", and ")}` : "Restart";
   return (
-    <div ref={box} class="restart">
+    <div ref={box} class="restart-tools">
       {status && (
         <>
           <Button
