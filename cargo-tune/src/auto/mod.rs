@@ -4,7 +4,6 @@
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
 //! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
-mod choice;
 mod crates;
 mod entrance;
 mod fixed;
@@ -17,6 +16,7 @@ mod parameters;
 mod plan;
 pub mod redirect;
 mod report;
+mod wanted;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -25,7 +25,6 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::MetadataCommand;
-use choice::Choice;
 use kit::Kit;
 use library::Dependencies;
 use plan::Plan;
@@ -33,6 +32,7 @@ pub use report::Report;
 use tune_host::compiling::{self, Mirror, Verdict};
 use tune_source::Id;
 use tune_source::patch::{self, Patch};
+use wanted::Wanted;
 
 use crate::child;
 use crate::compiler::{self, Rejection};
@@ -73,7 +73,7 @@ struct Build<'a> {
     words: &'a Words,
     config: &'a Config,
     survey: &'a Survey,
-    choice: Choice,
+    wanted: Wanted,
     /// The macros in whose arguments literals can be live.
     macros: HashSet<String>,
     folders: Folders,
@@ -116,14 +116,14 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     report.edited.extend(pending.iter().map(|edit| edit.id.to_string()));
     // `--only` goes by names, which these are part of.
     parameters::save(survey, &folder, &packages)?;
-    let choice = Choice::new(survey, words, &pending, report.edited.clone())?;
+    let wanted = Wanted::new(survey, words, &pending, report.edited.clone())?;
     let edits = Vec::new();
     let mut build = Build {
         subcommand,
         words,
         config,
         survey,
-        choice,
+        wanted,
         macros,
         folders,
         mirror,
@@ -183,7 +183,7 @@ impl Builder for Build<'_> {
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
-        let plan = Plan::new(survey, &self.choice, &self.macros, refused);
+        let plan = Plan::new(survey, &self.wanted, &self.macros, refused);
         let mut of_files = vec![Vec::new(); survey.files.len()];
         for edit in self.edits_in(&plan) {
             of_files[edit.file].push(edit);

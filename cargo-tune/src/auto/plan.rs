@@ -8,9 +8,9 @@ use tune_host::parallel;
 use tune_source::rust::{Tokens, structural_literals};
 use tune_source::{Kind, Position, Site};
 
-use super::choice::Choice;
 use super::crates;
 use super::entrance::Entrance;
+use super::wanted::Wanted;
 use crate::conversion::{self, Conversion, Places, Subject, Suspect};
 use crate::survey::{BEHIND_REFERENCE, ConstantId, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
 
@@ -30,7 +30,7 @@ impl Plan {
     /// `macros` are those in whose arguments literals can be live.
     pub fn new(
         survey: &Survey,
-        choice: &Choice,
+        wanted: &Wanted,
         macros: &HashSet<String>,
         rejected: &HashMap<Subject, String>,
     ) -> Self {
@@ -62,12 +62,12 @@ impl Plan {
             }
         }
         let literals =
-            |id: ConstantId| conversion::literals(survey, id).filter(move |&(it, _)| choice.has(id.file, it));
-        let is_chosen = |id: ConstantId| choice.files[id.file] && literals(id).next().is_some();
+            |id: ConstantId| conversion::literals(survey, id).filter(move |&(it, _)| wanted.has(id.file, it));
+        let is_chosen = |id: ConstantId| wanted.files[id.file] && literals(id).next().is_some();
         let conversion = Conversion::new(survey, &is_chosen, &refused, Places::WhereverPossible);
 
         let (mut sites, mut left) = (vec![Vec::new(); survey.files.len()], Vec::new());
-        let is_wanted = |file: usize| choice.files[file] && survey.files[file].is_in_program;
+        let is_wanted = |file: usize| wanted.files[file] && survey.files[file].is_in_program;
         for &id in conversion.constants.iter().filter(|id| is_wanted(id.file)) {
             let usable = literals(id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
             sites[id.file].extend(usable.map(|(index, _)| index));
@@ -83,7 +83,7 @@ impl Plan {
         for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
             let outline = &survey.files[file].outline;
             let all = survey.files[file].document.sites.iter().enumerate();
-            for (index, site) in all.filter(|&(index, site)| is_bare_value(site) && choice.has(file, index)) {
+            for (index, site) in all.filter(|&(index, site)| is_bare_value(site) && wanted.has(file, index)) {
                 let place = own_obstacle(outline, site).or_else(|| obstacle(file, site.span.start));
                 let mut reason = place.map(|place| format!("it is {place}"));
                 if site.position == Position::Macro {
@@ -108,7 +108,7 @@ impl Plan {
             left.extend(outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
         }
         let files: Vec<_> = survey.files.iter().zip(&sites).collect();
-        let structural = parallel::map(&files, |(file, sites)| structural_sites(file, sites, choice));
+        let structural = parallel::map(&files, |(file, sites)| structural_sites(file, sites, wanted));
         Self { conversion, sites, structural, fixed, left }
     }
 
@@ -137,14 +137,14 @@ impl Plan {
     }
 }
 
-fn structural_sites(file: &File, live: &[usize], choice: &Choice) -> Vec<usize> {
+fn structural_sites(file: &File, live: &[usize], wanted: &Wanted) -> Vec<usize> {
     let ends = structural_literals(&Tokens::new(&file.document.text).expect("the survey has scanned it"));
     let is_structural = |&index: &usize| {
         let site = &file.document.sites[index];
         site.literal.as_ref().is_ok_and(|literal| matches!(literal.kind, Kind::Int | Kind::Bool))
             && site.position != Position::Constant
             && ends.binary_search(&site.span.end).is_ok()
-            && !choice.insists_on(file, index)
+            && !wanted.insists_on(file, index)
     };
     live.iter().copied().filter(is_structural).collect()
 }

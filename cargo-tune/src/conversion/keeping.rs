@@ -8,7 +8,7 @@ use crate::survey::{Access, ConstantId, Survey, Use};
 /// Which uses get the kept value itself. The compiler objects where they move it or change it, and those get a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Places {
-    /// Also those that take a field or an element, which is faster.
+    /// Also those that take a field or an element, or call a method that seems to borrow nothing.
     WhereverPossible,
     /// For source that people read, where `.get()` is plainer.
     WhereNeeded,
@@ -37,7 +37,8 @@ impl Keeping {
         let mut followers: HashMap<ConstantId, Vec<ConstantId>> = HashMap::new();
         for &index in uses {
             let used = &survey.uses[index];
-            let is_offered = places == Places::WhereverPossible && matches!(survey.mention(used).access, Access::Part);
+            let is_offered = places == Places::WhereverPossible
+                && matches!(survey.mention(used).access, Access::Part | Access::AsNumber);
             if (is_offered || needs_place(survey, used)) && !refused.contains_key(&Subject::Place(index)) {
                 keeping.places.insert(index);
                 waiting.extend(&used.constants);

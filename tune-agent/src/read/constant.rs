@@ -16,6 +16,7 @@ const EDITED: u64 = 1;
 
 /// Holds the value of a live constant.
 #[repr(transparent)]
+#[expect(clippy::manual_non_exhaustive, reason = "the rest of the agent must not make one either")]
 pub struct Place<T> {
     /// It can be borrowed, indexed and called as the constant itself could.
     pub value: T,

@@ -15,7 +15,7 @@ use crate::words::Words;
 /// The runtime cannot tune itself.
 const TOOLKIT: [&str; 6] = ["tune-agent", "tune-bevy", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
-pub struct Choice {
+pub struct Wanted {
     /// For each of the survey's files, whether it is among the paths of `--auto`.
     pub files: Vec<bool>,
     /// With `--only`, each file and site that it names, or that has a pending edit.
@@ -24,7 +24,7 @@ pub struct Choice {
     edited: BTreeSet<String>,
 }
 
-impl Choice {
+impl Wanted {
     pub fn new(survey: &Survey, words: &Words, pending: &[Edit], edited: BTreeSet<String>) -> Result<Self> {
         let mut files = survey.choose(&words.paths, &[])?;
         for (file, is_chosen) in files.iter_mut().enumerate() {
