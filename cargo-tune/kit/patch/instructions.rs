@@ -15,8 +15,8 @@ pub enum Step {
     Literal { role: Role, slot: usize, ty: String },
     /// The type of a constant or a static starts here.
     Constant,
-    /// This names a live constant, for the value in its place or for a copy.
-    Use { role: Role, number: usize, is_place: bool },
+    /// This names a live constant.
+    Use { role: Role, number: usize, need: Need },
     /// A loop whose body only does arithmetic starts here.
     Loop,
 }
@@ -29,6 +29,16 @@ pub enum Role {
     Structural,
     /// In the value of a constant.
     Part,
+}
+
+/// What a use needs of its constant.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// The value in its place.
+    Place,
+    Copy,
+    /// A copy of a primitive, which a loop can hold in a register.
+    Primitive,
 }
 
 pub struct Instructions {
@@ -75,7 +85,7 @@ impl Instructions {
     }
 }
 
-/// `LINE COLUMN`, and then `Constant`, `Loop`, `Literal ROLE SLOT TYPE` or `Use ROLE NUMBER IS_PLACE`.
+/// `LINE COLUMN`, and then `Constant`, `Loop`, `Literal ROLE SLOT TYPE` or `Use ROLE NUMBER NEED`.
 fn step(text: &str) -> Option<((usize, usize), Step)> {
     let words: Vec<&str> = text.split(' ').collect();
     let role = |word: &str| match word {
@@ -87,8 +97,13 @@ fn step(text: &str) -> Option<((usize, usize), Step)> {
         ["Constant"] => Step::Constant,
         ["Loop"] => Step::Loop,
         ["Literal", word, slot, ty] => Step::Literal { role: role(word), slot: slot.parse().ok()?, ty: ty.to_owned() },
-        ["Use", word, number, is_place] => {
-            Step::Use { role: role(word), number: number.parse().ok()?, is_place: is_place.parse().ok()? }
+        ["Use", word, number, need] => {
+            let need = match need {
+                "Place" => Need::Place,
+                "Primitive" => Need::Primitive,
+                _ => Need::Copy,
+            };
+            Step::Use { role: role(word), number: number.parse().ok()?, need }
         }
         _ => return None,
     };

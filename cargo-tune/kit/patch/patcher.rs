@@ -7,7 +7,7 @@ use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
-use crate::instructions::{Instructions, Role, Step};
+use crate::instructions::{Instructions, Need, Role, Step};
 use crate::tokens::{at, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
 use crate::{assertion, inlining, paths};
 
@@ -66,18 +66,17 @@ impl Patcher<'_> {
                     let is_static = matches!(&output[..], [.., keyword, _, _] if is_word(keyword, "static"));
                     output.extend(self.constant(if is_static { "static" } else { "const" }, ty, value));
                 }
-                (Some(&Step::Use { role, number, is_place }), name) => {
+                (Some(&Step::Use { role, number, need }), name) => {
                     output.push(name);
                     let path = output.split_off(output.len() - paths::last_path(&output).len());
-                    output.extend(self.place_of(role, number, path, span));
-                    output.extend(if is_place { written(". value", span) } else { method("__tune_get", [], span) });
+                    output.extend(self.use_constant(role, number, need, path));
                 }
                 (Some(Step::Loop), first) if self.is_optimised && !self.is_in_macro => {
                     let is_body =
                         |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
                     let head = [first].into_iter().chain(std::iter::from_fn(|| tokens.next_if(|it| !is_body(it))));
                     let head = head.collect();
-                    output.push(self.hoist(head, Vec::from_iter(tokens.next())));
+                    output.extend(self.hoist(head, Vec::from_iter(tokens.next())));
                 }
                 (_, TokenTree::Group(group)) if self.instructions.touch(span) => {
                     let inside = self.inside(&group, &mut output);
@@ -144,18 +143,24 @@ impl Patcher<'_> {
         }
     }
 
-    /// An expression for the `&Place` of the constant at `path`.
-    fn place_of(&mut self, role: Role, number: usize, path: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+    fn use_constant(&mut self, role: Role, number: usize, need: Need, path: Vec<TokenTree>) -> Vec<TokenTree> {
         self.changes += 1;
+        let span = path[path.len() - 1].span();
         let call = |name: &str, arguments: Vec<TokenTree>| [path.clone(), method(name, arguments, span)].concat();
         let mut used = written(&format!("& {}_USES", self.instructions.table), span);
         used.push(bracketed([at(Literal::usize_unsuffixed(number), span)], span));
-        match (role, self.mode) {
-            (Role::Part, Mode::Compiled) => call("__tune_compiled", Vec::new()),
+        let (compiled, live) = (call("__tune_compiled", Vec::new()), call("__tune_place", used));
+        let suffix = if need == Need::Place { written(". value", span) } else { method("__tune_get", [], span) };
+        let place = match (role, self.mode) {
+            (Role::Part, Mode::Compiled) => compiled,
             (Role::Part, _) => self.declare(call("__tune_part", written("__tune_pass", span)), span),
-            (_, Mode::Hoisted) => self.hold(call("__tune_compiled", Vec::new()), call("__tune_place", used), span),
-            _ => call("__tune_place", used),
-        }
+            (_, Mode::Hoisted) if need == Need::Primitive => {
+                return self.hold([compiled, suffix.clone()].concat(), [live, suffix].concat(), span);
+            }
+            (_, Mode::Hoisted) => self.hold(compiled, live, span),
+            _ => live,
+        };
+        [place, suffix].concat()
     }
 
     fn variable(&self, span: Span) -> TokenTree {
@@ -200,20 +205,20 @@ impl Patcher<'_> {
     }
 
     /// `head` is all of the loop before its `body`.
-    fn hoist(&mut self, head: Vec<TokenTree>, body: Vec<TokenTree>) -> TokenTree {
+    fn hoist(&mut self, head: Vec<TokenTree>, body: Vec<TokenTree>) -> Vec<TokenTree> {
         let span = head[0].span();
         let position = |word| head.iter().position(|token| is_word(token, word)).expect("the loop is a `for`");
         let (keyword, middle) = (position("for"), position("in"));
         let items = self.patch(head[middle + 1..].to_vec());
         let (body, values) = self.write(Mode::Hoisted, body);
-        let code = if values.is_empty() {
-            [head[..=middle].to_vec(), items, body].concat()
-        } else {
-            let parts = [values, head[..keyword].to_vec(), head[keyword + 1..middle].to_vec(), items];
-            let arguments = parts.into_iter().map(|part| bracketed(part, span)).chain(body);
-            [written("__tune :: hoist !", span), vec![parenthesised(arguments, span)], written(";", span)].concat()
-        };
-        at(Group::new(Delimiter::Brace, code.into_iter().collect()), span)
+        if values.is_empty() {
+            return [head[..=middle].to_vec(), items, body].concat();
+        }
+        let parts = [values, head[..keyword].to_vec(), head[keyword + 1..middle].to_vec(), items];
+        let arguments = parts.into_iter().map(|part| bracketed(part, span)).chain(body);
+        let call = [written("__tune :: hoist !", span), vec![parenthesised(arguments, span)], written(";", span)];
+        // With the user's span, these braces would be warned of.
+        vec![Group::new(Delimiter::Brace, call.concat().into_iter().collect()).into()]
     }
 }
 

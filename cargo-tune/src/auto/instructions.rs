@@ -14,7 +14,7 @@ use crate::survey::{File, Item};
 pub enum Step {
     Literal { role: Role, site: usize },
     Constant,
-    Use { role: Role, length: usize, is_place: bool },
+    Use { role: Role, length: usize, need: Need },
     Loop,
 }
 
@@ -26,6 +26,16 @@ pub enum Role {
     Structural,
     /// In the value of a live constant.
     Part,
+}
+
+/// What a use needs of its constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// The value in its place.
+    Place,
+    Copy,
+    /// A copy of a primitive, which a loop can hold in a register.
+    Primitive,
 }
 
 type Positions<'a> = Box<dyn FnMut(usize) -> (u32, i64) + 'a>;
@@ -64,10 +74,10 @@ impl<'a> Writer<'a> {
             let what = match *step {
                 Step::Constant => "Constant".to_owned(),
                 Step::Loop => "Loop".to_owned(),
-                Step::Use { role, is_place, .. } => {
+                Step::Use { role, need, .. } => {
                     let number = uses;
                     uses += usize::from(!matches!(role, Role::Part));
-                    format!("Use {role:?} {number} {is_place}")
+                    format!("Use {role:?} {number} {need:?}")
                 }
                 Step::Literal { role, site } => {
                     let site = &self.file.document.sites[site];

@@ -5,13 +5,14 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::ops::Range;
 
 use tune_host::{CompiledIn, parallel};
 use tune_source::patch::Patch;
 use tune_source::rust::{Tokens, arithmetic_loops};
 
 use super::entrance::{CALL, Entrance, PATCH_CRATE, has_wrapper};
-use super::instructions::{Role, Step, Writer};
+use super::instructions::{Need, Role, Step, Writer};
 use super::plan::{Plan, quoted_files};
 use crate::survey::{ConstantId, File, Survey};
 
@@ -74,8 +75,13 @@ fn steps(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Step>> {
         let used = &survey.uses[*index];
         let mention = survey.mention(used);
         if !mention.is_capture {
-            let (role, is_place) = (role(used.file, mention.span.start), plan.conversion.kept.places.contains(index));
-            steps[used.file].insert(mention.span.start, Step::Use { role, length: mention.span.len(), is_place });
+            let need = match plan.conversion.kept.places.contains(index) {
+                true => Need::Place,
+                false if used.constants.iter().all(|&id| survey.primitive_type(id).is_some()) => Need::Primitive,
+                false => Need::Copy,
+            };
+            let Range { start, end } = mention.span;
+            steps[used.file].insert(start, Step::Use { role: role(used.file, start), length: end - start, need });
         }
     }
     steps
@@ -139,8 +145,9 @@ fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {
             }
             Some(Entrance::Text) => {
                 for (&offset, step) in steps.range(item.span.clone()) {
-                    let Step::Use { length, is_place, .. } = step else { continue };
-                    let text = format!(".__tune_here(){}", if *is_place { ".value" } else { ".__tune_get()" });
+                    let Step::Use { length, need, .. } = step else { continue };
+                    let text =
+                        format!(".__tune_here(){}", if *need == Need::Place { ".value" } else { ".__tune_get()" });
                     patches.push(Patch { span: offset + length..offset + length, text });
                 }
                 continue;

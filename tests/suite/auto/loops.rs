@@ -37,6 +37,13 @@ fn sums(cells: &[u8]) -> Option<(f32, u32, u128)> {
             break 'all;
         }
     }
+    for _ in cells {
+        for &cell in cells { sum += u32::from(cell) / 200 }
+    }
+    match cells {
+        [] => for _ in cells { sum += 300 }
+        _ => for _ in cells { sum = sum.min(4000) }
+    }
     Some((total, sum, wide))
 }
 

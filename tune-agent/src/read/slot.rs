@@ -66,14 +66,19 @@ impl Slot {
         unsafe { T::from_bits(self.read_bits(T::KIND, bits), compiled) }
     }
 
-    /// The cold path. Its ABI tells the compiler that it never unwinds, which keeps callers small.
+    /// The way of an edited value, and of a trap. Its ABI tells the compiler that it never unwinds, which keeps
+    /// callers small.
     #[cold]
     #[inline(never)]
     pub extern "C" fn read_bits(&'static self, kind: &'static Kind, compiled: u64) -> u64 {
-        let is_own_kind = |own: &Kind| core::ptr::eq(own, kind) || own.name == kind.name;
-        if let Some(bits) = self.peek().filter(|_| self.kind.get().is_some_and(is_own_kind)) {
-            return bits;
+        match (self.peek(), self.kind.get()) {
+            (Some(bits), Some(own)) if core::ptr::eq(own, kind) => bits,
+            _ => self.read_cold(kind, compiled),
         }
+    }
+
+    #[inline(never)]
+    extern "C" fn read_cold(&'static self, kind: &'static Kind, compiled: u64) -> u64 {
         let Some(common) = crate::common() else { return compiled };
         (common.start)();
         let own_tracks = common.tracks();
@@ -82,7 +87,7 @@ impl Slot {
         }
         let bits = match self.kind.get() {
             None if self.kind.replace(None, Some(kind)) => self.read_first(kind, compiled, common, own_tracks),
-            Some(own) if is_own_kind(own) => {
+            Some(own) if own.name == kind.name => {
                 let bits = self.word.read_cell(&self.cells, &common.clock, own_tracks);
                 bits.unwrap_or_else(|| self.look_up(kind, compiled, common))
             }

@@ -49,7 +49,11 @@ pub trait Value: Copy {
 macro_rules! values {
     ($($ty:ty, $name:expr, $parse:expr, |$value:pat_param| $to:expr, |$bits:ident, $compiled:pat_param| $from:expr;)*) => {$(
         impl Value for $ty {
-            const KIND: &'static Kind = &Kind { name: $name, variants: &[], parse: $parse };
+            const KIND: &'static Kind = {
+                // A static has one address, by which reads know it.
+                static KIND: Kind = Kind { name: $name, variants: &[], parse: $parse };
+                &KIND
+            };
 
             #[inline(always)]
             fn to_bits(self) -> u64 {
