@@ -59,7 +59,7 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
     hub.wake();
 
     let program = link.clone();
-    let mut files = FileWatch::new(move |file| program.send(Down::Look { file }));
+    let mut files = FileWatch::new(move |file| program.send(Down::Reread { file }));
     while let Ok(message) = wire::receive(&mut reader) {
         match message {
             Up::Answer { number, refusal } => link.take_answer(number, refusal),

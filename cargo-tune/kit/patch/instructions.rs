@@ -1,7 +1,7 @@
 //! What `cargo-tune` has written in comments at the end of a file.
 //!
 //! Each item has one line, split by tabs: a label, the name of its tables, the statics that those are, the
-//! text that was taken from its start, and the steps.
+//! text that was taken from its start, and the actions.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use std::sync::Mutex;
 use proc_macro::Span;
 
 /// What to do at a token.
-pub enum Step {
+pub enum Action {
     /// Read the literal that starts here from a slot, as a type if one is named.
     Literal { role: Role, slot: usize, ty: String },
     /// The type of a constant or a static starts here.
@@ -48,8 +48,8 @@ pub struct Instructions {
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
     /// By line and column.
-    steps: HashMap<(usize, usize), Step>,
-    /// The lines that have steps, in order.
+    actions: HashMap<(usize, usize), Action>,
+    /// The lines that have actions, in order.
     lines: Vec<usize>,
 }
 
@@ -67,18 +67,18 @@ impl Instructions {
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
         let [table, statics, taken] = [(); 3].map(|()| fields.next().unwrap_or_default().to_owned());
-        let steps: HashMap<_, _> = fields.map(|field| step(field).expect("cargo-tune wrote a step")).collect();
-        let mut lines: Vec<usize> = steps.keys().map(|&(line, _)| line).collect();
+        let actions: HashMap<_, _> = fields.map(|field| action(field).expect("cargo-tune wrote an action")).collect();
+        let mut lines: Vec<usize> = actions.keys().map(|&(line, _)| line).collect();
         lines.sort_unstable();
-        Self { table, statics, taken, steps, lines }
+        Self { table, statics, taken, actions, lines }
     }
 
-    pub fn step_at(&self, span: Span) -> Option<&Step> {
+    pub fn action_at(&self, span: Span) -> Option<&Action> {
         let line = span.line();
-        self.lines.binary_search(&line).ok().and_then(|_| self.steps.get(&(line, span.column())))
+        self.lines.binary_search(&line).ok().and_then(|_| self.actions.get(&(line, span.column())))
     }
 
-    /// Whether any step is on one of its lines.
+    /// Whether any action is on one of its lines.
     pub fn touch(&self, span: Span) -> bool {
         let first = span.line();
         self.lines.get(self.lines.partition_point(|&line| line < first)).is_some_and(|&line| line <= span.end().line())
@@ -86,26 +86,28 @@ impl Instructions {
 }
 
 /// `LINE COLUMN`, and then `Constant`, `Loop`, `Literal ROLE SLOT TYPE` or `Use ROLE NUMBER NEED`.
-fn step(text: &str) -> Option<((usize, usize), Step)> {
+fn action(text: &str) -> Option<((usize, usize), Action)> {
     let words: Vec<&str> = text.split(' ').collect();
     let role = |word: &str| match word {
         "Structural" => Role::Structural,
         "Part" => Role::Part,
         _ => Role::Free,
     };
-    let step = match *words.get(2..)? {
-        ["Constant"] => Step::Constant,
-        ["Loop"] => Step::Loop,
-        ["Literal", word, slot, ty] => Step::Literal { role: role(word), slot: slot.parse().ok()?, ty: ty.to_owned() },
+    let action = match *words.get(2..)? {
+        ["Constant"] => Action::Constant,
+        ["Loop"] => Action::Loop,
+        ["Literal", word, slot, ty] => {
+            Action::Literal { role: role(word), slot: slot.parse().ok()?, ty: ty.to_owned() }
+        }
         ["Use", word, number, need] => {
             let need = match need {
                 "Place" => Need::Place,
                 "Primitive" => Need::Primitive,
                 _ => Need::Copy,
             };
-            Step::Use { role: role(word), number: number.parse().ok()?, need }
+            Action::Use { role: role(word), number: number.parse().ok()?, need }
         }
         _ => return None,
     };
-    Some(((words[0].parse().ok()?, words[1].parse().ok()?), step))
+    Some(((words[0].parse().ok()?, words[1].parse().ok()?), action))
 }

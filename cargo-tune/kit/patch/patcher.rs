@@ -7,7 +7,7 @@ use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
-use crate::instructions::{Instructions, Need, Role, Step};
+use crate::instructions::{Action, Instructions, Need, Role};
 use crate::tokens::{at, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
 use crate::{assertion, inlining, paths};
 
@@ -54,24 +54,24 @@ impl Patcher<'_> {
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let span = token.span();
-            match (self.instructions.step_at(span), token) {
-                (Some(Step::Literal { role, slot, ty }), first) => {
+            match (self.instructions.action_at(span), token) {
+                (Some(Action::Literal { role, slot, ty }), first) => {
                     let number = is_punct(&first, '-').then(|| tokens.next()).flatten();
                     output.extend(self.literal(*role, *slot, ty, [first].into_iter().chain(number).collect()));
                 }
-                (Some(Step::Constant), first) => {
+                (Some(Action::Constant), first) => {
                     let ty = [first].into_iter().chain(tokens.by_ref().take_while(|token| !is_punct(token, '=')));
                     let ty = ty.collect();
                     let value = std::iter::from_fn(|| tokens.next_if(|token| !is_punct(token, ';'))).collect();
                     let is_static = matches!(&output[..], [.., keyword, _, _] if is_word(keyword, "static"));
                     output.extend(self.constant(if is_static { "static" } else { "const" }, ty, value));
                 }
-                (Some(&Step::Use { role, number, need }), name) => {
+                (Some(&Action::Use { role, number, need }), name) => {
                     output.push(name);
                     let path = output.split_off(output.len() - paths::last_path(&output).len());
                     output.extend(self.use_constant(role, number, need, path));
                 }
-                (Some(Step::Loop), first) if self.is_optimised && !self.is_in_macro => {
+                (Some(Action::Loop), first) if self.is_optimised && !self.is_in_macro => {
                     let is_body =
                         |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
                     let head = [first].into_iter().chain(std::iter::from_fn(|| tokens.next_if(|it| !is_body(it))));

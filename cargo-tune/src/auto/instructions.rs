@@ -11,7 +11,7 @@ use tune_source::patch::Patch;
 use crate::survey::{File, Item};
 
 /// What to do at a token.
-pub enum Step {
+pub enum Action {
     Literal { role: Role, site: usize },
     Constant,
     Use { role: Role, length: usize, need: Need },
@@ -43,7 +43,7 @@ type Positions<'a> = Box<dyn FnMut(usize) -> (u32, i64) + 'a>;
 /// Takes the items of one file in their order.
 pub struct Writer<'a> {
     pub file: &'a File,
-    pub steps: &'a BTreeMap<usize, Step>,
+    pub actions: &'a BTreeMap<usize, Action>,
     pub edits: &'a [Patch],
     location: String,
     /// How many items have had each header.
@@ -52,16 +52,16 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(file: &'a File, root: &str, steps: &'a BTreeMap<usize, Step>, edits: &'a [Patch]) -> Self {
+    pub fn new(file: &'a File, root: &str, actions: &'a BTreeMap<usize, Action>, edits: &'a [Patch]) -> Self {
         let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
-        Self { file, steps, edits, location, namesakes: HashMap::new(), positions: positions(&file.document, edits) }
+        Self { file, actions, edits, location, namesakes: HashMap::new(), positions: positions(&file.document, edits) }
     }
 
     pub fn changes(&self, item: &Item) -> bool {
-        self.steps.range(item.span.clone()).any(|(_, step)| !matches!(step, Step::Loop))
+        self.actions.range(item.span.clone()).any(|(_, action)| !matches!(action, Action::Loop))
     }
 
-    /// The line and column in the mirror of a byte that is not before the last step written.
+    /// The line and column in the mirror of a byte that is not before the last action written.
     pub fn position(&mut self, offset: usize) -> (u32, i64) {
         (self.positions)(offset)
     }
@@ -69,17 +69,17 @@ impl<'a> Writer<'a> {
     /// `taken` is the text that the item's entrance has replaced.
     pub fn line(&mut self, item: &Item, label: &str, taken: &str) -> String {
         let table = self.table_name(item);
-        let (mut descriptions, mut uses, mut steps) = (Vec::new(), 0, String::new());
-        for (&offset, step) in self.steps.range(item.span.clone()) {
-            let what = match *step {
-                Step::Constant => "Constant".to_owned(),
-                Step::Loop => "Loop".to_owned(),
-                Step::Use { role, need, .. } => {
+        let (mut descriptions, mut uses, mut actions) = (Vec::new(), 0, String::new());
+        for (&offset, action) in self.actions.range(item.span.clone()) {
+            let what = match *action {
+                Action::Constant => "Constant".to_owned(),
+                Action::Loop => "Loop".to_owned(),
+                Action::Use { role, need, .. } => {
                     let number = uses;
                     uses += usize::from(!matches!(role, Role::Part));
                     format!("Use {role:?} {number} {need:?}")
                 }
-                Step::Literal { role, site } => {
+                Action::Literal { role, site } => {
                     let site = &self.file.document.sites[site];
                     let Ok(literal) = &site.literal else { continue };
                     descriptions.push(tune_source::describe(&self.location, "", site, &literal.value));
@@ -89,7 +89,7 @@ impl<'a> Writer<'a> {
                 }
             };
             let (line, column) = self.position(offset);
-            let _ = write!(steps, "\t{line} {column} {what}");
+            let _ = write!(actions, "\t{line} {column} {what}");
         }
         let (slots, mut statics) = (descriptions.len(), String::new());
         if slots > 0 {
@@ -98,7 +98,7 @@ impl<'a> Writer<'a> {
         if uses > 0 {
             let _ = write!(statics, "static {table}_USES: [__tune::Use; {uses}] = __tune::uses();");
         }
-        format!("//@{label}\t{table}\t{statics}\t{taken}{steps}\n")
+        format!("//@{label}\t{table}\t{statics}\t{taken}{actions}\n")
     }
 
     /// A name that outlasts edits elsewhere keeps the compiler's incremental work.

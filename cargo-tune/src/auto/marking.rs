@@ -12,7 +12,7 @@ use tune_source::patch::Patch;
 use tune_source::rust::{Tokens, arithmetic_loops};
 
 use super::entrance::{CALL, Entrance, PATCH_CRATE, has_wrapper};
-use super::instructions::{Need, Role, Step, Writer};
+use super::instructions::{Action, Need, Role, Writer};
 use super::plan::{Plan, quoted_files};
 use crate::survey::{ConstantId, File, Survey};
 
@@ -29,10 +29,10 @@ pub fn patches(
     compiled_in: &(dyn Fn(usize) -> CompiledIn + Sync),
     kit: &str,
 ) -> Vec<Vec<Patch>> {
-    let steps = steps(survey, plan);
+    let actions = actions(survey, plan);
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
     let of_file = |&index: &usize| {
-        let (file, steps) = (&survey.files[index], &steps[index]);
+        let (file, actions) = (&survey.files[index], &actions[index]);
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
             // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
@@ -43,33 +43,33 @@ pub fn patches(
                 "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
                  __tune::follow_root!(); {agent} }};\n// {kit}"
             );
-        } else if steps.values().all(|step| matches!(step, Step::Loop)) {
+        } else if actions.values().all(|action| matches!(action, Action::Loop)) {
             return edits[index].clone();
         }
-        mark(Writer::new(file, &root, steps, &edits[index]), ending)
+        mark(Writer::new(file, &root, actions, &edits[index]), ending)
     };
     parallel::map(&Vec::from_iter(0..survey.files.len()), of_file)
 }
 
 /// For each file, what to do at each of some bytes.
-fn steps(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Step>> {
+fn actions(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Action>> {
     let role = |file: usize, offset: usize| {
         let outline = &survey.files[file].outline;
         let index = outline.constant_at(offset).filter(|&it| !outline.constants[it].is_in_function(offset));
         let is_part = index.is_some_and(|index| plan.conversion.constants.contains(&ConstantId { file, index }));
         if is_part { Role::Part } else { Role::Free }
     };
-    let mut steps: Vec<BTreeMap<usize, Step>> = parallel::map(&survey.files, loops);
+    let mut actions: Vec<BTreeMap<usize, Action>> = parallel::map(&survey.files, loops);
     for (file, sites) in plan.sites.iter().enumerate() {
         for &site in sites {
             let start = survey.files[file].document.sites[site].span.start;
             let is_structural = plan.structural[file].binary_search(&site).is_ok();
             let role = if is_structural { Role::Structural } else { role(file, start) };
-            steps[file].insert(start, Step::Literal { role, site });
+            actions[file].insert(start, Action::Literal { role, site });
         }
     }
     for &id in &plan.conversion.constants {
-        steps[id.file].insert(survey.constant(id).ty.start, Step::Constant);
+        actions[id.file].insert(survey.constant(id).ty.start, Action::Constant);
     }
     for index in &plan.conversion.uses {
         let used = &survey.uses[*index];
@@ -81,20 +81,20 @@ fn steps(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Step>> {
                 false => Need::Copy,
             };
             let Range { start, end } = mention.span;
-            steps[used.file].insert(start, Step::Use { role: role(used.file, start), length: end - start, need });
+            actions[used.file].insert(start, Action::Use { role: role(used.file, start), length: end - start, need });
         }
     }
-    steps
+    actions
 }
 
 /// A constant's loops run at compile time. In a `#[tunable]` function, that macro hoists the values.
-fn loops(file: &File) -> BTreeMap<usize, Step> {
+fn loops(file: &File) -> BTreeMap<usize, Action> {
     let tokens = Tokens::new(&file.document.text).expect("the survey has scanned it");
     let is_ours = |&start: &usize| {
         let item = file.outline.item_at(start).map(|item| &file.outline.items[item]);
         file.outline.constant_at(start).is_none() && item.is_some_and(|item| !has_wrapper(&file.document, &item.span))
     };
-    arithmetic_loops(&tokens).into_iter().filter(is_ours).map(|start| (start, Step::Loop)).collect()
+    arithmetic_loops(&tokens).into_iter().filter(is_ours).map(|start| (start, Action::Loop)).collect()
 }
 
 /// What makes the crate with this root file bring in the agent.
@@ -122,7 +122,7 @@ fn hand_over(survey: &Survey, crate_root: usize, root: &str, compiled_in: &str) 
 }
 
 fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {
-    let (file, steps, edits) = (writer.file, writer.steps, writer.edits);
+    let (file, actions, edits) = (writer.file, writer.actions, writer.edits);
     let text = &file.document.text;
     let mut patches: Vec<Patch> = Vec::new();
     for item in &file.outline.items {
@@ -144,8 +144,8 @@ fn mark(mut writer: Writer<'_>, mut ending: String) -> Vec<Patch> {
                 (format!("{line}:{column}"), taken)
             }
             Some(Entrance::Text) => {
-                for (&offset, step) in steps.range(item.span.clone()) {
-                    let Step::Use { length, need, .. } = step else { continue };
+                for (&offset, action) in actions.range(item.span.clone()) {
+                    let Action::Use { length, need, .. } = action else { continue };
                     let text =
                         format!(".__tune_here(){}", if *need == Need::Place { ".value" } else { ".__tune_get()" });
                     patches.push(Patch { span: offset + length..offset + length, text });

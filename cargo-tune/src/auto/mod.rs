@@ -37,7 +37,7 @@ use wanted::Wanted;
 use crate::child;
 use crate::compiler::{self, Rejection};
 use crate::config::Config;
-use crate::conversion::{self, Attempt, Builder, Ending, Refused, Subject};
+use crate::conversion::{self, Attempt, Ending, Refused, Rewriter, Subject};
 use crate::launch::{self, Folders};
 use crate::shell::{Shell, count};
 use crate::survey::Survey;
@@ -177,7 +177,7 @@ fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
     survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect()
 }
 
-impl Builder for Build<'_> {
+impl Rewriter for Build<'_> {
     type Plan = Plan;
     const GETTERS: &'static [&'static str] = marking::GETTERS;
 

@@ -9,7 +9,7 @@ use tune_host::project::FileChange;
 use tune_source::patch::Patch;
 
 use crate::arguments::Global;
-use crate::conversion::{self, Attempt, Builder, Conversion, Ending, Refused, Subject};
+use crate::conversion::{self, Attempt, Conversion, Ending, Refused, Rewriter, Subject};
 use crate::outcome::Outcome;
 use crate::rewriting::{self, Trial, dependency};
 use crate::shell::{Shell, count};
@@ -82,7 +82,7 @@ struct Wrapping<'a> {
     has_host: bool,
 }
 
-impl Builder for Wrapping<'_> {
+impl Rewriter for Wrapping<'_> {
     type Plan = (Conversion, Vec<FileChange>);
     const GETTERS: &'static [&'static str] = &["get", "kept"];
 

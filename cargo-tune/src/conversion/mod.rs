@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 pub use blame::{Subject, Suspect};
 use keeping::Keeping;
 pub use keeping::Places;
-pub use retry::{Attempt, Builder, Ending, Refused, settle};
+pub use retry::{Attempt, Ending, Refused, Rewriter, settle};
 use tune_source::{Position, Site};
 
 use crate::survey::{ConstantId, IN_STATIC, Survey, Use};

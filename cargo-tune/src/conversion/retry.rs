@@ -14,7 +14,7 @@ use crate::survey::Survey;
 pub type Refused = HashMap<Subject, String>;
 
 /// How `wrap` or `--auto` changes the source and builds it.
-pub trait Builder {
+pub trait Rewriter {
     /// The changes of one attempt.
     type Plan;
     /// The methods that uses of a converted constant call.
@@ -44,33 +44,33 @@ pub enum Ending<Plan> {
     Unexplained(String),
 }
 
-pub fn settle<B: Builder>(
-    builder: &mut B,
+pub fn settle<R: Rewriter>(
+    rewriter: &mut R,
     survey: &Survey,
     mut refused: Refused,
     shell: &Shell,
-) -> Result<Ending<B::Plan>> {
+) -> Result<Ending<R::Plan>> {
     let mut compiles_unchanged = false;
     loop {
-        let Attempt { plan, verdict, suspects, errors } = builder.attempt(&refused)?;
+        let Attempt { plan, verdict, suspects, errors } = rewriter.attempt(&refused)?;
         if verdict.is_success {
             return Ok(Ending::Built(plan, verdict));
         }
         // An error right at a change is taken to be ours. If it is not, it will come again.
-        let mut blamed = blame(survey, &suspects, &errors, B::GETTERS, Reach::NEAR);
+        let mut blamed = blame(survey, &suspects, &errors, R::GETTERS, Reach::NEAR);
         if blamed.is_empty() {
-            compiles_unchanged = compiles_unchanged || builder.compiles_unchanged()?;
+            compiles_unchanged = compiles_unchanged || rewriter.compiles_unchanged()?;
             if !compiles_unchanged {
                 return Ok(Ending::Broken);
             }
-            blamed = blame(survey, &suspects, &errors, B::GETTERS, Reach::ALL);
+            blamed = blame(survey, &suspects, &errors, R::GETTERS, Reach::ALL);
         }
         if blamed.is_empty() {
             return Ok(Ending::Unexplained(verdict.explanation()));
         }
         shell.status("Retrying", format_args!("without {} that the compiler rejected", count(blamed.len(), "value")));
         for (subject, error) in blamed {
-            builder.give_up(subject, error);
+            rewriter.give_up(subject, error);
             refused.insert(subject, error.reason(survey));
         }
     }

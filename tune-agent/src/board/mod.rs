@@ -1,9 +1,9 @@
 //! The agent's side of the values: where changes wait for the program, and what is known of its reads.
 
 mod common;
-mod history;
 mod pulse;
 mod reloads;
+mod sightings;
 mod sites;
 mod texts;
 pub mod tracking;
@@ -16,10 +16,10 @@ use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 pub(crate) use common::COMMON;
 pub use common::evaluate_first;
-pub use history::Look;
 pub use pulse::Pulse;
 use reloads::Reloads;
 pub use reloads::{FileName, Landing, Reload};
+pub use sightings::Look;
 use sites::Sites;
 
 use crate::link::message::{Setting, Up};

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::history::{History, Look};
+use super::sightings::{Look, Sightings};
 use crate::link::message::Activity;
 use crate::lock;
 
@@ -14,7 +14,7 @@ pub struct Pulse {
     was_read: AtomicBool,
     was_polled: AtomicBool,
     /// With what that showed at the last look.
-    history: Mutex<(History, Option<Activity>)>,
+    sightings: Mutex<(Sightings, Option<Activity>)>,
 }
 
 impl Pulse {
@@ -32,18 +32,18 @@ impl Pulse {
     /// Says whether it was read since the last look.
     pub fn look(&self, look: &mut Look) -> bool {
         let was_read = self.was_read.swap(false, Relaxed);
-        let (history, activity) = &mut *lock(&self.history);
+        let (sightings, activity) = &mut *lock(&self.sightings);
         let is_found = self.was_polled.swap(false, Relaxed) || was_read;
         if is_found {
-            history.note(look);
+            sightings.note(look);
         }
-        *activity = (is_found || activity.is_some()).then(|| history.activity(look));
+        *activity = (is_found || activity.is_some()).then(|| sightings.activity(look));
         was_read
     }
 
     /// As of the last look.
     pub fn activity(&self) -> Activity {
-        lock(&self.history).1.unwrap_or(Activity::Earlier)
+        lock(&self.sightings).1.unwrap_or(Activity::Earlier)
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
-use super::history::{History, Look};
+use super::sightings::{Look, Sightings};
 use super::uses::Uses;
 use super::{COMMON, texts};
 use crate::link::message::{Activity, NewSite, Reading, Setting, Trace, Up};
 use crate::read::protocol::{Cells, Word, Writer};
-use crate::read::{Description, Kind, Slot, bits_of};
+use crate::read::{Description, Slot, SlotType, bits_of};
 
 impl Reading {
     /// What the host takes a new site's reading to be.
@@ -21,12 +21,12 @@ impl Reading {
 pub struct Site {
     pub slot: &'static Slot,
     description: Description<'static>,
-    kind: &'static Kind,
+    ty: &'static SlotType,
     /// The epoch of its last change.
     pub changed_at: u32,
     /// The epoch of the trap that the last look has set. Batches set traps too, so a trap alone shows nothing.
     trapped_at: u32,
-    history: History,
+    sightings: Sightings,
     reported: Reading,
 }
 
@@ -34,7 +34,7 @@ impl Site {
     /// The bits of a value, if it fits the site and is not the one that it has.
     fn new_bits(&self, setting: &Setting) -> Option<u64> {
         let text = setting.value.as_deref().map(texts::keep);
-        let bits = bits_of(text, &self.description, self.kind, self.slot.compiled.load(SeqCst));
+        let bits = bits_of(text, &self.description, self.ty, self.slot.compiled.load(SeqCst));
         bits.filter(|&bits| bits != self.slot.cells.value())
     }
 
@@ -80,13 +80,13 @@ impl Sites {
         COMMON.arena.reserve();
         let latest_first: Vec<&'static Slot> = COMMON.new_slots.take().iter().collect();
         for &slot in latest_first.iter().rev() {
-            let Some((kind, description)) = slot.kind.get().zip(Description::parse(slot.description)) else { continue };
-            let bits = slot.look_up(kind, slot.compiled.load(SeqCst), &COMMON);
+            let Some((ty, description)) = slot.ty.get().zip(Description::parse(slot.description)) else { continue };
+            let bits = slot.look_up(ty, slot.compiled.load(SeqCst), &COMMON);
             self.writer.adopt_slot(&slot.word, &slot.cells, bits);
             let changed_at = if slot.seen.load(SeqCst) == bits { 0 } else { COMMON.clock.epoch.load(SeqCst) + 1 };
-            let (history, reported) = (History::default(), Reading::JUST_READ);
+            let (sightings, reported) = (Sightings::default(), Reading::JUST_READ);
             self.by_key.entry(description.key).or_default().push(self.all.len());
-            self.all.push(Site { slot, description, kind, changed_at, trapped_at: 0, history, reported });
+            self.all.push(Site { slot, description, ty, changed_at, trapped_at: 0, sightings, reported });
             self.settled_at = None;
         }
         for used in COMMON.new_uses.take().iter() {
@@ -145,8 +145,8 @@ impl Sites {
     #[cfg(all(unix, not(target_family = "wasm")))]
     pub fn trap_without_adopting(&mut self) {
         for slot in COMMON.new_slots.iter() {
-            let Some(kind) = slot.kind.get() else { continue };
-            self.writer.adopt_slot(&slot.word, &slot.cells, slot.look_up(kind, slot.compiled.load(SeqCst), &COMMON));
+            let Some(ty) = slot.ty.get() else { continue };
+            self.writer.adopt_slot(&slot.word, &slot.cells, slot.look_up(ty, slot.compiled.load(SeqCst), &COMMON));
         }
         COMMON.new_uses.iter().for_each(|used| self.writer.adopt_use(&used.word));
         self.writer.change(self.all.iter().map(Site::unchanged), self.uses.words());
@@ -178,25 +178,25 @@ impl Sites {
                 site.trapped_at = epoch;
             }
             if site.slot.was_polled.swap(false, SeqCst) || was_read {
-                site.history.note(&mut self.look);
+                site.sightings.note(&mut self.look);
             }
         }
         let changed = (0..self.all.len()).filter(|&it| self.reading(it, false) != self.all[it].reported);
         self.unsettled.extend(changed.collect::<Vec<_>>());
-        let is_any_live = self.all.iter().any(|site| site.history.activity(&self.look) == Activity::Now);
+        let is_any_live = self.all.iter().any(|site| site.sightings.activity(&self.look) == Activity::Now);
         self.settled_at = traps_met.filter(|_| !is_any_live);
         read.into_iter().map(|number| number as u32).collect()
     }
 
     /// `is_staged` says that its next value waits for `frame()`.
     fn reading(&self, number: usize, is_staged: bool) -> Reading {
-        let Site { slot, description, history, .. } = &self.all[number];
+        let Site { slot, description, sightings, .. } = &self.all[number];
         let is_current = slot.seen.load(SeqCst) == slot.cells.value() && !is_staged;
         Reading {
             is_current,
             is_waiting: !is_current || self.uses.any_waits_for(slot),
-            is_dormant: description.is_bare && history.is_dormant(&self.look),
-            activity: history.activity(&self.look),
+            is_dormant: description.is_bare && sightings.is_dormant(&self.look),
+            activity: sightings.activity(&self.look),
         }
     }
 
@@ -210,10 +210,10 @@ impl Sites {
     /// What the host has yet to hear. The `staged` settings wait for `frame()`.
     pub fn news(&mut self, staged: &HashMap<u64, Setting>) -> Vec<Up> {
         self.adopt_new();
-        let new_site = |Site { slot, kind, .. }: &Site| NewSite {
+        let new_site = |Site { slot, ty, .. }: &Site| NewSite {
             description: slot.description.to_owned(),
-            ty: kind.name.to_owned(),
-            variants: kind.variants.iter().map(|&variant| variant.to_owned()).collect(),
+            ty: ty.name.to_owned(),
+            variants: ty.variants.iter().map(|&variant| variant.to_owned()).collect(),
             is_changed: slot.cells.value() != slot.compiled.load(SeqCst),
         };
         let sites: Vec<NewSite> = self.all[self.announced..].iter().map(new_site).collect();

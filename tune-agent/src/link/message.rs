@@ -18,7 +18,7 @@ fields! {
         /// A file that was saved while it was being compiled, as a location.
         3 Outdated { location: String },
         4 File { number: u32, report: FileReport },
-        5 Rendered { uses: Vec<Use> },
+        5 Rendered { uses: Vec<Rendering> },
         /// The program asks for a string to be opened in the panel.
         6 EditText { source: TextSource },
         /// Each sample is a name, its age in seconds, and its height.
@@ -47,7 +47,7 @@ fields! {
         4 Watch { on: bool },
         5 Trace { trace: Trace },
         /// A file may have changed on the disk.
-        6 Look { file: u32 },
+        6 Reread { file: u32 },
         7 Ask { number: u32, question: Question },
         8 Reply { number: u32, reply: Reply },
         /// Newer copies of this library have been loaded. It is to keep its values, and look for no host again.
@@ -235,7 +235,7 @@ fields! {
     }
 
     /// How a string was last used.
-    struct Use {
+    struct Rendering {
         source: TextSource,
         template: String,
         tokens: Vec<(String, String)>,

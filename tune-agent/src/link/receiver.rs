@@ -64,7 +64,7 @@ pub fn obey(message: Down, extension: &dyn Extension) -> Option<Ending> {
             board().sites.set_trace(trace);
             calls::wake();
         }
-        Down::Look { file } => extension.look(file),
+        Down::Reread { file } => extension.look(file),
         Down::Ask { number, question } => {
             calls::send(Up::Answer { number, refusal: answer(question, extension) });
         }

@@ -4,7 +4,7 @@ use core::alloc::Layout;
 use core::sync::atomic::AtomicUsize;
 use core::sync::atomic::Ordering::SeqCst;
 
-use super::list::Link;
+use super::list::Pointer;
 
 /// The system gives a page no memory until it is used.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -12,7 +12,7 @@ const CHUNK_BYTES: usize = 1 << 20;
 /// Nothing in it is ever freed or dropped.
 #[repr(C)]
 pub struct Arena {
-    chunk: Link<Chunk>,
+    chunk: Pointer<Chunk>,
     /// Asks the system, and never the program's allocator. It does not return if there is no memory.
     allocate: fn(Layout) -> *mut u8,
 }
@@ -29,7 +29,7 @@ impl Arena {
     ///
     /// `allocate` must give new memory of that layout, which is never freed.
     pub(crate) const unsafe fn new(allocate: fn(Layout) -> *mut u8) -> Self {
-        Self { chunk: Link::new(), allocate }
+        Self { chunk: Pointer::new(), allocate }
     }
 
     /// The agent calls this as it starts and before each change, so that reads find room.

@@ -177,9 +177,9 @@ impl Pass {
 
     /// Reads a literal.
     pub fn literal<T: Value>(&self, slot: &'static Slot, compiled: T) -> T {
-        let bits = slot.read_bits(T::KIND, compiled.to_bits());
+        let bits = slot.read_bits(T::TYPE, compiled.to_bits());
         self.add(bits ^ compiled.to_bits());
-        // SAFETY: the bits are made for the kind that was asked for.
+        // SAFETY: the bits are made for the type that was asked for.
         unsafe { T::from_bits(bits, compiled) }
     }
 

@@ -1,7 +1,7 @@
 //! The values that differ from the compiled ones, where a first read looks them up.
 
 use super::Arena;
-use super::list::{Link, Linked, List};
+use super::list::{List, Listed, Pointer};
 
 const BUCKETS: usize = 4096;
 
@@ -16,12 +16,12 @@ pub struct Text {
 #[repr(C)]
 struct Entry {
     key: u64,
-    text: Link<Text>,
-    next: Link<Entry>,
+    text: Pointer<Text>,
+    next: Pointer<Entry>,
 }
 
-impl Linked for Entry {
-    fn next(&self) -> &Link<Self> {
+impl Listed for Entry {
+    fn next(&self) -> &Pointer<Self> {
         &self.next
     }
 }
@@ -45,7 +45,7 @@ impl Edits {
             Some(entry) => entry.text.set(text),
             None if text.is_none() => {}
             None => {
-                let entry = arena.keep(Entry { key, text: Link::new(), next: Link::new() });
+                let entry = arena.keep(Entry { key, text: Pointer::new(), next: Pointer::new() });
                 entry.text.set(text);
                 self.bucket(key).push(entry);
             }

@@ -6,9 +6,9 @@ use core::sync::atomic::Ordering::SeqCst;
 
 /// A pointer to something that lives for ever, or to nothing.
 #[repr(transparent)]
-pub struct Link<T>(AtomicPtr<T>);
+pub struct Pointer<T>(AtomicPtr<T>);
 
-impl<T> Link<T> {
+impl<T> Pointer<T> {
     pub const fn new() -> Self {
         Self(AtomicPtr::new(null_mut()))
     }
@@ -34,17 +34,17 @@ fn pointer<T>(target: Option<&'static T>) -> *mut T {
 }
 
 /// What can be on one [`List`], once.
-pub trait Linked: Sized + Sync + 'static {
-    fn next(&self) -> &Link<Self>;
+pub trait Listed: Sized + Sync + 'static {
+    fn next(&self) -> &Pointer<Self>;
 }
 
 /// The latest comes first.
 #[repr(transparent)]
-pub struct List<T>(Link<T>);
+pub struct List<T>(Pointer<T>);
 
-impl<T: Linked> List<T> {
+impl<T: Listed> List<T> {
     pub(crate) const fn new() -> Self {
-        Self(Link::new())
+        Self(Pointer::new())
     }
 
     pub(crate) fn push(&self, item: &'static T) {
@@ -86,6 +86,6 @@ impl<T: Linked> List<T> {
 
     /// Empties it, and gives what it held.
     pub(crate) fn take(&self) -> Self {
-        Self(Link(AtomicPtr::new(self.0.0.swap(null_mut(), SeqCst))))
+        Self(Pointer(AtomicPtr::new(self.0.0.swap(null_mut(), SeqCst))))
     }
 }

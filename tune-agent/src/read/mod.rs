@@ -28,10 +28,11 @@ pub use description::Description;
 pub use edits::{Edits, Text};
 pub use list::List;
 use protocol::Clock;
+pub use protocol::TRAP;
 pub use slot::Slot;
 pub(crate) use slot::bits_of;
 pub use uses::{Home, Use};
-pub use value::{Kind, Value};
+pub use value::{SlotType, Value};
 pub use versions::Versions;
 
 /// What the reads of a program have in common with its agent.

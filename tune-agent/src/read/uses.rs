@@ -3,7 +3,7 @@
 use core::sync::atomic::Ordering::Acquire;
 use core::sync::atomic::{AtomicU32, AtomicU64};
 
-use super::list::{Link, Linked, List};
+use super::list::{List, Listed, Pointer};
 use super::protocol::{UNREAD, Word};
 use super::{Common, Slot, Versions};
 
@@ -14,13 +14,13 @@ const BUCKETS: usize = 8;
 pub struct Use {
     pub(crate) word: Word,
     /// These two are known from its first run on. `outer` is the constant in whose value it stands.
-    pub(crate) home: Link<Home>,
-    pub(crate) outer: Link<Home>,
-    next: Link<Use>,
+    pub(crate) home: Pointer<Home>,
+    pub(crate) outer: Pointer<Home>,
+    next: Pointer<Use>,
 }
 
-impl Linked for Use {
-    fn next(&self) -> &Link<Self> {
+impl Listed for Use {
+    fn next(&self) -> &Pointer<Self> {
         &self.next
     }
 }
@@ -30,7 +30,7 @@ impl Use {
     #[expect(clippy::new_without_default, reason = "only statics hold one")]
     pub const fn new() -> Self {
         let word = Word { hot: AtomicU64::new(UNREAD), read_at: AtomicU32::new(0) };
-        Self { word, home: Link::new(), outer: Link::new(), next: Link::new() }
+        Self { word, home: Pointer::new(), outer: Pointer::new(), next: Pointer::new() }
     }
 
     /// Whether it has nothing to do but take the compiled value of the constant at `home`.
@@ -63,11 +63,11 @@ impl Use {
 struct Caller {
     address: usize,
     used: Use,
-    next: Link<Caller>,
+    next: Pointer<Caller>,
 }
 
-impl Linked for Caller {
-    fn next(&self) -> &Link<Self> {
+impl Listed for Caller {
+    fn next(&self) -> &Pointer<Self> {
         &self.next
     }
 }
@@ -110,6 +110,6 @@ impl Home {
 #[cold]
 fn add_caller(callers: &List<Caller>, address: usize) -> Option<&'static Use> {
     let arena = &crate::common()?.arena;
-    let new = arena.keep(Caller { address, used: Use::new(), next: Link::new() });
+    let new = arena.keep(Caller { address, used: Use::new(), next: Pointer::new() });
     Some(&callers.push_unless(new, |caller| caller.address == address).used)
 }

@@ -11,13 +11,13 @@ const COMPILED: u64 = 0;
 
 /// What the agent knows of a slot's type.
 #[repr(C)]
-pub struct Kind {
+pub struct SlotType {
     pub(crate) name: &'static str,
     pub(crate) variants: &'static [&'static str],
     parse: fn(&'static Text) -> Option<u64>,
 }
 
-impl Kind {
+impl SlotType {
     /// That of an enum.
     pub const fn choice(variants: &'static [&'static str]) -> Self {
         Self { name: "enum", variants, parse: |_| None }
@@ -33,7 +33,7 @@ impl Kind {
 /// A type that a literal can have.
 pub trait Value: Copy {
     /// Its name, and how to read its plain form.
-    const KIND: &'static Kind;
+    const TYPE: &'static SlotType;
 
     /// The bits of a compiled value.
     fn to_bits(self) -> u64;
@@ -42,17 +42,17 @@ pub trait Value: Copy {
     ///
     /// # Safety
     ///
-    /// `bits` must come from [`Value::to_bits`] or from the [`Kind`] of this type.
+    /// `bits` must come from [`Value::to_bits`] or from the [`SlotType`] of this type.
     unsafe fn from_bits(bits: u64, compiled: Self) -> Self;
 }
 
 macro_rules! values {
     ($($ty:ty, $name:expr, $parse:expr, |$value:pat_param| $to:expr, |$bits:ident, $compiled:pat_param| $from:expr;)*) => {$(
         impl Value for $ty {
-            const KIND: &'static Kind = {
+            const TYPE: &'static SlotType = {
                 // A static has one address, by which reads know it.
-                static KIND: Kind = Kind { name: $name, variants: &[], parse: $parse };
-                &KIND
+                static TYPE: SlotType = SlotType { name: $name, variants: &[], parse: $parse };
+                &TYPE
             };
 
             #[inline(always)]

@@ -3,7 +3,7 @@
 use core::any::TypeId;
 use core::mem::ManuallyDrop;
 
-use super::list::{Link, Linked, List};
+use super::list::{List, Listed, Pointer};
 
 /// A constant of a generic `impl` has one static for all its instances. Their type and their code tell them apart.
 pub(super) type Instance = (TypeId, usize);
@@ -14,14 +14,14 @@ pub(super) struct Version {
     /// A hash of the edits that it was made from.
     pub stamp: u64,
     value: *const (),
-    next: Link<Version>,
+    next: Pointer<Version>,
 }
 
 // SAFETY: it is never written once it is on a list, and threads may share its value as they do the constant.
 unsafe impl Sync for Version {}
 
-impl Linked for Version {
-    fn next(&self) -> &Link<Self> {
+impl Listed for Version {
+    fn next(&self) -> &Pointer<Self> {
         &self.next
     }
 }
@@ -39,7 +39,7 @@ impl Version {
 #[repr(C)]
 pub struct Versions {
     all: List<Version>,
-    latest: Link<Version>,
+    latest: Pointer<Version>,
 }
 
 impl Versions {
@@ -47,7 +47,7 @@ impl Versions {
     ///
     /// It must get only values with no interior mutability, since all threads will share them.
     pub const unsafe fn new() -> Self {
-        Self { all: List::new(), latest: Link::new() }
+        Self { all: List::new(), latest: Pointer::new() }
     }
 
     /// Gives `value` a `'static` place, unless one from the same edits has that already.
@@ -80,7 +80,7 @@ impl Versions {
     fn add<T: 'static>(&self, instance: Instance, stamp: u64, make: impl FnOnce() -> T) -> Option<&'static Version> {
         let arena = &crate::common()?.arena;
         let value = core::ptr::from_ref(arena.keep(make())).cast();
-        let version = arena.keep(Version { instance, stamp, value, next: Link::new() });
+        let version = arena.keep(Version { instance, stamp, value, next: Pointer::new() });
         self.all.push(version);
         Some(version)
     }

@@ -30,7 +30,7 @@ pub struct Clues {
 }
 
 /// One thing that a literal stands in.
-enum Step {
+enum Clue {
     /// A constant, binding, field or assignment.
     Label { name: String, is_declared: bool },
     /// `part` is the parameter, where there are several.
@@ -54,25 +54,25 @@ impl Clues {
             && tokens.text(subject.end) == "]"
             && !tokens.starts_operand(subject.start - 1);
 
-        let statement = steps.iter().take_while(|step| !matches!(step, Step::Condition(_))).count();
-        let label = steps[..statement].iter().position(|step| matches!(step, Step::Label { .. }));
+        let statement = steps.iter().take_while(|step| !matches!(step, Clue::Condition(_))).count();
+        let label = steps[..statement].iter().position(|step| matches!(step, Clue::Label { .. }));
         let inner = &steps[..label.unwrap_or(statement)];
-        let has_part = |step: &Step| matches!(step, Step::Call { part: Some(_), .. } | Step::Element(_));
+        let has_part = |step: &Clue| matches!(step, Clue::Call { part: Some(_), .. } | Clue::Element(_));
         let is_declared = is_whole
             && !inner.iter().any(has_part)
-            && label.is_some_and(|label| matches!(steps[label], Step::Label { is_declared: true, .. }));
+            && label.is_some_and(|label| matches!(steps[label], Clue::Label { is_declared: true, .. }));
         let part = inner.iter().position(has_part);
-        let call = inner.iter().position(|step| matches!(step, Step::Call { .. }));
+        let call = inner.iter().position(|step| matches!(step, Clue::Call { .. }));
 
         let name = match (label, part, call) {
             (Some(label), Some(part), _) => {
                 let name = steps.remove(label).text();
-                let is_element = |step: &&Step| matches!(step, Step::Element(_));
+                let is_element = |step: &&Clue| matches!(step, Clue::Element(_));
                 let end = part + steps[part..label].iter().take_while(is_element).count().max(1);
-                Some(name + &steps[part..end].iter_mut().rev().map(Step::take_part).collect::<String>())
+                Some(name + &steps[part..end].iter_mut().rev().map(Clue::take_part).collect::<String>())
             }
             (Some(label), None, _) => Some(steps.remove(label).text()),
-            (None, Some(part), _) if matches!(steps[part], Step::Call { .. }) => Some(steps.remove(part).text()),
+            (None, Some(part), _) if matches!(steps[part], Clue::Call { .. }) => Some(steps.remove(part).text()),
             (None, _, Some(call)) if is_whole => {
                 let index = part.filter(|&part| part < call).map(|part| steps[part].take_part());
                 Some(steps.remove(call).text() + &index.unwrap_or_default())
@@ -83,20 +83,20 @@ impl Clues {
             }
             // A colour or a vector is better known by its constructor.
             _ if is_whole && tokens.is(subject.end - 1, TokenKind::Close) => None,
-            _ if is_whole => steps.iter().position(Step::is_case).map(|first| steps.remove(first).text()),
+            _ if is_whole => steps.iter().position(Clue::is_case).map(|first| steps.remove(first).text()),
             _ => operand.take(),
         };
 
-        let (conditions, owners): (Vec<Step>, Vec<Step>) =
-            steps.into_iter().partition(|step| matches!(step, Step::Condition(_)));
-        let texts = |steps: Vec<Step>| steps.into_iter().map(Step::text).filter(|text| !text.is_empty());
+        let (conditions, owners): (Vec<Clue>, Vec<Clue>) =
+            steps.into_iter().partition(|step| matches!(step, Clue::Condition(_)));
+        let texts = |steps: Vec<Clue>| steps.into_iter().map(Clue::text).filter(|text| !text.is_empty());
         let (mut conditions, mut owners) = (texts(conditions), texts(owners));
         let details = [operand, owners.next(), owners.next(), conditions.next(), owners.next(), conditions.next()];
         Self { name: name.filter(|name| !name.is_empty()), details, is_declared, is_index }
     }
 }
 
-impl Step {
+impl Clue {
     fn text(self) -> String {
         match self {
             Self::Call { title, part: Some(part) } => format!("{title} {part}"),
@@ -125,7 +125,7 @@ impl Step {
 }
 
 /// The steps from a token out to its item.
-fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) -> Vec<Step> {
+fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) -> Vec<Clue> {
     let tokens = nesting.tokens;
     let mut steps = Vec::new();
     for _ in 0..DEPTH {
@@ -133,7 +133,7 @@ fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) 
         let start = tokens.after_attributes(piece.tokens.start);
         if let Some(item) = item::at(tokens, start).filter(|item| item.name < token) {
             if matches!(item.kind, ItemKind::Constant | ItemKind::Static) {
-                steps.push(Step::Label { name: tokens.text(item.name).to_owned(), is_declared: true });
+                steps.push(Clue::Label { name: tokens.text(item.name).to_owned(), is_declared: true });
             }
             break;
         }
@@ -146,16 +146,16 @@ fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) 
 }
 
 /// What the start of a piece says, up to the token in question.
-fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Step> {
+fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Clue> {
     let tokens = nesting.tokens;
     let start = before.start;
     if tokens.is(start, TokenKind::Word) && tokens.text(start + 1) == ":" && start + 1 < before.end {
-        return Some(Step::Label { name: nesting.quote(start..start + 1), is_declared: true });
+        return Some(Clue::Label { name: nesting.quote(start..start + 1), is_declared: true });
     }
     if tokens.text(start) == "for" {
         let pattern = start..tokens.find(start..before.end.min(start + REACH), &["in"])?;
         let is_in_header = tokens.text(before.end) != "{";
-        return is_in_header.then(|| Step::Label { name: nesting.quote(pattern), is_declared: false });
+        return is_in_header.then(|| Clue::Label { name: nesting.quote(pattern), is_declared: false });
     }
     let is_binding = tokens.text(start) == "let";
     let mut index = start + usize::from(is_binding);
@@ -165,14 +165,14 @@ fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Step> {
         if index >= before.end || (is_keyword(word) && index == start) {
             break;
         } else if word == "=>" {
-            return Some(Step::Case(nesting.quote(start..index)));
+            return Some(Clue::Case(nesting.quote(start..index)));
         } else if word == ":" {
             pattern_end = pattern_end.or(Some(index));
         } else if ASSIGNMENTS.contains(&word) && (is_binding || tokens.before(index) != ">") {
             let name = if is_binding { start + 1..pattern_end.unwrap_or(index) } else { place(tokens, start..index) };
             let name = nesting.quote(name);
             let name = if word == "=" { name } else { format!("{name} {word}") };
-            return Some(Step::Label { name, is_declared: false }).filter(|_| tokens.text(start + 1) != "_");
+            return Some(Clue::Label { name, is_declared: false }).filter(|_| tokens.text(start + 1) != "_");
         }
         index = tokens.after(index);
     }
@@ -189,11 +189,11 @@ fn place(tokens: &Tokens<'_>, range: Range<usize>) -> Range<usize> {
 }
 
 /// What the bracket around a piece says.
-fn of_bracket(nesting: &Nesting<'_>, piece: &Piece, open: usize, parameters: [&Parameters; 2]) -> Option<Step> {
+fn of_bracket(nesting: &Nesting<'_>, piece: &Piece, open: usize, parameters: [&Parameters; 2]) -> Option<Clue> {
     let tokens = nesting.tokens;
     let is_field = tokens.text(tokens.after_attributes(piece.tokens.start) + 1) == ":";
     match (tokens.text(open), Callee::before(tokens, open)) {
-        ("{", Some(callee)) if is_field => Some(Step::Case(callee.title())),
+        ("{", Some(callee)) if is_field => Some(Clue::Case(callee.title())),
         ("{", _) => {
             // An arm, or the last expression of a block, is the value of whatever the block is given to.
             let ending = tokens.text(piece.tokens.end);
@@ -201,9 +201,9 @@ fn of_bracket(nesting: &Nesting<'_>, piece: &Piece, open: usize, parameters: [&P
             let header = header(nesting, open);
             let statement = nesting.piece(open).tokens.start;
             if is_value && of_piece(nesting, statement..open).is_some() {
-                return header.map(Step::Case);
+                return header.map(Clue::Case);
             }
-            Some(Step::Condition(header))
+            Some(Clue::Condition(header))
         }
         ("(", Some(callee)) if matches!(callee.name, "Some" | "Ok" | "Err") => None,
         ("(", Some(callee)) => {
@@ -211,15 +211,15 @@ fn of_bracket(nesting: &Nesting<'_>, piece: &Piece, open: usize, parameters: [&P
             let names = parameters.iter().find_map(|known| known.of(&key)).filter(|_| !callee.is_macro);
             let name = names.and_then(|names| names.get(piece.index)).filter(|name| !name.is_empty()).cloned();
             let part = (piece.count > 1).then(|| name.unwrap_or_else(|| format!("#{}", piece.index + 1)));
-            Some(Step::Call { title: callee.title(), part })
+            Some(Clue::Call { title: callee.title(), part })
         }
         _ => {
             // A tuple of components, as in `spawn((Speed(3.0), Ball))`, says less than each component does.
             let is_bundle = tokens.text(open) == "(" && tokens.before(open) == "(";
             if is_bundle && tokens.text(piece.tokens.start).starts_with(char::is_uppercase) {
-                return Some(Step::Condition(None));
+                return Some(Clue::Condition(None));
             }
-            (piece.count > 1).then_some(Step::Element(piece.index))
+            (piece.count > 1).then_some(Clue::Element(piece.index))
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Apply as users get it: the compiler first judges the edits that could break the build.
 //!
-//! `risk` picks those edits, `builder` compiles a mirror with some of them as the project was last run, and `search`
+//! `risk` picks those edits, `checker` compiles a mirror with some of them as the project was last run, and `search`
 //! chooses which. No lock is held while cargo runs, so a check counts only if nothing changed meanwhile.
 
-mod builder;
 mod cargo;
+mod checker;
 mod definitions;
 mod last_build;
 mod layout;
@@ -17,7 +17,7 @@ mod tools;
 
 use std::collections::{BTreeSet, HashMap};
 
-use builder::Builder;
+use checker::Checker;
 pub(crate) use recorder::Recorder;
 use search::{Fault, Findings, MOST_BUILDS};
 use sources::{Sources, Trial};
@@ -49,7 +49,7 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
     // The values of the Rust edits when the first check began. Later attempts leave out those that move on.
     let mut asked: Option<HashMap<Id, String>> = None;
     // It is kept through all attempts, so that two applies do not keep outdating each other.
-    let mut builder = None;
+    let mut checker = None;
     let mut gaps = Vec::new();
     for _ in 0..ATTEMPTS {
         let mut needed = None;
@@ -66,7 +66,7 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
             None => unchecked?,
             Some(check) => {
                 asked.get_or_insert_with(|| check.replacements.iter().map(|one| (one.id, one.value.clone())).collect());
-                let judged = check.run(&mut builder, &mut gaps, progress);
+                let judged = check.run(&mut checker, &mut gaps, progress);
                 host.with_project(|project| check.finish(project, selection, judged))?
             }
         };
@@ -119,27 +119,27 @@ impl Check {
     /// The error says why the compiler could not judge. `gaps` gets a sentence for each build that had to be left out.
     fn run(
         &self,
-        builder: &mut Option<Builder>,
+        checker: &mut Option<Checker>,
         gaps: &mut Vec<String>,
         progress: Progress<'_>,
     ) -> Result<Findings, Error> {
         progress("Checking", "that the project compiles with the new values");
-        let builder = match builder {
-            Some(builder) => builder,
+        let checker = match checker {
+            Some(checker) => checker,
             // A later attempt has no edit that the first did not have.
-            none => none.insert(Builder::new(&self.workspace, &self.sources.edited(&self.replacements), progress)?),
+            none => none.insert(Checker::new(&self.workspace, &self.sources.edited(&self.replacements), progress)?),
         };
         let mut trial = Trial::new(&self.sources, &self.replacements);
         loop {
             let searched = search::search(&self.risky, |edits| {
-                let verdict = builder.build(&trial.texts(edits)?, progress)?;
-                Ok::<_, Error>(trial.faults(&verdict, &builder.mirror))
+                let verdict = checker.build(&trial.texts(edits)?, progress)?;
+                Ok::<_, Error>(trial.faults(&verdict, &checker.mirror))
             });
             let fault = match searched? {
                 Ok(findings) => return Ok(findings),
                 Err(fault) => fault.describe(),
             };
-            match builder.passes.give_up() {
+            match checker.passes.give_up() {
                 Some(command) => gaps.push(format!("the check left out `{command}`, which fails as it is: {fault}")),
                 None => {
                     gaps.clear();

@@ -1,7 +1,7 @@
 //! A program that cargo calls in place of rustc during a check. The user's own cargo builds it,
 //! so it needs no `cargo tune`, and may use only `std`.
 //!
-//! It changes only the crates that `builder.rs` has marked: they are read from the mirror, built
+//! It changes only the crates that `checker.rs` has marked: they are read from the mirror, built
 //! without optimisation, and not linked.
 
 #[path = "../compiling/call.rs"]

@@ -6,7 +6,7 @@ use super::judging::CHANGED_AROUND;
 use super::placements::{Placement, Standing};
 use super::{Place, Project, State};
 use crate::Error;
-use crate::sources::Look;
+use crate::sources::Scrutiny;
 use crate::store::{Bridge, Change, Crossing, Edit, History, Lock, Record, Step, Target, micros};
 
 /// A transaction being put together.
@@ -23,7 +23,7 @@ impl Project {
         let files: std::collections::HashSet<_> =
             values.iter().filter_map(|(id, _)| Some(self.sources.place(*id)?.file.name.clone())).collect();
         for file in files {
-            self.sources.load(&file, Look::Stamp, true);
+            self.sources.load(&file, Scrutiny::Stamp, true);
         }
         self.place_touched();
         let mut draft = Draft::default();

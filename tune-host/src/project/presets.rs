@@ -9,7 +9,7 @@ use super::editing::Draft;
 use super::placements::Standing;
 use super::{Entry, Project, State};
 use crate::Error;
-use crate::sources::Look;
+use crate::sources::Scrutiny;
 use crate::store::Edit;
 
 impl Project {
@@ -81,7 +81,7 @@ impl Project {
         let lock = self.begin()?;
         edits.iter().for_each(|edit| self.sources.formats.expect(&edit.target));
         for edit in &edits {
-            self.load_edited(&edit.target.file, Look::Stamp);
+            self.load_edited(&edit.target.file, Scrutiny::Stamp);
         }
         self.place_touched();
         let mut draft = Draft::default();

@@ -9,7 +9,7 @@ use tune_source::{Format, Id};
 use super::Project;
 use super::judging::Judge;
 use super::placements::{Placement, precedence};
-use crate::sources::{Look, Place, Refusal, SourceFile};
+use crate::sources::{Place, Refusal, Scrutiny, SourceFile};
 use crate::store::{Key, List, Listed, Parameters, Seen};
 
 impl Project {
@@ -79,7 +79,7 @@ impl Project {
         let mut unknown = Vec::new();
         for path in paths {
             match self.sources.file_at(path).cloned() {
-                Some(file) => self.sources.load(&file.name, Look::Text, false),
+                Some(file) => self.sources.load(&file.name, Scrutiny::Text, false),
                 None => unknown.push(path),
             }
         }
@@ -94,7 +94,7 @@ impl Project {
             None => self.owns(real).then(|| self.workspace().name_of(real).into())?,
         };
         if !self.sources.file(&name).is_some_and(|file| file.is_scanned()) {
-            self.sources.load(&name, Look::Text, true);
+            self.sources.load(&name, Scrutiny::Text, true);
         }
         self.sources.file(&name).cloned()
     }
@@ -107,7 +107,7 @@ impl Project {
             return None;
         }
         self.sources.formats.enter(&name, format, missing);
-        self.sources.load(&name, Look::Text, true);
+        self.sources.load(&name, Scrutiny::Text, true);
         self.place_touched();
         self.file_at(real).cloned()
     }
@@ -157,7 +157,7 @@ impl Project {
     }
 
     /// Reads the file that an edit names, unless that name leads out of the user's source.
-    pub(super) fn load_edited(&mut self, name: &Arc<str>, look: Look) {
+    pub(super) fn load_edited(&mut self, name: &Arc<str>, look: Scrutiny) {
         let path = self.workspace().path_of(name);
         if self.sources.file(name).is_some() || path.starts_with(self.workspace().root()) || self.owns(&path) {
             self.sources.load(name, look, true);
@@ -171,7 +171,7 @@ impl Project {
         let places = self.placements.all().filter_map(|(_, placement)| placement.place.as_ref());
         names.extend(places.map(|place| place.file.name.clone()));
         for name in names {
-            self.load_edited(&name, Look::Text);
+            self.load_edited(&name, Scrutiny::Text);
         }
         self.place_touched();
     }
@@ -220,7 +220,7 @@ impl Project {
             names.insert(edit.target.file.clone());
         }
         for name in names {
-            self.load_edited(&name, Look::Stamp);
+            self.load_edited(&name, Scrutiny::Stamp);
         }
         if std::mem::take(&mut self.sources.changes.is_rescanned) {
             self.placements.invalidate();

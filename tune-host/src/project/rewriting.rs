@@ -8,7 +8,7 @@ use tune_source::patch::{self, Patch};
 
 use super::placements::Standing;
 use super::{Place, Project};
-use crate::sources::Look;
+use crate::sources::Scrutiny;
 use crate::store::{Edit, Key, Lock, Record, Target};
 use crate::{Error, files};
 
@@ -86,7 +86,7 @@ impl Project {
         }
 
         for name in moves.iter().map(|moved| &moved.file).collect::<HashSet<_>>() {
-            self.sources.load(name, Look::Text, true);
+            self.sources.load(name, Scrutiny::Text, true);
         }
         let follow = |Move { key, file: name, end: offset, was_signed }: &Move| {
             let (file, edit) = (self.sources.file(name)?, self.journal.ledger.edits.get(key)?);

@@ -8,7 +8,7 @@ use tune_source::patch::Patch;
 use super::writing::{Intent, Rewrite};
 use super::{Place, Project, SourceFile};
 use crate::Error;
-use crate::sources::Look;
+use crate::sources::Scrutiny;
 use crate::store::{Edit, Record, Target, Writes, Written};
 
 /// What `undo` did.
@@ -32,7 +32,7 @@ impl Project {
         self.walk_once();
         write.iter().for_each(|written| self.sources.formats.expect(&written.target));
         for file in write.iter().map(|written| &written.target.file).collect::<std::collections::HashSet<_>>() {
-            self.load_edited(file, Look::Text);
+            self.load_edited(file, Scrutiny::Text);
         }
         self.place_touched();
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_agent::message::{FileFormat, FileReport, Hello, NewSite, Origin, Reading, Reads, TextSource, Trace, Use};
+use tune_agent::message::{
+    FileFormat, FileReport, Hello, NewSite, Origin, Reading, Reads, Rendering, TextSource, Trace,
+};
 use tune_agent::read::Description;
 use tune_source::{Format, Id, Location, Type};
 
@@ -41,7 +43,7 @@ pub struct Program {
     pub files: Vec<LoadedFile>,
     /// The files that were saved while they were being compiled.
     pub outdated: HashSet<PathBuf>,
-    uses: HashMap<TextSource, Use>,
+    uses: HashMap<TextSource, Rendering>,
     /// The string that it has asked to have opened.
     pub to_edit: Option<TextSource>,
     /// The reads that it was asked to report, and its reports that have yet to be passed on.
@@ -176,14 +178,14 @@ impl Program {
     }
 
     /// Gives the strings concerned.
-    pub fn note_uses(&mut self, uses: Vec<Use>) -> HashSet<TextSource> {
+    pub fn note_uses(&mut self, uses: Vec<Rendering>) -> HashSet<TextSource> {
         let sources = uses.iter().map(|used| used.source.clone()).collect();
         self.uses.extend(uses.into_iter().map(|used| (used.source.clone(), used)));
         sources
     }
 
     /// How it last rendered a value.
-    pub fn use_of(&self, entry: &Entry) -> Option<&Use> {
+    pub fn use_of(&self, entry: &Entry) -> Option<&Rendering> {
         let sites = self.bindings.of(entry.id).map(|binding| TextSource::Site { key: binding.site.key });
         let keys = entry.place.iter().flat_map(|place| {
             self.loads(&place.file.real)

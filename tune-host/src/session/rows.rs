@@ -1,6 +1,6 @@
 //! A value, and the host's status, as the HTTP API shows them.
 
-use tune_agent::message::{Activity, Use};
+use tune_agent::message::{Activity, Rendering};
 use tune_source::data::catalog::SEPARATOR;
 use tune_source::{Format, Kind, Wrapper};
 
@@ -144,7 +144,7 @@ impl Rows<'_> {
         match entry.target.format {
             Format::Rust => program.bindings.of(entry.id).map(|binding| binding.reading.is_current).max(),
             Format::Catalog => {
-                let Use { template, .. } = program.use_of(entry)?;
+                let Rendering { template, .. } = program.use_of(entry)?;
                 Some(entry.value.split(SEPARATOR).any(|variant| variant == template))
             }
             Format::Data => {

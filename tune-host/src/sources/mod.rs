@@ -14,7 +14,7 @@ use tune_source::{Anchor, Format, HashedMap, Id};
 pub use file::{Place, SourceFile};
 use formats::Formats;
 use reading::Finding;
-pub(crate) use reading::Look;
+pub(crate) use reading::Scrutiny;
 
 use crate::store::Loaded;
 use crate::workspace::Tree;
@@ -149,7 +149,7 @@ impl Sources {
         let mut names: Vec<Arc<str>> = self.files.keys().cloned().chain(loaded).chain(walked).collect();
         let mut listed = HashSet::new();
         names.retain(|name| listed.insert(name.clone()));
-        let findings = parallel::map(&names, |name| self.look_at(name, Look::Stamp, has_bare_sites(name)));
+        let findings = parallel::map(&names, |name| self.look_at(name, Scrutiny::Stamp, has_bare_sites(name)));
         for (name, finding) in names.iter().zip(findings) {
             self.take(name, finding);
         }
@@ -158,7 +158,7 @@ impl Sources {
     /// Reads again the files whose stamps changed.
     pub fn poll(&mut self) {
         for name in self.files.keys().cloned().collect::<Vec<_>>() {
-            self.load(&name, Look::Stamp, false);
+            self.load(&name, Scrutiny::Stamp, false);
         }
     }
 
@@ -176,8 +176,8 @@ impl Sources {
     }
 
     /// `scan` asks for a scan even if the text mentions no wrapper.
-    pub fn load(&mut self, name: &Arc<str>, look: Look, scan: bool) {
-        let finding = self.look_at(name, look, scan);
+    pub fn load(&mut self, name: &Arc<str>, scrutiny: Scrutiny, scan: bool) {
+        let finding = self.look_at(name, scrutiny, scan);
         self.take(name, finding);
     }
 

@@ -16,7 +16,7 @@ const COARSEST_CLOCK: Duration = Duration::from_secs(2);
 
 /// How hard to look at a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Look {
+pub(crate) enum Scrutiny {
     /// Trust an unchanged stamp.
     Stamp,
     /// Compare the text.
@@ -32,14 +32,14 @@ pub(super) enum Finding {
 
 impl Sources {
     /// `scan` asks for a scan even if the text mentions no wrapper.
-    pub(super) fn look_at(&self, name: &Arc<str>, look: Look, scan: bool) -> Finding {
+    pub(super) fn look_at(&self, name: &Arc<str>, scrutiny: Scrutiny, scan: bool) -> Finding {
         let path = self.workspace.path_of(name);
         let old = self.files.get(name);
         let was_scanned = !self.formats.outdated.contains(name) && old.is_some_and(|old| old.scanned);
         let is_data = self.formats.of(name) != Format::Rust;
         let scan = scan || is_data;
         let stamp = Stamp::of(&path);
-        if look == Look::Stamp && old.map(|old| old.stamp) == stamp && (was_scanned || !scan) {
+        if scrutiny == Scrutiny::Stamp && old.map(|old| old.stamp) == stamp && (was_scanned || !scan) {
             return Finding::Same;
         }
         let Some((stamp, real)) = stamp.zip(path.canonicalize().ok()) else { return Finding::Gone };

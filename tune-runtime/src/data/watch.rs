@@ -9,7 +9,7 @@ use tune_source::Type;
 use tune_source::data::Member;
 
 use super::json::Reader;
-use crate::loading::{Asked, Step, Trace, Way};
+use crate::loading::{Asked, Trace, Visit, Way};
 
 /// What a base adds to one object of a file.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub fn deserialize<'de, S: DeserializeSeed<'de>, D: Deserializer<'de>>(
     filler: Option<&'de Filler<'de>>,
     trace: &mut Trace,
 ) -> Result<S::Value, D::Error> {
-    let root = Step { parent: 0, way: Way::Root, asked: Asked::Anything };
+    let root = Visit { parent: 0, way: Way::Root, asked: Asked::Anything };
     let recorded = RefCell::new(Trace { steps: vec![root], ..Trace::default() });
     let spot = Spot { trace: &recorded, step: 0, filler };
     let value = seed.deserialize(Watch(deserializer, spot)).inspect_err(|_| spot.fail());
@@ -46,7 +46,7 @@ impl Spot<'_, '_> {
         let trace = &mut *self.trace.borrow_mut();
         // A type that goes on has got over the last error.
         trace.failed = None;
-        trace.steps.push(Step { parent: self.step, way, asked: Asked::Anything });
+        trace.steps.push(Visit { parent: self.step, way, asked: Asked::Anything });
         let filler = match (self.filler, way) {
             (Some(filler), Way::Member(index)) => filler.inner.get(index).and_then(Option::as_ref),
             (Some(filler), Way::Payload) => filler.inner.first().and_then(Option::as_ref),

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use tune_agent::read::{Kind, Pass, Slot};
+use tune_agent::read::{Pass, Slot, SlotType};
 
 use super::slot::read_bits;
 use crate::Choice;
@@ -15,7 +15,7 @@ pub fn choose<T: Choice>(slot: &'static Slot, compiled: T) -> T {
 
 #[inline]
 fn choose_in<T: Choice>(pass: &Pass, slot: &'static Slot, compiled: T) -> T {
-    let bits = read_bits(slot, const { &Kind::choice(T::VARIANTS) }, 0);
+    let bits = read_bits(slot, const { &SlotType::choice(T::VARIANTS) }, 0);
     pass.add(bits);
     bits.checked_sub(1).and_then(|index| T::variant(index as usize)).unwrap_or(compiled)
 }

@@ -46,7 +46,7 @@ impl Source {
 
 /// How a string was last used.
 #[derive(Default)]
-struct Use {
+struct Rendering {
     template: Box<str>,
     tokens: Arc<Tokens>,
     /// What it was rendered as, the latest first.
@@ -57,7 +57,7 @@ struct Use {
 
 #[derive(Default)]
 pub struct Recent {
-    uses: HashMap<Source, Use>,
+    uses: HashMap<Source, Rendering>,
     /// The strings whose uses the host has yet to hear of.
     changed: HashSet<Source>,
     /// By the rendered line. When the first is full it becomes the second.
@@ -114,13 +114,13 @@ impl Recent {
     }
 
     /// The uses that the host has yet to hear of. A new host has heard of none.
-    pub fn take_uses(&mut self, is_new_host: bool) -> Vec<message::Use> {
+    pub fn take_uses(&mut self, is_new_host: bool) -> Vec<message::Rendering> {
         if is_new_host {
             self.changed.extend(self.uses.keys().cloned());
         }
         let describe = |source: Source| {
             let used = &self.uses[&source];
-            message::Use {
+            message::Rendering {
                 source: source.to_message(),
                 template: used.template.to_string(),
                 tokens: used.tokens.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),

@@ -2,14 +2,18 @@
 
 use tune_agent::auto::Program;
 use tune_agent::message::Origin;
-use tune_agent::read::{Kind, Pass, Slot, Value};
+use tune_agent::read::{Pass, Slot, SlotType, TRAP, Value};
 
 use super::extension::Runtime;
 
 /// Reads a site. rustc prints this name when `tune!` is used in a constant.
 #[inline]
 pub fn use_tunable_for_constants<T: Value>(slot: &'static Slot, compiled: T) -> T {
-    let bits = read_bits(slot, T::KIND, compiled.to_bits());
+    // It is spelled out, since an unoptimised build pays for each call.
+    let mut bits = slot.hot();
+    if bits >> 32 == TRAP {
+        bits = read_cold(slot, T::TYPE, compiled.to_bits());
+    }
     // SAFETY: the macros pair each slot with one literal, which has one type even in generic code.
     // The slot's first read reports that type, and all its bits are made for it.
     #[expect(unsafe_code)]
@@ -25,18 +29,16 @@ pub fn part<T: Value>(pass: &Pass, slot: &'static Slot, compiled: T) -> T {
 }
 
 #[inline(always)]
-pub(super) fn read_bits(slot: &'static Slot, kind: &'static Kind, compiled: u64) -> u64 {
-    match slot.peek() {
-        Some(bits) => bits,
-        None => read_cold(slot, kind, compiled),
-    }
+pub(super) fn read_bits(slot: &'static Slot, ty: &'static SlotType, compiled: u64) -> u64 {
+    let bits = slot.hot();
+    if bits >> 32 == TRAP { read_cold(slot, ty, compiled) } else { bits }
 }
 
 #[cold]
 #[inline(never)]
-fn read_cold(slot: &'static Slot, kind: &'static Kind, compiled: u64) -> u64 {
+fn read_cold(slot: &'static Slot, ty: &'static SlotType, compiled: u64) -> u64 {
     start_at(slot);
-    slot.read_bits(kind, compiled)
+    slot.read_bits(ty, compiled)
 }
 
 fn start_at(slot: &Slot) {

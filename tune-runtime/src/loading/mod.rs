@@ -18,7 +18,7 @@ pub use input::Input;
 pub use trace::Followed;
 pub use trace::{Asked, Trace};
 #[cfg(feature = "data")]
-pub use trace::{Step, Way};
+pub use trace::{Visit, Way};
 use tune_source::Syntax;
 pub use tune_source::data::Rejection;
 use tune_source::data::{self, Fault};

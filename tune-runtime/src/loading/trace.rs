@@ -8,7 +8,7 @@ use tune_source::data::{Node, Value, push_index, push_key};
 /// One step for each value, after that of the value around it.
 #[derive(Default)]
 pub struct Trace {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Visit>,
     /// The innermost step that the last error passed through.
     pub failed: Option<usize>,
     /// The entries of a catalog that were passed over.
@@ -16,7 +16,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct Visit {
     pub parent: usize,
     pub way: Way,
     pub asked: Asked,
@@ -51,7 +51,7 @@ pub enum Asked {
 
 /// A trace, and the node that each of its steps led to.
 pub struct Followed<'a> {
-    pub steps: &'a [Step],
+    pub steps: &'a [Visit],
     pub nodes: Vec<Option<&'a Node<'a>>>,
 }
 
@@ -86,7 +86,7 @@ fn child<'a>(parent: &'a Node<'a>, way: Way) -> Option<&'a Node<'a>> {
 impl Followed<'_> {
     /// The byte at which a step stands, or else the nearest value around it.
     pub fn offset(&self, step: usize) -> usize {
-        let Step { parent, way, .. } = self.steps[step];
+        let Visit { parent, way, .. } = self.steps[step];
         match (self.nodes[step], way) {
             (Some(_), Way::Key(index)) => self.members_of(parent)[index].start,
             (Some(node), _) => node.span.start,
@@ -96,7 +96,7 @@ impl Followed<'_> {
 
     /// Such as `waves[1].size`.
     pub fn path(&self, step: usize) -> String {
-        let Step { parent, way, .. } = self.steps[step];
+        let Visit { parent, way, .. } = self.steps[step];
         let mut path = if matches!(way, Way::Root) { String::new() } else { self.path(parent) };
         let Some(outer) = self.nodes[step].and(self.nodes[parent]) else { return path };
         match (way, &outer.value) {

@@ -3,11 +3,11 @@
 use super::sites::{digest, element_name};
 use super::{Node, Value};
 use crate::identity::Hash;
-use crate::identity::tree::{Builder, Rank, Sort, Tree};
+use crate::identity::tree::{Rank, Sort, Tree, TreeBuilder};
 use crate::{Document, Site};
 
 pub(crate) fn tree(document: &Document) -> Option<Tree> {
-    let mut tree = Builder::default();
+    let mut tree = TreeBuilder::default();
     let root = document.syntax.parse(&document.text).ok()?;
     if matches!(root.value, Value::Null | Value::Other) {
         return None;
@@ -16,7 +16,7 @@ pub(crate) fn tree(document: &Document) -> Option<Tree> {
     Some(tree.finish())
 }
 
-fn add(node: &Node<'_>, sites: &[Site], tree: &mut Builder) {
+fn add(node: &Node<'_>, sites: &[Site], tree: &mut TreeBuilder) {
     match &node.value {
         Value::Null | Value::Alias(_) | Value::Other => tree.word(Hash::of("null"), node.span.start),
         Value::Named(name, inner) => {

@@ -92,16 +92,16 @@ impl Tree {
     }
 }
 
-/// Builds a tree in the order of the text. Each [`Builder::open`] has its [`Builder::close`].
+/// Builds a tree in the order of the text. Each [`TreeBuilder::open`] has its [`TreeBuilder::close`].
 #[derive(Debug, Default)]
-pub(crate) struct Builder {
+pub(crate) struct TreeBuilder {
     tree: Tree,
     unclosed: Vec<Node>,
     /// The `owner` of the nodes that are opened from now on.
     pub owner: Hash,
 }
 
-impl Builder {
+impl TreeBuilder {
     pub fn open(&mut self, sort: Sort, rank: Rank) {
         let (words, values) = (self.tree.words.len(), self.tree.values.len());
         self.unclosed.push(Node {

@@ -12,7 +12,7 @@ use super::outline::{Outline, Role};
 use super::renames::{self, Renames};
 use super::{TokenKind, Tokens, walk};
 use crate::identity::Hash;
-use crate::identity::tree::{Builder, Rank, Sort, Tree};
+use crate::identity::tree::{Rank, Sort, Tree, TreeBuilder};
 use crate::{Position, Site};
 
 /// The trees of two versions of a file. What was renamed has its old name in both.
@@ -29,7 +29,7 @@ fn build(tokens: &Tokens<'_>, sites: &[Site], renames: &Renames<'_>) -> Tree {
         site_at[mark.tokens.end - 1] = Some(site);
     }
     let lists = lists.into_iter().collect();
-    let mut reader = Reader { tokens, sites, renames, roles, site_at, lists, tree: Builder::default() };
+    let mut reader = Reader { tokens, sites, renames, roles, site_at, lists, tree: TreeBuilder::default() };
     reader.list(0..tokens.all.len());
     reader.tree.finish()
 }
@@ -42,7 +42,7 @@ struct Reader<'a> {
     site_at: Vec<Option<usize>>,
     /// What the scanner took the inside of a bracket for, by its first token.
     lists: HashMap<usize, List>,
-    tree: Builder,
+    tree: TreeBuilder,
 }
 
 impl Reader<'_> {

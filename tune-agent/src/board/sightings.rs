@@ -40,7 +40,7 @@ impl Look {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct History {
+pub struct Sightings {
     looks: u32,
     /// The times of the last two looks that found it.
     latest: Duration,
@@ -49,7 +49,7 @@ pub struct History {
     was_read_after_start: bool,
 }
 
-impl History {
+impl Sightings {
     /// Notes that a look has found it.
     pub fn note(&mut self, look: &mut Look) {
         self.looks = self.looks.saturating_add(1);
@@ -78,7 +78,7 @@ mod tests {
 
     /// For code that runs in these tenths of a second, at tenth `end`.
     fn activity(runs: impl Fn(u32) -> bool, has_loop: bool, end: u32) -> Activity {
-        let (mut look, mut own, mut of_loop) = (Look::default(), History::default(), History::default());
+        let (mut look, mut own, mut of_loop) = (Look::default(), Sightings::default(), Sightings::default());
         for tenth in 0..=end {
             look.advance(Duration::from_millis(100) * tenth, true);
             if runs(tenth) {

@@ -21,7 +21,7 @@ use crate::{Error, Workspace};
 /// It is marked too, for the wrapper to switch it off.
 const RUNTIME: &str = "tune-runtime";
 
-pub struct Builder {
+pub struct Checker {
     pub mirror: Mirror,
     pub passes: Passes,
     root: PathBuf,
@@ -39,7 +39,7 @@ struct Setup {
     options: Vec<String>,
 }
 
-impl Builder {
+impl Checker {
     /// `edited` are the files that will differ from the user's.
     pub fn new(workspace: &Workspace, edited: &[&Path], progress: Progress<'_>) -> Result<Self, Error> {
         let root = crate::paths::plain(workspace.root());
