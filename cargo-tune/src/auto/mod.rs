@@ -116,7 +116,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     report.edited.extend(pending.iter().map(|edit| edit.id.to_string()));
     // `--only` goes by names, which these are part of.
     parameters::save(survey, &folder, &packages)?;
-    let wanted = Wanted::new(survey, words, &pending, report.edited.clone())?;
+    let wanted = Wanted::new(survey, words, pending.iter().map(|edit| (edit.file, edit.site)), report.edited.clone())?;
     let edits = Vec::new();
     let mut build = Build {
         subcommand,

@@ -8,7 +8,6 @@ use tune_host::captions::captions;
 use tune_host::store::Parameters;
 use tune_host::{Error, parallel};
 
-use super::fixed::Edit;
 use crate::survey::{File, Survey};
 use crate::words::Words;
 
@@ -25,7 +24,13 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    pub fn new(survey: &Survey, words: &Words, pending: &[Edit], edited: BTreeSet<String>) -> Result<Self> {
+    /// `pending` are the file and the site of each pending edit.
+    pub fn new(
+        survey: &Survey,
+        words: &Words,
+        pending: impl Iterator<Item = (usize, usize)>,
+        edited: BTreeSet<String>,
+    ) -> Result<Self> {
         let mut files = survey.choose(&words.paths, &[])?;
         for (file, is_chosen) in files.iter_mut().enumerate() {
             *is_chosen &= !TOOLKIT.contains(&survey.package(file).name.as_str());
@@ -43,7 +48,7 @@ impl Wanted {
         if only.is_empty() {
             bail!(Error::Unknown(format!("no value matches `--only {}`", words.only.join("` or `"))));
         }
-        only.extend(pending.iter().map(|edit| (edit.file, edit.site)));
+        only.extend(pending);
         Ok(Self { files, only: Some(only), edited })
     }
 

@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
+use super::COMMON;
 use super::sightings::{Look, Sightings};
+use super::texts::Texts;
 use super::uses::Uses;
-use super::{COMMON, texts};
 use crate::link::message::{Activity, NewSite, Reading, Setting, Trace, Up};
 use crate::read::protocol::{Cells, Word, Writer};
 use crate::read::{Description, Slot, SlotType, bits_of};
@@ -32,8 +33,8 @@ pub struct Site {
 
 impl Site {
     /// The bits of a value, if it fits the site and is not the one that it has.
-    fn new_bits(&self, setting: &Setting) -> Option<u64> {
-        let text = setting.value.as_deref().map(texts::keep);
+    fn new_bits(&self, setting: &Setting, texts: &mut Texts) -> Option<u64> {
+        let text = setting.value.as_deref().map(|text| texts.get(text));
         let bits = bits_of(text, &self.description, self.ty, self.slot.compiled.load(SeqCst));
         bits.filter(|&bits| bits != self.slot.cells.value())
     }
@@ -48,6 +49,7 @@ pub struct Sites {
     writer: Writer<'static>,
     pub all: Vec<Site>,
     uses: Uses,
+    texts: Texts,
     /// One literal in a macro's body is compiled once for each use of the macro.
     by_key: HashMap<u64, Vec<usize>>,
     /// How many the host has heard of.
@@ -66,6 +68,7 @@ impl Sites {
             writer: Writer(&COMMON.clock),
             all: Vec::new(),
             uses: Uses::default(),
+            texts: Texts::default(),
             by_key: HashMap::new(),
             announced: 0,
             unsettled: HashSet::new(),
@@ -104,7 +107,7 @@ impl Sites {
     pub fn forget_values(&mut self) {
         self.adopt_new();
         for key in COMMON.edits.keys().filter(|key| !self.by_key.contains_key(key)) {
-            COMMON.edits.set(key, None, &COMMON.arena);
+            self.texts.set(key, None);
         }
     }
 
@@ -112,7 +115,7 @@ impl Sites {
     pub fn change<'a>(&mut self, settings: impl Iterator<Item = &'a Setting> + Clone) -> Vec<u64> {
         self.adopt_new();
         for setting in settings.clone() {
-            COMMON.edits.set(setting.key, setting.value.as_deref().map(texts::keep), &COMMON.arena);
+            self.texts.set(setting.key, setting.value.as_deref());
         }
         // A first read may have come just too early for those.
         self.adopt_new();
@@ -121,7 +124,7 @@ impl Sites {
         for setting in settings {
             for &number in self.by_key.get(&setting.key).into_iter().flatten() {
                 let site = &mut self.all[number];
-                let Some(bits) = site.new_bits(setting) else { continue };
+                let Some(bits) = site.new_bits(setting, &mut self.texts) else { continue };
                 site.changed_at = epoch;
                 self.uses.note_change(site.slot, epoch);
                 changes.push((&site.slot.word, &site.slot.cells, bits));
@@ -132,6 +135,7 @@ impl Sites {
         self.writer.change(changes, self.uses.words());
         // And so may the first run of a use.
         self.adopt_new();
+        self.texts.free_spare();
         keys
     }
 
@@ -223,7 +227,8 @@ impl Sites {
         let mut readings = Vec::new();
         for number in std::mem::take(&mut self.unsettled) {
             let site = &self.all[number];
-            let is_staged = staged.get(&site.description.key).is_some_and(|it| site.new_bits(it).is_some());
+            let is_staged =
+                staged.get(&site.description.key).is_some_and(|it| site.new_bits(it, &mut self.texts).is_some());
             let reading = self.reading(number, is_staged);
             if reading.is_waiting {
                 self.unsettled.insert(number);

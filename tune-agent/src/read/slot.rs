@@ -110,7 +110,7 @@ impl Slot {
 
     pub(crate) fn look_up(&self, ty: &SlotType, compiled: u64, common: &Common) -> u64 {
         let Some(description) = Description::parse(self.description) else { return compiled };
-        bits_of(common.edits.get(description.key), &description, ty, compiled).unwrap_or(compiled)
+        common.edits.with(description.key, |text| bits_of(text, &description, ty, compiled).unwrap_or(compiled))
     }
 }
 

@@ -3,6 +3,7 @@
 //! A string and a 128-bit integer are held as the address of their [`Text`], and a variant as its index plus one.
 
 use core::ptr::{from_ref, with_exposed_provenance};
+use core::sync::atomic::Ordering::SeqCst;
 
 use super::Text;
 
@@ -96,10 +97,11 @@ fn finite(text: &'static Text) -> Option<u64> {
 }
 
 fn wide<T: core::str::FromStr>(text: &'static Text) -> Option<u64> {
-    text.text.parse::<T>().ok().and(address(text))
+    text.text.parse::<T>().ok().and_then(|_| address(text))
 }
 
 fn address(text: &'static Text) -> Option<u64> {
+    text.is_held.store(true, SeqCst);
     Some(from_ref(text).expose_provenance() as u64)
 }
 
@@ -108,7 +110,7 @@ fn address(text: &'static Text) -> Option<u64> {
 /// `bits` must be `COMPILED`, or come from [`address`].
 #[inline(always)]
 unsafe fn text_at(bits: u64) -> Option<&'static Text> {
-    // SAFETY: `COMPILED` is null. A text is never freed or written again, and slots publish its address with
+    // SAFETY: `COMPILED` is null. A text that is held is never freed or written again, and slots publish its address with
     // release and acquire ordering.
     unsafe { with_exposed_provenance::<Text>(bits as usize).as_ref() }
 }
