@@ -66,8 +66,12 @@ fn an_edit_replaces_what_was_made_from_it_and_nothing_else() {
     let things = "bar=40 brick=0 brick=1 floor hat=1 health=30 pet score=7 sky=10 sword terrain=60 wall=50 zoom=20";
     assert_eq!(game.first.split_once('|').unwrap().0, "terrain camera player sword pet level");
     let mut arena = Arena { game, things: sorted(things) };
-    arena.frame("", "", "");
-    eventually(|| arena.game.value("HEALTH")["effect"].clone(), "live");
+    // It counts as live while frames go by, since each would follow an edit.
+    let effect_after_a_frame = || {
+        arena.frame("", "", "");
+        arena.game.value("HEALTH")["effect"].clone()
+    };
+    eventually(effect_after_a_frame, "live");
 
     // The camera and some loot become children of the player, and a brick is destroyed.
     arena.frame("play", "", "+loot +shot -brick=0");

@@ -41,7 +41,7 @@ impl Call {
         index.map(|index| self.0.drain(index..index + 2)).is_some()
     }
 
-    /// The same for the mark. See [`LEAST_MARK`].
+    /// The same for the mark, which `LEAST_MARK` explains.
     pub fn remove_mark(&mut self) -> bool {
         let units = |value: &str| value.strip_prefix("codegen-units=")?.parse::<u64>().ok();
         self.remove("-C", |value| units(value) >= Some(LEAST_MARK))
