@@ -237,6 +237,42 @@ fn a_child_keeps_a_file_that_has_taken_the_number_of_ours() {
     assert_eq!(project.read("log"), "from the child");
 }
 
+/// It closes all descriptors, and takes their numbers for sockets. It shows how many of those are as it left them.
+const CLOSING: &str = r#"use std::io::{ErrorKind, Read};
+use std::os::unix::net::UnixStream;
+use std::sync::Mutex;
+unsafe extern "C" {
+    fn close(descriptor: i32) -> i32;
+}
+static SOCKETS: Mutex<Vec<UnixStream>> = Mutex::new(Vec::new());
+pub fn show(input: &str) -> String {
+    let mut sockets = SOCKETS.lock().unwrap();
+    if input == "close" {
+        unsafe { (3..64).for_each(|descriptor| _ = close(descriptor)) };
+        sockets.extend((0..8).flat_map(|_| <[_; 2]>::from(UnixStream::pair().unwrap())));
+    }
+    let is_untouched = |mut socket: &UnixStream| {
+        socket.set_nonblocking(true).is_ok() && socket.read(&mut [0]).is_err_and(|it| it.kind() == ErrorKind::WouldBlock)
+    };
+    let speed = 4;
+    format!("{speed} {}", sockets.iter().filter(|socket| is_untouched(socket)).count())
+}"#;
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_program_that_closes_our_socket_keeps_its_own_and_follows_edits() {
+    let project = Project::plain(CLOSING);
+    let executable = project.build_auto();
+    let server = Server::start(&project);
+    let mut game = project.launch(&executable);
+    assert_eq!(game.ask("close"), "4 16");
+    for speed in ["5", "6", "7"] {
+        server.set("speed", speed);
+        game.comes_to_show(&format!("{speed} 16"));
+    }
+    steadily(|| game.show(), "7 16");
+}
+
 #[test]
 fn a_host_in_the_background_holds_none_of_the_programs_descriptors() {
     let project = with_system(Project::plain(DAEMON));

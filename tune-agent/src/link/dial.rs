@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::extension::Stream;
 use super::message::{Clues, Origin};
 use super::wire::PROTOCOL;
-use crate::{Unshared, forks};
+use crate::Unshared;
 
 /// In a workspace's store, the file that its host keeps locked. The system frees it however the host ends.
 pub const HOST_LOCK: &str = "host.lock";
@@ -119,8 +119,7 @@ pub struct Incoming(pub Arc<Unshared<TcpStream>>);
 
 impl Read for Incoming {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        let mut stream: &TcpStream = &self.0;
-        forks::allow(|| stream.read(bytes))
+        (&*self.0).read(bytes)
     }
 }
 
@@ -129,8 +128,7 @@ pub struct Outgoing(pub Arc<Unshared<TcpStream>>);
 
 impl Write for Outgoing {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut stream: &TcpStream = &self.0;
-        forks::allow(|| stream.write(bytes))
+        (&*self.0).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -140,6 +138,6 @@ impl Write for Outgoing {
 
 impl Drop for Outgoing {
     fn drop(&mut self) {
-        let _ = self.0.shutdown(Shutdown::Both);
+        let _ = self.0.still_ours().and_then(|stream| stream.shutdown(Shutdown::Both));
     }
 }

@@ -1,6 +1,7 @@
 //! Descriptors that a forked child lets go of. A lock or a socket lasts while any process has it open.
 
-use std::io::{self, Read, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::net::TcpStream;
 use std::ops::Deref;
 
 use system::Descriptor;
@@ -9,9 +10,16 @@ pub(super) use system::let_go;
 
 use super::forks;
 
-/// A file, a pipe or a socket that is this process's alone. It is `None` only while it is dropped.
+/// What a descriptor is open to: a device and an inode.
+type Identity = Option<(u64, u64)>;
+
+/// A file, a pipe or a socket that is this process's alone.
 #[derive(Debug)]
-pub struct Unshared<T: Descriptor>(Option<T>);
+pub struct Unshared<T: Descriptor> {
+    /// `None` only while it is dropped.
+    owner: Option<T>,
+    identity: Identity,
+}
 
 impl<T: Descriptor> Unshared<T> {
     /// Forks wait for `open`, so that no child gets a copy in between.
@@ -21,42 +29,63 @@ impl<T: Descriptor> Unshared<T> {
 
     /// For what forks cannot wait for, such as the next connection.
     pub fn new(owner: T) -> Self {
-        forks::hold_off(|| system::enter(&owner));
-        Self(Some(owner))
+        Self { identity: forks::hold_off(|| system::enter(&owner)), owner: Some(owner) }
     }
 
-    fn owner(&mut self) -> &mut T {
-        self.0.as_mut().expect("it is not being dropped")
+    /// Fails if the program has closed it. The number may then be that of a file or a socket of the program's own.
+    pub fn still_ours(&self) -> io::Result<&T> {
+        let owner = self.owner.as_ref().filter(|&owner| system::identity(owner) == self.identity);
+        owner.ok_or(io::ErrorKind::NotConnected.into())
     }
 }
 
+/// For one that has just been opened.
 impl<T: Descriptor> Deref for Unshared<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        self.0.as_ref().expect("it is not being dropped")
+        self.owner.as_ref().expect("it is not being dropped")
     }
 }
 
 impl<T: Descriptor> Drop for Unshared<T> {
     fn drop(&mut self) {
-        forks::hold_off(|| self.0.take().into_iter().for_each(|owner| system::forget(&owner)));
+        forks::hold_off(|| match self.still_ours() {
+            Ok(_) => self.owner.take().into_iter().for_each(|owner| system::forget(&owner)),
+            Err(_) => std::mem::forget(self.owner.take()),
+        });
     }
 }
 
-impl<T: Descriptor + Read> Read for Unshared<T> {
+impl Read for Unshared<PipeReader> {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        forks::allow(|| self.owner().read(bytes))
+        forks::allow(|| self.still_ours()?.read(bytes))
     }
 }
 
-impl<T: Descriptor + Write> Write for Unshared<T> {
+impl Write for Unshared<PipeWriter> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        forks::allow(|| self.owner().write(bytes))
+        forks::allow(|| self.still_ours()?.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.owner().flush()
+        Ok(())
+    }
+}
+
+impl Read for &Unshared<TcpStream> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        forks::allow(|| self.still_ours()?.read(bytes))
+    }
+}
+
+impl Write for &Unshared<TcpStream> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        forks::allow(|| self.still_ours()?.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -72,6 +101,7 @@ mod system {
     use std::os::unix::fs::MetadataExt;
     use std::sync::Mutex;
 
+    use super::Identity;
     use crate::lock;
 
     const O_RDWR: c_int = 2;
@@ -79,7 +109,7 @@ mod system {
     const FD_CLOEXEC: c_int = 1;
 
     /// What each was open to. A program may close all descriptors and then use the numbers for files of its own.
-    static ALL: Mutex<BTreeMap<RawFd, Option<(u64, u64)>>> = Mutex::new(BTreeMap::new());
+    static ALL: Mutex<BTreeMap<RawFd, Identity>> = Mutex::new(BTreeMap::new());
 
     unsafe extern "C" {
         fn open(path: *const c_char, flags: c_int, ...) -> c_int;
@@ -88,25 +118,26 @@ mod system {
         fn close(descriptor: c_int) -> c_int;
     }
 
-    pub fn enter(owner: &impl Descriptor) {
-        lock(&ALL).insert(owner.as_raw_fd(), identity(owner.as_raw_fd()));
+    pub fn enter(owner: &impl Descriptor) -> Identity {
+        let identity = identity(owner);
+        lock(&ALL).insert(owner.as_raw_fd(), identity);
+        identity
     }
 
     pub fn forget(owner: &impl Descriptor) {
         lock(&ALL).remove(&owner.as_raw_fd());
     }
 
-    /// Its device and its inode.
-    fn identity(descriptor: RawFd) -> Option<(u64, u64)> {
+    pub fn identity(owner: &impl Descriptor) -> Identity {
         // SAFETY: it is only asked about, and never closed.
-        let file = ManuallyDrop::new(unsafe { File::from_raw_fd(descriptor) });
+        let file = ManuallyDrop::new(unsafe { File::from_raw_fd(owner.as_raw_fd()) });
         file.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
     }
 
     /// In a new child, turns each into `/dev/null`. Its number stays taken, so its owner can close nobody else's.
     pub fn let_go() {
         let Ok(all) = ALL.try_lock() else { return };
-        for (&descriptor, _) in all.iter().filter(|&(&it, known)| known.is_some() && identity(it) == *known) {
+        for (&descriptor, _) in all.iter().filter(|&(it, known)| known.is_some() && identity(it) == *known) {
             // SAFETY: the descriptor is ours, and the child has no other thread to take its number meanwhile.
             unsafe {
                 // Closed first, so that there is room. Where there is no such file, it stays closed.
@@ -128,7 +159,11 @@ mod system {
 
     impl<T> Descriptor for T {}
 
-    pub fn enter(_: &impl Descriptor) {}
+    pub fn identity(_: &impl Descriptor) -> super::Identity {
+        None
+    }
+
+    pub use identity as enter;
 
     pub fn forget(_: &impl Descriptor) {}
 }

@@ -49,8 +49,8 @@ impl Listener {
 
     fn accept(self, hub: &'static Hub) {
         let mut connections = Vec::new();
-        loop {
-            let Ok((stream, _)) = self.socket.accept() else {
+        while let Ok(socket) = self.socket.still_ours() {
+            let Ok((stream, _)) = socket.accept() else {
                 // The program needs its descriptors more than idle clients do.
                 while hang_up_on_idlest(&mut connections) {}
                 std::thread::sleep(RETRY_AFTER);
@@ -85,7 +85,7 @@ fn hang_up_on_idlest(connections: &mut Vec<Weak<Connection>>) -> bool {
     let Some((_, idlest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) else {
         return false;
     };
-    let _ = idlest.stream.shutdown(Shutdown::Both);
+    let _ = idlest.stream.still_ours().and_then(|stream| stream.shutdown(Shutdown::Both));
     // On Windows its thread may sleep on until the client answers that, or the read times out.
     connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&idlest));
     true

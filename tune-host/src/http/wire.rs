@@ -3,6 +3,8 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
 
+use tune_agent::Unshared;
+
 use super::reply::{HEADERS, Reply};
 
 /// Other local apps' cookies come along, since cookies cross ports.
@@ -12,7 +14,7 @@ const MAX_BODY_BYTES: u64 = 4 * 1024 * 1024;
 const MAX_DISCARDED_BYTES: u64 = 64 * 1024 * 1024;
 
 pub struct Wire<'a> {
-    reader: BufReader<&'a TcpStream>,
+    reader: BufReader<&'a Unshared<TcpStream>>,
     /// Whether the next byte is known to start a request.
     is_between_requests: bool,
 }
@@ -38,7 +40,7 @@ impl Request {
 }
 
 impl<'a> Wire<'a> {
-    pub fn new(stream: &'a TcpStream) -> Self {
+    pub fn new(stream: &'a Unshared<TcpStream>) -> Self {
         Self { reader: BufReader::new(stream), is_between_requests: true }
     }
 
@@ -117,7 +119,7 @@ impl<'a> Wire<'a> {
         let is_sent = self.reader.get_mut().write_all(&bytes).is_ok();
         if is_sent && !self.is_between_requests {
             // Closing with unread bytes resets the connection, and the client might never see why.
-            let _ = self.reader.get_ref().shutdown(Shutdown::Write);
+            let _ = self.reader.get_ref().still_ours().and_then(|stream| stream.shutdown(Shutdown::Write));
             let _ = io::copy(&mut self.reader.by_ref().take(MAX_DISCARDED_BYTES), &mut io::sink());
         }
         is_sent && goes_on

@@ -46,7 +46,7 @@ impl Lock {
 impl Drop for Lock {
     fn drop(&mut self) {
         // Closing is not enough while a child that is being started has a copy.
-        let _ = self.0.unlock();
+        let _ = self.0.still_ours().and_then(File::unlock);
     }
 }
 
