@@ -55,7 +55,10 @@ impl Conversion {
             // Each such use drops a copy, which one kept value cannot imitate.
             let dropped = uses_of(id).find(|used| has_destructor(id) && keeping::needs_place(survey, used));
             let dropped = dropped.map(|used| use_reason(survey, used, "by reference, and has a destructor"));
-            let reason = own_obstacle(survey, id, &documented).or(needed).or(dropped);
+            // Its parts are read before its value, where such a name is unknown or means something else.
+            let local = uses_in(id).find(|used| used.is_local);
+            let local = local.map(|used| format!("its value imports `{}`", survey.mention(used).path[0]));
+            let reason = own_obstacle(survey, id, &documented).or(needed).or(dropped).or(local);
             left.extend(reason.or_else(|| refused.get(&Subject::Constant(id)).cloned()).map(|reason| (id, reason)));
         }
         let mut waiting: Vec<ConstantId> = left.keys().copied().collect();

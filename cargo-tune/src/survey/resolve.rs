@@ -40,8 +40,9 @@ pub fn resolve(files: &[File], metadata: &Metadata) -> (Vec<Use>, HashSet<Consta
     let mut uses = Vec::new();
     for (file, outline) in files.iter().map(|file| &file.outline).enumerate() {
         for (index, mention) in outline.mentions.iter().enumerate().filter(|(_, found)| names.contains(found.name())) {
-            let constants = resolver.constants_of(file, mention);
-            uses.extend((!constants.is_empty()).then_some(Use { file, mention: index, constants }));
+            let constants = resolver.constants_of((file, mention.scope), mention);
+            let is_local = resolver.is_local(file, mention, &constants);
+            uses.extend((!constants.is_empty()).then_some(Use { file, mention: index, constants, is_local }));
         }
     }
     let published = metadata.packages.iter().filter(|package| is_published(package));
@@ -119,8 +120,18 @@ impl<'a> Resolver<'a> {
         self.constants.get(name).into_iter().flatten().copied()
     }
 
-    fn constants_of(&self, file: usize, mention: &'a Mention) -> Vec<ConstantId> {
-        let node = (file, mention.scope);
+    fn is_local(&self, file: usize, mention: &'a Mention, constants: &[ConstantId]) -> bool {
+        let (outline, offset) = (&self.files[file].outline, mention.span.start);
+        let user = outline.constant_at(offset).map(|index| &outline.constants[index]);
+        let Some(user) = user.filter(|user| !user.is_in_function(offset)) else { return false };
+        let blocks = self.blocks_around((file, mention.scope)).take_while(|&(_, scope)| scope != user.scope);
+        blocks.flat_map(|block| &self.scope(block).imports).any(|import| match &*import.name {
+            "*" => constants.len() > 1 || self.constants_of((file, user.scope), mention) != constants,
+            name => name == mention.path[0],
+        })
+    }
+
+    fn constants_of(&self, node @ (file, _): Node, mention: &'a Mention) -> Vec<ConstantId> {
         if let [.., owner, name] = &mention.path[..]
             && owner.starts_with(|first: char| first == '<' || first.is_uppercase())
         {

@@ -207,3 +207,29 @@ fn a_drag_back_and_forth_keeps_each_value_once() {
     assert_eq!([&places[2], &places[3], &places[4]], [&places[0], &game.first, &places[1]]);
     assert_ne!(places[0], places[1]);
 }
+
+const IMPORTING: &str = "mod hard {
+    pub const LIVES: u32 = 700;
+    pub const fn same(number: u32) -> u32 { number }
+}
+const LIVES: u32 = 5;
+const BONUS: u32 = 20;
+const BY_GLOB: u32 = { use hard::*; same(LIVES) + 3 };
+const BY_NAME: u32 = { use hard::{LIVES, same}; same(LIVES) + 4 };
+const OTHER: u32 = { use hard::*; same(BONUS) + 6 };
+pub fn show(_: &str) -> String {
+    format!(\"{LIVES} {BY_GLOB} {BY_NAME} {OTHER}\")
+}
+";
+
+#[test]
+fn a_name_that_a_value_imports_is_not_taken_for_the_one_outside() {
+    let project = Project::plain(IMPORTING);
+    let mut game = super::run_alike(&project, &[]);
+    project.write(tune_tests::GAME, IMPORTING.replace("= 5", "= 8").replace("= 20", "= 30"));
+    game.comes_to_show("8 703 704 36");
+    project.tune(&["set", "BY_GLOB", "13"]).exits(0);
+    project.tune(&["set", "BY_NAME", "14"]).exits(0);
+    project.tune(&["restart"]).exits(0);
+    assert_eq!(game.show(), "8 713 714 36");
+}
