@@ -233,3 +233,24 @@ fn a_name_that_a_value_imports_is_not_taken_for_the_one_outside() {
     project.tune(&["restart"]).exits(0);
     assert_eq!(game.show(), "8 713 714 36");
 }
+
+const POINTING: &str = "#[derive(Clone, Copy)]
+struct View(*const f32);
+unsafe impl Sync for View {}
+struct Weights([f32; 2]);
+impl Weights { const fn view(&self) -> View { View(self.0.as_ptr()) } }
+const fn both(weight: f32) -> Weights { Weights([weight, weight]) }
+const LIGHT: View = both(1.5).view();
+static HEAVY: View = both(2.5).view();
+fn first(view: View) -> f32 { std::hint::black_box([u8::MAX; 4096]); unsafe { *view.0 } }
+pub fn show(_: &str) -> String { format!(\"{} {}\", first(LIGHT), first(HEAVY)) }
+";
+
+#[test]
+fn an_edit_leaves_no_pointer_to_the_result_of_a_call_dangling() {
+    let project = Project::plain(POINTING);
+    project.build_auto();
+    project.tune(&["set", "LIGHT", "3.5"]).exits(0);
+    project.tune(&["set", "HEAVY", "4.5"]).exits(0);
+    assert_eq!(run(&project, &["--auto"]).first, "3.5 4.5");
+}

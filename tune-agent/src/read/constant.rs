@@ -234,7 +234,9 @@ macro_rules! constant {
     };
     // Unlike a constant, a static shares its address with no other.
     (static $ty:ty = $compiled:expr; $($rest:tt)*) => {{
-        const __TUNE_VALUE: $crate::read::Typed<$ty> = $crate::read::Typed { value: $compiled };
+        // An item keeps the result of a call that is borrowed. The block drops it, as the recipe would, and so the
+        // compiler rejects a value that points at it.
+        const __TUNE_VALUE: $crate::read::Typed<$ty> = const { $crate::read::Typed { value: $compiled } };
         const _: &$crate::read::Typed<$ty> = &__TUNE_VALUE;
         static __TUNE_OWN: $crate::read::Typed<$ty> = __TUNE_VALUE;
         $crate::constant!(@ $ty, &__TUNE_OWN; $($rest)*)
