@@ -57,7 +57,7 @@ impl Conversion {
             let dropped = dropped.map(|used| use_reason(survey, used, "by reference, and has a destructor"));
             // Its parts are read before its value, where such a name is unknown or means something else.
             let local = uses_in(id).find(|used| used.is_local);
-            let local = local.map(|used| format!("its value imports `{}`", survey.mention(used).path[0]));
+            let local = local.map(|used| format!("its value declares or imports `{}`", survey.mention(used).path[0]));
             let reason = own_obstacle(survey, id, &documented).or(needed).or(dropped).or(local);
             left.extend(reason.or_else(|| refused.get(&Subject::Constant(id)).cloned()).map(|reason| (id, reason)));
         }

@@ -49,6 +49,6 @@ pub struct Use {
     pub mention: usize,
     /// Several where a `cfg` chooses, or where the name is ambiguous to us.
     pub constants: Vec<ConstantId>,
-    /// Whether it stands in a constant's value, and owes its meaning to a `use` item in that value.
+    /// Whether it stands in a constant's value, and owes its meaning to an item in that value.
     pub is_local: bool,
 }

@@ -124,6 +124,9 @@ impl<'a> Resolver<'a> {
         let (outline, offset) = (&self.files[file].outline, mention.span.start);
         let user = outline.constant_at(offset).map(|index| &outline.constants[index]);
         let Some(user) = user.filter(|user| !user.is_in_function(offset)) else { return false };
+        if constants.iter().any(|&id| id.file == file && user.value.contains(&self.constant(id).span.start)) {
+            return true;
+        }
         let blocks = self.blocks_around((file, mention.scope)).take_while(|&(_, scope)| scope != user.scope);
         blocks.flat_map(|block| &self.scope(block).imports).any(|import| match &*import.name {
             "*" => constants.len() > 1 || self.constants_of((file, user.scope), mention) != constants,

@@ -217,21 +217,27 @@ const BONUS: u32 = 20;
 const BY_GLOB: u32 = { use hard::*; same(LIVES) + 3 };
 const BY_NAME: u32 = { use hard::{LIVES, same}; same(LIVES) + 4 };
 const OTHER: u32 = { use hard::*; same(BONUS) + 6 };
+const NESTED: u32 = {
+    let nested = LIVES + 7;
+    const LIVES: u32 = 800;
+    nested
+};
 pub fn show(_: &str) -> String {
-    format!(\"{LIVES} {BY_GLOB} {BY_NAME} {OTHER}\")
+    format!(\"{LIVES} {BY_GLOB} {BY_NAME} {OTHER} {NESTED}\")
 }
 ";
 
 #[test]
-fn a_name_that_a_value_imports_is_not_taken_for_the_one_outside() {
+fn a_name_that_a_value_declares_or_imports_is_not_taken_for_the_one_outside() {
     let project = Project::plain(IMPORTING);
     let mut game = super::run_alike(&project, &[]);
     project.write(tune_tests::GAME, IMPORTING.replace("= 5", "= 8").replace("= 20", "= 30"));
-    game.comes_to_show("8 703 704 36");
+    game.comes_to_show("8 703 704 36 807");
     project.tune(&["set", "BY_GLOB", "13"]).exits(0);
     project.tune(&["set", "BY_NAME", "14"]).exits(0);
+    project.tune(&["set", "nested", "17"]).exits(0);
     project.tune(&["restart"]).exits(0);
-    assert_eq!(game.show(), "8 713 714 36");
+    assert_eq!(game.show(), "8 713 714 36 817");
 }
 
 const POINTING: &str = "#[derive(Clone, Copy)]
