@@ -1,13 +1,14 @@
 //! Watches folders, and turns the events of one save into one set of paths.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, PipeReader};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
-use tune_agent::lock;
+use tune_agent::{Unshared, lock};
 use tune_source::Syntax;
 
 /// A save is several events. They are taken together once there is a pause this long.
@@ -51,10 +52,27 @@ const WATCHES_TREES: bool = cfg!(any(windows, target_os = "macos"));
 
 /// Folders are watched, not files, because a file's watch dies when an editor renames over it.
 pub struct Folders {
-    watcher: Option<RecommendedWatcher>,
+    watcher: Guarded,
     watches_trees: bool,
     /// Never locked during a call of the watcher, which may wait for the thread that delivers events.
     watched: Arc<Mutex<Watched>>,
+}
+
+/// Each call of a watcher writes to a descriptor that we cannot see. If the program has closed the pipe that was
+/// opened with it, that number may stand for a file of the program's too.
+struct Guarded(Option<(RecommendedWatcher, Unshared<PipeReader>)>);
+
+impl Guarded {
+    fn get(&mut self) -> Option<&mut RecommendedWatcher> {
+        std::mem::forget(self.0.take_if(|(_, pipe)| pipe.still_ours().is_err()));
+        self.0.as_mut().map(|(watcher, _)| watcher)
+    }
+}
+
+impl Drop for Guarded {
+    fn drop(&mut self) {
+        self.get();
+    }
 }
 
 /// Each folder's own watch. It has none if that of a folder above serves it.
@@ -76,7 +94,8 @@ impl Folders {
                 let _ = wake.send(Wake::Paths(paths));
             }
         });
-        Self { watcher: watcher.ok(), watches_trees: WATCHES_TREES, watched }
+        let pipe = Unshared::open(|| io::pipe().map(|(reader, _)| reader));
+        Self { watcher: Guarded(watcher.ok().zip(pipe.ok())), watches_trees: WATCHES_TREES, watched }
     }
 
     pub fn has(&self, folder: &Path) -> bool {
@@ -89,7 +108,7 @@ impl Folders {
         let gone: Watched =
             lock(&self.watched).extract_if(|watched, _| folders.iter().any(|it| watched.starts_with(it))).collect();
         for (folder, _) in gone.iter().filter(|(_, watch)| watch.is_some()) {
-            let _ = self.watcher.as_mut().map(|watcher| watcher.unwatch(folder));
+            let _ = self.watcher.get().map(|watcher| watcher.unwatch(folder));
         }
         !folders.is_empty()
     }
@@ -100,7 +119,7 @@ impl Folders {
         for folder in &new {
             let watch = self.watch_for(folder);
             lock(&self.watched).insert(folder.clone(), watch);
-            if let Some((watcher, mode)) = self.watcher.as_mut().zip(watch) {
+            if let Some((watcher, mode)) = self.watcher.get().zip(watch) {
                 // A folder that cannot be watched is left to the poll.
                 let _ = watcher.watch(folder, mode);
             }

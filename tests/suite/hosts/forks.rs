@@ -273,6 +273,26 @@ fn a_program_that_closes_our_socket_keeps_its_own_and_follows_edits() {
     steadily(|| game.show(), "7 16");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_host_inside_such_a_program_writes_to_none_of_its_sockets() {
+    let project = Project::new(&CLOSING.replace("= 4", "= tune_runtime::tune!(4)"));
+    let mut game = project.start();
+    // Once it has seen a save, it has a watcher.
+    project.edit("tune!(4)", "tune!(5)");
+    game.comes_to_show("5 0");
+    // Nothing can guard a file that the host has open just then.
+    steadily(|| game.show(), "5 0");
+    assert_eq!(game.ask("close"), "5 16");
+    project.write("src/new/mod.rs", "");
+    project.edit("tune!(5)", "tune!(6)");
+    game.comes_to_show("6 16");
+    let began = std::time::Instant::now();
+    while began.elapsed().as_secs() < 3 {
+        steadily(|| game.show(), "6 16");
+    }
+}
+
 #[test]
 fn a_host_in_the_background_holds_none_of_the_programs_descriptors() {
     let project = with_system(Project::plain(DAEMON));
