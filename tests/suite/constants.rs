@@ -167,3 +167,31 @@ fn a_game_can_list_set_reset_and_apply_by_name() {
     assert_eq!(shipped.first, "7 ");
     assert_mentions(&shipped.ask("set speed 1"), &["7 Err", "not live"]);
 }
+
+const IMPORTING: &str = r#"#![deny(warnings)]
+use tune_runtime::tunable;
+mod hard {
+    #[tune_runtime::tunable(kept)]
+    pub const LIVES: u32 = 700;
+}
+#[tunable(kept)]
+const LIVES: u32 = 5;
+#[tunable(kept)]
+const BOTH: [u32; 3] = [{ use hard::*; LIVES.get() }, { use hard::LIVES as MANY; MANY.get() }, LIVES.get()];
+pub fn show(_: &str) -> String { format!("{:?}", BOTH.get()) }
+"#;
+
+#[test]
+fn a_name_in_a_kept_value_keeps_its_meaning_after_an_edit() {
+    let project = Project::new(IMPORTING);
+    let mut game = project.start();
+    assert_eq!(game.first, "[700, 700, 5]");
+    project.edit("= 5", "= 6");
+    game.comes_to_show("[700, 700, 6]");
+    project.edit("= 700", "= 800");
+    game.comes_to_show("[800, 800, 6]");
+    drop(game);
+
+    project.edit("use hard::*;", "const LIVES: std::num::NonZeroU32 = std::num::NonZeroU32::MIN;");
+    assert_mentions(&project.cargo(&["build"]).exits(101).stderr, &["cannot follow `LIVES`"]);
+}

@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use crate::arguments::is_punct;
+use crate::scopes::Scopes;
 
 /// Takes `kept` out of an attribute's options, and says whether it was there.
 pub fn take_option(options: TokenStream) -> (TokenStream, bool) {
@@ -31,7 +32,7 @@ pub struct Live {
 /// An expression for a `Kept<ty>`. A live build also has the arguments of `Home::new`.
 pub fn value(ty: &[TokenTree], compiled: TokenStream, live: Option<(Live, TokenStream)>) -> TokenStream {
     let runtime = crate::runtime::path();
-    let compiled = replace_parts(compiled, &mut |path| {
+    let compiled = replace_parts(compiled, &Scopes::default(), &mut |path, _| {
         quote!(#runtime::__private::as_compiled(&#path, |it| {
             use #runtime::__private::NotKept as _;
             it.__tune_view()
@@ -44,18 +45,24 @@ pub fn value(ty: &[TokenTree], compiled: TokenStream, live: Option<(Live, TokenS
             unsafe { #runtime::Kept::new(compiled) }
         };
     };
-    let value = replace_parts(value, &mut |path| {
+    let mut allowance = None;
+    let value = replace_parts(value, &Scopes::default(), &mut |path, scopes| {
+        if scopes.has_imports() {
+            allowance = Some(quote!(#[allow(unused_imports)]));
+        }
+        let borrowed = scopes.borrow(&path);
         let [named, part] = ["named", "part"].map(|kind| format_ident!("__tune_{kind}{}", reads.len()));
         // The span gives each part a `Location` of its own.
         let call = quote_spanned!(path.span()=> .__tune_part);
         reads.push(quote! {
-            let #named = &#path;
+            let #named = #borrowed;
             let #part = { use #runtime::__private::NotKept as _; #named #call(__tune_pass) };
         });
         quote!(#part)
     });
     quote! {
         let _: [(); #runtime::Kept::<#(#ty)*>::__check_size()] = [];
+        #allowance
         #runtime::Kept::new(#runtime::__private::constant!(
             const #(#ty)* = #compiled; |__tune_pass| { #(#reads)* } #value; #home
         ))
@@ -63,7 +70,11 @@ pub fn value(ty: &[TokenTree], compiled: TokenStream, live: Option<(Live, TokenS
 }
 
 /// Replaces the path in each `NAME.get()` and `NAME.kept()` that the initialiser itself calls.
-fn replace_parts(tokens: TokenStream, replace: &mut dyn FnMut(TokenStream) -> TokenStream) -> TokenStream {
+fn replace_parts(
+    tokens: TokenStream,
+    scopes: &Scopes,
+    replace: &mut dyn FnMut(TokenStream, &Scopes) -> TokenStream,
+) -> TokenStream {
     let (tokens, mut output) = (Vec::from_iter(tokens), Vec::new());
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
@@ -71,14 +82,15 @@ fn replace_parts(tokens: TokenStream, replace: &mut dyn FnMut(TokenStream) -> To
         match token {
             _ if length.is_some() => output.extend(tokens[index..].iter().take(length.unwrap_or(1)).cloned()),
             TokenTree::Group(group) => {
-                let mut changed = Group::new(group.delimiter(), replace_parts(group.stream(), replace));
+                let inside = replace_parts(group.stream(), &scopes.enter(group), replace);
+                let mut changed = Group::new(group.delimiter(), inside);
                 changed.set_span(group.span());
                 output.push(changed.into());
             }
             TokenTree::Punct(_) if is_read(&tokens[..index], &tokens[index..]) => {
                 if let Some(start) = start_of_last_path(&output) {
                     let path = output.drain(start..).collect();
-                    output.extend(replace(path));
+                    output.extend(replace(path, scopes));
                 }
                 output.push(token.clone());
             }

@@ -11,6 +11,7 @@ mod functions;
 mod kept;
 mod origin;
 mod runtime;
+mod scopes;
 mod text;
 mod tunable;
 mod tune;
