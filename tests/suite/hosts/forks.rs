@@ -1,6 +1,5 @@
 //! Programs that fork, and what their children and their hosts inherit.
 
-use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
@@ -213,6 +212,7 @@ fn a_child_finds_the_programs_allocator_unlocked() {
 }
 
 /// As a daemon may, it uses the numbers of descriptors that it did not open.
+#[cfg(target_os = "linux")]
 const REUSING: &str = r#"#[path = "system.rs"]
 mod system;
 use std::io::Write;
@@ -231,13 +231,14 @@ fn a_child_keeps_a_file_that_has_taken_the_number_of_ours() {
     let project = with_system(Project::new(&REUSING.replace("    let Ok(", start)));
     project.write("log", "");
     let mut game = project.start();
-    let mut all = fs::read_dir(format!("/proc/{}/fd", game.id())).unwrap().flatten();
-    let lock = all.find(|it| fs::read_link(it.path()).is_ok_and(|file| file.ends_with("host.lock"))).unwrap();
+    let mut all = std::fs::read_dir(format!("/proc/{}/fd", game.id())).unwrap().flatten();
+    let lock = all.find(|it| std::fs::read_link(it.path()).is_ok_and(|file| file.ends_with("host.lock"))).unwrap();
     assert_eq!(game.ask(lock.file_name().to_str().unwrap()), "0");
     assert_eq!(project.read("log"), "from the child");
 }
 
 /// It closes all descriptors, and takes their numbers for sockets. It shows how many of those are as it left them.
+#[cfg(target_os = "linux")]
 const CLOSING: &str = r#"use std::io::{ErrorKind, Read};
 use std::os::unix::net::UnixStream;
 use std::sync::Mutex;
