@@ -130,7 +130,7 @@ impl Knowledge {
             target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
         }
         let rules = target.rules();
-        target.source = if is_data_number { rules.check(&literal.value) } else { rules.check_literal(literal) }?;
+        target.source = if is_data_number { rules.check_saved(&literal.value) } else { rules.check_literal(literal) }?;
         Ok(target)
     }
 

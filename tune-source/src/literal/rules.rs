@@ -34,6 +34,15 @@ impl<'a> Rules<'a> {
 
     /// Gives the one plain form of `text`, or says why it does not fit.
     pub fn check(&self, text: &str) -> Result<String, String> {
+        let value = self.check_saved(text)?;
+        if self.kind == Kind::Float {
+            self.check_not_lost(text.trim())?;
+        }
+        Ok(value)
+    }
+
+    /// Like [`Rules::check`], for a value that a file has already. There a float that is too small is zero.
+    pub fn check_saved(&self, text: &str) -> Result<String, String> {
         if text.len() > MAX_STRING_BYTES {
             return Err(format!("the value has {} bytes, and the limit is 64 KiB", text.len()));
         }
@@ -61,7 +70,7 @@ impl<'a> Rules<'a> {
             let found = literal.suffix.map_or(literal.kind.name(), Type::name);
             return Err(format!("expected {expected}, found {found}"));
         }
-        if self.kind == Kind::String { Ok(literal.value.clone()) } else { self.check(&literal.value) }
+        if self.kind == Kind::String { Ok(literal.value.clone()) } else { self.check_saved(&literal.value) }
     }
 
     /// Whether two values in plain form are the same once they have the site's type.
@@ -118,6 +127,21 @@ impl<'a> Rules<'a> {
             Ok(narrow) if narrow.is_finite() => Ok(format!("{wide:?}")),
             _ => Err(format!("{wide:?} is too large for f32")),
         }
+    }
+
+    /// Refuses a float that is not zero, and that its type would round to zero.
+    fn check_not_lost(&self, text: &str) -> Result<(), String> {
+        let digits = text.replace('_', "");
+        let (ty, least, is_zero) = if self.types.contains(&Type::F32) {
+            (Type::F32, "1e-45", digits.parse() == Ok(0.0_f32))
+        } else {
+            (Type::F64, "5e-324", digits.parse() == Ok(0.0_f64))
+        };
+        let mantissa = digits.split(['e', 'E']).next().unwrap_or_default();
+        if is_zero && mantissa.bytes().any(|byte| matches!(byte, b'1'..=b'9')) {
+            return Err(format!("{} is too small for {ty}, which has nothing between 0 and {least}", quoted(text)));
+        }
+        Ok(())
     }
 
     fn within(&self, value: &str, range: &Range) -> bool {

@@ -58,6 +58,19 @@ fn what_only_looks_like_a_number_is_refused() {
 }
 
 #[test]
+fn a_float_is_never_rounded_to_zero_unless_the_source_has_it() {
+    let [narrow, both, unknown] =
+        [&[Type::F32][..], &[Type::F32, Type::F64], &[]].map(|types| Rules::of_types(Kind::Float, types));
+    for (rules, text, ty) in [(narrow, "1e-50", "f32"), (both, "-0.1E-49", "f32"), (unknown, "1e-999", "f64")] {
+        assert!(rules.check(text).unwrap_err().contains(&format!("too small for {ty}")), "{text}");
+    }
+    for (rules, text, plain) in [(narrow, "1e-45", "1e-45"), (narrow, "0.0e-51", "0.0"), (unknown, "1e-50", "1e-50")] {
+        assert_eq!(rules.check(text).unwrap(), plain);
+    }
+    assert_eq!(narrow.check_literal(&Literal::parse("1e-50").unwrap()).unwrap(), "0.0");
+}
+
+#[test]
 fn a_new_sign_keeps_the_meaning() {
     for (code, value, expected) in [
         ("2.0f32.powi(x)", "-3", "(-3.0f32).powi(x)"),
