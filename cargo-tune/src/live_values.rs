@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use serde::Deserialize;
-use tune_host::Project;
+use tune_host::{Project, Workspace};
 
 use crate::client::Client;
 
@@ -22,6 +22,12 @@ struct Value {
     mark: Mark,
     #[serde(default)]
     catalog: bool,
+    text: Option<Text>,
+}
+
+#[derive(Deserialize)]
+struct Text {
+    tokens: Option<Vec<(String, String)>>,
 }
 
 /// What the programs were seen to do with a value.
@@ -33,14 +39,25 @@ pub struct Mark {
 }
 
 impl LiveValues {
+    /// Asks the host.
+    pub fn of(workspace: &Workspace) -> Self {
+        let document = Client::of(workspace).and_then(|client| client.values());
+        document.and_then(|document| serde_json::from_str(&document).ok()).unwrap_or_default()
+    }
+
     /// Asks the host, and has `project` list the values that only the host knew.
     pub fn add_to(project: &mut Project) -> Self {
-        let document = Client::of(project.workspace()).and_then(|client| client.values());
-        let live: Self = document.and_then(|document| serde_json::from_str(&document).ok()).unwrap_or_default();
+        let live = Self::of(project.workspace());
         project.list_also(live.values.iter().filter_map(|value| {
             Some((value.id.parse().ok()?, value.file.as_str(), value.catalog.then_some(value.name.as_str())))
         }));
         live
+    }
+
+    /// The names of the tokens that each string was last given, by its id.
+    pub fn tokens(self) -> HashMap<String, Vec<String>> {
+        let names = |tokens: Vec<(String, String)>| tokens.into_iter().map(|(name, _)| name).collect();
+        self.values.into_iter().filter_map(|value| Some((value.id, names(value.text?.tokens?)))).collect()
     }
 
     /// The mark of each, by its id.

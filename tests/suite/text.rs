@@ -160,4 +160,12 @@ fn a_filled_in_key_and_a_new_variant_survive_a_restart_and_are_applied() {
     assert_eq!(project.read("fr.json"), FRENCH);
     project.tune(&["reset"]).exits(0);
     eventually(|| game.ask("key bye"), "Bye Mara");
+
+    // The variant that the game does not show has the mistake.
+    game.ask("key hi");
+    eventually(|| game.api().value(&hi)["text"]["tokens"][0][0].clone(), json!("NAME"));
+    game.api().set(&[(&hi, "{NAME}\u{1e}{DYAS} {{NOBODY}}")]).expect(200);
+    let warned = project.tune(&["apply"]).exits(0).stderr;
+    assert_mentions(&warned, &["`hi` at fr.json:2", "uses `{DYAS}`", "did you mean `{DAYS}`?"]);
+    assert_eq!(warned.matches("no such token").count(), 1, "{warned}");
 }

@@ -106,11 +106,12 @@ impl Hub {
         self.wait_for_programs();
     }
 
-    /// Writes edits as [`check::apply`] does, with a word about data that no program has tried.
+    /// Writes edits as [`check::apply`] does, with a word about data that no program has tried, and unknown tokens.
     pub fn apply(&self, selection: &Selection) -> Result<Applied, Error> {
         let mut applied = check::apply(&mut &*self, selection, &|_, _| {})?;
         let loaded = self.with_session(|session| session.loaded_files());
         applied.notes.extend(check::notes_on_untried(&applied, &loaded));
+        applied.notes.extend(self.with_session(|session| check::notes_on_tokens(&applied, |it| session.tokens_of(it))));
         Ok(applied)
     }
 

@@ -1,11 +1,14 @@
 //! `cargo tune apply`
 
+use std::cell::LazyCell;
+
 use anyhow::{Result, bail};
 use tune_host::project::{Entry, Selection};
 use tune_host::{Project, check};
 
 use super::strip;
 use crate::arguments::{Filter, Global};
+use crate::live_values::LiveValues;
 use crate::outcome::{FAILURE, Outcome};
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
@@ -59,6 +62,8 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
     let mut applied = check::apply(project, selection, &|verb, subject| shell.status(verb, subject))?;
     let loaded = client::sync(project.workspace(), shell);
     applied.notes.extend(check::notes_on_untried(&applied, &loaded));
+    let tokens = LazyCell::new(|| LiveValues::of(project.workspace()).tokens());
+    applied.notes.extend(check::notes_on_tokens(&applied, |entry| tokens.get(&entry.id.to_string()).cloned()));
     for (entry, literal) in applied.written.iter().take(MOST_SHOWN) {
         let change = report::change(&entry.target.literal, literal);
         shell.status("Applied", format_args!("{}: {change} ({})", entry.full_name(), entry.location()));

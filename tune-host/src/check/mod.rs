@@ -13,6 +13,7 @@ mod recorder;
 mod risk;
 mod search;
 mod sources;
+mod templates;
 mod tools;
 
 use std::collections::{BTreeSet, HashMap};
@@ -21,6 +22,7 @@ use checker::Checker;
 pub(crate) use recorder::Recorder;
 use search::{Fault, Findings, MOST_BUILDS};
 use sources::{Sources, Trial};
+pub use templates::notes_on_tokens;
 use tune_source::{Format, Id};
 
 use crate::compiling::Progress;

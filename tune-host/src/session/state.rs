@@ -213,6 +213,12 @@ impl Session {
         self.project.files().filter(is_loaded).map(|file| file.name.to_string()).collect()
     }
 
+    /// The names of the tokens that a string was last given, if a program has used it.
+    pub fn tokens_of(&self, entry: &Entry) -> Option<Vec<String>> {
+        let used = self.programs.iter().find_map(|program| program.use_of(entry))?;
+        Some(used.tokens.iter().map(|(name, _)| name.clone()).collect())
+    }
+
     /// Gives the time when more will be due.
     pub fn do_due_work(&mut self) -> Option<Instant> {
         let now = Instant::now();
