@@ -34,9 +34,7 @@ pub fn is_watched() -> bool {
 
 /// Adds a sample, without ever blocking.
 pub fn push(name: &'static str, height: f64) {
-    if height.is_finite() {
-        let _ = QUEUE.sender.try_send((name, clock::now(), height));
-    }
+    let _ = QUEUE.sender.try_send((name, clock::now(), height));
 }
 
 pub(crate) fn news() -> Option<Up> {

@@ -30,7 +30,7 @@ const files = {
   "src/main.rs": main,
   "world.json": '{"gravity": 9.5}',
   "shop.json": '{"price": 3.5}',
-  "en.json": '{"score": "Score", "welcome": "Welcome", "farewell": "Bye"}',
+  "en.json": '{"score": "Score", "welcome": "Welcome",\n"farewell": "Bye"}',
 };
 
 const scenario = scenariosOn("shop", () => new Project("shop", files));
@@ -46,6 +46,9 @@ scenario("a capture covers data and text", async ({ panel, program }) => {
   await panel.lists(["welcome", "price", "sold"]);
   await panel.button("Read anyway 2").click();
   await panel.lists(["welcome", "price", "sold", "score", "gravity"]);
+  await panel.find("searchbox", "Search").fill("farewell");
+  await panel.button("Show 1 value outside it").click();
+  await panel.lists(["farewell"]);
 });
 
 scenario("a capture of format 1 opens whole", async ({ program, project }) => {

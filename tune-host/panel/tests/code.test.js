@@ -72,12 +72,10 @@ scenario("keys lead from a row to its place and back at 340 px", NARROW, async (
   await program.reads("speed", "4.1");
   await panel.button("Put speed back to 4.0").waitFor();
   await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
-  await program.reads("speed", "4.0");
-  await panel.button("Put speed back to 4.0").waitFor({ state: "detached" });
-  await panel.focuses(panel.inCode("speed"));
-  await page.keyboard.press("Tab");
   await panel.focuses(panel.inCode("drag"));
+  await page.keyboard.type("0.5\n");
+  await program.reads("drag", "0.5");
+  await program.reads("speed", "4.1");
   const overflow = await page
     .locator(".scroller")
     .evaluate((view) => view.scrollWidth - view.clientWidth);
@@ -88,6 +86,18 @@ scenario("keys lead from a row to its place and back at 340 px", NARROW, async (
   await panel.inCode("drag").focus();
   await page.keyboard.press("g");
   await panel.focuses(panel.number("drag"));
+
+  await page.keyboard.press("Tab");
+  await panel.focuses(panel.button("Details of stiffness"));
+
+  // G is never typed, however often it is pressed.
+  await panel.button("Details of title").focus();
+  for (let trips = 0; trips < 2; trips++) {
+    await page.keyboard.press("g");
+    await panel.focuses(page.getByRole("button", { name: "title in the code:" }));
+    await page.keyboard.press("g");
+    await panel.focuses(panel.button("Details of title"));
+  }
 
   // The way back opens a closed section.
   await page.getByRole("button", { name: "Physics" }).click();

@@ -91,6 +91,7 @@ scenario("an update never disturbs typing", async ({ panel, page, program }) => 
 scenario("a refused edit is never shown as made", async ({ panel, program }) => {
   for (const [name, typed, kept, reason] of [
     ["lives", "300", "3", /u8/],
+    ["speed", "1e-50", "4.0", /too small for f32/],
     ["drag", "1.5", "0.25", /range/],
   ]) {
     await panel.type(name, typed);
@@ -133,6 +134,13 @@ scenario("a vector has a pad and linked fields", async ({ panel, page, program }
   await panel.button("Link fields").click();
   await panel.type("camera x", "*=2");
   await program.reads("camera", "(-3.0, 5.0)");
+  await panel.find("slider", "camera pad").press("Shift+ArrowUp");
+  await program.reads("camera", "(-3.06, 5.1)");
+  await panel.drag(panel.find("slider", "camera pad"), [0.5, 0.5], [0.5, 0.75]);
+  await program.reads("camera", (text) => {
+    const [x, y] = text.slice(1, -1).split(",").map(Number);
+    return y < 0 && Math.abs(x / y + 0.6) < 1e-4;
+  });
 });
 
 scenario("colours keep the source's notation", async ({ panel, page, program, project }) => {
@@ -167,4 +175,23 @@ scenario("a hue survives a trip through black", async ({ panel, program }) => {
   await program.reads("sun", "000000");
   await panel.drag(shade, [0.5, 0.9], [1.05, -0.1]);
   await program.reads("sun", "0000FF");
+});
+
+scenario("holding C leaves each field as it was", async ({ panel, page, program }) => {
+  await panel.type("speed", "6");
+  await panel.button("Colour picker for sky").click();
+  const fields = ["sky hex", "title"].map((name) => panel.find("textbox", name));
+  for (const field of [...fields, panel.number("sun")]) {
+    const before = await field.inputValue();
+    await field.focus();
+    await page.keyboard.down("c");
+    await page.keyboard.down("c");
+    await program.reads("speed", "4.0");
+    await page.keyboard.up("c");
+    await program.reads("speed", "6.0");
+    await panel.focuses(field.and(page.locator("[data-typing=false]")));
+    assert.equal(await field.inputValue(), before);
+  }
+  await page.keyboard.press("Control+z");
+  await panel.says("No changes");
 });

@@ -14,6 +14,8 @@ scenario(
     const heading = await page.getByRole("button", { name: "part_003.rs" }).boundingBox();
     assert.equal(heading.y, (await page.locator(".list").boundingBox()).y);
 
+    await page.getByRole("searchbox").fill("value_");
+    await panel.number("value_1").waitFor();
     await page.getByRole("searchbox").fill("value_250");
     await panel.lists(["value_250"]);
   },

@@ -36,6 +36,13 @@ scenario(
             boxes.slice(at + 1).every((next) => next.top >= box.bottom || next.left >= box.right),
           );
         }
+        for (const [row, allowed] of Object.entries({ drift: [1, 3], size: [1] })) {
+          const boxes = await Promise.all(
+            [..."xyz"].map((part) => panel.number(`${row} ${part}`).boundingBox()),
+          );
+          const lines = new Set(boxes.map(({ y }) => y)).size;
+          assert.ok(allowed.includes(lines), `${row} has ${lines} lines at ${width}`);
+        }
         for (const part of "xyz")
           assert.ok(await panel.number(`drift ${part}`).evaluate(isWhole), `${part} at ${width}`);
       });
@@ -51,6 +58,21 @@ scenario(
     await page.getByRole("img", { name: "h: no samples" }).waitFor();
   },
 );
+
+scenario("a plot shows an infinity or a NaN as it is", async ({ panel, page }) => {
+  const current = page
+    .locator(".graph", { has: page.getByText("g", { exact: true }) })
+    .locator("code");
+  for (const [field, typed, expected] of [
+    ["y", "0", "∞"],
+    ["x", "-1", "-∞"],
+    ["x", "0", "NaN"],
+    ["y", "2", "0"],
+  ]) {
+    await panel.type(`size ${field}`, typed);
+    await eventually(async () => assert.equal(await current.textContent(), expected));
+  }
+});
 
 scenario("linked fields keep their proportions through zero", async ({ panel, page, program }) => {
   await panel.button("Pad for size").click();

@@ -5,6 +5,7 @@ import { display, readTyped, toPlain } from "../src/numbers/format.ts";
 import { beginScrub, fractionOf, numberAt, stepped } from "../src/numbers/movement.ts";
 import { Rational } from "../src/numbers/rational.ts";
 import { scaleOf, stretch } from "../src/numbers/scale.ts";
+import { labelOf } from "../src/plots/label.ts";
 
 fc.configureGlobal({ seed: 1, numRuns: 300 });
 
@@ -203,4 +204,17 @@ test("a scrub turns back from a limit at once", () => {
   const scrub = beginScrub(scale, scale.span, Rational.of("0.5"));
   assert.equal(scrub(5000, 1).toNumber(), 1);
   assert.equal(scrub(-40, 1).toNumber(), 0.9);
+});
+
+test("a plot's labels tell its ends apart, and have no noise", () => {
+  for (const [low, high, expected] of [
+    [1000, Math.fround(1000.4), "1000 1000.4"],
+    [1, 1.00002, "1 1.00002"],
+    [0, 1 / 3, "0 0.3333"],
+    [-123456.7, 5, "-123457 5"],
+    [Math.fround(0.1), Math.fround(0.1), "0.1 0.1"],
+    [1e30 / 3, 1e30, "3.333e+29 1e+30"],
+  ]) {
+    assert.equal([low, high].map((end) => labelOf(end, low, high)).join(" "), expected);
+  }
 });

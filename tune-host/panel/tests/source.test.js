@@ -135,8 +135,9 @@ scenario("conflicts are shown and settled", async ({ panel, program, project }) 
   await panel.says("2 conflicts left to settle");
   await speed.getByRole("button", { name: "Write the tuned value" }).click();
   await speed.waitFor({ state: "detached" });
-  await panel.button("Drop the edit").click();
+  await panel.button("Drop the edit").press("Enter");
   await panel.says("No changes");
+  await panel.page.locator("aside:focus-within").waitFor({ state: "attached" });
   await project.hasChanged(MAIN, ["tune!(4.0)", "tune!(6.0)"], ["tune!(3)", "tune!(4)"]);
 });
 

@@ -106,6 +106,10 @@ scenario("the preview agrees with the game, and marks mistakes", async ({ panel,
   await program.reads("voyage", "{3} Mara {DAYS] {");
   await panel.button("Reset").click();
   await program.reads("voyage", "Mara returns in 3 days");
+
+  await panel.type("voyage", "{DYAS} to go", "textbox");
+  await apply(panel);
+  await panel.says("uses `{DYAS}`, and the game has no such token; did you mean `{DAYS}`?");
 });
 
 scenario("a key is filled in and a variant removed", async ({ panel, page, program, project }) => {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { eventually } from "./support/eventually.js";
 import { Project, SERDE } from "./support/project.js";
 import { scenariosOn } from "./support/suite.js";
 
@@ -34,6 +35,64 @@ scenario("the editor's text outlasts a broken catalog", async (given) => {
   await page.getByText("assets/en.json:1").first().waitFor({ state: "detached" });
   await page.keyboard.type("N}\n");
   await program.reads("voyage", "Ahoy, Mara");
+});
+
+scenario("held text leaves the other variants to newer changes", async (given) => {
+  const { panel, page, program, project } = given;
+  await panel.button("Edit cheer").click();
+  await panel.find("textbox", "cheer variant 1").fill("Up {CAPT");
+  await program.set("cheer", ["First", "Hooray for {CAPTAIN}!", "Fair winds!"].join("\u001e"));
+  await panel.focuses(panel.find("textbox", "cheer variant 2"));
+  await page.keyboard.type("AIN");
+  await program.set("cheer", ["Second", "Up {CAPT", "Calm seas"].join("\u001e"));
+  await panel.shows("cheer variant 3", "Calm seas", "textbox");
+  await page.keyboard.type("}\n");
+  await panel.button("Apply").click();
+  await eventually(() =>
+    assert.match(project.read(CATALOG), /\[\s*"Second",\s*"Up {CAPTAIN}",\s*"Calm seas"\s*\]/),
+  );
+});
+
+scenario("refused text holds up Apply and the tab, until its file is mended", async (given) => {
+  const { panel, page, program, project } = given;
+  await program.set("voyage", "Older");
+  await panel.button("Edit voyage").click();
+  for (const [text, key] of [
+    ["Paused", "Shift"],
+    ["Entered", "Enter"],
+  ]) {
+    project.write(CATALOG, '{"voyage": ');
+    await panel.says("assets/en.json:1");
+    await panel.find("textbox", "voyage").fill(text);
+    await page.keyboard.press(key);
+    await panel.find("main", "Editor for voyage").getByText("Not sent yet").waitFor();
+    if (key === "Enter") {
+      await panel.button("Apply").click({ force: true });
+      await panel.says("“voyage” has newer text");
+      const asked = page.waitForEvent("dialog");
+      await page.close({ runBeforeUnload: true });
+      assert.equal((await asked).type(), "beforeunload");
+      await (await asked).dismiss();
+    }
+    project.write(CATALOG, project.files[CATALOG]);
+    await program.reads("voyage", text);
+    await page.getByText("assets/en.json:1").first().waitFor({ state: "detached" });
+  }
+  await panel.button("Apply").click();
+  await project.hasChanged(CATALOG, ["{CAPTAIN} returns in {DAYS} days", "Entered"]);
+  page.on("dialog", () => assert.fail("nothing is left to lose"));
+  await page.reload();
+});
+
+scenario("letters choose in a drop-down, and G passes it by", async ({ panel, page, program }) => {
+  await panel.find("combobox", "waves[0].ship").focus();
+  await page.keyboard.press("g");
+  await program.reads("fleet", '30 ["2 Galleon", "2 Galleon"]');
+  await panel.button("Details of waves[0].ship").focus();
+  await page.keyboard.press("g");
+  await panel.focuses(page.locator(".inline-value"));
+  await page.keyboard.press("g");
+  await panel.focuses(panel.button("Details of waves[0].ship"));
 });
 
 scenario("every field has its text after a reload", async ({ panel, page, program }) => {

@@ -225,7 +225,8 @@ scenario("presets are saved, switched and deleted", async ({ panel, page, progra
   await panel.button("slow").waitFor({ state: "detached" });
 });
 
-scenario("a plot follows the program and marks an edit", async ({ panel, page, program }) => {
+scenario("a plot follows the program and marks an edit", async (given) => {
+  const { panel, page, program, openTab } = given;
   await program.perform("plot");
   await panel.find("img", "pace: 4 to 4, 0 edits").waitFor();
   await panel.type("speed", "6");
@@ -242,4 +243,10 @@ scenario("a plot follows the program and marks an edit", async ({ panel, page, p
   await panel.find("img", "pace: 4 to 6, 1 edit").waitFor();
   await panel.button("Pause the plots").click();
   await page.getByRole("img", { name: /to 8, 2 edits/ }).waitFor();
+
+  // The program plots no more, so all that is drawn from here on is history.
+  await program.perform("rest");
+  await page.reload();
+  await page.getByRole("img", { name: /to 8, [12] edit/ }).waitFor();
+  await (await openTab()).page.getByRole("img", { name: /to 8, [12] edit/ }).waitFor();
 });

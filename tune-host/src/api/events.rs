@@ -67,11 +67,14 @@ pub struct Editing {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Plot<'a> {
     pub now: f64,
     /// In the order of their first samples, which is the order of the panel's graphs.
     #[serde(serialize_with = "by_name")]
     pub series: Vec<Series<'a>>,
+    /// The samples that JSON has no number for. Each is a name, a time and the height as JavaScript spells it.
+    pub non_finite: Vec<(&'a str, f64, &'static str)>,
     pub marks: Vec<f64>,
 }
 

@@ -114,18 +114,23 @@ fn event(name: &str, data: &impl Serialize) -> String {
 }
 
 fn plot(points: &[Point], now: f64) -> Plot<'_> {
-    let mut plot = Plot { now, series: Vec::new(), marks: Vec::new() };
+    let mut plot = Plot { now, series: Vec::new(), non_finite: Vec::new(), marks: Vec::new() };
     for Point { name, time, height } in points {
         let Some(name) = name else {
             plot.marks.push(*time);
             continue;
         };
+        if plot.series.len() < MAX_SERIES && plot.series.iter().all(|series| series.name != name) {
+            plot.series.push(Series { name, samples: Vec::new() });
+        }
+        let Some(series) = plot.series.iter_mut().find(|series| series.name == name) else { continue };
         // Digits past the microsecond would only lengthen the event.
-        let sample = ((time * 1e6).round() / 1e6, *height);
-        if let Some(series) = plot.series.iter_mut().find(|series| series.name == name) {
-            series.samples.push(sample);
-        } else if plot.series.len() < MAX_SERIES {
-            plot.series.push(Series { name, samples: vec![sample] });
+        let time = (time * 1e6).round() / 1e6;
+        match *height {
+            f64::INFINITY => plot.non_finite.push((name, time, "Infinity")),
+            f64::NEG_INFINITY => plot.non_finite.push((name, time, "-Infinity")),
+            height if height.is_nan() => plot.non_finite.push((name, time, "NaN")),
+            height => series.samples.push((time, height)),
         }
     }
     plot

@@ -1,6 +1,6 @@
 //! What each open panel has yet to hear.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::thread::{self, Thread};
 use std::time::Instant;
@@ -11,8 +11,10 @@ use super::rows::Rows;
 use crate::api::Written;
 use crate::project::Entry;
 
-/// A panel that has fallen behind loses the oldest points past this many.
-const MAX_POINTS: usize = 8192;
+/// How far back a panel draws its plots.
+const PLOTTED_SECONDS: f64 = 10.0;
+/// Past this many points the oldest go sooner.
+const MAX_POINTS: usize = 32_768;
 
 struct Row {
     order: (Arc<str>, u32, u32, Id),
@@ -27,8 +29,10 @@ pub struct Feed {
     subscribers: HashMap<Subscription, Subscriber>,
     subscriptions: u64,
     started: Instant,
-    /// Set once a sample has come, so that a program without plots gets no marks.
-    has_plots: bool,
+    /// What the plots show, so that a panel that opens later has it too.
+    points: VecDeque<Point>,
+    /// When the last of them came.
+    plotted: f64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,7 +42,8 @@ struct Subscriber {
     thread: Thread,
     unsent: HashSet<Id>,
     status: Written,
-    points: Vec<Point>,
+    /// How many of the latest points it lacks.
+    unsent_points: usize,
     reads: HashSet<Id>,
 }
 
@@ -61,7 +66,7 @@ pub struct Update {
     pub points: Vec<Point>,
     /// The watched values that were read.
     pub reads: HashSet<Id>,
-    /// The time, as the points have it.
+    /// When the last point came, on the clock of the points.
     pub now: f64,
 }
 
@@ -88,7 +93,8 @@ impl Feed {
             subscribers: HashMap::new(),
             subscriptions: 0,
             started: Instant::now(),
-            has_plots: false,
+            points: VecDeque::new(),
+            plotted: 0.0,
         }
     }
 
@@ -121,17 +127,19 @@ impl Feed {
 
     /// Each sample is a name, its age and its height.
     pub(super) fn plot(&mut self, samples: Vec<(String, (f64, f64))>) {
-        self.has_plots = true;
         let now = self.now();
-        let finite = samples.into_iter().filter(|(_, (age, height))| age.is_finite() && height.is_finite());
-        self.add_points(
-            finite.map(|(name, (age, height))| Point { name: Some(name), time: now - age, height }).collect(),
-        );
+        let timed = samples.into_iter().filter(|(_, (age, _))| age.is_finite());
+        self.add_points(timed.map(|(name, (age, height))| Point { name: Some(name), time: now - age, height }), now);
+        while self.points.front().is_some_and(|point| point.time < now - PLOTTED_SECONDS) {
+            self.points.pop_front();
+        }
     }
 
     pub(super) fn mark_edit(&mut self) {
-        if self.has_plots {
-            self.add_points(vec![Point { name: None, time: self.now(), height: 0.0 }]);
+        // A program without plots gets no marks.
+        if !self.points.is_empty() {
+            let now = self.now();
+            self.add_points([Point { name: None, time: now, height: 0.0 }], now);
         }
     }
 
@@ -142,12 +150,15 @@ impl Feed {
         }
     }
 
-    fn add_points(&mut self, points: Vec<Point>) {
+    fn add_points(&mut self, points: impl IntoIterator<Item = Point>, now: f64) {
+        let before = self.points.len();
+        self.points.extend(points);
         for subscriber in self.subscribers.values_mut() {
-            subscriber.points.extend_from_slice(&points);
-            subscriber.points.drain(..subscriber.points.len().saturating_sub(MAX_POINTS));
+            subscriber.unsent_points += self.points.len() - before;
             subscriber.thread.unpark();
         }
+        self.points.drain(..self.points.len().saturating_sub(MAX_POINTS));
+        self.plotted = now;
     }
 
     /// Every value, in the order of the files.
@@ -169,13 +180,16 @@ impl Feed {
     }
 
     pub(super) fn subscribe(&mut self, rows: &Rows<'_>) -> (Subscription, Update) {
-        let snapshot = Update { values: self.all(rows), ..Update::empty(self.status(rows), self.now()) };
+        let snapshot = Update { values: self.all(rows), ..Update::empty(self.status(rows), self.plotted) };
         self.subscriptions += 1;
         let subscription = Subscription(self.subscriptions);
         let (thread, status) = (thread::current(), snapshot.status.clone());
+        // The points so far follow the snapshot at once.
+        let unsent_points = self.points.len();
+        thread.unpark();
         self.subscribers.insert(
             subscription,
-            Subscriber { thread, unsent: HashSet::new(), status, points: Vec::new(), reads: HashSet::new() },
+            Subscriber { thread, unsent: HashSet::new(), status, unsent_points, reads: HashSet::new() },
         );
         (subscription, snapshot)
     }
@@ -186,12 +200,13 @@ impl Feed {
 
     pub(super) fn update(&mut self, subscription: Subscription, rows: &Rows<'_>) -> Update {
         self.remake_outdated(rows);
-        let mut update = Update::empty(self.status(rows), self.now());
+        let mut update = Update::empty(self.status(rows), self.plotted);
         let Some(subscriber) = self.subscribers.get_mut(&subscription) else {
             return update;
         };
         update.has_changes = !subscriber.unsent.is_empty() || subscriber.status != update.status;
-        update.points = std::mem::take(&mut subscriber.points);
+        let first_unsent = self.points.len().saturating_sub(std::mem::take(&mut subscriber.unsent_points));
+        update.points = self.points.range(first_unsent..).cloned().collect();
         update.reads = std::mem::take(&mut subscriber.reads);
         subscriber.status = update.status.clone();
         for id in subscriber.unsent.drain() {

@@ -143,6 +143,7 @@ export type Sample = [time: number, value: number];
 export interface PlotUpdate {
   now: number;
   series: Record<string, Sample[]>;
+  nonFinite: [name: string, time: number, height: "Infinity" | "-Infinity" | "NaN"][];
   marks: number[];
 }
 

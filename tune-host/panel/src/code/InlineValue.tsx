@@ -31,6 +31,7 @@ export function InlineValue({ row, cell }: Props): VNode {
   return (
     <span
       class="inline-value"
+      tabIndex={-1}
       data-id={cell.id}
       data-state={value.state}
       data-read={running.value ? value.read : "idle"}
@@ -58,12 +59,9 @@ export function InlineValue({ row, cell }: Props): VNode {
           class="old"
           aria-label={`Put ${name} back to ${old}`}
           title={`Put back ${old}`}
-          onClick={({ currentTarget, detail }) => {
-            // The button is about to go, and the keyboard's place must not go with it.
-            const control = currentTarget.parentElement?.querySelector<HTMLElement>(".chip > *");
-            if (detail === 0) control?.focus();
-            reset([cell]);
-          }}
+          // Tab leads to the next value. The bar below the code has Reset for the keyboard.
+          tabIndex={-1}
+          onClick={() => reset([cell])}
         >
           {old.length > LONGEST_OLD ? `${old.slice(0, LONGEST_OLD)}…` : old}
         </button>

@@ -4,6 +4,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Listing } from "../api/types";
 import { chosenFunction, wantedInCode } from "../state/places";
+import { TAKES_NO_LETTERS } from "../widgets/focus";
 import { indexAt, type ListWindow } from "../widgets/window";
 import type { Line } from "./lines";
 
@@ -74,10 +75,13 @@ export function useRequests(
       return;
     }
     if (at !== undefined) view.reveal(at);
-    const control = scroller.current?.querySelector(`[data-id="${id}"] :is(button, input, select)`);
+    const value = scroller.current?.querySelector<HTMLElement>(`[data-id="${id}"]`);
+    // The next G must lead back, and not be typed.
+    const control =
+      value?.querySelector<HTMLElement>(`:is(${TAKES_NO_LETTERS}):not(.old)`) ?? value;
     // A line far away is drawn only once the view has scrolled there.
     if (at !== undefined && !control && (at < view.first || at >= view.last)) return;
     wantedInCode.value = null;
-    if (request.takesFocus) (control as HTMLElement | null)?.focus({ preventScroll: true });
+    if (request.takesFocus) control?.focus({ preventScroll: true });
   });
 }

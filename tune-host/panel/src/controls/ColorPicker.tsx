@@ -47,8 +47,11 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
     const typed = typedIn(first, "hex");
     if (typed === null) return;
     const next = fromHex(typed, color[3]);
-    if (next) {
-      void deliver(first, write(next, beginGesture()));
+    if (typed === toHex(color, hasAlpha)) {
+      // Hex has fewer digits than the colour may have.
+      setTyped(first, null);
+    } else if (next) {
+      deliver(first, write(next, beginGesture()));
     } else {
       setTyped(first, null);
       first.error.value = "Write a colour as #rrggbb or #rrggbbaa.";

@@ -23,6 +23,8 @@ import { isNumber, isVector, link, linked } from "./vector";
 // This file alone decides which control fits which value.
 
 const DIGIT_PIXELS = 7;
+/** From this width, the style sheet shows the fields' letters. */
+const LETTERED_PIXELS = 250;
 
 /** The controls on a row's own line. */
 export function Controls({ row }: { row: Row }): VNode {
@@ -85,8 +87,9 @@ function partPixels({ cells }: Row): number {
       : [];
   });
   const longest = Math.max(5, ...lengths);
-  // A wide field also shows its component's letter.
-  return longest * DIGIT_PIXELS + (longest > 5 ? 22 : 11);
+  const [bare, lettered] = [longest * DIGIT_PIXELS + 11, longest * DIGIT_PIXELS + 22];
+  // Fields that have room for their letters wherever those show need ask for none.
+  return (lettered + 2) * cells.length <= LETTERED_PIXELS ? bare : lettered;
 }
 
 /** How a number of a row moves: alone, or with the fields that are linked to it. */

@@ -1,6 +1,6 @@
 import "./DropDown.css";
 import type { VNode } from "preact";
-import { beginGesture } from "../state/edits";
+import { keyGesture } from "../state/edits";
 import { type Cell, shown } from "../state/values";
 
 export function DropDown({ cell, label }: { cell: Cell; label: string }): VNode {
@@ -14,7 +14,7 @@ export function DropDown({ cell, label }: { cell: Cell; label: string }): VNode 
       aria-label={label}
       data-state={state}
       value={chosen}
-      onChange={(event) => void beginGesture().set([[cell, event.currentTarget.value]])}
+      onChange={(event) => void keyGesture(cell).set([[cell, event.currentTarget.value]])}
     >
       {variants.map((variant) => (
         <option key={variant}>{variant}</option>

@@ -51,13 +51,13 @@ export function NumberField({ axis, label, asSpelled }: Props): VNode {
   /** Sends the typed number, moved by `steps`. False if the text is no number. */
   const commit = (steps = 0, event?: KeyboardEvent): boolean => {
     try {
-      const entered = typedIn(cell);
+      const entered = typedIn(cell) === atRest ? null : typedIn(cell);
       const number = entered?.trim() ? readTyped(entered, shown(cell), value) : undefined;
       if (event && steps) {
         const next = stepped(scale, number ?? axis.number, steps, paceOf(event));
         void keyGesture(cell).set(axis.assign(next));
       } else if (number) {
-        void deliver(cell, beginGesture().set(axis.assign(number)));
+        deliver(cell, beginGesture().set(axis.assign(number)));
       }
       stopTyping();
       return true;

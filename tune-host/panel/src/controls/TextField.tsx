@@ -17,7 +17,7 @@ export function TextField({ cell, label }: { cell: Cell; label: string }): VNode
   const commit = (): void => {
     const finished = typedIn(cell);
     // A field that a save takes from the page also loses the focus, with its text half typed.
-    if (finished !== null && field.current) void deliver(cell, sendText(cell, finished));
+    if (finished !== null && field.current) deliver(cell, sendText(cell, finished));
   };
 
   const onKeyDown = (event: TargetedKeyboardEvent<HTMLTextAreaElement>): void => {

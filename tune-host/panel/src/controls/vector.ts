@@ -29,17 +29,19 @@ export function isVector(values: readonly Value[]): boolean {
 /** For each linked field: its share of the proportions, and the number that the link last gave it. */
 const shares = new WeakMap<Cell, { share: Rational; given: number }>();
 
-/**
- * `moved`, made to take the other axes along. Zero, rounding and limits all lose the proportions, so
- * they are remembered until something else changes a field.
- */
-export function link(moved: Axis, axes: readonly Axis[]): Axis {
+/** Zero, rounding and limits all lose the proportions, so they are remembered until something else changes a field. */
+export function proportionsOf(axes: readonly Axis[]): { axis: Axis; share: Rational }[] {
   const isZero = axes.every(({ number }) => number.sign === 0);
   const isAsGiven = axes.every(({ cell, number }) => shares.get(cell)?.given === number.toNumber());
-  const proportions = axes.map((axis) => {
+  return axes.map((axis) => {
     const remembered = isZero || isAsGiven ? shares.get(axis.cell)?.share : undefined;
     return { axis, share: remembered ?? axis.number };
   });
+}
+
+/** `moved`, made to take the other axes along. */
+export function link(moved: Axis, axes: readonly Axis[]): Axis {
+  const proportions = proportionsOf(axes);
   const own = proportions.find(({ axis }) => axis.cell === moved.cell)?.share;
   if (!own?.sign) return moved;
   const assign: Axis["assign"] = (next) =>

@@ -1,5 +1,6 @@
 import { compare, redo, undo } from "../state/commands";
 import { goToCode, goToList, toggleCode, usedRow } from "../state/places";
+import { keepFocusNear } from "../widgets/focus";
 import { ignoreSecondClicks } from "./double-clicks";
 
 type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -14,6 +15,7 @@ export function listenForShortcuts(page: Document): () => void {
   page.addEventListener("keydown", (event) => onKeyDown(event, page), options);
   page.addEventListener("keyup", (event) => isCompareKey(event) && compare(false), options);
   ignoreSecondClicks(page, listeners.signal);
+  keepFocusNear(page, listeners.signal);
   // The key's release would go to another window.
   page.defaultView?.addEventListener("blur", () => compare(false), options);
   return () => {
@@ -27,7 +29,9 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
   const inField = target.matches("input:not([type=checkbox]), textarea");
   // A value's field leaves undo to the panel until it holds text of the user's.
   const typing = inField && target.dataset.typing !== "false";
-  const takesNoLetters = !inField || target.dataset.caret === "false";
+  // A letter chooses in a drop-down.
+  const isDropDown = target.matches("select");
+  const takesNoLetters = inField ? target.dataset.caret === "false" : !isDropDown;
   const key = event.key?.toLowerCase();
   const findSearch = (): void => {
     const box = page.querySelector<HTMLInputElement>("[type=search]");
@@ -44,7 +48,7 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
   } else if (key === "/" && !inField) {
     findSearch();
   } else if (isLetter(event, "g") && takesNoLetters && !event.altKey) {
-    goAcross(target);
+    if (!event.repeat) goAcross(target);
   } else if (isCompareKey(event) && takesNoLetters && !target.matches("[data-hex=true]")) {
     untype = undefined;
     compare(true);
@@ -54,7 +58,9 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
     untype = undefined;
     compare(true);
   } else {
-    untype = isCompareKey(event) ? restorerOf(target as Field) : undefined;
+    if (!isCompareKey(event)) untype = undefined;
+    else if (isDropDown) untype = choiceRestorerOf(target as HTMLSelectElement);
+    else untype = restorerOf(target as Field);
     return;
   }
   event.preventDefault();
@@ -62,10 +68,25 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
 
 function restorerOf(field: Field): () => void {
   const { value, selectionStart, selectionEnd } = field;
+  const wasAtRest = field.dataset.typing === "false";
   return () => {
     field.value = value;
-    field.setSelectionRange(selectionStart, selectionEnd);
     field.dispatchEvent(new Event("input", { bubbles: true }));
+    if (wasAtRest) {
+      // Leaving a field ends the typing, and takes back what the editor has sent meanwhile.
+      field.blur();
+      field.focus();
+    }
+    field.setSelectionRange(selectionStart, selectionEnd);
+  };
+}
+
+function choiceRestorerOf(dropDown: HTMLSelectElement): () => void {
+  const { value } = dropDown;
+  return () => {
+    if (dropDown.value === value) return;
+    dropDown.value = value;
+    dropDown.dispatchEvent(new Event("change", { bubbles: true }));
   };
 }
 

@@ -2,7 +2,7 @@ import "./Details.css";
 import type { VNode } from "preact";
 import type { Value } from "../api/types";
 import { Editor } from "../controls/Controls";
-import { bypass } from "../state/commands";
+import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { goToCode } from "../state/places";
 import { editor } from "../state/preferences";
@@ -41,6 +41,9 @@ export function Details({ row }: { row: Row }): VNode {
           {value.file}:{value.line}
         </a>
         <span class="spacer" />
+        {values.some((part) => part.state !== "source") && (
+          <Button icon="reset" look="filled" label="Reset" onClick={() => reset(row.cells)} />
+        )}
         {(bypassed || values.some((part) => part.state === "edited")) && (
           <Button
             icon="bypass"

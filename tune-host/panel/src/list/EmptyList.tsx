@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { token } from "../api/client";
-import { capturing, connection } from "../state/session";
+import { counted } from "../state/notice";
+import { capturedOnly, capturing, connection } from "../state/session";
 import { cells } from "../state/values";
-import { clearFilters, filtering, showsCapture } from "../state/view";
+import { clearFilters, filtering, matchingRows, showsCapture } from "../state/view";
 import { Button } from "../widgets/Button";
 
 /** Says why there is no row, and what to do about it. */
@@ -14,6 +15,16 @@ export function EmptyList(): VNode | null {
         <p>
           Open the whole address that the program printed, or run <code>cargo tune open</code>.
         </p>
+      </div>
+    );
+  }
+  if (showsCapture.value && filtering.value && matchingRows.value.length > 0) {
+    return (
+      <div class="empty">
+        <h2>No match in the capture</h2>
+        <Button look="filled" onClick={() => (capturedOnly.value = false)}>
+          Show {counted(matchingRows.value.length, "value")} outside it
+        </Button>
       </div>
     );
   }

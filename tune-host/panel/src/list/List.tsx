@@ -6,7 +6,17 @@ import { wantedInList } from "../state/places";
 import { collapsed, toggle } from "../state/preferences";
 import { rows } from "../state/rows";
 import { holdOrderWhile } from "../state/values";
-import { filtering, type Item, items, rowInUse, type Section } from "../state/view";
+import {
+  changedOnly,
+  filtering,
+  type Item,
+  items,
+  rowInUse,
+  type Section,
+  search,
+  showsCapture,
+} from "../state/view";
+import { TAKES_NO_LETTERS } from "../widgets/focus";
 import { Icon } from "../widgets/Icon";
 import { useListWindow } from "../widgets/window";
 import { EmptyList } from "./EmptyList";
@@ -42,6 +52,11 @@ export function List(): VNode {
   );
   const inUseAt = useMemo(() => list.findIndex((item) => item.key === inUse), [list, inUse]);
   useLayoutEffect(() => holdOrderWhile(() => isInHand(scroller.current)), []);
+  // Other filters make another list, which is read from its top.
+  useLayoutEffect(() => {
+    scroller.current?.scrollTo(0, 0);
+    onScroll();
+  }, [search.value, changedOnly.value, showsCapture.value]);
   const request = wantedInList.value;
   useLayoutEffect(() => {
     if (!request) return;
@@ -85,9 +100,10 @@ export function List(): VNode {
   );
 }
 
+/** The next G must lead back to the code, so a row that would type it gives the focus to its name. */
 function focusRow(row: Element | null | undefined): void {
-  const field = row?.querySelector<HTMLElement>(".controls :is(.field, .switch)");
-  field?.focus({ preventScroll: true });
+  const field = row?.querySelector<HTMLElement>(`:is(.field, .switch):is(${TAKES_NO_LETTERS})`);
+  (field ?? row?.querySelector<HTMLElement>(".name"))?.focus({ preventScroll: true });
 }
 
 function isInHand(list: HTMLElement | null): boolean {

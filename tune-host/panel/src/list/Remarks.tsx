@@ -6,7 +6,7 @@ import { accept, reset } from "../state/commands";
 import { beginGesture } from "../state/edits";
 import { changesOpen } from "../state/preferences";
 import { status } from "../state/session";
-import { deliver, discardTyped } from "../state/typing";
+import { deliver, discardTyped, typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { sendText } from "../text/send";
 import { readable } from "../text/template";
@@ -92,7 +92,11 @@ function Unsent({ cell }: { cell: Cell }): VNode | null {
   return (
     <Note text={gone ? "The program does not have this value now. Your text is kept." : waiting}>
       {!gone && !isHex && (
-        <Button look="filled" onMouseDown={keepFocus} onClick={() => send(cell, typed.text)}>
+        <Button
+          look="filled"
+          onMouseDown={keepFocus}
+          onClick={() => send(cell, typedIn(cell) ?? "")}
+        >
           Send
         </Button>
       )}
@@ -106,12 +110,12 @@ function Unsent({ cell }: { cell: Cell }): VNode | null {
 function send(cell: Cell, text: string): void {
   const value = cell.reported.value;
   if (!isNumber(value)) {
-    void deliver(cell, sendText(cell, text));
+    deliver(cell, sendText(cell, text));
     return;
   }
   try {
     const plain = toPlain(readTyped(text, shown(cell), value), value);
-    void deliver(cell, beginGesture().set([[cell, plain]]));
+    deliver(cell, beginGesture().set([[cell, plain]]));
   } catch (error) {
     cell.error.value = reasonOf(error);
   }

@@ -61,7 +61,7 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
         </button>
         {subtitle && <span class="subtitle clipped muted">{subtitle}</span>}
         <Controls row={row} />
-        {/* All but Reset are short cuts for a pointer. The details hold them for the keyboard. */}
+        {/* These are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">
           <Button
             icon="code"
@@ -93,6 +93,7 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
               icon="reset"
               label={`Reset ${name}`}
               class="reset"
+              tabIndex={-1}
               onClick={({ currentTarget }) => {
                 // The button is about to go, and the keyboard's place must not go with it.
                 currentTarget.closest(".line")?.querySelector<HTMLElement>(".name")?.focus();

@@ -10,6 +10,7 @@ import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 import { useSize } from "../widgets/size";
 import { drawGraph } from "./draw";
+import { labelOf } from "./label";
 
 const plotCount = computed(() => plots.value.series.size);
 
@@ -58,12 +59,15 @@ function Graph(props: { name: string; samples: readonly Sample[]; plots: Plots }
   // The first sample may lie before the window, to carry the line to its edge.
   const inView = samples.filter(([time]) => time >= now - WINDOW_SECONDS);
   const latest = samples.at(-1)?.[1] ?? 0;
-  const low = inView.reduce((least, [, y]) => Math.min(least, y), latest);
-  const high = inView.reduce((most, [, y]) => Math.max(most, y), latest);
+  const heights = inView.map(([, y]) => y).filter(Number.isFinite);
+  const low = heights.reduce((least, y) => Math.min(least, y), Infinity);
+  const high = heights.reduce((most, y) => Math.max(most, y), -Infinity);
   useLayoutEffect(() => {
     if (canvas.current) drawGraph(canvas.current, { samples, marks, now, low, high });
   });
-  const range = inView.length > 0 ? `${brief(low)} to ${brief(high)}` : "no samples";
+  const brief = (height: number): string => labelOf(height, low, high);
+  const none = inView.length > 0 ? "no finite samples" : "no samples";
+  const range = heights.length > 0 ? `${brief(low)} to ${brief(high)}` : none;
   return (
     <figure class="graph">
       <figcaption>
@@ -78,8 +82,4 @@ function Graph(props: { name: string; samples: readonly Sample[]; plots: Plots }
       />
     </figure>
   );
-}
-
-function brief(number: number): string {
-  return String(Math.abs(number) >= 1000 ? Math.round(number) : +number.toPrecision(4));
 }

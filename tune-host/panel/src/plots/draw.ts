@@ -38,15 +38,29 @@ export function drawGraph(canvas: HTMLCanvasElement, graph: Graph): void {
     pen.fillRect(x - 1, height - 3, 3, 3);
   }
 
-  const [first, last] = [samples[0], samples.at(-1)];
-  if (!first || !last) return;
-  for (const [time, y] of samples) pen.lineTo(xOf(time), yOf(y));
   pen.strokeStyle = pen.fillStyle = color;
   pen.lineWidth = 1.25;
   pen.lineJoin = "round";
-  pen.stroke();
-  pen.lineTo(xOf(last[0]), height);
-  pen.lineTo(xOf(first[0]), height);
-  pen.globalAlpha = 0.1;
-  pen.fill();
+  for (const run of finiteRuns(samples)) {
+    const [first, last] = [run[0], run.at(-1)];
+    if (!first || !last) continue;
+    pen.beginPath();
+    for (const [time, y] of run) pen.lineTo(xOf(time), yOf(y));
+    pen.globalAlpha = 1;
+    pen.stroke();
+    pen.lineTo(xOf(last[0]), height);
+    pen.lineTo(xOf(first[0]), height);
+    pen.globalAlpha = 0.1;
+    pen.fill();
+  }
+}
+
+/** An infinity or a NaN leaves a gap in the line. */
+function finiteRuns(samples: readonly Sample[]): Sample[][] {
+  const runs: Sample[][] = [[]];
+  for (const sample of samples) {
+    if (Number.isFinite(sample[1])) runs.at(-1)?.push(sample);
+    else if (runs.at(-1)?.length) runs.push([]);
+  }
+  return runs;
 }

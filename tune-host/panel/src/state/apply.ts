@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { call, reasonOf } from "../api/client";
 import type { Applied } from "../api/types";
+import { hasUnsentText } from "../text/unsent";
 import { afterEdits } from "./edits";
 import { announce, counted, dismiss } from "./notice";
 import { changesOpen } from "./preferences";
@@ -13,7 +14,8 @@ const INSTANT_MS = 500;
 export const applying = signal<"no" | "writing" | "checking">("no");
 
 /** Writes the ticked edits, and no edit that the page does not show. */
-export function applyTicked(): Promise<void> {
+export async function applyTicked(): Promise<void> {
+  if (await hasUnsentText(isTicked)) return;
   // The click on Apply may itself have ended the typing of a value.
   const onTheWay = cells.value.filter((cell) => cell.draft.value !== null && isTicked(cell));
   return apply(new Set([...ticked.value, ...onTheWay]));

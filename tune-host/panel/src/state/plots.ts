@@ -32,10 +32,19 @@ function beforeZero({ now, series, marks }: Plots): Plots {
   return { now: 0, series: moved, marks: marks.map((time) => time - now) };
 }
 
-export function addSamples({ now, series, marks }: PlotUpdate): void {
+/** All that is on show, for a tab that opens. */
+export function plotsSoFar(): PlotUpdate {
+  const { now, series, marks } = plots.value;
+  const named = Array.from(series, ([name, samples]) => [name, [...samples]]);
+  return { now, series: Object.fromEntries(named), nonFinite: [], marks: [...marks] };
+}
+
+export function addSamples({ now, series, nonFinite, marks }: PlotUpdate): void {
   const old = now < plots.value.now ? beforeZero(plots.value) : plots.value;
   const start = now - WINDOW_SECONDS;
   const news = new Map(Object.entries(series));
+  for (const [name, time, height] of nonFinite) news.get(name)?.push([time, Number(height)]);
+  if (nonFinite.length > 0) for (const samples of news.values()) samples.sort(([a], [b]) => a - b);
   const merged = new Map<string, Sample[]>();
   for (const name of new Set([...old.series.keys(), ...news.keys()])) {
     const known = old.series.get(name) ?? [];
@@ -43,7 +52,7 @@ export function addSamples({ now, series, marks }: PlotUpdate): void {
     const latest = known.at(-1)?.[0] ?? -Infinity;
     if (news.has(name)) leftOver.delete(name);
     if (leftOver.has(name) && latest < start) continue;
-    const fresh = news.get(name)?.filter(([time, y]) => time > latest && Number.isFinite(y));
+    const fresh = news.get(name)?.filter(([time]) => time > latest);
     const all = known.concat(fresh ?? []);
     // One sample before the window carries the line to its left edge.
     const first = all.findLastIndex(([time]) => time < start);

@@ -3,7 +3,7 @@ import { connection } from "../api/client";
 import { shareStream } from "../api/shared-stream";
 import type { Pin, Status, StoredNotation, StreamEvent } from "../api/types";
 import { addReads, isHeard } from "./glow";
-import { addSamples, endPlots } from "./plots";
+import { addSamples, endPlots, plotsSoFar } from "./plots";
 import { keptInTab } from "./preferences";
 import { cells, replaceValues, updateValues } from "./values";
 
@@ -102,7 +102,10 @@ function replay(): StreamEvent[] {
   if (state !== "live") return [{ type: "outage", data: state }];
   const values = cells.value.filter((cell) => !cell.gone.value).map((cell) => cell.reported.value);
   const marks = { pins: pins.value, notations: storedNotations.value };
-  return [{ type: "snapshot", data: { values, status: status.value, ...marks } }];
+  return [
+    { type: "snapshot", data: { values, status: status.value, ...marks } },
+    { type: "plot", data: plotsSoFar() },
+  ];
 }
 
 /** Whether the list keeps to what the last capture has read. */

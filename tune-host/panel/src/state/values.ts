@@ -8,6 +8,10 @@ export interface Typed {
   readonly field: "value" | "hex";
   /** The typing was cut off, or the text could not be sent. */
   readonly waiting?: true;
+  /** For a catalog's key, the variants that it had when the text was typed. */
+  readonly base?: string;
+  /** The program refused it, and this is how the files stood. It is sent again when they change. */
+  readonly refusedAt?: string;
 }
 
 /** One value. Each has signals of its own, so that a change redraws one row among thousands. */

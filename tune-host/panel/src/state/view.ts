@@ -64,17 +64,17 @@ const found = computed(() => {
   return rows.value.filter((row) => matches(row, words));
 });
 
+/** The rows that the search and **Changed** leave, in or outside a capture. */
+export const matchingRows = computed(() => {
+  if (!changedOnly.value) return found.value;
+  const [edited, kept] = [changed.value, rowInUse.value];
+  return found.value.filter((row) => row.key === kept || row.cells.some((c) => edited.has(c)));
+});
+
 export const visibleRows = computed(() => {
-  let visible = found.value;
-  if (showsCapture.value) {
-    const read = captured.value;
-    visible = visible.filter((row) => row.cells.some((cell) => read.has(cell)));
-  }
-  if (changedOnly.value) {
-    const [edited, kept] = [changed.value, rowInUse.value];
-    visible = visible.filter((row) => row.key === kept || row.cells.some((c) => edited.has(c)));
-  }
-  return visible;
+  if (!showsCapture.value) return matchingRows.value;
+  const read = captured.value;
+  return matchingRows.value.filter((row) => row.cells.some((cell) => read.has(cell)));
 });
 
 /** Whether a filter holds every section open, so that none hides a match. */

@@ -34,6 +34,12 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
     const fields = root.current?.querySelectorAll("textarea");
     return fields?.[Math.min(current.current, fields.length - 1)];
   };
+  // A change from elsewhere can move the variant that is being written, and the caret goes along.
+  const written = caret.current === null && field()?.matches(":focus") ? field() : undefined;
+  if (written && variants[current.current] !== written.value && variants.includes(written.value)) {
+    current.current = variants.indexOf(written.value);
+    caret.current = written.selectionStart;
+  }
   useLayoutEffect(() => {
     if (caret.current === null) return;
     const at = Math.min(caret.current, field()?.value.length ?? 0);

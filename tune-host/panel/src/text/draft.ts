@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { beginGesture, type Gesture, type Outcome } from "../state/edits";
-import { deliver, setTyped, typedIn } from "../state/typing";
+import { deliver, holdBack, setTyped, stateOfFiles, typedIn } from "../state/typing";
 import { type Cell, shown } from "../state/values";
 import { sendText } from "./send";
 import { hasFault, SEPARATOR, variantsOf } from "./template";
@@ -43,14 +43,15 @@ export function useDraft(cell: Cell): Draft {
     if (variants) hold(variants);
     clearTimeout(step.timer);
     const text = typedIn(cell);
-    if (text !== null) void deliver(cell, send(text));
+    if (text !== null) deliver(cell, send(text));
     step.gesture = undefined;
   };
 
   const sendSoFar = async (): Promise<void> => {
-    const sent = cell.typed.peek();
-    if (!sent || (await send(sent.text)) !== "unsent") return;
-    if (cell.typed.peek() === sent) setTyped(cell, { ...sent, waiting: true });
+    const [sent, text, files] = [cell.typed.peek(), typedIn(cell), stateOfFiles.peek()];
+    if (text === null) return;
+    const outcome = await send(text);
+    if (outcome !== "accepted" && cell.typed.peek() === sent) holdBack(cell, outcome, files);
   };
 
   const type = (variants: string[]): void => {
