@@ -36,6 +36,8 @@ pub struct Mark {
     pub effect: String,
     #[serde(default)]
     pub waiting: bool,
+    #[serde(default)]
+    pub bypassed: bool,
 }
 
 impl LiveValues {

@@ -68,6 +68,10 @@ enum Command {
     Reset(reset::Reset),
     /// Put an edit back in force: a conflict at its likely place, or one that a save set aside
     Accept(accept::Accept),
+    /// Hold an edit back from `apply`; it stays in force
+    Untick(commands::tick::Tick),
+    /// Let `apply` write an edit that was unticked
+    Tick(commands::tick::Tick),
     /// Write the pending edits into the source
     Apply(apply::Apply),
     /// Accept, reject or skip the pending edits one by one
@@ -118,6 +122,8 @@ fn main() -> ExitCode {
         Command::Set(set) => commands::set::run(&set, global, &shell),
         Command::Reset(reset) => commands::reset::run(&reset, global, &shell),
         Command::Accept(accept) => commands::accept::run(&accept, global, &shell),
+        Command::Untick(tick) => commands::tick::run(&tick, false, global, &shell),
+        Command::Tick(tick) => commands::tick::run(&tick, true, global, &shell),
         Command::Apply(apply) => commands::apply::run(&apply, global, &shell),
         Command::Review(filter) => commands::review::run(&filter, global, &shell),
         Command::Undo => commands::undo::run(global, &shell),

@@ -10,6 +10,8 @@ pub enum Outcome {
     Status(u8),
 }
 
+/// A `--check` has found something.
+pub const FOUND: u8 = 1;
 pub const USAGE: u8 = 2;
 pub const FAILURE: u8 = 101;
 /// As a shell reports Ctrl-C.

@@ -6,8 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::Style;
 use tune_host::api::{self, Value};
-use tune_host::check::REJECTED;
-use tune_host::project::{Conflict, Entry, Plan, State};
+use tune_host::project::{Conflict, Entry, Plan, REJECTED, State};
 use tune_source::data::catalog::{NO_TEXT, SEPARATOR};
 use tune_source::{Format, Kind, printable};
 use unicode_width::UnicodeWidthStr;
@@ -71,6 +70,7 @@ pub fn table(entries: impl Iterator<Item = Entry> + Clone, marks: &HashMap<Strin
 fn remark(entry: &Entry, mark: Option<&Mark>) -> Option<&'static str> {
     let Some(mark) = mark else { return entry.is_fixed.then_some("needs a rebuild") };
     match mark.effect.as_str() {
+        _ if mark.bypassed => Some("bypassed"),
         "rebuild" => Some("needs a rebuild"),
         "restart" => Some("needs a restart"),
         "live" => mark.waiting.then_some("waits in some uses"),
@@ -87,6 +87,9 @@ fn cells(entry: &Entry) -> [(String, Style); 3] {
     };
     let value = match &entry.state {
         State::Source => (literal, Style::new()),
+        State::Edited if entry.is_unticked => {
+            (format!("{literal} -> {} (unticked)", spelled(entry, &entry.value)), NOTABLE)
+        }
         State::Edited => (format!("{literal} -> {}", spelled(entry, &entry.value)), GOOD),
         State::Conflict(conflict) => {
             (format!("{} -> {} (conflict)", short(&conflict.was), short(&conflict.tuned)), BAD)

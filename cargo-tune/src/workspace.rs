@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
 use tune_host::project::{Entry, Selection};
 use tune_host::{Error, Project, Workspace, paths};
-use tune_source::manifest;
+use tune_source::{Id, manifest};
 
 use crate::arguments::{Filter, Global};
 use crate::shell::Shell;
@@ -123,9 +123,20 @@ impl<'a> Choice<'a> {
         project.pending().into_iter().filter(|entry| self.includes(entry)).collect()
     }
 
+    /// The value of this name, or with no name all that have an edit.
+    pub fn edits(&self, project: &Project, name: Option<&str>) -> Result<Vec<Id>> {
+        let pending = self.pending(project);
+        let Some(name) = name else { return Ok(pending.iter().map(|entry| entry.id).collect()) };
+        // Of several values with one name, the user means the one that has an edit.
+        match Project::find(name, pending) {
+            Err(Error::Unknown(_)) => Ok(vec![Project::find(name, self.entries(project))?.id]),
+            found => Ok(vec![found?.id]),
+        }
+    }
+
     pub fn selection(&self, project: &Project, force: bool) -> Selection {
         let ids = (!self.is_everything()).then(|| self.pending(project).iter().map(|entry| entry.id).collect());
-        Selection { ids, force }
+        Selection { ids, force, with_unticked: false }
     }
 
     fn includes(&self, entry: &Entry) -> bool {

@@ -117,6 +117,11 @@ impl Game {
         eventually(|| self.process.try_wait().unwrap().map(|status| status.code()), Some(Some(status)));
     }
 
+    /// Waits for it to end, however it does.
+    pub fn comes_to_an_end(&mut self) {
+        eventually(|| self.process.try_wait().unwrap().is_some(), true);
+    }
+
     /// Kills it, with no chance to tidy up.
     pub fn kill(self) {}
 

@@ -160,3 +160,30 @@ fn open_hands_the_running_programs_address_to_the_browser() {
     game.kill();
     assert_mentions(&open().exits(101).stderr, &["running"]);
 }
+
+#[test]
+fn an_unticked_edit_stays_pending_and_fails_the_check() {
+    let project = Project::showing(crate::TWINS);
+    let original = project.source();
+    project.tune(&["status", "--check"]).exits(0);
+    project.tune(&["set", "x", "2"]).exits(0);
+    project.tune(&["set", "y", "3"]).exits(0);
+    project.tune(&["untick", "x"]).exits(0);
+    for apply in [&["apply"][..], &["apply", "--force"], &["apply", "--only", "x"]] {
+        assert_mentions(&project.tune(apply).exits(0).stderr, &["1 unticked edit"]);
+        assert_eq!(project.source(), original.replace("y = tune!(1.0)", "y = tune!(3.0)"));
+    }
+    assert_mentions(&project.tune(&["status", "--check"]).exits(1).stdout, &["1.0 -> 2.0 (unticked)"]);
+
+    for name in ["first", "second"] {
+        project.tune(&["preset", "save", name]).exits(0);
+        assert_mentions(&project.tune(&["preset", "list"]).exits(0).stdout, &[&format!("* {name}")]);
+    }
+
+    // An edit that was typed into the source is not listed, and `reset` drops it all the same.
+    project.edit("x = tune!(1.0)", "x = tune!(2.0)");
+    project.tune(&["status", "--check"]).exits(0);
+    project.tune(&["reset"]).exits(0);
+    project.edit("x = tune!(2.0)", "x = tune!(5.0)");
+    project.tune(&["status", "--check"]).exits(0);
+}

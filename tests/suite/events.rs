@@ -75,12 +75,21 @@ fn pins_reach_every_stream_and_stay_with_the_project() {
     assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
     assert_eq!(project.start().api().events().receive().data["pins"], json!([speed]));
 
-    project.write(".tune/pins.json", r#"{"format":2}"#);
+    // It follows its variable to a new name.
+    project.edit("let speed: f32", "let pace: f32");
+    let moved = stream.until(|event| event.name == "pins").data;
+    let id = api.value("pace")["id"].clone();
+    assert_eq!(moved, json!([{"id": id, "file": GAME, "scope": "show", "name": "pace"}]));
+    project.edit("let pace: f32", "let speed: f32");
+    let id = speed["id"].clone();
+    assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
+
+    project.write(".tune/pins.json", r#"{"format":3}"#);
     assert!(pin(json!([id]), true).refused(500).contains("newer version"));
-    assert_eq!(project.read(".tune/pins.json"), r#"{"format":2}"#);
+    assert_eq!(project.read(".tune/pins.json"), r#"{"format":3}"#);
     project.write(".tune/pins.json", "{\"form");
     pin(json!([id]), true).expect(200);
-    assert_eq!(stream.until(|event| event.name == "pins").data, json!([speed]));
+    assert_eq!(api.events().receive().data["pins"], json!([speed]));
 }
 
 #[test]

@@ -76,6 +76,23 @@ fn a_dropped_conflict_and_a_renamable_edit_of_format_3_open_whole() {
 }
 
 #[test]
+fn ticks_of_format_4_and_pins_and_notations_of_format_2_open_whole() {
+    let project = restored("format-4");
+    project.write(GAME, project.source().replace("jump", "leap").replace("sky", "air"));
+    let mut game = project.start();
+    assert_eq!(game.first, "2.5 7.5 [10, 20, 30]");
+    let notes = game.api().events().receive().data;
+    assert_eq!(notes["pins"][0]["id"], game.value("leap")["id"]);
+    assert_mentions(&notes["notations"][0].to_string(), &["air", "bgr 255", "10 20 30"]);
+
+    project.tune(&["apply"]).exits(0);
+    assert_mentions(&project.source(), &["tune!(2.5)", "tune!(6.0)"]);
+    project.tune(&["tick", "leap"]).exits(0);
+    project.tune(&["apply"]).exits(0);
+    assert_mentions(&project.source(), &["tune!(7.5)"]);
+}
+
+#[test]
 fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
     let page = Page::read("docs/formats.md");
     let shown = page.example("json");

@@ -32,6 +32,7 @@ mod liveness;
 mod loading;
 mod manual;
 mod misuse;
+mod model;
 mod release;
 mod restarting;
 mod restarts;

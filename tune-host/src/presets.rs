@@ -49,11 +49,10 @@ impl Presets {
         self.by_name.iter().map(|(name, (_, preset))| (name.as_str(), preset))
     }
 
-    /// Reads a preset, whatever its stamp says.
+    /// Reads the preset with this [stored name](Self::stored_name), whatever its stamp says.
     pub fn load(&mut self, name: &str) -> Preset {
-        let name = self.stored_name(name)?;
-        self.by_name.remove(&name);
-        self.find(&name)?.clone()
+        self.by_name.remove(name);
+        self.find(name)?.clone()
     }
 
     /// The name under which a preset is stored, or would be. Windows and macOS take `Heavy` and `heavy`

@@ -86,7 +86,7 @@ fn build(hub: &Hub, programs: &[Handle], must_build: bool) -> Result<bool, Failu
         match program.control.build() {
             Ok(build) => hub.with_session(|session| session.note_build(&program.key, build)),
             Err(error) => {
-                hub.with_session(|session| session.note_failed_build(error.clone()));
+                hub.with_session(|session| session.note_failed_build(&program.key, error.clone()));
                 return Err(Failure::Build(error));
             }
         }
@@ -104,7 +104,10 @@ fn those_waiting(hub: &Hub, programs: &[Handle], at_start_only: bool) -> Vec<Han
 
 /// One that cannot start does not keep the others from it.
 fn start(hub: &Hub, programs: &[Handle]) -> Result<(), Failure> {
-    hub.with_session(|session| session.set_activity(Activity::Restarting));
+    hub.with_session(|session| {
+        programs.iter().for_each(|program| session.note_ending(&program.key));
+        session.set_activity(Activity::Restarting);
+    });
     let errors: Vec<String> = programs.iter().filter_map(|program| program.control.restart().err()).collect();
     hub.with_session(|session| session.set_activity(Activity::Idle));
     if errors.is_empty() { Ok(()) } else { Err(Failure::Start(errors.join("\n"))) }

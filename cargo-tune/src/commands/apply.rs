@@ -39,6 +39,7 @@ pub fn run(apply: &Apply, global: &Global, shell: &Shell) -> Result<Outcome> {
         let plan = project.plan(&selection);
         report::diff(&plan)?;
         shell.status("Would apply", count(plan.literals().count(), "edit"));
+        show_unticked(plan.unticked, shell);
         return Ok(show_conflicts(&plan.conflicts, shell));
     }
     if project.store_problem().is_some() && project.pending().is_empty() {
@@ -72,6 +73,7 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
         shell.status("Applied", format_args!("{} more", applied.written.len() - MOST_SHOWN));
     }
     applied.notes.iter().for_each(|note| shell.warn(note));
+    show_unticked(applied.unticked, shell);
     let outcome = show_conflicts(&applied.conflicts, shell);
     if !applied.failures.is_empty() {
         applied.failures.iter().for_each(|failure| shell.error(failure));
@@ -85,6 +87,12 @@ pub fn write(project: &mut Project, selection: &Selection, shell: &Shell) -> Res
             .status("Finished", format_args!("{} written; `cargo tune undo` takes this back", count(written, "edit"))),
     }
     Ok(outcome)
+}
+
+pub fn show_unticked(edits: usize, shell: &Shell) {
+    if edits > 0 {
+        shell.status("Skipped", format_args!("{}; see `cargo tune tick`", count(edits, "unticked edit")));
+    }
 }
 
 pub fn show_conflicts(conflicts: &[Entry], shell: &Shell) -> Outcome {

@@ -14,5 +14,6 @@ pub mod serve;
 pub mod set;
 pub mod status;
 pub mod strip;
+pub mod tick;
 pub mod undo;
 pub mod wrap;

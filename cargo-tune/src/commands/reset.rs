@@ -1,7 +1,6 @@
 //! `cargo tune reset`
 
 use anyhow::Result;
-use tune_host::{Error, Project};
 
 use crate::arguments::{Filter, Global};
 use crate::client;
@@ -20,17 +19,14 @@ pub struct Reset {
 pub fn run(reset: &Reset, global: &Global, shell: &Shell) -> Result<Outcome> {
     let mut project = workspace::open(global, shell)?;
     let choice = Choice::new(project.workspace(), global, Some(&reset.filter))?;
-    let pending = choice.pending(&project);
-    let chosen = match &reset.name {
-        // Of several values with one name, the user means the one that has an edit.
-        Some(name) => vec![match Project::find(name, pending) {
-            Err(Error::Unknown(_)) => Project::find(name, choice.entries(&project))?,
-            found => found?,
-        }],
-        None => pending,
+    let ids = choice.edits(&project, reset.name.as_deref())?;
+    // "All" also takes the edits that the source has caught up with, which are not listed.
+    let is_all = reset.name.is_none() && choice.is_everything();
+    let dropped = match is_all {
+        true if project.has_edits() => project.reset(None)?,
+        false if !ids.is_empty() => project.reset(Some(&ids))?,
+        _ => 0,
     };
-    let ids: Vec<_> = chosen.iter().map(|entry| entry.id).collect();
-    let dropped = if ids.is_empty() { 0 } else { project.reset(Some(&ids))? };
     client::sync(project.workspace(), shell);
     shell.status("Dropped", count(dropped, "edit"));
     Ok(Outcome::Done)

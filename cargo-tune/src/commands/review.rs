@@ -60,7 +60,8 @@ pub fn run(filter: &Filter, global: &Global, shell: &Shell) -> Result<Outcome> {
     if !rejected.is_empty() {
         shell.status("Dropped", count(project.reset(Some(&rejected))?, "edit"));
     }
-    super::apply::write(&mut project, &Selection { ids: Some(accepted.into_iter().collect()), force: true }, shell)
+    let selection = Selection { ids: Some(accepted.into_iter().collect()), force: true, with_unticked: true };
+    super::apply::write(&mut project, &selection, shell)
 }
 
 fn ask(entry: &Entry, progress: &str) -> io::Result<Answer> {

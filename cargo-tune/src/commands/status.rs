@@ -7,7 +7,7 @@ use anyhow::Result;
 use tune_host::project::State;
 
 use crate::arguments::{Filter, Global, MessageFormat};
-use crate::outcome::Outcome;
+use crate::outcome::{FOUND, Outcome};
 use crate::report;
 use crate::shell::{Shell, count};
 use crate::workspace::{self, Choice};
@@ -19,14 +19,20 @@ pub struct Status {
     /// `json` prints the pending values as `list` does
     #[arg(long, value_name = "FORMAT", default_value = "human")]
     message_format: MessageFormat,
+    /// Exit with 1 if an edit is pending, as a pre-commit hook needs
+    #[arg(long)]
+    check: bool,
 }
 
 pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
     let project = workspace::open(global, shell)?;
     let pending = Choice::new(project.workspace(), global, Some(&status.filter))?.pending(&project);
+    // A store that cannot be read may hold edits.
+    let is_found = status.check && (!pending.is_empty() || project.store_problem().is_some());
+    let outcome = if is_found { Outcome::Status(FOUND) } else { Outcome::Done };
     if status.message_format == MessageFormat::Json {
         report::json(pending.into_iter())?;
-        return Ok(Outcome::Done);
+        return Ok(outcome);
     }
     report::table(pending.iter().cloned(), &HashMap::new())?;
     for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
@@ -42,5 +48,5 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
         (0, _) => shell.status("Pending", format_args!("{edits}, {aside} set aside")),
         _ => shell.status("Pending", format_args!("{edits}, {conflicts} in conflict and {aside} set aside")),
     }
-    Ok(Outcome::Done)
+    Ok(outcome)
 }

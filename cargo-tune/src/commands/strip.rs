@@ -8,7 +8,7 @@ use tune_host::Project;
 use tune_source::printable;
 
 use crate::arguments::Global;
-use crate::outcome::Outcome;
+use crate::outcome::{FOUND, Outcome};
 use crate::rewriting::{self, Trial};
 use crate::shell::{Shell, count};
 use crate::stripping::Stripping;
@@ -44,7 +44,7 @@ pub fn strip_after(strip: &Strip, follows_apply: bool, global: &Global, shell: &
             writeln!(std::io::stdout(), "{}", printable(place))?;
         }
         shell.status("Found", count(stripping.wrappers.len(), "wrapper"));
-        return Ok(Outcome::Status((!stripping.wrappers.is_empty()).into()));
+        return Ok(if stripping.wrappers.is_empty() { Outcome::Done } else { Outcome::Status(FOUND) });
     }
     stripping.kept.iter().for_each(|kept| shell.status("Left", kept));
     let changes = &stripping.changes;

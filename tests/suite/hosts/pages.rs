@@ -121,6 +121,7 @@ fn a_page_gets_values_and_nothing_else() {
         supervisor: None,
     };
     let report = FileReport {
+        version: 0,
         path: private.clone(),
         real: private.clone(),
         format: FileFormat::Data,

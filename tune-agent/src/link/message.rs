@@ -201,6 +201,8 @@ fields! {
         path: String,
         real: String,
         format: FileFormat,
+        /// Counts the texts that it has had. `reading` is about the latest.
+        version: u64,
         reading: Reading,
         /// Why what is saved is not in force, and the text that is.
         problem: Option<(String, String)>,

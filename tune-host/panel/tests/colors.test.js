@@ -44,7 +44,7 @@ test("each notation reads its colour, and writes the same literals", () => {
   }
 });
 
-test("no picked colour changes a notation that is settled or remembered", () => {
+test("no picked colour changes a notation that is remembered", () => {
   fc.assert(
     fc.property(fc.nat(0xffffffff), fc.constantFrom(...SPELLINGS), (number, [values]) => {
       const before = notationOf(values);
@@ -56,7 +56,7 @@ test("no picked colour changes a notation that is settled or remembered", () => 
         const literal = value.literal.startsWith("0x") ? `0x${hex}` : plains[at];
         return { ...value, literal, source: plains[at] };
       });
-      const after = notationOf(applied, before.settled ? {} : before);
+      const after = notationOf(applied, before);
       for (const part of ["order", "scale", "shape"]) assert.equal(after[part], before[part]);
     }),
   );

@@ -1,5 +1,3 @@
-import assert from "node:assert/strict";
-import { eventually } from "./support/eventually.js";
 import { scenariosOn } from "./support/suite.js";
 
 const scenario = scenariosOn("paint");
@@ -18,7 +16,12 @@ scenario("a notation outlasts Apply, a restart and a new id", async (given) => {
   // Each of these, judged by its digits alone, has another notation afterwards.
   await pick(panel, "pixel", "#3366ff");
   await pick(panel, "glass", "#0080ff80");
-  await pick(panel, "bytes", "#010001");
+  // This one is changed as the command line would, with no picker to tell of its notation.
+  const { values } = await program.call("values");
+  const bytes = values.filter((value) => value.row?.name === "bytes");
+  const set = Object.fromEntries(bytes.map(({ id }, at) => [id, ["1", "0", "1"][at]]));
+  await program.call("values", { set });
+  await panel.marks("bytes", "edited");
   await pick(panel, "glow", "#330000ff");
   await panel.button("Apply").click();
   await project.hasChanged(
@@ -30,7 +33,6 @@ scenario("a notation outlasts Apply, a restart and a new id", async (given) => {
   );
   await panel.says("No changes");
   await panel.shows("pixel hex", "#3366ff", "textbox");
-  await eventually(() => assert.match(project.read(".tune/notations.json"), /"1.0 0.0 1.0"/));
 
   await panel.page.close();
   const changes = [

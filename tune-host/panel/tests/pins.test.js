@@ -33,8 +33,8 @@ scenario("every tab shows a pin, on any port", async ({ panel, program, openTab 
   await pins(moved, []);
 });
 
-scenario("a pin follows a changed statement, but not to a namesake", async (given) => {
-  const { panel, project } = given;
+scenario("a pin follows a renamed variable, and does not go to a namesake", async (given) => {
+  const { panel, page, project } = given;
   await togglePin(panel, "lift");
   await pins(panel, ["lift"]);
   const changed = project.read(MAIN).replace("tune!(550.0)", "boost() * tune!(551.0)");
@@ -42,12 +42,13 @@ scenario("a pin follows a changed statement, but not to a namesake", async (give
   await panel.shows("lift", "551.0");
   await pins(panel, ["lift"]);
 
-  project.write(MAIN, changed.replace("let lift", "let lift = tune!(2.0).max(x);\n    let lift"));
-  await pins(panel, []);
-  project.write(MAIN, changed);
-  await pins(panel, ["lift"]);
-  await togglePin(panel, "lift");
-  await pins(panel, []);
+  const renamed = changed.replace("let lift", "let rise");
+  project.write(MAIN, renamed);
+  await pins(panel, ["rise"]);
+  project.write(MAIN, renamed.replace("let rise", "let rise = tune!(2.0).max(x);\n    let rise"));
+  await eventually(async () => assert.equal(await panel.row("rise").count(), 2));
+  const pinned = page.locator(".row:has(.pin[aria-pressed=true])").getByRole("spinbutton");
+  assert.equal(await pinned.inputValue(), "551.0");
 });
 
 scenario("pins in the browser's storage move to the project", async ({ panel, page, program }) => {

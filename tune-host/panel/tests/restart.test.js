@@ -9,6 +9,8 @@ const _: () = assert!(LANES != 13, "unlucky");
 
 fn main() {
     let width = 40;
+    let height = 7;
+    println!("height={height}");
     assert!(width < 100, "the paddle is <b>too</b> wide");
     println!("width={width}\\nlanes={}\\nprocess={}", [(); LANES].len(), std::process::id());
     for _ in std::io::stdin().lines() {}
@@ -27,6 +29,7 @@ scenario("the button counts what waits, and a failed build changes nothing", asy
   await page.getByRole("alert").getByText("unlucky").waitFor();
   await panel.says("The old program runs on");
   await program.reads("process", first);
+  await panel.find("switch", "Edit of LANES").waitFor();
 
   await panel.type("LANES", "5");
   await page.keyboard.press("r");
@@ -57,16 +60,38 @@ scenario("a drag's end and a save restart it by themselves", async (given) => {
   await program.reads("width", "40px");
 });
 
-scenario("a crash is shown, and undone", async ({ panel, page, program }) => {
+scenario("after a crash, each edit since the last run has a switch", async (given) => {
+  const { panel, page, program, project } = given;
+  const edit = (name) => panel.find("switch", `Edit of ${name}`);
   await panel.type("width", "120");
+  await panel.type("height", "9");
   await page.keyboard.press("r");
   await page.getByRole("alert").getByText("the paddle is <b>too</b> wide").waitFor();
+  const listed = await page.locator(".suspects li").allTextContents();
+  assert.deepEqual(listed, ["height7 → 9", "width40 → 120"]);
 
   const first = await program.reads("process", () => true);
-  await panel.button("Undo the last edit and start again").click();
+  await panel.button("Go back to the last values that ran").click();
   await program.reads("process", (id) => id !== first);
-  await program.reads("width", "40");
+  await program.reads("height", "7");
   await eventually(async () => assert.equal(await page.getByRole("alert").count(), 0));
+
+  await edit("height").click();
+  await panel.shows("height", "9");
+  await panel.button("Drop those that are off").click();
+  await edit("width").waitFor({ state: "detached" });
+  await panel.button("Restart: 1 edit waits").click();
+  await program.reads("height", "9");
+  await eventually(async () => {
+    const { values } = await program.call("values");
+    assert.equal(values.find((value) => value.name === "height").read, "current");
+  });
+
+  // No edit is to blame for this one.
+  project.write("src/main.rs", main.replace("width < 100", "width > 100"));
+  await panel.button("Restart: the code has changed").click();
+  await panel.says("Its code has changed since it last ran");
+  assert.equal(await panel.button("Go back to the last values that ran").count(), 0);
 });
 
 scenario("one of two programs is restarted from the menu", async ({ panel, program, project }) => {

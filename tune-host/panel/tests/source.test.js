@@ -69,38 +69,29 @@ scenario("the diff is in view, and some of it can be written", async ({ panel, p
   await panel.marks("speed", "edited");
 });
 
-scenario("each value of a line has a tick, which only the user changes", async (given) => {
+scenario("a row has one tick, which lasts as long as its edits", async (given) => {
   const { panel, page, program, project } = given;
-  const writes = (line) =>
-    eventually(async () => assert.deepEqual(await page.locator("ins").allTextContents(), [line]));
   await panel.type("camera x", "3");
+  await panel.find("checkbox", "camera").uncheck();
   await panel.type("camera y", "4");
-  await writes("let camera = tune!(vec2(3.0, 4.0));");
-  await panel.find("checkbox", "camera[0]").uncheck();
-  await writes("let camera = tune!(vec2(2.0, 4.0));");
+  await panel.says("0 of 2 ticked");
 
-  // Through the source's value, a closed diff, a restart with another id, and a reload.
-  await panel.type("camera x", "2");
-  await panel.says("1 change");
-  await panel.type("camera x", "5");
-  await panel.button("1 of 2 ticked").click();
-  const changed = ["-1.0));", "-1.0)).to_owned();"];
-  await program.call("reset", {});
-  await program.restartWithNewIds(LOOK, [changed]);
+  // Through a save, a restart and a reload.
+  const changed = ["let camera = ", "let camera: (f32, f32) = "];
+  await program.stop();
+  project.write(LOOK, project.read(LOOK).replace(...changed));
+  await program.start();
   await page.reload();
-  await panel.type("camera x", "5");
-  await panel.type("camera y", "4");
-  await panel.says("1 of 2 ticked");
-  await panel.button("Apply").click();
-  await panel.says("Wrote 1 value");
-  await panel.button("0 of 1 ticked").click();
+  await panel.says("0 of 2 ticked");
   await panel.button("Apply").click({ force: true });
-  await panel.says("Nothing written");
-  await project.hasChanged(LOOK, changed, ["2.0, -1.0", "2.0, 4.0"]);
+  await page.locator(".toast.noted").getByText("Nothing written").waitFor();
+  await project.hasChanged(LOOK, changed);
 
-  await panel.find("checkbox", "camera[0]").check();
+  await panel.button("Reset all").click();
+  await panel.says("No changes");
+  await panel.type("camera y", "5");
   await panel.button("Apply").click();
-  await project.hasChanged(LOOK, changed, ["2.0, -1.0", "5.0, 4.0"]);
+  await project.hasChanged(LOOK, changed, ["2.0, -1.0", "2.0, 5.0"]);
 });
 
 scenario("a literal saved in the editor shows in the panel", async ({ panel, project }) => {

@@ -9,8 +9,8 @@ use crate::restartable::Crash;
 pub struct Snapshot<'a> {
     pub values: &'a [Written],
     pub status: &'a Written,
-    pub pins: Written,
-    pub notations: Written,
+    pub pins: &'a Written,
+    pub notations: &'a Written,
 }
 
 #[derive(Serialize)]
@@ -49,6 +49,17 @@ pub struct Restart<'a> {
     pub crash: Option<&'a Crash>,
     /// The name of the program that `crash` is about.
     pub crashed: Option<&'a str>,
+    /// Whether that program's code is not the one that last ran.
+    pub code_since: bool,
+    pub suspects: Vec<Suspect>,
+}
+
+#[derive(Serialize)]
+pub struct Suspect {
+    pub id: String,
+    pub ran: String,
+    pub tried: String,
+    pub on: bool,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]

@@ -28,6 +28,13 @@ pub struct Edits {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+pub struct Diff {
+    pub ids: Option<Ids>,
+    pub unticked: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Values {
     pub ids: Ids,
 }

@@ -59,6 +59,8 @@ pub struct Value<'a> {
     conflict: Option<Conflict<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     aside: Option<Aside<'a>>,
+    #[serde(skip_serializing_if = "Not::not")]
+    unticked: bool,
     pub(crate) effect: Effect,
 
     // Only a host knows the rest.
@@ -135,6 +137,8 @@ struct Conflict<'a> {
     now: Option<&'a str>,
     tuned: &'a str,
     forceable: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    rejected: bool,
     place: Option<Line<'a>>,
 }
 
@@ -190,6 +194,7 @@ impl<'a> Value<'a> {
             choices: has_choices.then_some(&options.choices),
             conflict: None,
             aside: None,
+            unticked: entry.is_unticked,
             effect: if entry.is_fixed { Effect::Rebuild } else { Effect::Later },
             is_waiting: false,
             read: Read::Never,
@@ -227,6 +232,7 @@ impl<'a> Conflict<'a> {
             now: conflict.now.as_deref(),
             tuned: &conflict.tuned,
             forceable: conflict.forceable,
+            rejected: conflict.is_rejected(),
             place: conflict.line.as_ref().map(|line| Line { file: &line.file, line: line.number, code: &line.code }),
         }
     }

@@ -27,11 +27,7 @@ pub struct Written(Arc<str>);
 
 impl Written {
     pub fn new(document: &impl Serialize) -> Self {
-        Self::from_json(to_json(document))
-    }
-
-    pub fn from_json(json: String) -> Self {
-        Self(json.into())
+        Self(to_json(document).into())
     }
 }
 

@@ -26,11 +26,9 @@ pub use templates::notes_on_tokens;
 use tune_source::{Format, Id};
 
 use crate::compiling::Progress;
-use crate::project::{Applied, Entry, Plan, Replacement, Selection, State};
+use crate::project::{Applied, Entry, Plan, REJECTED, Replacement, Selection, State};
 use crate::{Error, Project, Workspace};
 
-/// How the reason of a rejected edit starts.
-pub const REJECTED: &str = "the compiler rejects it: ";
 /// How often a check is begun, if saves and edits keep outdating it.
 const ATTEMPTS: usize = 8;
 

@@ -4,16 +4,15 @@ use std::time::Duration;
 
 use tune_source::Id;
 
-use super::events;
 use super::reply::Reply;
 use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::listing::Listing;
-use crate::project::{Entry, Selection};
+use crate::project::Selection;
 use crate::restarting::{self, Failure};
 use crate::session::Session;
-use crate::store::marks::{NOTATIONS, PINS};
+use crate::store::Notation;
 use crate::{Error, Project};
 
 /// How long the programs are listened to, to learn what they read anyway. It is several frames of a slow game.
@@ -43,8 +42,11 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/restart" => return restart(hub, parse(body)?),
         "/api/restart/on-save" => return switch_restart(hub, parse(body)?, Session::restart_on_save),
         "/api/restart/hidden-panel" => return switch_restart(hub, parse(body)?, Session::note_hidden_panel),
+        "/api/suspects" => switch_suspects(hub, parse(body)?)?,
+        "/api/suspects/forget" => forget_suspects(hub, parse(body)?),
+        "/api/tick" => tick(hub, parse(body)?)?,
         "/api/apply" => apply(hub, parse(body)?)?,
-        "/api/diff" => diff(hub, &selection(parse::<requests::Edits>(body)?.ids)?),
+        "/api/diff" => diff_of_some(hub, parse(body)?)?,
         "/api/accept" => accept(hub, parse(body)?)?,
         "/api/reset" => reset(hub, parse(body)?)?,
         "/api/undo" => step(hub, parse(body)?, Project::step_back)?,
@@ -94,6 +96,10 @@ fn diff(hub: &Hub, selection: &Selection) -> Reply {
     Reply::json(&Diff { hunks: hunks.iter().map(Hunk::new).collect() })
 }
 
+fn diff_of_some(hub: &Hub, body: requests::Diff) -> Result<Reply, Error> {
+    Ok(diff(hub, &Selection { with_unticked: body.unticked == Some(true), ..selection(body.ids)? }))
+}
+
 fn source(hub: &Hub, body: requests::Source) -> Result<Reply, Error> {
     let id = requests::parse_id(&body.id.0)?;
     let file = hub.with_session(|session| {
@@ -111,7 +117,9 @@ fn source(hub: &Hub, body: requests::Source) -> Result<Reply, Error> {
 }
 
 fn apply(hub: &Hub, body: requests::Apply) -> Result<Reply, Error> {
-    let selection = Selection { force: body.force.unwrap_or(false), ..selection(body.ids)? };
+    let force = body.force.unwrap_or(false);
+    // Whoever forces a value by its id means that one, ticked or not.
+    let selection = Selection { force, with_unticked: force && body.ids.is_some(), ..selection(body.ids)? };
     hub.with_session(|session| check_known(session, selection.ids.iter().flatten()))?;
     let mut applied = hub.apply(&selection)?;
     if applied.written.is_empty() {
@@ -149,6 +157,17 @@ fn switch_restart(hub: &Hub, body: requests::Switch, switch: fn(&mut Session, bo
     Ok(done())
 }
 
+fn switch_suspects(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    hub.set(&hub.with_session(|session| session.switch_suspects(&ids, body.on)), None)?;
+    Ok(done())
+}
+
+fn forget_suspects(hub: &Hub, _: requests::Nothing) -> Reply {
+    hub.with_session(Session::forget_suspects);
+    done()
+}
+
 fn not_restartable() -> Reply {
     Reply::error(409, "no program can be restarted; start one with `cargo tune run`")
 }
@@ -156,6 +175,12 @@ fn not_restartable() -> Reply {
 fn accept(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     hub.with_session(|session| session.project.accept(&ids))?;
+    Ok(done())
+}
+
+fn tick(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
+    let ids = body.ids.parse()?;
+    hub.with_session(|session| session.project.tick(&ids, body.on))?;
     Ok(done())
 }
 
@@ -211,18 +236,14 @@ fn bypass(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
 
 fn pin(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
-    // A pin can outlast its value's id, so only a new one must be known.
-    let added = if body.on { entries(hub, &ids)? } else { Vec::new() };
-    PINS.replace(&hub.workspace, &ids, &added, [])?;
-    events::announce_pins(hub);
+    hub.with_session(|session| session.change_notes(|project| project.pin(&ids, body.on)))?;
     Ok(done())
 }
 
 fn remember_notation(hub: &Hub, body: requests::Notation) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
-    let details = [&*body.notation.0, &body.shape.0, &body.source.0];
-    NOTATIONS.replace(&hub.workspace, &ids, &entries(hub, &ids)?, details)?;
-    events::announce_notations(hub);
+    let notation = Notation { notation: body.notation.0, shape: body.shape.0, source: body.source.0 };
+    hub.with_session(|session| session.change_notes(|project| project.choose_notation(&ids, notation)))?;
     Ok(done())
 }
 
@@ -255,14 +276,7 @@ fn change_status<T>(hub: &Hub, work: impl FnOnce(&mut Project) -> T) -> T {
 
 fn selection(ids: Option<Ids>) -> Result<Selection, Error> {
     let ids = ids.map(Ids::parse).transpose()?;
-    Ok(Selection { ids: ids.map(|ids| ids.into_iter().collect()), force: false })
-}
-
-fn entries(hub: &Hub, ids: &[Id]) -> Result<Vec<Entry>, Error> {
-    hub.with_session(|session| {
-        check_known(session, ids)?;
-        Ok(session.project.entries_of(ids.iter().copied()))
-    })
+    Ok(Selection { ids: ids.map(|ids| ids.into_iter().collect()), ..Selection::default() })
 }
 
 fn check_known<'a>(session: &Session, ids: impl IntoIterator<Item = &'a Id>) -> Result<(), Error> {

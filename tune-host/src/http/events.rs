@@ -9,10 +9,9 @@ use serde::Serialize;
 use super::reply::Reply;
 use super::wire::Wire;
 use crate::api::events::{Change, Plot, Series, Snapshot};
-use crate::api::{Written, to_json};
+use crate::api::to_json;
 use crate::hub::Hub;
-use crate::session::{Point, Subscription, Update};
-use crate::store::marks::{NOTATIONS, PINS};
+use crate::session::{Point, Session, Subscription, Update};
 
 const MAX_STREAMS: usize = 64;
 const MAX_SERIES: usize = 64;
@@ -22,20 +21,6 @@ const PACE: Duration = Duration::from_millis(30);
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 static OPEN: AtomicUsize = AtomicUsize::new(0);
-static PIN_CHANGES: AtomicUsize = AtomicUsize::new(0);
-static NOTATION_CHANGES: AtomicUsize = AtomicUsize::new(0);
-
-/// Has every stream send the pins again.
-pub fn announce_pins(hub: &Hub) {
-    PIN_CHANGES.fetch_add(1, SeqCst);
-    hub.with_session(|session| session.feed.status_changed());
-}
-
-/// Has every stream send the colours' notations again.
-pub fn announce_notations(hub: &Hub) {
-    NOTATION_CHANGES.fetch_add(1, SeqCst);
-    hub.with_session(|session| session.feed.status_changed());
-}
 
 /// One of the limited number of open streams.
 pub struct Stream(());
@@ -65,34 +50,28 @@ impl Drop for Stream {
 
 fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
     client.start_stream("text/event-stream")?;
-    let mut pin_changes = PIN_CHANGES.load(SeqCst);
-    let mut notation_changes = NOTATION_CHANGES.load(SeqCst);
-    let snapshot = Snapshot {
-        values: &snapshot.values,
-        status: &snapshot.status,
-        pins: Written::from_json(PINS.list(&hub.workspace)),
-        notations: Written::from_json(NOTATIONS.list(&hub.workspace)),
-    };
+    let mut sent = hub.with_session(Session::notes);
+    let snapshot =
+        Snapshot { values: &snapshot.values, status: &snapshot.status, pins: &sent.pins, notations: &sent.notations };
     client.send_chunk(&event("snapshot", &snapshot))?;
     let mut last_sent = Instant::now();
     loop {
         std::thread::sleep(PACE.saturating_sub(last_sent.elapsed()));
         std::thread::park_timeout(HEARTBEAT.saturating_sub(last_sent.elapsed()));
-        let update = hub.with_session(|session| session.update(subscription));
+        let (notes, update) = hub.with_session(|session| (session.notes(), session.update(subscription)));
         let mut text = String::new();
         // Before the values, so that a colour that was just applied is never read in another notation.
-        if notation_changes != NOTATION_CHANGES.load(SeqCst) {
-            notation_changes = NOTATION_CHANGES.load(SeqCst);
-            text += &event("notations", &Written::from_json(NOTATIONS.list(&hub.workspace)));
+        if notes.notations != sent.notations {
+            text += &event("notations", &notes.notations);
         }
         if update.has_changes {
             let removed = update.removed.iter().map(ToString::to_string).collect();
             text += &event("change", &Change { values: &update.values, status: &update.status, removed });
         }
-        if pin_changes != PIN_CHANGES.load(SeqCst) {
-            pin_changes = PIN_CHANGES.load(SeqCst);
-            text += &event("pins", &Written::from_json(PINS.list(&hub.workspace)));
+        if notes.pins != sent.pins {
+            text += &event("pins", &notes.pins);
         }
+        sent = notes;
         if !update.points.is_empty() {
             text += &event("plot", &plot(&update.points, update.now));
         }

@@ -19,6 +19,8 @@ pub struct Selection {
     pub ids: Option<HashSet<Id>>,
     /// Also the conflicts whose site is known.
     pub force: bool,
+    /// Also the edits that are unticked.
+    pub with_unticked: bool,
 }
 
 /// What `apply` would do.
@@ -30,6 +32,8 @@ pub struct Plan {
     done: Vec<Key>,
     /// The edits that it would refuse.
     pub conflicts: Vec<Entry>,
+    /// How many edits it passes over because they are unticked.
+    pub unticked: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +76,8 @@ pub struct Applied {
     pub written: Vec<(Entry, String)>,
     /// The edits that were refused, and kept.
     pub conflicts: Vec<Entry>,
+    /// How many edits stay pending because they are unticked.
+    pub unticked: usize,
     /// Why some files could not be written. Their edits are kept.
     pub failures: Vec<Error>,
     /// Sentences about what was written without being tried.
@@ -143,6 +149,10 @@ impl Project {
                     continue;
                 }
                 Standing::Aside => continue,
+                _ if !selection.with_unticked && self.is_unticked(placement.id) => {
+                    plan.unticked += 1;
+                    continue;
+                }
                 Standing::Ready => true,
                 Standing::Overtaken | Standing::Unsure(_) => selection.force,
                 Standing::Stuck(_) | Standing::Broken(_) => false,
@@ -199,7 +209,9 @@ impl Project {
         }
         // A write can change which entry shows a conflict, but not its key.
         let refused: Vec<Key> = plan.conflicts.iter().filter_map(|entry| self.placements.key_of(entry.id)).collect();
-        let mut applied = Applied::default();
+        let mut applied = Applied { unticked: plan.unticked, ..Applied::default() };
+        let noted = self.note_colours(&lock, &plan);
+        applied.notes.extend(noted.err().map(|error| format!("the colours' notations were not stored: {error}")));
         let mut prepared = Vec::new();
         let files: Vec<&[Replacement]> = plan.files().collect();
         for (&replacements, outcome) in files.iter().zip(parallel::map(&files, |file| self.prepare(file))) {

@@ -31,7 +31,8 @@ impl Project {
             let target = self.editable(*id)?;
             let value =
                 target.check(text).map_err(|reason| Error::Refused(format!("{}: {reason}", target.describe())))?;
-            self.draft(&mut draft, *id, target, value);
+            let is_unticked = self.is_unticked(*id) || self.was_unticked_in(gesture, *id);
+            self.draft_with_tick(&mut draft, *id, target, value, is_unticked);
         }
         self.commit_step(&lock, draft, gesture)
     }
@@ -120,8 +121,15 @@ impl Project {
 
     fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
         let mut draft = Draft::default();
-        for Change { target, before, after, displaced, .. } in step.changes {
-            let (id, now) = self.present(target.clone());
+        for change in step.changes {
+            let (id, now) = self.present(change.target.clone());
+            let is_unticked =
+                if matches!(direction, History::Undid) { change.was_unticked } else { change.is_unticked };
+            if change.keeps_value() {
+                self.draft_tick(&mut draft, id, is_unticked);
+                continue;
+            }
+            let Change { target, before, after, displaced, .. } = change;
             let was_drop = target.rules().same(&after, &target.source);
             let value = match (&direction, displaced) {
                 // The step's value has been written since, and only an edit can take that back.
@@ -141,13 +149,13 @@ impl Project {
                 _ => after,
             };
             let value = now.value_for(&target, &value);
-            self.draft(&mut draft, id, now, value);
+            self.draft_with_tick(&mut draft, id, now, value, is_unticked);
         }
         self.commit(lock, Record { history: Some(direction), ..draft.record })
     }
 
     /// A remembered site as it is now, or as it was if it cannot be found for certain.
-    pub(super) fn present(&self, target: Target) -> (Id, Target) {
+    pub(crate) fn present(&self, target: Target) -> (Id, Target) {
         if let (Found::Certain(_), Some(place)) = self.locate(&target)
             && let Some(now) = self.target(&place).ok().filter(|now| now.format.allows(now.kind, target.kind))
         {
@@ -187,6 +195,10 @@ impl Project {
 
     /// Makes `value` the one in force at entry `id`: as an edit, unless the source says so already.
     pub(super) fn draft(&mut self, draft: &mut Draft, id: Id, target: Target, value: String) {
+        self.draft_with_tick(draft, id, target, value, self.is_unticked(id));
+    }
+
+    fn draft_with_tick(&mut self, draft: &mut Draft, id: Id, target: Target, value: String, is_unticked: bool) {
         let key = self.placements.key_of(id);
         let old = self.pending_edit(id);
         let before = old.map_or(&*target.source, |(edit, placement)| placement.value(edit)).to_owned();
@@ -195,6 +207,9 @@ impl Project {
         let bridge = old.filter(|(_, placement)| !placement.is_certain && is_there(placement));
         let bridge = bridge.and_then(|(edit, placement)| accepted(edit, placement));
         let mut change = Change::new(target.clone(), before, value.clone());
+        let is_edit = !target.rules().same(&value, &target.source);
+        change.was_unticked = old.is_some() && self.is_unticked(id);
+        change.is_unticked = is_edit && is_unticked;
         if let Some((key, (edit, placement))) = key.zip(old)
             && (edit.aside.is_some() || !matches!(placement.standing, Standing::Ready | Standing::Done))
         {
@@ -205,9 +220,9 @@ impl Project {
         draft.record.bridges.extend(bridge);
         draft.changes.extend(Some(change).filter(|change| !change.is_none()));
         draft.record.drop.extend(key);
-        if !target.rules().same(&value, &target.source) {
+        if is_edit {
             // A new key tells programs to end a bypass, even if the value is the same.
-            draft.record.put.push((self.journal.new_key(), Edit::new(target, value)));
+            draft.record.put.push((self.journal.new_key(), Edit { is_unticked, ..Edit::new(target, value) }));
         }
     }
 
@@ -238,13 +253,18 @@ impl Project {
 
     pub(super) fn commit(&mut self, lock: &Lock, record: Record) -> Result<(), Error> {
         self.journal.commit(lock, record)?;
+        self.sweep_texts(lock);
+        self.place_touched();
+        Ok(())
+    }
+
+    pub(super) fn sweep_texts(&mut self, lock: &Lock) {
         if self.journal.texts.has_grown {
             let mut needed = self.journal.ledger.texts();
             needed.extend(self.preset_texts());
+            needed.extend(self.note_texts());
             self.journal.texts.sweep(lock, &needed);
         }
-        self.place_touched();
-        Ok(())
     }
 }
 
@@ -262,6 +282,6 @@ pub(super) fn accepted(edit: &Edit, placement: &Placement) -> Option<Bridge> {
     })
 }
 
-fn unknown(id: Id) -> Error {
+pub(super) fn unknown(id: Id) -> Error {
     Error::Unknown(format!("no value has the id {id}"))
 }

@@ -9,6 +9,11 @@ use super::{Place, Project};
 use crate::captions::Caption;
 use crate::store::{Edit, Target};
 
+/// How the reason starts where the compiler has rejected an edit.
+pub const REJECTED: &str = "the compiler rejects it: ";
+/// How it starts where a program's type has refused one.
+pub const REFUSED: &str = "the program refuses it: ";
+
 /// A value as the panel and the command line show it.
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -28,6 +33,8 @@ pub struct Entry {
     pub caption: Option<Caption>,
     /// Whether the compiler needs it, so that `--auto` compiles its edit in.
     pub is_fixed: bool,
+    /// Whether it has an edit that the user holds back from `apply`.
+    pub is_unticked: bool,
 }
 
 /// Whether a value has a pending edit.
@@ -134,6 +141,7 @@ impl Project {
         {
             (entry.target.kind, entry.target.types) = (edit.target.kind, edit.target.types.clone());
         }
+        entry.is_unticked = placement.standing != Standing::Done && self.is_unticked(id);
         let (reason, forceable) = match &placement.standing {
             Standing::Done => return Some(entry),
             Standing::Ready => {
@@ -198,12 +206,20 @@ impl Entry {
             place: None,
             caption: None,
             is_fixed: false,
+            is_unticked: false,
         }
     }
 
     /// `file:line:column`
     pub fn location(&self) -> String {
         format!("{}:{}:{}", self.target.file, self.target.line, self.target.column)
+    }
+}
+
+impl Conflict {
+    /// Whether it is the value that is at fault, and not its place.
+    pub fn is_rejected(&self) -> bool {
+        [REJECTED, REFUSED].iter().any(|start| self.reason.starts_with(start))
     }
 }
 

@@ -42,7 +42,7 @@ impl Judge<'_> {
             return Placement::new(edit.target.id(), None, false, self.why_lost(&edit.target, found));
         };
         // While a program still runs the old site, the edit stays on that site's entry.
-        let id = Some(edit.target.id())
+        let id = Some(self.locator.sources.id_for_lost(edit.target.id()))
             .filter(|id| !is_certain && self.knowledge.retained.contains_key(id))
             .unwrap_or(place.id());
         let merged = merged_variants(edit, &place).filter(|_| is_certain);

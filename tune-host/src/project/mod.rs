@@ -9,11 +9,13 @@ mod judging;
 mod knowledge;
 mod locating;
 mod naming;
+mod notes;
 mod placements;
 mod presets;
 mod reading;
 #[cfg(feature = "commands")]
 mod rewriting;
+mod rows;
 mod settling;
 #[cfg(feature = "commands")]
 mod undo;
@@ -27,7 +29,7 @@ use tune_source::{Alignment, Document, Format, Found, Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
-pub use entry::{Conflict, Entry, Line, State};
+pub use entry::{Conflict, Entry, Line, REFUSED, REJECTED, State};
 use knowledge::Knowledge;
 use locating::{Alignments, Locator};
 use placements::{Placements, Standing};
@@ -99,7 +101,10 @@ impl Project {
     /// The ids whose entries may have changed, appeared or gone since the last call.
     pub fn take_changed(&mut self) -> HashSet<Id> {
         let mut ids = std::mem::take(&mut self.sources.changes.ids);
-        ids.extend(self.placements.take_changed());
+        // An edit that comes or goes can change its whole row's tick.
+        for id in self.placements.take_changed() {
+            ids.extend(self.row_of(id));
+        }
         ids.extend(std::mem::take(&mut self.changed));
         ids
     }
@@ -107,6 +112,11 @@ impl Project {
     /// The real paths of the scanned files that changed, came or went since the last call.
     pub fn take_changed_files(&mut self) -> Vec<PathBuf> {
         self.sources.changes.files.drain().collect()
+    }
+
+    /// Whether any edit is stored, even one that the source has caught up with.
+    pub fn has_edits(&self) -> bool {
+        !self.journal.ledger.edits.is_empty()
     }
 
     /// Whether the value with this id has a pending edit.
@@ -117,6 +127,11 @@ impl Project {
     /// The value of the pending edit that is at this id, with a number that no later edit has.
     pub fn edit_version(&self, id: Id) -> Option<(u64, &str)> {
         Some((self.placements.key_of(id)?, &self.pending_edit(id)?.0.value))
+    }
+
+    /// The id of the entry that shows the edit with this number.
+    pub fn id_of_edit(&self, key: u64) -> Option<Id> {
+        Some(self.placements.get(key)?.id)
     }
 
     /// Whether the edit with this number has ended in a recent write.

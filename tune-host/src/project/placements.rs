@@ -150,9 +150,11 @@ impl Placements {
             placement.standing = Standing::Stuck("another edit belongs to its literal".to_owned());
             placement.id = edits[&key].target.id();
         }
-        let is_taken = |id| self.by_id.contains_key(&id) || sources.place(id).is_some();
-        while placement.place.is_none() && is_taken(placement.id) {
-            placement.id = placement.id.next();
+        if placement.place.is_none() {
+            placement.id = sources.id_for_lost(placement.id);
+            while self.by_id.contains_key(&placement.id) {
+                placement.id = sources.id_for_lost(placement.id.next());
+            }
         }
         if placement.standing == Standing::Ready {
             self.armed.insert(key);

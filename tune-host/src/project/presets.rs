@@ -10,7 +10,7 @@ use super::placements::Standing;
 use super::{Entry, Project, State};
 use crate::Error;
 use crate::sources::Scrutiny;
-use crate::store::Edit;
+use crate::store::{Edit, Lock};
 
 impl Project {
     /// Where presets are kept.
@@ -37,7 +37,7 @@ impl Project {
         edits.filter_map(|edit| Some(edit.target.spot.as_ref()?.text.digest())).collect()
     }
 
-    /// The preset that loading would change nothing about.
+    /// The preset that loading would change nothing about. Of several, it is the one that was last chosen.
     pub fn current_preset(&self) -> Option<&str> {
         let standings = self.placements.all().map(|(_, placement)| &placement.standing);
         let pending = standings.filter(|standing| !matches!(standing, Standing::Done | Standing::Aside)).count();
@@ -51,7 +51,20 @@ impl Project {
             let edited = |count, edit| Some(count + usize::from(entry(edit)?.state == State::Edited));
             edits.len() >= pending && edits.iter().try_fold(0, edited) == Some(pending)
         };
-        self.presets.all().find(|(_, edits)| edits.as_ref().is_ok_and(is_current)).map(|(name, _)| name)
+        let equal = self.presets.all().filter(|(_, edits)| edits.as_ref().is_ok_and(is_current));
+        let names: Vec<&str> = equal.map(|(name, _)| name).collect();
+        let chosen = (names.len() > 1).then(|| std::fs::read_to_string(self.chosen_preset_path()).ok()).flatten();
+        names.iter().find(|name| chosen.as_deref() == Some(name)).or(names.first()).copied()
+    }
+
+    /// The file that names the preset which was last saved or loaded.
+    fn chosen_preset_path(&self) -> PathBuf {
+        self.workspace().store_folder().join("preset")
+    }
+
+    fn choose_preset(&self, _: &Lock, name: &str) {
+        // It only tells equal presets apart.
+        let _ = std::fs::write(self.chosen_preset_path(), name);
     }
 
     /// Saves the pending edits under a name. Gives that as its file has it, and how many edits there are.
@@ -71,14 +84,17 @@ impl Project {
         let spots = edits.iter_mut().filter_map(|edit| edit.target.spot.as_mut());
         self.journal.texts.keep(&lock, spots.map(|spot| &mut spot.text))?;
         self.presets.save(&name, &edits)?;
+        self.choose_preset(&lock, &name);
         Ok((name, edits.len()))
     }
 
     /// Replaces the pending edits with a preset's, as one step of the history. Gives the values
     /// that could not be placed, which stay as conflicts.
     pub fn load_preset(&mut self, name: &str) -> Result<Vec<Entry>, Error> {
-        let edits = self.presets.load(name)?;
+        let name = self.presets.stored_name(name)?;
+        let edits = self.presets.load(&name)?;
         let lock = self.begin()?;
+        self.choose_preset(&lock, &name);
         edits.iter().for_each(|edit| self.sources.formats.expect(&edit.target));
         for edit in &edits {
             self.load_edited(&edit.target.file, Scrutiny::Stamp);

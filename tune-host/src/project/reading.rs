@@ -144,6 +144,11 @@ impl Project {
         self.sources.place(id)
     }
 
+    /// The id under which to list a site that had this one, now that the source no longer shows it.
+    pub fn id_for_lost(&self, id: Id) -> Id {
+        self.sources.id_for_lost(id)
+    }
+
     /// Whether a file, with its links resolved, belongs to the workspace or a path dependency.
     pub fn owns(&mut self, real: &Path) -> bool {
         self.walk_once();

@@ -63,7 +63,9 @@ impl Project {
         let now = self.target(place).ok().filter(|_| !is_done)?;
         // A save is a step that the panel's undo takes back. A look at another branch is not.
         if is_from_git != Some(true) {
-            draft.changes.push(Change::new(now.clone(), edit.value.clone(), now.source.clone()));
+            let mut change = Change::new(now.clone(), edit.value.clone(), now.source.clone());
+            change.was_unticked = edit.is_unticked;
+            draft.changes.push(change);
         }
         Some(now)
     }
@@ -108,6 +110,7 @@ impl Project {
             doubt: edit.doubt.clone(),
             aside: None,
             trail,
+            is_unticked: edit.is_unticked,
         })
     }
 

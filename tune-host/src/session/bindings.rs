@@ -245,8 +245,7 @@ impl Bindings {
                 binding.last_good = Some(place.clone());
             }
             let last_id = binding.last_good.as_ref().map(Place::id);
-            // Its old id may now belong to a site that only looks like it.
-            binding.id = place.as_ref().map(Place::id).or(last_id.filter(|&id| project.place(id).is_none()));
+            binding.id = place.as_ref().map(Place::id).or(last_id.map(|id| project.id_for_lost(id)));
             if let Some(id) = binding.id {
                 self.by_id.entry(id).or_default().push(number);
                 ids.insert(id);

@@ -13,7 +13,7 @@ use tune_source::{Format, Id, Type, data};
 
 use super::program::{FileNews, Program};
 use crate::link::Link;
-use crate::project::{Place, Refusal, SourceFile};
+use crate::project::{Place, REFUSED, Refusal, SourceFile};
 use crate::store::Loaded;
 use crate::{Error, Project};
 
@@ -59,8 +59,17 @@ struct Learned {
     typed: Vec<Id>,
     ignored: HashSet<Id>,
     values: HashMap<Id, String>,
-    /// The values that are others than when a program last caught up with the file, as they were then.
-    changed: HashMap<Id, String>,
+    /// The values that are others than when a program last caught up with the file.
+    changed: HashMap<Id, Unread>,
+    /// The version of the latest report.
+    version: u64,
+}
+
+struct Unread {
+    /// The value that was last read.
+    read: String,
+    /// For an edit, the version that was known when it was sent. A report about that one may still be on its way.
+    after: Option<u64>,
 }
 
 /// What one type said about a file's values.
@@ -101,8 +110,9 @@ impl DataFiles {
         project.set_refusal(real, refusal(real, programs));
         let learned = self.loaded.entry(real.to_owned()).or_default();
         let mut ids: Vec<Id> = learned.changed.keys().copied().collect();
+        learned.version = report.version;
         if report.reading.is_current {
-            learned.changed.clear();
+            learned.changed.retain(|_, unread| unread.after == Some(report.version));
         }
         if is_first || has_new_keys || has_new_effect || !report.notes.is_empty() {
             let format = format_of(report.format).unwrap_or_default();
@@ -159,7 +169,7 @@ impl DataFiles {
             }
             if let Some(learned) = self.loaded.get_mut(&place.file.real) {
                 let saved = place.site().literal.as_ref().map_or("", |literal| &literal.value);
-                learned.note_value(id, edit.map_or(saved, String::as_str));
+                learned.note_value(id, edit.map_or(saved, String::as_str), edited.contains(&id));
             }
         }
         let mut overlays = Vec::new();
@@ -247,11 +257,14 @@ impl DataFiles {
 }
 
 impl Learned {
-    fn note_value(&mut self, id: Id, value: &str) {
+    fn note_value(&mut self, id: Id, value: &str, is_edit: bool) {
         let Some(old) = self.values.insert(id, value.to_owned()) else { return };
-        let read = self.changed.remove(&id).unwrap_or(old);
+        if old == value {
+            return;
+        }
+        let read = self.changed.remove(&id).map_or(old, |unread| unread.read);
         if read != value && read.strip_suffix(".0") != Some(value) {
-            self.changed.insert(id, read);
+            self.changed.insert(id, Unread { read, after: is_edit.then_some(self.version) });
         }
     }
 
@@ -314,9 +327,8 @@ fn refusal(real: &Path, programs: &[Program]) -> Option<Refusal> {
 
 /// Takes the edits that a type refused out of force. Gives what there is to say.
 fn flag(refused: Vec<(FileEdit, String)>, project: &mut Project) -> Vec<String> {
-    let with_reason = |(edit, reason): (FileEdit, String)| {
-        Some((edit.id.parse().ok()?, edit.value, format!("the program refuses it: {reason}")))
-    };
+    let with_reason =
+        |(edit, reason): (FileEdit, String)| Some((edit.id.parse().ok()?, edit.value, format!("{REFUSED}{reason}")));
     let refused: Vec<(Id, String, String)> = refused.into_iter().filter_map(with_reason).collect();
     if refused.is_empty() {
         return Vec::new();

@@ -1,6 +1,6 @@
 //! Comparing with the source, capturing reads and opening a string. None touches the pending edits.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::{Duration, Instant, SystemTime};
 
 use tune_source::Id;
@@ -15,8 +15,10 @@ const COMPARISON_LASTS: Duration = Duration::from_secs(3);
 #[derive(Default)]
 pub struct Inspection {
     comparing_until: Option<Instant>,
-    /// The edit that each bypass hides: its number and its value.
-    bypassed: HashMap<Id, (u64, String)>,
+    /// The edits of each row that is bypassed, as they were then.
+    bypasses: Vec<Vec<(u64, String)>>,
+    /// Where those edits are now.
+    bypassed: HashSet<Id>,
     pub(super) capture: Capture,
     /// What `edit_text` last opened, and when.
     pub(super) editing: Option<(Id, u64)>,
@@ -33,7 +35,7 @@ impl Inspection {
     }
 
     pub fn is_bypassed(&self, id: Id) -> bool {
-        self.bypassed.contains_key(&id)
+        self.bypassed.contains(&id)
     }
 
     pub fn hides_edit(&self, id: Id) -> bool {
@@ -56,14 +58,12 @@ impl Inspection {
         self.comparing_until
     }
 
+    /// Switches the whole rows of these values.
     pub fn bypass(&mut self, ids: Vec<Id>, on: bool, project: &Project) {
-        for id in ids {
-            match project.edit_version(id).filter(|_| on) {
-                Some((number, value)) => self.bypassed.insert(id, (number, value.to_owned())),
-                None => self.bypassed.remove(&id),
-            };
-            self.changed.insert(id);
-        }
+        let rows: HashSet<Vec<(u64, String)>> = ids.into_iter().map(|id| edits_on_row(id, project)).collect();
+        let keys: HashSet<u64> = rows.iter().flatten().map(|(key, _)| *key).collect();
+        self.bypasses.retain(|edits| !edits.iter().any(|(key, _)| keys.contains(key)));
+        self.bypasses.extend(rows.into_iter().filter(|edits| on && !edits.is_empty()));
     }
 
     pub fn open_editor(&mut self, id: Id) {
@@ -72,10 +72,25 @@ impl Inspection {
 
     /// Adds to `ids` the values that it has changed, and says whether its part of the status has.
     ///
-    /// A bypass is about one edit, and ends when anybody drops, applies or changes that.
+    /// A bypass is about a row's edits, and ends when anybody adds, drops, applies or changes one.
     pub fn take_changed(&mut self, ids: &mut HashSet<Id>, project: &Project) -> bool {
-        self.bypassed.retain(|&id, (number, value)| project.edit_version(id) == Some((*number, value)));
+        self.bypasses.retain(|edits| {
+            let exists = |(key, value): &(u64, String)| {
+                project.id_of_edit(*key).filter(|&id| project.edit_version(id) == Some((*key, value)))
+            };
+            let has_no_other = |id| edits_on_row(id, project).iter().all(|edit| edits.contains(edit));
+            edits.iter().all(|edit| exists(edit).is_some_and(has_no_other))
+        });
+        let bypassed = self.bypasses.iter().flatten().filter_map(|(key, _)| project.id_of_edit(*key)).collect();
+        ids.extend(self.bypassed.symmetric_difference(&bypassed));
+        self.bypassed = bypassed;
         ids.extend(self.changed.drain());
         std::mem::take(&mut self.has_new_status)
     }
+}
+
+/// The number and the value of each.
+fn edits_on_row(id: Id, project: &Project) -> Vec<(u64, String)> {
+    let edits = project.row_of(id).into_iter().filter_map(|part| project.edit_version(part));
+    edits.map(|(key, value)| (key, value.to_owned())).collect()
 }

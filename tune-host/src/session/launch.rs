@@ -1,6 +1,6 @@
 //! A program that this host can restart: what it was built and started with, and how it fares.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -23,6 +23,8 @@ pub struct Launch {
     pub handle: Handle,
     pub built: Moment,
     pub started: Moment,
+    /// The latest values that are known to have run. At first they are the source's.
+    pub ran: Moment,
     pub crash: Option<Crash>,
     /// Set from a restart until its program joins.
     pub expects_program: bool,
@@ -38,6 +40,7 @@ impl Launch {
             handle: Handle { key, name, control },
             built: moment_of(&build, project),
             started: Moment::now(project),
+            ran: Moment::at(SystemTime::now(), HashMap::new(), project),
             crash,
             expects_program: false,
             sources: build.sources,
@@ -60,6 +63,14 @@ impl Launch {
         std::mem::replace(&mut self.started, Moment::now(project))
     }
 
+    pub fn note_crash(&mut self, crash: Crash, project: &Project) {
+        // The values that it started with ran at least until one was edited.
+        if !self.started.changed_values(project).is_empty() {
+            self.ran = self.started.clone();
+        }
+        self.crash = Some(crash);
+    }
+
     /// Whether a running program is this one, or a child of it. A runner may not pass the key on.
     pub fn has(&self, program: &Program) -> bool {
         program.supervisor.as_ref().map_or(program.name == self.handle.name, |key| *key == self.handle.key)
@@ -70,7 +81,7 @@ impl Launch {
         self.sources.is_some()
     }
 
-    fn compiles(&self, file: &SourceFile) -> bool {
+    pub fn compiles(&self, file: &SourceFile) -> bool {
         self.sources.as_ref().is_none_or(|sources| sources.contains(&file.real))
     }
 

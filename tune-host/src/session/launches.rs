@@ -4,6 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::{Duration, Instant};
 
 use super::launch::Launch;
+use super::suspects::Suspects;
 use crate::Project;
 use crate::api::events::{Activity, Restart};
 
@@ -16,6 +17,7 @@ pub struct Launches {
     pub all: Vec<Launch>,
     pub activity: Activity,
     pub build_error: Option<String>,
+    pub suspects: Suspects,
     /// While a save restarts programs, a hash of the saves that were seen.
     saves: Option<u64>,
     hidden_panel_until: Option<Instant>,
@@ -60,6 +62,9 @@ impl Launches {
             build_error: self.build_error.as_deref(),
             crash: crashed.and_then(|launch| launch.crash.as_ref()),
             crashed: crashed.map(|launch| &*launch.handle.name),
+            code_since: crashed
+                .is_some_and(|launch| launch.ran.has_code_changed(project, |file| launch.compiles(file))),
+            suspects: self.suspects.shown(project),
         })
     }
 }

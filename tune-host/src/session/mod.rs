@@ -8,6 +8,7 @@ mod inspection;
 mod launch;
 mod launches;
 mod moment;
+mod notes;
 mod notices;
 mod program;
 mod publishing;
@@ -18,6 +19,7 @@ mod saves;
 mod settings;
 mod state;
 mod supply;
+mod suspects;
 mod tracing;
 mod turns;
 

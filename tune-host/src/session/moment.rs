@@ -9,6 +9,7 @@ use tune_source::{Document, Id};
 use crate::Project;
 use crate::project::{Entry, Place, SourceFile, State};
 
+#[derive(Clone)]
 pub struct Moment {
     pub time: SystemTime,
     files: HashMap<Arc<str>, Arc<SourceFile>>,
@@ -32,6 +33,12 @@ impl Moment {
         if file.modified() <= self.time {
             self.files.entry(file.name.clone()).or_insert_with(|| file.clone());
         }
+    }
+
+    /// Takes a value to have been what it is now.
+    pub fn take_value(&mut self, entry: &Entry) {
+        let old = entry.place.as_ref().and_then(|place| self.place_of(place));
+        self.edits.insert(old.as_ref().map_or(entry.id, Place::id), entry.value.clone());
     }
 
     /// Whether a value is another now.

@@ -33,6 +33,10 @@ impl Session {
             followed.extend(program.follow_source(&files, &mut self.project));
         }
         self.has_unsaved_types |= !followed.is_empty();
+        // A value that a program has just read may not have been listed before.
+        if !files.is_empty() || !followed.is_empty() {
+            self.notes = None;
+        }
         followed.iter().for_each(|&id| self.tell_project(id));
         self.project.place_touched();
 

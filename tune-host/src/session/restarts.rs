@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use tune_source::Id;
+
 use super::launch::{Handle, Launch};
 use super::state::Session;
 use crate::api::events::Activity;
+use crate::project::Entry;
 use crate::restartable::{Build, Changes, Crash, Offer, Restartable};
 
 impl Session {
@@ -34,25 +37,55 @@ impl Session {
     fn take_in_lists(&mut self, build: &Build) {
         self.project.list_auto(build.is_auto || self.programs.iter().any(|program| program.is_auto));
         self.project.poll();
+        self.notes = None;
         self.feed.all_changed();
     }
 
-    pub fn note_failed_build(&mut self, error: String) {
+    pub fn note_failed_build(&mut self, key: &str, error: String) {
         self.set_activity(Activity::Idle);
         self.launches.build_error = Some(error);
+        if let Some(launch) = self.launches.all.iter().find(|launch| launch.handle.key == key) {
+            let is_compiled_in = |entry: &Entry| entry.is_fixed && launch.was_built_without(entry);
+            self.launches.suspects.gather(&launch.built, &self.project, is_compiled_in);
+        }
+    }
+
+    /// Comes before a program is ended for a restart. Unless it has failed, what it has read has run.
+    pub fn note_ending(&mut self, key: &str) {
+        let (_, rows) = self.feed_and_rows();
+        let Some(launch) = rows.launches.get(key).filter(|launch| launch.crash.is_none()) else { return };
+        let mut ran = launch.started.clone();
+        for entry in launch.started.changed_values(rows.project).iter().filter(|entry| rows.has_run(launch, entry)) {
+            ran.take_value(entry);
+        }
+        if let Some(launch) = self.launches.get_mut(key) {
+            launch.ran = ran;
+        }
     }
 
     pub fn note_start(&mut self, key: &str) {
         let Some(launch) = self.launches.get_mut(key) else { return };
         let before = launch.note_start(&self.project);
         self.feed.values_changed(before.changed_values(&self.project).iter().map(|entry| entry.id));
+        self.launches.suspects.forget_if_all_on(&self.project);
     }
 
     pub fn note_crash(&mut self, key: &str, crash: Crash) {
-        if let Some(launch) = self.launches.get_mut(key) {
-            launch.crash = Some(crash);
+        if let Some(launch) = self.launches.all.iter_mut().find(|launch| launch.handle.key == key) {
+            launch.note_crash(crash, &self.project);
+            self.launches.suspects.gather(&launch.ran, &self.project, |_| true);
             self.feed.status_changed();
         }
+    }
+
+    /// Gives the values to set.
+    pub fn switch_suspects(&mut self, ids: &[Id], on: bool) -> Vec<(Id, String)> {
+        self.launches.suspects.switch(ids, on, &self.project)
+    }
+
+    pub fn forget_suspects(&mut self) {
+        self.launches.suspects.forget();
+        self.feed.status_changed();
     }
 
     pub fn set_activity(&mut self, activity: Activity) {

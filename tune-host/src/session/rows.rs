@@ -84,6 +84,14 @@ impl Rows<'_> {
         (counts && programs.any(|program| self.is_unread_in(program, entry))) || self.needs_build_of(launch, entry)
     }
 
+    /// Whether this launch's program has read a value as it is now, in every use that has run.
+    pub fn has_run(&self, launch: &Launch, entry: &Entry) -> bool {
+        let mut programs = self.programs.iter().filter(|program| launch.has(program));
+        programs.any(|program| self.is_current(program, entry) == Some(true))
+            && !self.inspection.hides_edit(entry.id)
+            && !self.waits_for(launch, entry, false)
+    }
+
     fn needs_build_of(&self, launch: &Launch, entry: &Entry) -> bool {
         let mut programs = self.programs.iter().filter(|program| launch.has(program));
         match effect_of(programs.clone(), entry) {

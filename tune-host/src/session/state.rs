@@ -13,6 +13,7 @@ use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
 use super::inspection::Inspection;
 use super::launches::Launches;
+use super::notes::ShownNotes;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
@@ -37,6 +38,8 @@ pub struct Session {
     pub(super) notices: Notices,
     pub(super) tracing: Tracing,
     pub(super) launches: Launches,
+    /// `None` if they must be looked for again.
+    pub(super) notes: Option<ShownNotes>,
     /// The edits that programs are to read.
     pub(super) in_force: HashMap<Id, String>,
     /// The values that must be published again, although the project says the same of them.
@@ -59,6 +62,7 @@ impl Session {
             notices: Notices::default(),
             tracing: Tracing::default(),
             launches: Launches::default(),
+            notes: None,
             in_force: HashMap::new(),
             changed: HashSet::new(),
             has_unsaved_types: false,
@@ -92,6 +96,7 @@ impl Session {
             self.look_at_disk();
         }
         self.report_problems();
+        self.notes = None;
         self.publish_changes();
         self.notices.deliver(&self.programs, false);
 

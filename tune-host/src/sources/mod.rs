@@ -109,6 +109,15 @@ impl Sources {
         self.places.get(&id)
     }
 
+    /// The id for a site that the source no longer shows. Its own may now belong to one that only looks like it.
+    pub fn id_for_lost(&self, mut id: Id) -> Id {
+        while self.place(id).is_some() {
+            // The next id is that of the look-alike's row, and the one after stands for no entry.
+            id = id.next().next().next();
+        }
+        id
+    }
+
     /// The variants of the enum with this name, if the workspace has just one.
     pub fn variants_of(&self, name: &str) -> Option<&Vec<String>> {
         self.enums.get(name)?.as_ref()

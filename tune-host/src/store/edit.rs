@@ -103,6 +103,8 @@ pub struct Edit {
     /// Where it was in earlier versions of its file, which a switch of branches may bring back.
     /// Their texts are not kept.
     pub trail: Vec<Spot>,
+    /// Whether the user holds it back from `apply`.
+    pub is_unticked: bool,
 }
 
 /// How long an edit is set aside.
@@ -118,6 +120,6 @@ pub enum Aside {
 
 impl Edit {
     pub(crate) fn new(target: Target, value: String) -> Self {
-        Self { target, value, doubt: None, aside: None, trail: Vec::new() }
+        Self { target, value, doubt: None, aside: None, trail: Vec::new(), is_unticked: false }
     }
 }

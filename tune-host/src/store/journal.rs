@@ -13,7 +13,7 @@ use super::{Key, Lock, Record, Texts, micros};
 use crate::{Error, files};
 
 /// Each format adds fields to the one before, which is read as it is.
-const FORMAT: u64 = 3;
+const FORMAT: u64 = 4;
 /// The last line while no edit is pending, which lets a program start without reading the history.
 const NOTHING_PENDING: &str = "{\"pending\":0}\n";
 /// How much the file may grow, beyond doubling, before it is written afresh.

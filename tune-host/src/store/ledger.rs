@@ -72,17 +72,25 @@ pub(crate) struct Change {
     pub target: Target,
     pub before: String,
     pub after: String,
+    /// Whether there was an unticked edit before, and whether there is one after.
+    pub was_unticked: bool,
+    pub is_unticked: bool,
     /// The edit that it took away, if that was not in force. `before` is then that edit's value.
     pub displaced: Option<Box<(Key, Edit)>>,
 }
 
 impl Change {
     pub fn new(target: Target, before: String, after: String) -> Self {
-        Self { id: target.id(), target, before, after, displaced: None }
+        Self { id: target.id(), target, before, after, was_unticked: false, is_unticked: false, displaced: None }
     }
 
     /// Whether there is nothing to take back.
     pub fn is_none(&self) -> bool {
+        self.keeps_value() && self.was_unticked == self.is_unticked
+    }
+
+    /// Whether it changes no more than a tick.
+    pub fn keeps_value(&self) -> bool {
         self.displaced.is_none() && self.target.rules().same(&self.before, &self.after)
     }
 
@@ -208,7 +216,7 @@ impl Ledger {
             };
             let known = &mut step.changes[at];
             self.history_bytes -= known.bytes();
-            known.after = change.after;
+            (known.after, known.is_unticked) = (change.after, change.is_unticked);
             self.history_bytes += known.bytes();
             has_returned |= known.is_none();
         }
@@ -250,6 +258,11 @@ impl Ledger {
 }
 
 impl Step {
+    /// Only for a step of a ledger.
+    pub fn change_of(&self, id: Id) -> Option<&Change> {
+        self.changes.get(self.changes.binary_search_by_key(&id, |change| change.id).ok()?)
+    }
+
     fn bytes(&self) -> usize {
         self.changes.iter().map(Change::bytes).sum()
     }

@@ -1,4 +1,4 @@
-//! The stored form of a site, with what the journal or a preset says about it. See `docs/formats.md`.
+//! The stored form of a site, with what the journal, a preset or a note says about it. See `docs/formats.md`.
 
 use std::ops::Not;
 use std::sync::Arc;
@@ -57,6 +57,10 @@ pub(crate) struct Row {
     aside: Option<Aside>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     trail: String,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    was_unticked: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    unticked: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<Key>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -70,6 +74,7 @@ impl Row {
             doubt: edit.doubt.clone(),
             aside: edit.aside,
             trail: edit.trail.iter().map(Spot::to_string).collect::<Vec<_>>().join(" "),
+            unticked: edit.is_unticked,
             ..Self::of_target(&edit.target)
         }
     }
@@ -81,6 +86,7 @@ impl Row {
             doubt: self.doubt.take(),
             aside: self.aside,
             trail: self.trail.split_whitespace().flat_map(str::parse).collect(),
+            is_unticked: self.unticked,
             target: self.into_target(),
         })
     }
@@ -96,7 +102,8 @@ impl Row {
     pub(super) fn of_change(change: &Change) -> Self {
         let (before, after) = (Some(change.before.clone()), Some(change.after.clone()));
         let displaced = change.displaced.as_deref().map(|edit| Box::new(Self::of_keyed(edit)));
-        Self { before, after, displaced, ..Self::of_target(&change.target) }
+        let (was_unticked, unticked) = (change.was_unticked, change.is_unticked);
+        Self { before, after, displaced, was_unticked, unticked, ..Self::of_target(&change.target) }
     }
 
     pub(super) fn into_change(mut self) -> Option<Change> {
@@ -105,7 +112,9 @@ impl Row {
             Some(row) => Some(Box::new(row.into_keyed()?)),
             None => None,
         };
+        let ticks = (self.was_unticked, self.unticked);
         let mut change = Change::new(self.into_target(), before, after);
+        (change.was_unticked, change.is_unticked) = ticks;
         change.displaced = displaced;
         Some(change)
     }
@@ -120,7 +129,7 @@ impl Row {
         Some(Written { key: self.key?, removed, inserted, target: self.into_target() })
     }
 
-    fn of_target(target: &Target) -> Self {
+    pub(super) fn of_target(target: &Target) -> Self {
         Self {
             name: String::from(&*target.name),
             value: None,
@@ -147,13 +156,15 @@ impl Row {
             doubt: None,
             aside: None,
             trail: String::new(),
+            was_unticked: false,
+            unticked: false,
             key: None,
             displaced: None,
         }
     }
 
     /// A site can do without a range or a spot that makes no sense.
-    fn into_target(self) -> Target {
+    pub(super) fn into_target(self) -> Target {
         let format = match (self.catalog, self.data || Syntax::named_by(&self.file).is_some()) {
             (true, _) => Format::Catalog,
             (false, true) => Format::Data,

@@ -68,6 +68,18 @@ impl Spelled for HashSet<Id> {
     }
 }
 
+impl Spelled for Id {
+    const NOUN: &str = "an id";
+
+    fn spell(&self) -> String {
+        self.to_string()
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok()
+    }
+}
+
 impl Spelled for Anchor {
     const NOUN: &str = "an anchor";
 

@@ -42,7 +42,7 @@ fn refuses(before: &str, after: &str) {
         matches!(&conflicts[..], [only] if matches!(&only.state, State::Conflict(conflict) if conflict.tuned == "7.5"))
     );
     assert_eq!(sandbox.read("src/a.rs"), unmark(after, None));
-    sandbox.open().apply(&Selection { ids: None, force: true }).unwrap();
+    sandbox.open().apply(&Selection { force: true, ..Selection::default() }).unwrap();
     assert_eq!(sandbox.read("src/a.rs"), unmark(after, Some("7.5")));
 }
 
@@ -409,7 +409,7 @@ fn a_preset_finds_its_literals_however_many_conflicts_were_accepted() {
     project.save_preset("all").unwrap();
     // Only the record of this write says that the two elements did not change places.
     project.set(&[(ids[0], "2.0".to_owned()), (ids[1], "1.0".to_owned())], None).unwrap();
-    project.apply(&Selection { ids: Some([ids[0], ids[1]].into()), force: false }).unwrap();
+    project.apply(&Selection { ids: Some([ids[0], ids[1]].into()), ..Selection::default() }).unwrap();
 
     sandbox.write("src/a.rs", &text(["2.0", "1.0"], "tune!(1.0) * boost"));
     let mut project = sandbox.open();

@@ -75,7 +75,7 @@ fn a_file_with_markers_takes_no_edit_and_gets_it_back() {
             assert!(!sandbox.git(clash));
             let marked = sandbox.read(name);
             notice(&mut running);
-            let force = Selection { ids: None, force: true };
+            let force = Selection { force: true, ..Selection::default() };
             assert_eq!(running.apply(&force).unwrap().written.len(), 0, "{marked}");
             assert!(running.entries().count() <= listed, "{marked}");
 

@@ -64,7 +64,7 @@ fn a_typed_literal_wins_until_its_edit_is_brought_back() {
     assert!(matches!(&entry.state, State::Aside(aside) if aside.tuned == "9.0"));
     assert_eq!(entry.value, "4.0");
 
-    let applied = sandbox.open().apply(&Selection { ids: None, force: true }).unwrap();
+    let applied = sandbox.open().apply(&Selection { force: true, ..Selection::default() }).unwrap();
     assert_eq!((applied.written.len(), applied.conflicts.len()), (0, 0));
     assert_eq!(running.accept(&[entry.id]), Ok(1));
     assert_eq!(sandbox.pending(), ["speed=9.0"]);

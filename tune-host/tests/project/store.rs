@@ -107,7 +107,7 @@ fn applying_some_twins_keeps_the_others_placed() {
     let mut project = sandbox.open();
     let ids: Vec<_> = project.entries().map(|entry| entry.id).collect();
     project.set(&ids.iter().copied().zip(["1", "2", "3"].map(String::from)).collect::<Vec<_>>(), None).unwrap();
-    project.apply(&Selection { ids: Some([ids[0], ids[2]].into()), force: false }).unwrap();
+    project.apply(&Selection { ids: Some([ids[0], ids[2]].into()), ..Selection::default() }).unwrap();
     sandbox.apply();
     assert_eq!(sandbox.read("src/game.rs"), "fn f() { [tune!(1), tune!(2), tune!(3)] }");
 }
@@ -163,6 +163,6 @@ fn a_stored_path_cannot_lead_outside_the_workspace() {
         ".tune/edits.jsonl",
         &sandbox.read(".tune/edits.jsonl").replace("src/game.rs", &file).replace("\"movable\":true,", ""),
     );
-    assert_eq!(sandbox.open().apply(&Selection { ids: None, force: true }).unwrap().conflicts.len(), 1);
+    assert_eq!(sandbox.open().apply(&Selection { force: true, ..Selection::default() }).unwrap().conflicts.len(), 1);
     assert_eq!(outside.read("src/game.rs"), GAME);
 }

@@ -11,6 +11,8 @@ export interface Conflict {
   now: string | null;
   tuned: string;
   forceable: boolean;
+  /** The compiler or the program has refused the value. */
+  rejected?: true;
   /** The line that accepting or forcing would write to. */
   place: { file: string; line: number; code: string } | null;
 }
@@ -18,7 +20,7 @@ export interface Conflict {
 export interface Value {
   id: string;
   name: string;
-  /** The name without the details that tell it from others. Pins and notations are stored under it. */
+  /** The name without the details that tell it from others. */
   shortName?: string;
   /** What a bare literal is combined with, if its name does not say. */
   operand?: string;
@@ -56,6 +58,7 @@ export interface Value {
   catalog?: true;
   text?: { tokens: [name: string, value: string][] | null; lines: string[] };
   rebuild?: true;
+  unticked?: true;
   bypassed?: true;
   captured?: true;
   background?: true;
@@ -87,6 +90,17 @@ export interface RestartStatus {
   buildError: string | null;
   crash: { ending: string; panic: string | null; printed: string | null } | null;
   crashed: string | null;
+  /** Whether the code of the program that has crashed is not the one that last ran. */
+  codeSince: boolean;
+  suspects: Suspect[];
+}
+
+/** A value that was edited since the program last ran. */
+export interface Suspect {
+  id: string;
+  ran: string;
+  tried: string;
+  on: boolean;
 }
 
 /** A part of a listing's text, with its class, its id or its name. */

@@ -23,22 +23,18 @@ export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
       <Literals was={conflict.was} now={conflict.now ?? "gone"} tuned={conflict.tuned} />
       <div class="choices">
         {conflict.forceable && (
-          <>
-            <Button
-              look="primary"
-              title="Put the tuned value in force on this line, and write nothing yet"
-              onClick={() => accept(cell)}
-            >
-              Go on tuning here
-            </Button>
-            <Button
-              look="filled"
-              aria-disabled={applying.value !== "no"}
-              onClick={() => force(cell)}
-            >
-              Write the tuned value
-            </Button>
-          </>
+          <Button
+            look="primary"
+            title="Put the tuned value in force on this line, and write nothing yet"
+            onClick={() => accept(cell)}
+          >
+            Go on tuning here
+          </Button>
+        )}
+        {conflict.forceable && !conflict.rejected && (
+          <Button look="filled" aria-disabled={applying.value !== "no"} onClick={() => force(cell)}>
+            Write the tuned value
+          </Button>
         )}
         <Button look="filled" onClick={() => reset([cell])}>
           Drop the edit

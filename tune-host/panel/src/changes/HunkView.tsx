@@ -1,11 +1,11 @@
 import { Fragment, type VNode } from "preact";
 import type { Hunk } from "../api/types";
-import { ownName } from "../state/rows";
+import { byRow } from "../state/rows";
 import { isTicked, tick } from "../state/ticks";
 import type { Cell } from "../state/values";
 import { compareLines, diff } from "./diff";
 
-/** The edits on one line, each with its tick, and what Apply makes of that line. */
+/** The edits on one line, with a tick for each row, and what Apply makes of that line. */
 export function HunkView({ hunk, cells }: { hunk: Hunk; cells: readonly Cell[] }): VNode {
   const chosen = cells.filter(isTicked).length;
   const isPart = (part: Hunk): boolean => part.ids.some((id) => hunk.ids.includes(id));
@@ -13,14 +13,14 @@ export function HunkView({ hunk, cells }: { hunk: Hunk; cells: readonly Cell[] }
   return (
     <div class="hunk">
       <div class="ticks">
-        {cells.map((cell) => (
-          <label key={cell.id}>
+        {byRow(cells, (cell) => cell.id).map(({ row, items }) => (
+          <label key={row.key}>
             <input
               type="checkbox"
-              checked={isTicked(cell)}
-              onChange={(event) => tick(cell, event.currentTarget.checked)}
+              checked={items.every(isTicked)}
+              onChange={(event) => tick(items, event.currentTarget.checked)}
             />
-            <span class="clipped">{ownName(cell.reported.peek())}</span>
+            <span class="clipped">{row.name}</span>
           </label>
         ))}
         <span class="clipped place">

@@ -47,9 +47,8 @@ export function watchDiff(): () => void {
 async function fetchDiff(): Promise<Diff> {
   const hunks = async (body?: object): Promise<Hunk[]> =>
     (await call<{ hunks: Hunk[] }>("diff", body)).hunks;
-  const all = changed.peek().size ? await hunks() : [];
-  const ids = ticked.peek().map((cell) => cell.id);
-  return { all, ticked: ids.length < writable.peek().length ? await hunks({ ids }) : all };
+  const all = changed.peek().size ? await hunks({ unticked: true }) : [];
+  return { all, ticked: ticked.peek().length < writable.peek().length ? await hunks() : all };
 }
 
 export interface Piece {

@@ -10,8 +10,6 @@ export interface Notation {
   /** What floats are at full strength: `255`, or `255/1` where alpha differs. Else empty.
    * In a space with a hue, it is a full turn of that. */
   readonly scale: string;
-  /** Whether it follows from what Apply never changes. If not, it has to be remembered. */
-  readonly settled: boolean;
   /** What the source says of the notation. A remembered one holds while this stays the same. */
   readonly shape: string;
   /** The orders and scales that the source's literals allow. */
@@ -73,7 +71,6 @@ function components(first: Value, values: readonly Value[], choice: Choice): Not
   return {
     order,
     scale,
-    settled: floats.length === 0 || (first.max !== undefined && +first.max <= 1),
     shape: `${call.slice(-60)}(${values.map(({ kind }) => kind)})`,
     orders,
     scales,
@@ -110,7 +107,6 @@ function withHue(
   return {
     order,
     scale,
-    settled: false,
     shape: `${call.slice(-60)}(${values.map(({ kind }) => kind)})`,
     orders: [order],
     scales,
@@ -170,7 +166,6 @@ function packed(value: Value, choice: Choice): Notation | undefined {
   return {
     order,
     scale: "",
-    settled: isShort || withAlpha !== undefined,
     shape: `packed(${[...new Set(spelled)]})`,
     orders,
     scales: [],
@@ -189,7 +184,6 @@ function spelledOut(value: Value): Notation | undefined {
   return {
     order,
     scale: "",
-    settled: true,
     shape: "text",
     orders: [order],
     scales: [],

@@ -1,11 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import { call, reasonOf } from "../api/client";
+import type { Suspect } from "../api/types";
 import { command } from "../state/commands";
 import { afterEdits } from "../state/edits";
 import { announce } from "../state/notice";
 import { rows } from "../state/rows";
-import { connection, revision, status } from "../state/session";
-import { cells } from "../state/values";
+import { connection, status } from "../state/session";
 import { waitingIds } from "../state/waiting";
 
 /** `null` unless some program can be restarted. */
@@ -26,14 +26,6 @@ export const isBusy = computed(
 export const waiting = computed(() => {
   const ids = waitingIds.value;
   return rows.value.filter((row) => row.cells.some((cell) => ids.has(cell.id))).length;
-});
-
-/** Whether an edit, and not only the code, may be why a build has failed. */
-export const waitsForBuild = computed(() => {
-  // One signal for all values, which may be thousands.
-  void revision.value;
-  const values = cells.value.map((cell) => cell.reported.peek());
-  return values.some((value) => value.waiting && value.effect === "rebuild");
 });
 
 /** Restarts the programs that wait, or all if none does. */
@@ -65,6 +57,13 @@ async function ask(body: { program?: string; ifNeeded?: true }): Promise<void> {
   }
 }
 
-export async function undoAndRestart(): Promise<void> {
-  if (!isBusy.value && (await command("undo"))) await restart();
+export async function switchSuspects(suspects: readonly Suspect[], on: boolean): Promise<boolean> {
+  const ids = suspects.map((suspect) => suspect.id);
+  return (await command("suspects", { ids, on })) !== undefined;
+}
+
+/** Starts again with the values that last ran. */
+export async function goBack(): Promise<void> {
+  const suspects = restartStatus.value?.suspects ?? [];
+  if (!isBusy.value && (await switchSuspects(suspects, false))) await restart();
 }

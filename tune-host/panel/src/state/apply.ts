@@ -63,6 +63,7 @@ function report({ applied, files, notes = [], failures = [] }: Applied, conflict
     text += ` ${counted(conflicts, "conflict")} left to settle.`;
     changesOpen.value = true;
   }
-  const tone = failures.length > 0 ? "failed" : notes.length > 0 ? "noted" : "done";
+  const isPlain = applied > 0 && conflicts === 0 && notes.length === 0;
+  const tone = failures.length > 0 ? "failed" : isPlain ? "done" : "noted";
   announce([text, ...failures, ...notes].join("\n"), tone);
 }

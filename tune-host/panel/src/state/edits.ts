@@ -1,4 +1,4 @@
-import { batch, signal } from "@preact/signals";
+import { batch } from "@preact/signals";
 import { call, NOT_CONNECTED, Refusal, reasonOf } from "../api/client";
 import type { Value } from "../api/types";
 import { enqueue } from "./queue";
@@ -33,9 +33,6 @@ let unsent: Write | null = null;
 const newestWrite = new Map<Cell, Write>();
 const awaitingEcho = new Map<Cell, () => void>();
 let burst: { owner: unknown; gesture: Gesture; time: number } | null = null;
-
-/** The values of the latest edit, from the moment that it is made. */
-export const lastEdited = signal<readonly Cell[]>([]);
 
 export function beginGesture(): Gesture {
   const key = Math.random().toString(36).slice(2);
@@ -88,7 +85,6 @@ function write(gesture: string, assignments: Assignment[]): Promise<Outcome> {
   }
   const pending = unsent;
   batch(() => {
-    lastEdited.value = assignments.map(([cell]) => cell);
     for (const [cell, plain] of assignments) {
       pending.values.set(cell, plain);
       newestWrite.set(cell, pending);

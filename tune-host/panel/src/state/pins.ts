@@ -1,35 +1,14 @@
 import { computed, effect } from "@preact/signals";
-import type { Pin } from "../api/types";
 import { command } from "./commands";
 import { browserPins } from "./preferences";
-import { type Row, rows } from "./rows";
+import { byRow, type Row, rows } from "./rows";
 import { connection, pins } from "./session";
 
 /** The keys of the pinned rows, each with the ids of the pins that lead to it. */
 export const pinned = computed((): ReadonlyMap<string, string[]> => {
-  const found = new Map<string, string[]>();
-  if (pins.value.length === 0) return found;
-  const byId = new Map<string, Row>();
-  const byName = new Map<string, Row | null>();
-  for (const row of rows.value) {
-    for (const cell of row.cells) {
-      const value = cell.reported.peek();
-      const name = fullName({ ...value, name: value.shortName ?? value.name });
-      byId.set(cell.id, row);
-      byName.set(name, byName.has(name) && byName.get(name) !== row ? null : row);
-    }
-  }
-  for (const pin of pins.value) {
-    // A value whose statement has changed has another id, but may be the only one of its name.
-    const row = byId.get(pin.id) ?? byName.get(fullName(pin));
-    if (row) found.set(row.key, [...(found.get(row.key) ?? []), pin.id]);
-  }
-  return found;
+  const groups = byRow(pins.value, (pin) => pin.id);
+  return new Map(groups.map(({ row, items }) => [row.key, items.map((pin) => pin.id)]));
 });
-
-function fullName({ file, scope, name }: Pin): string {
-  return `${file}\n${scope}\n${name}`;
-}
 
 export function togglePin(row: Row): void {
   const ids = pinned.value.get(row.key);

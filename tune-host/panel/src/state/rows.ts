@@ -41,6 +41,19 @@ export const partsById = computed(() => {
   return parts;
 });
 
+/** Gathers things that are about values under the rows of those values. */
+export function byRow<Item>(
+  items: readonly Item[],
+  idOf: (item: Item) => string,
+): { row: Row; items: Item[] }[] {
+  const groups = new Map<Row, Item[]>();
+  for (const item of items) {
+    const row = partsById.value.get(idOf(item))?.row;
+    if (row) groups.set(row, [...(groups.get(row) ?? []), item]);
+  }
+  return [...groups].map(([row, own]) => ({ row, items: own }));
+}
+
 function rowOf(key: string, parts: [Cell, ...Cell[]]): Row {
   const place = parts[0].reported.peek();
   const { row } = place;

@@ -1,32 +1,27 @@
-import { computed } from "@preact/signals";
-import type { Value } from "../api/types";
-import { keptInTab } from "./preferences";
-import { type Cell, cells, changed } from "./values";
+import { computed, signal } from "@preact/signals";
+import { command } from "./commands";
+import { type Cell, changed } from "./values";
 
-type Untick = Pick<Value, "id" | "file" | "line" | "name" | "source" | "row">;
-
-/** Only the user ticks a value again: a drag may pass through the source's value, and drop the edit. */
-const unticks = keptInTab<readonly Untick[]>("unticked", []);
-
-const ids = computed(() => new Set(cells.value.map((cell) => cell.id)));
-
-function isFor(untick: Untick, cell: Cell): boolean {
-  if (ids.value.has(untick.id)) return untick.id === cell.id;
-  // A value whose statement has changed has another id.
-  const { file, line, name, source, row } = cell.reported.peek();
-  if (file !== untick.file || source !== untick.source || row?.part !== untick.row?.part)
-    return false;
-  return name === untick.name || line === untick.line;
-}
+/** The ticks that the user has just set, until the host has them. */
+const onTheWay = signal<ReadonlyMap<Cell, boolean>>(new Map());
+/** How long such a tick waits for the stream, which skips it if another tab followed. */
+const ECHO_MS = 1000;
 
 export function isTicked(cell: Cell): boolean {
-  return !unticks.value.some((untick) => isFor(untick, cell));
+  return onTheWay.value.get(cell) ?? !cell.reported.value.unticked;
 }
 
-export function tick(cell: Cell, on: boolean): void {
-  const others = unticks.value.filter((untick) => !isFor(untick, cell));
-  const { id, file, line, name, source, row } = cell.reported.value;
-  unticks.value = on ? others : [...others, { id, file, line, name, source, row }];
+/** Sets the tick of one row's edits. */
+export async function tick(cells: readonly Cell[], on: boolean): Promise<void> {
+  onTheWay.value = new Map([...onTheWay.value, ...cells.map((cell) => [cell, on] as const)]);
+  const isStored = await command("tick", { ids: cells.map((cell) => cell.id), on });
+  const isEchoed = (): boolean => cells.every((cell) => !cell.reported.peek().unticked === on);
+  const deadline = performance.now() + ECHO_MS;
+  while (isStored && !isEchoed() && performance.now() < deadline) {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  const others = [...onTheWay.value].filter(([cell, is]) => !cells.includes(cell) || is !== on);
+  onTheWay.value = new Map(others);
 }
 
 /** The edits that have a tick to set: all but conflicts and those that were set aside. */

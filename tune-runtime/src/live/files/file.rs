@@ -36,8 +36,8 @@ pub struct Report {
     missing: Vec<String>,
     /// Whether any of the above has changed since the host was told.
     is_news: bool,
-    /// What the host was last told.
-    reading: Option<Reading>,
+    /// The version and the reading that the host was last told.
+    told: Option<(u64, Reading)>,
     /// Whether the host was asked to supply the file.
     is_requested: bool,
 }
@@ -91,18 +91,20 @@ impl File {
 
     /// What the host has yet to hear.
     pub(super) fn report(&self, is_new_host: bool) -> Option<FileReport> {
-        let is_current = self.last_read.load(SeqCst) >= self.version.load(SeqCst);
+        let version = self.version.load(SeqCst);
+        let is_current = self.last_read.load(SeqCst) >= version;
         let reading = Reading { is_current, activity: self.pulse.activity(), ..Reading::JUST_READ };
         let mut report = lock(&self.report);
-        let is_news = std::mem::take(&mut report.is_news) || report.reading != Some(reading) || is_new_host;
+        let is_news = std::mem::take(&mut report.is_news) || report.told != Some((version, reading)) || is_new_host;
         if !is_news || report.real.as_os_str().is_empty() {
             return None;
         }
-        report.reading = Some(reading);
+        report.told = Some((version, reading));
         Some(FileReport {
             path: self.id.path.display().to_string(),
             real: report.real.display().to_string(),
             format: self.format,
+            version,
             reading,
             problem: report.problem.as_ref().map(|(problem, text)| (problem.clone(), text.to_string())),
             notes: std::mem::take(&mut report.notes),

@@ -1,0 +1,40 @@
+import type { VNode } from "preact";
+import type { Suspect } from "../api/types";
+import { byRow } from "../state/rows";
+import { readable } from "../text/template";
+import { switchSuspects } from "./state";
+
+/** The edits since the program last ran, with a switch for each row. */
+export function Suspects({ suspects }: { suspects: readonly Suspect[] }): VNode {
+  return (
+    <ul class="suspects" aria-label="Edits since it last ran">
+      {byRow(suspects, (suspect) => suspect.id).map(({ row, items }) => {
+        const isOn = items.some((suspect) => suspect.on);
+        const spell = (which: "ran" | "tried"): string =>
+          row.cells
+            .map(
+              ({ id, reported }) =>
+                items.find((one) => one.id === id)?.[which] ?? reported.value.value,
+            )
+            .map(readable)
+            .join(", ");
+        return (
+          <li key={row.key}>
+            <button
+              type="button"
+              class="switch"
+              role="switch"
+              aria-label={`Edit of ${row.name}`}
+              aria-checked={isOn}
+              onClick={() => switchSuspects(items, !isOn)}
+            />
+            <span class="clipped">{row.name}</span>
+            <code class="clipped muted">
+              {spell("ran")} → {spell("tried")}
+            </code>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
