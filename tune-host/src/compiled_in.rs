@@ -1,11 +1,11 @@
-//! What an `--auto` build writes into a program about the literals that it had to leave constant.
+//! What an `--auto` build writes into a program about its files, and the literals that it had to leave constant.
 
 use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use tune_source::Id;
 
-/// Each of a program's files that has such literals, with the edits that were compiled in there, by id.
+/// Each of a program's files, with the edits that were compiled in there, by id.
 #[derive(Debug, Default, Deserialize, Serialize)]
 pub struct CompiledIn(pub BTreeMap<String, BTreeMap<String, String>>);
 

@@ -1,6 +1,6 @@
 //! A scanned file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -59,6 +59,8 @@ pub struct Document {
     pub sites: Vec<Site>,
     /// The enums that it declares with `#[derive(Choice)]`.
     pub enums: Vec<Choices>,
+    /// The constants, variables and fields that it divides by.
+    pub divisors: HashSet<Arc<str>>,
     /// Whether every bracket and quote is closed. If not, somebody is still typing.
     pub is_whole: bool,
     pub(crate) index: Index,
@@ -111,13 +113,15 @@ impl Document {
     ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
         let blame_merge = |problem| merge::opening(&text).map_or(problem, |offset| merge::describe(&text, offset));
-        let Scan { sites, enums, index, is_whole, additions } = scanner(&text, &line_starts).map_err(blame_merge)?;
+        let Scan { sites, enums, divisors, index, is_whole, additions } =
+            scanner(&text, &line_starts).map_err(blame_merge)?;
         let document = Self {
             text,
             format,
             syntax,
             sites,
             enums,
+            divisors,
             is_whole,
             index,
             line_starts,

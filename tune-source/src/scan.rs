@@ -1,6 +1,6 @@
 //! What the scanners of all formats give, and how they find lines and columns.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::formats::Addition;
@@ -11,6 +11,7 @@ use crate::site::{Choices, Site};
 pub(crate) struct Scan {
     pub sites: Vec<Site>,
     pub enums: Vec<Choices>,
+    pub divisors: HashSet<Arc<str>>,
     pub index: Index,
     pub is_whole: bool,
     /// How each key that a catalog lacks would be added.

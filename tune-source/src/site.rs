@@ -41,6 +41,8 @@ pub struct Site {
     pub row: Option<Box<Row>>,
     /// Whether a minus sign would need parentheses, as in `2.0f32.powi(2)`.
     pub binds_tightly: bool,
+    /// Whether something is divided by it where it stands, as in `frame / 6` or `step_by(2)`.
+    pub is_divisor: bool,
     /// What it is recognised by after the file has changed.
     pub anchor: Anchor,
     /// The same in two versions of a file if only live values of its item differ. See [`crate::build_key`].

@@ -8,7 +8,6 @@ use tune_source::Id;
 use tune_source::patch::Patch;
 
 use super::crates;
-use super::plan::Plan;
 use crate::survey::Survey;
 
 /// A pending edit, at a site of the survey.
@@ -22,12 +21,11 @@ pub struct Edit {
 }
 
 /// What the crate with this root file tells a host. It changes only when the crate is compiled again anyway.
-pub fn compiled_in(survey: &Survey, plan: &Plan, edits: &[Vec<&Edit>], root: usize) -> CompiledIn {
+pub fn compiled_in(survey: &Survey, edits: &[Vec<&Edit>], root: usize) -> CompiledIn {
     let linked = crates::linked_by(survey, root);
     let mut compiled_in = CompiledIn::default();
     for (index, file) in survey.files.iter().enumerate() {
-        let may_be_fixed = !plan.fixed[index].is_empty() || !plan.structural[index].is_empty();
-        if may_be_fixed && file.roots.iter().any(|root| linked.contains(root)) {
+        if file.roots.iter().any(|root| linked.contains(root)) {
             let values = edits[index].iter().map(|edit| (edit.id.to_string(), edit.value.clone()));
             compiled_in.0.insert(file.name.clone(), values.collect());
         }

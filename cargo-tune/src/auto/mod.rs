@@ -140,7 +140,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
         Ending::Built(plan, verdict) => {
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             let [is_built, is_optimised] = [&verdict.roots, &verdict.optimised_roots].map(|it| built_files(survey, it));
-            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &is_built)?;
+            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &build.wanted, &is_built)?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;
@@ -190,7 +190,7 @@ impl Rewriter for Build<'_> {
         }
         let edits: Vec<Vec<Patch>> =
             of_files.iter().map(|edits| edits.iter().map(|edit| edit.patch.clone()).collect()).collect();
-        let compiled_in = |root| fixed::compiled_in(survey, &plan, &of_files, root);
+        let compiled_in = |root| fixed::compiled_in(survey, &of_files, root);
         let patches = marking::patches(survey, &plan, &edits, &compiled_in, &self.kit.hash());
         self.edits = edits;
         let verdict = self.compile_mirror(&patches)?;

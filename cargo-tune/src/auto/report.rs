@@ -7,10 +7,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tune_host::store::{List, Listed, Lock};
+use tune_host::store::{Covered, List, Listed, Lock};
 use tune_host::{Workspace, files};
 
 use super::plan::Plan;
+use super::wanted::Wanted;
 use crate::compiler::Rejection;
 use crate::conversion::Subject;
 use crate::survey::Survey;
@@ -76,7 +77,7 @@ impl Report {
     }
 
     /// Records a build that succeeded. `is_built` says which files were part of it.
-    pub fn save(mut self, survey: &Survey, plan: &Plan, is_built: &[bool]) -> Result<Summary> {
+    pub fn save(mut self, survey: &Survey, plan: &Plan, wanted: &Wanted, is_built: &[bool]) -> Result<Summary> {
         let mut entries: Vec<Vec<(usize, String, &String)>> = vec![Vec::new(); survey.files.len()];
         for (&id, reason) in &plan.conversion.left {
             entries[id.file].push((survey.constant(id).span.start, survey.constant(id).full_name(), reason));
@@ -110,6 +111,9 @@ impl Report {
             }
             listed.save(&lock, &folder, list)?;
         }
+        let mut covered = if has_host { Covered::load(&folder) } else { Covered::default() };
+        cover(&mut covered, survey, plan, wanted, is_built);
+        covered.save(&lock, &folder)?;
         files::write(&path, &serde_json::to_string(&self)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
         let built = plan.sites.iter().zip(is_built).filter(|(_, is_built)| **is_built);
@@ -127,6 +131,19 @@ fn list_of(survey: &Survey, sites: &[Vec<usize>], is_built: &[bool]) -> Listed {
         }
     }
     listed
+}
+
+/// Notes the files in which a literal that is added can be listed before the next build.
+fn cover(covered: &mut Covered, survey: &Survey, plan: &Plan, wanted: &Wanted, is_built: &[bool]) {
+    for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
+        covered.0.remove(&file.name);
+        if wanted.has_all_of(index) && file.is_in_program {
+            let is_listed =
+                |site: &usize| [&plan.sites, &plan.fixed].iter().any(|of| of[index].binary_search(site).is_ok());
+            let sites = file.document.sites.iter().enumerate();
+            covered.add(&file.name, sites.filter(|(site, _)| !is_listed(site)).map(|(_, site)| site));
+        }
+    }
 }
 
 pub struct Summary {

@@ -57,6 +57,11 @@ impl Wanted {
         self.only.as_ref().is_none_or(|only| only.contains(&(file, site)))
     }
 
+    /// Whether every value of a file is asked for, also one that is yet to be written.
+    pub fn has_all_of(&self, file: usize) -> bool {
+        self.files[file] && self.only.is_none()
+    }
+
     /// Whether a listed site is to be live even if it is structural.
     pub fn insists_on(&self, file: &File, site: usize) -> bool {
         let id = || file.document.sites[site].anchor.id(&file.name).to_string();

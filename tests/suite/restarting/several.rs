@@ -19,6 +19,12 @@ fn restarted(api: &Api, body: Value) -> Value {
     api.post("/api/restart", body).expect(200)["programs"].clone()
 }
 
+/// The names of the values that are in no running program.
+fn elsewhere(api: &Api) -> Vec<String> {
+    let values = api.values().into_iter().filter(|value| value["elsewhere"] == true);
+    values.map(|value| value["name"].as_str().unwrap().to_owned()).collect()
+}
+
 #[test]
 fn those_that_wait_are_restarted_and_any_can_be() {
     let project = Project::plain("");
@@ -56,8 +62,16 @@ fn those_that_wait_are_restarted_and_any_can_be() {
     client.tell("boo");
     eventually(|| status(&api)["crashed"].clone(), json!(client_name));
     assert_mentions(status(&api)["crash"]["panic"].as_str().unwrap(), &["client is upset"]);
+    assert_eq!(elsewhere(&api), [""; 0], "a program that has crashed keeps its rows");
     assert_eq!(restarted(&api, json!({})), json!([client_name]));
     drop(panel);
+
+    assert_eq!(client.show(), "11, 2");
+    client.finish();
+    eventually(|| elsewhere(&api), ["client_SLOTS", "client_size"].map(String::from).to_vec());
+    let mut client = run(&client_name);
+    eventually(|| status(&api)["programs"].clone(), json!([server_name, client_name]));
+    assert_eq!(elsewhere(&api), [""; 0]);
 
     // The client's command becomes the host.
     assert_eq!([server.show(), client.show()], ["10 3", "11, 2"]);

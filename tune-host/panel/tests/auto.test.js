@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 import { AutoProject } from "./support/project.js";
 import { scenariosOn } from "./support/suite.js";
@@ -21,6 +22,18 @@ const GRAVITY: f32 = 9.5;
 `;
 
 const scenario = scenariosOn("bare", () => new AutoProject("bare", { "src/main.rs": main }));
+
+scenario("a saved literal gets a row that shows its code", async ({ panel, page, project }) => {
+  const added = "fn blink(frame: u32) {\n    if frame / 6 > frame {}\n    update(2.0 / 60.0);\n}\n";
+  project.write("src/main.rs", main + added);
+  const code = ["if frame / 6 > frame", "update(2.0 / 60.0)", "update(2.0 / 60.0)"];
+  await panel.lists(["GRAVITY", "speed", "bonus", ...code]);
+  assert.deepEqual(await page.locator(".name mark").allTextContents(), ["6", "2.0", "60.0"]);
+  await panel.row("frame /").getByRole("img", { name: "Added since the build" }).waitFor();
+
+  await panel.drag(panel.row("frame /").locator(".slider"), [0.5, 0.5], [-0.5, 0.5]);
+  await panel.shows("frame /", "1");
+});
 
 scenario("constants and read values come first, and zeros stay folded", async (given) => {
   const { panel, program, project } = given;
@@ -93,16 +106,20 @@ fn main() {
 }
 `;
 
+const tool = 'const BRUSH: u8 = 3;\nfn main() {\n    println!("{}", BRUSH);\n}\n';
+
 const paintedScenario = scenariosOn(
   "painted",
-  () => new AutoProject("painted", { "src/main.rs": painted }),
+  () => new AutoProject("painted", { "src/main.rs": painted, "src/bin/painted_tool.rs": tool }),
 );
 
 paintedScenario("a bare colour has its picker, and namesakes are told apart", async (given) => {
   const { panel, page, project } = given;
-  await panel.lists(["sky", "middle", "middle", "total"]);
-  await panel.row("total").getByText("middle *", { exact: true }).waitFor();
-  await panel.row("middle · sky[_] *").getByText("sky[_] *", { exact: true }).waitFor();
+  await panel.lists(["sky", "middle", "middle", "total", "BRUSH"]);
+  await panel.button("In other programs 1").waitFor();
+  const code = (name) => panel.row(name).locator(".subtitle").textContent();
+  assert.equal(await code("total"), "middle * 4.0");
+  assert.equal(await code("middle · sky[_] *"), "sky[0] / 2.0 + sky[1] * 3.0");
 
   await panel.button("Colour picker for sky").click();
   await page.getByLabel("sky hex").fill("#ff6600");

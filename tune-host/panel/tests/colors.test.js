@@ -68,6 +68,8 @@ test("other numbers get no picker", () => {
     valuesOf("Color::hwb", "210.0, 0.4, 0.5"),
     valuesOf("Color::lch", "0.7, 0.1, 30.0"),
     valuesOf("hsl", "210.0, 40.0, 50.0"),
+    valuesOf("color_ramp", "0.5, 0.2, 0.9"),
+    valuesOf("ColorCurve::new", "0.5, 0.2, 0.9"),
     valuesOf("mask", "0xFF6600"),
     valuesOf("color_count", "256"),
   ]) {

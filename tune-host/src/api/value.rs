@@ -18,6 +18,8 @@ pub struct Value<'a> {
     short_name: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     operand: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caption: Option<&'a str>,
     file: &'a str,
     line: u32,
     column: u32,
@@ -82,6 +84,9 @@ pub struct Value<'a> {
     pub(crate) bypassed: bool,
     #[serde(skip_serializing_if = "Not::not")]
     pub(crate) rebuild: bool,
+    /// Whether it is in none of the programs that run.
+    #[serde(rename = "elsewhere", skip_serializing_if = "Not::not")]
+    pub(crate) is_elsewhere: bool,
 }
 
 /// What an edit needs to take its full effect.
@@ -161,13 +166,14 @@ impl<'a> Value<'a> {
         let target = &entry.target;
         let options = &target.options;
         let range = options.range.as_ref();
-        let (least, most) = entry.caption.as_ref().filter(|_| range.is_none()).map(|it| it.bounds).unwrap_or_default();
+        let (least, most) = if range.is_none() { bounds(entry) } else { (None, None) };
         let has_choices = target.kind == Kind::Choice || !options.choices.is_empty();
         let mut value = Self {
             id: entry.id.to_string(),
             name: entry.name(),
             short_name: Some(&*target.name).filter(|name| *name != entry.name()),
             operand: entry.caption.as_ref().and_then(|caption| caption.operand.as_deref()),
+            caption: entry.caption.as_ref().and_then(|caption| caption.shown.as_deref()),
             file: &target.file,
             line: target.line,
             column: target.column,
@@ -205,6 +211,7 @@ impl<'a> Value<'a> {
             dormant: false,
             bypassed: false,
             rebuild: false,
+            is_elsewhere: false,
         };
         if let Some(place) = &entry.place {
             let (document, site) = (&*place.file.document, place.site());
@@ -242,6 +249,15 @@ impl<'a> Row<'a> {
     fn new(row: &'a tune_source::Row, file: &str, document: &Document) -> Self {
         let id = document.sites[row.first].anchor.id(file).next();
         Self { id: id.to_string(), name: &row.name, part: &row.part, call: &row.call }
+    }
+}
+
+/// The limits of a control, where none are declared.
+fn bounds(entry: &Entry) -> (Option<&'static str>, Option<&'static str>) {
+    match entry.target.source.parse::<i128>() {
+        Ok(1..) if entry.is_divisor && entry.target.kind == Kind::Int => (Some("1"), None),
+        Ok(..=-1) if entry.is_divisor && entry.target.kind == Kind::Int => (None, Some("-1")),
+        _ => entry.caption.as_ref().map(|caption| caption.bounds).unwrap_or_default(),
     }
 }
 

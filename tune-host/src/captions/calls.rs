@@ -14,6 +14,8 @@ use crate::store::Parameters;
 
 /// How far a function's parameters, or an `impl`'s brace, can be from its keyword, in tokens.
 const REACH: usize = 256;
+/// The most tokens of a call's generic arguments.
+const MAX_GENERICS: usize = 32;
 
 /// What stands before the bracket of a call, a macro or a struct.
 pub struct Callee<'a> {
@@ -29,7 +31,7 @@ pub struct Callee<'a> {
 impl<'a> Callee<'a> {
     pub fn before(tokens: &Tokens<'a>, open: usize) -> Option<Self> {
         let is_macro = tokens.before(open) == "!";
-        let at = open.checked_sub(1 + usize::from(is_macro))?;
+        let at = turbofish_before(tokens, open).unwrap_or(open).checked_sub(1 + usize::from(is_macro))?;
         let name = tokens.text(at);
         let fits_bracket = match tokens.text(open) {
             "(" => true,
@@ -49,16 +51,32 @@ impl<'a> Callee<'a> {
         self.owner.map_or_else(|| self.name.to_owned(), |owner| format!("{owner}::{}", self.name))
     }
 
+    /// The names of its parameters. The first of `known` to know the call is believed.
+    pub fn parameters<'b>(&self, arguments: usize, known: [&'b Parameters; 2]) -> Option<&'b Vec<String>> {
+        let key = self.key(arguments);
+        known.iter().find_map(|known| known.of(&key)).filter(|_| !self.is_macro)
+    }
+
     pub fn key(&self, arguments: usize) -> String {
         format!("{}{}/{arguments}", if self.is_method { "." } else { "" }, self.title())
     }
+}
+
+/// The `::` of the `::<u8>` that ends before `end`.
+fn turbofish_before(tokens: &Tokens<'_>, end: usize) -> Option<usize> {
+    let last = end.checked_sub(1).filter(|&last| tokens.text(last) == ">")?;
+    let is_start = |&at: &usize| tokens.text(at) == "::" && tokens.text(at + 1) == "<";
+    (last.saturating_sub(MAX_GENERICS)..last)
+        .rev()
+        .filter(is_start)
+        .find(|at| tokens.after_generics(at + 1, end) == end)
 }
 
 /// The keys of the calls that have several arguments, with a literal in one of them.
 pub fn wanted_parameters(document: &Document) -> HashSet<String> {
     let mut keys = HashSet::new();
     let Ok(tokens) = Tokens::new(&document.text) else { return keys };
-    let nesting = Nesting::new(&tokens);
+    let nesting = Nesting::new(&tokens, &document.sites);
     for site in document.sites.iter().filter(|site| super::is_captioned(site)) {
         let mut piece = nesting.piece(nesting.tokens_of(site).start);
         while let Some(open) = piece.open.filter(|&open| tokens.text(open) != "{") {

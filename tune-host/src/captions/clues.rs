@@ -11,17 +11,25 @@ use super::operand;
 use crate::store::Parameters;
 
 /// How many kinds of detail there are.
-pub const DETAILS: usize = 6;
+pub const DETAILS: usize = 9;
 /// How many brackets outwards are looked at.
 const DEPTH: usize = 12;
 /// How far into a statement its `=` or `=>` is looked for, and how far back a block's `if`, in words and brackets.
 const REACH: usize = 32;
+/// How far a statement is searched for a string, in tokens.
+const MAX_STATEMENT: usize = 96;
+/// The most characters of a comment that a name quotes.
+const MAX_COMMENT: usize = 32;
 const ASSIGNMENTS: [&str; 9] = ["=", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|="];
 
 pub struct Clues {
-    /// Its shortest name.
-    pub name: Option<String>,
-    /// What could tell it from others of that name, the most telling first. The first is its operand.
+    /// The constant, variable, field or parameter that it goes into.
+    pub purpose: Option<Purpose>,
+    /// The call whose only argument it is, if it has no purpose.
+    pub call: Option<String>,
+    /// What it is combined with.
+    pub operand: Option<String>,
+    /// What could tell it from others of its name, the most telling first.
     pub details: [Option<String>; DETAILS],
     /// Whether it is the value of a constant or a field.
     pub is_declared: bool,
@@ -29,12 +37,18 @@ pub struct Clues {
     pub is_index: bool,
 }
 
+pub struct Purpose {
+    pub name: String,
+    /// The code that gives it its value. If that is more than the literal, the name says only part.
+    pub value: Range<usize>,
+}
+
 /// One thing that a literal stands in.
 enum Clue {
     /// A constant, binding, field or assignment.
-    Label { name: String, is_declared: bool },
-    /// `part` is the parameter, where there are several.
-    Call { title: String, part: Option<String> },
+    Label { name: String, is_declared: bool, value: Range<usize> },
+    /// `part` is the parameter, where there are several. `value` is the argument, if that has a name.
+    Call { title: String, part: Option<String>, value: Option<Range<usize>> },
     /// An element of a tuple or an array.
     Element(usize),
     /// A struct's type, an arm's pattern, or the `if` that chooses a value.
@@ -48,8 +62,7 @@ impl Clues {
     pub fn gather(nesting: &Nesting<'_>, subject: Range<usize>, parameters: [&Parameters; 2]) -> Self {
         let tokens = nesting.tokens;
         let mut steps = climb(nesting, subject.start, parameters);
-        let mut operand = operand::describe(nesting, &subject);
-        let is_whole = operand.is_none();
+        let is_whole = !operand::is_operand(tokens, &subject);
         let is_index = tokens.before(subject.start) == "["
             && tokens.text(subject.end) == "]"
             && !tokens.starts_operand(subject.start - 1);
@@ -64,6 +77,10 @@ impl Clues {
         let part = inner.iter().position(has_part);
         let call = inner.iter().position(|step| matches!(step, Clue::Call { .. }));
 
+        let value = match (part.map(|part| &steps[part]), label.map(|label| &steps[label])) {
+            (Some(Clue::Call { value: Some(value), .. }), _) | (_, Some(Clue::Label { value, .. })) => value.clone(),
+            _ => nesting.statement(subject.start).tokens.clone(),
+        };
         let name = match (label, part, call) {
             (Some(label), Some(part), _) => {
                 let name = steps.remove(label).text();
@@ -73,41 +90,42 @@ impl Clues {
             }
             (Some(label), None, _) => Some(steps.remove(label).text()),
             (None, Some(part), _) if matches!(steps[part], Clue::Call { .. }) => Some(steps.remove(part).text()),
-            (None, _, Some(call)) if is_whole => {
-                let index = part.filter(|&part| part < call).map(|part| steps[part].take_part());
-                Some(steps.remove(call).text() + &index.unwrap_or_default())
-            }
-            _ if is_index => {
-                let open = subject.start - 1;
-                Some(nesting.quote(operand::start_before(tokens, open)..subject.end + 1))
-            }
-            // A colour or a vector is better known by its constructor.
-            _ if is_whole && tokens.is(subject.end - 1, TokenKind::Close) => None,
-            _ if is_whole => steps.iter().position(Clue::is_case).map(|first| steps.remove(first).text()),
-            _ => operand.take(),
+            _ => None,
         };
+        let purpose = name.map(|name| Purpose { name, value });
+        let call =
+            call.filter(|_| purpose.is_none() && is_whole && part.is_none()).map(|call| steps.remove(call).text());
 
         let (conditions, owners): (Vec<Clue>, Vec<Clue>) =
             steps.into_iter().partition(|step| matches!(step, Clue::Condition(_)));
+        let (elements, owners): (Vec<Clue>, Vec<Clue>) =
+            owners.into_iter().partition(|step| matches!(step, Clue::Element(_)));
         let texts = |steps: Vec<Clue>| steps.into_iter().map(Clue::text).filter(|text| !text.is_empty());
-        let (mut conditions, mut owners) = (texts(conditions), texts(owners));
-        let details = [operand, owners.next(), owners.next(), conditions.next(), owners.next(), conditions.next()];
-        Self { name: name.filter(|name| !name.is_empty()), details, is_declared, is_index }
+        let (mut conditions, mut owners, mut elements) = (texts(conditions), texts(owners), texts(elements));
+        let statement = nesting.statement(subject.start);
+        let details = [
+            owners.next(),
+            owners.next(),
+            conditions.next(),
+            owners.next(),
+            conditions.next(),
+            nearest_string(nesting, subject.start),
+            comment_above(tokens, statement.tokens.start),
+            elements.next(),
+            elements.next(),
+        ];
+        Self { purpose, call, operand: operand::describe(nesting, &subject), details, is_declared, is_index }
     }
 }
 
 impl Clue {
     fn text(self) -> String {
         match self {
-            Self::Call { title, part: Some(part) } => format!("{title} {part}"),
+            Self::Call { title, part: Some(part), .. } => format!("{title} {part}"),
             Self::Label { name: text, .. } | Self::Call { title: text, .. } | Self::Case(text) => text,
             Self::Element(index) => format!("[{index}]"),
             Self::Condition(text) => text.unwrap_or_default(),
         }
-    }
-
-    fn is_case(&self) -> bool {
-        matches!(self, Self::Case(_) | Self::Condition(Some(_)))
     }
 
     /// Takes out the parameter or the index, as an ending for a name.
@@ -133,7 +151,9 @@ fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) 
         let start = tokens.after_attributes(piece.tokens.start);
         if let Some(item) = item::at(tokens, start).filter(|item| item.name < token) {
             if matches!(item.kind, ItemKind::Constant | ItemKind::Static) {
-                steps.push(Clue::Label { name: tokens.text(item.name).to_owned(), is_declared: true });
+                let equals = tokens.find(item.name..token.min(item.name + 4 * REACH), &["="]).unwrap_or(item.name);
+                let name = tokens.text(item.name).to_owned();
+                steps.push(Clue::Label { name, is_declared: true, value: equals + 1..piece.tokens.end });
             }
             break;
         }
@@ -148,14 +168,9 @@ fn climb(nesting: &Nesting<'_>, mut token: usize, parameters: [&Parameters; 2]) 
 /// What the start of a piece says, up to the token in question.
 fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Clue> {
     let tokens = nesting.tokens;
-    let start = before.start;
+    let (start, end) = (before.start, nesting.piece(before.end).tokens.end);
     if tokens.is(start, TokenKind::Word) && tokens.text(start + 1) == ":" && start + 1 < before.end {
-        return Some(Clue::Label { name: nesting.quote(start..start + 1), is_declared: true });
-    }
-    if tokens.text(start) == "for" {
-        let pattern = start..tokens.find(start..before.end.min(start + REACH), &["in"])?;
-        let is_in_header = tokens.text(before.end) != "{";
-        return is_in_header.then(|| Clue::Label { name: nesting.quote(pattern), is_declared: false });
+        return Some(Clue::Label { name: nesting.quote(start..start + 1), is_declared: true, value: start + 2..end });
     }
     let is_binding = tokens.text(start) == "let";
     let mut index = start + usize::from(is_binding);
@@ -170,9 +185,13 @@ fn of_piece(nesting: &Nesting<'_>, before: Range<usize>) -> Option<Clue> {
             pattern_end = pattern_end.or(Some(index));
         } else if ASSIGNMENTS.contains(&word) && (is_binding || tokens.before(index) != ">") {
             let name = if is_binding { start + 1..pattern_end.unwrap_or(index) } else { place(tokens, start..index) };
-            let name = nesting.quote(name);
+            // `_` and `self.0` say nothing.
+            let is_name =
+                |index: usize| tokens.is(index, TokenKind::Word) && !matches!(tokens.text(index), "_" | "self" | "mut");
+            let name =
+                Some(name).filter(|name| name.clone().take(REACH).any(is_name)).map(|name| nesting.quote(name))?;
             let name = if word == "=" { name } else { format!("{name} {word}") };
-            return Some(Clue::Label { name, is_declared: false }).filter(|_| tokens.text(start + 1) != "_");
+            return Some(Clue::Label { name, is_declared: false, value: index + 1..end });
         }
         index = tokens.after(index);
     }
@@ -207,11 +226,11 @@ fn of_bracket(nesting: &Nesting<'_>, piece: &Piece, open: usize, parameters: [&P
         }
         ("(", Some(callee)) if matches!(callee.name, "Some" | "Ok" | "Err") => None,
         ("(", Some(callee)) => {
-            let key = callee.key(piece.count);
-            let names = parameters.iter().find_map(|known| known.of(&key)).filter(|_| !callee.is_macro);
+            let names = callee.parameters(piece.count, parameters);
             let name = names.and_then(|names| names.get(piece.index)).filter(|name| !name.is_empty()).cloned();
+            let value = name.is_some().then(|| piece.tokens.clone());
             let part = (piece.count > 1).then(|| name.unwrap_or_else(|| format!("#{}", piece.index + 1)));
-            Some(Clue::Call { title: callee.title(), part })
+            Some(Clue::Call { title: callee.title(), part, value })
         }
         _ => {
             // A tuple of components, as in `spawn((Speed(3.0), Ball))`, says less than each component does.
@@ -240,4 +259,30 @@ fn header(nesting: &Nesting<'_>, brace: usize) -> Option<String> {
         }
     }
     None
+}
+
+/// A widget's label, or the text that is drawn.
+fn nearest_string(nesting: &Nesting<'_>, token: usize) -> Option<String> {
+    let mut piece = nesting.piece(token);
+    for _ in 0..DEPTH {
+        let first = piece.tokens.clone().take(MAX_STATEMENT).find(|&index| nesting.tokens.is(index, TokenKind::Text));
+        if let Some(index) = first {
+            return Some(nesting.quote(index..index + 1));
+        }
+        piece = nesting.piece(piece.open.filter(|_| !nesting.is_statement(piece))?);
+    }
+    None
+}
+
+/// The first line of the comment on the lines before a token.
+fn comment_above(tokens: &Tokens<'_>, token: usize) -> Option<String> {
+    let gap = tokens.source.get(tokens.all[token.checked_sub(1)?].end()..tokens.all[token].start)?;
+    // The first line is the rest of the one before.
+    let comment = gap.lines().skip(1).take(REACH).find_map(|line| line.trim().strip_prefix("//"))?;
+    let words = comment.trim_start_matches(['/', ' ']).trim_end_matches('.');
+    let mut quoted: String = words.chars().filter(|c| !c.is_control()).take(MAX_COMMENT).collect();
+    if words.chars().count() > MAX_COMMENT {
+        quoted.push('…');
+    }
+    Some(quoted).filter(|quoted| !quoted.is_empty())
 }

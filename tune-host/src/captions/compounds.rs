@@ -7,9 +7,11 @@ use tune_source::{Kind, Site};
 
 use super::calls::Callee;
 use super::nesting::Nesting;
+use crate::store::Parameters;
 
 const VECTOR_TYPES: [&str; 8] = ["vec", "vector", "point", "pos", "size", "offset", "position", "dir"];
-const COLOUR_WORDS: [&str; 10] = ["color", "colour", "rgb", "bgr", "hsl", "hsv", "hwb", "lch", "oklab", "tint"];
+const COLOUR_NOUNS: [&str; 3] = ["color", "colour", "tint"];
+const SPACES: [&str; 7] = ["rgb", "bgr", "hsl", "hsv", "hwb", "lch", "oklab"];
 /// Colours whose components are not three channels of light.
 const OTHER_SPACES: [&str; 6] = ["hsl", "hsv", "hwb", "lch", "lab", "xyz"];
 
@@ -30,7 +32,7 @@ pub struct Part {
 
 impl Compound {
     /// The compound whose first component is the first of `sites`.
-    pub fn starting_at(nesting: &Nesting<'_>, sites: &[Site]) -> Option<Self> {
+    pub fn starting_at(nesting: &Nesting<'_>, sites: &[Site], parameters: [&Parameters; 2]) -> Option<Self> {
         let tokens = nesting.tokens;
         let first = nesting.piece(nesting.tokens_of(sites.first()?).start);
         let open = first.open.filter(|_| first.index == 0 && (2..=4).contains(&first.count))?;
@@ -43,7 +45,7 @@ impl Compound {
             let value = piece.tokens.start + if is_field { 2 } else { 0 }..piece.tokens.end;
             let is_number = site.literal.as_ref().is_ok_and(|literal| literal.kind.is_number());
             let is_component = piece.open == Some(open) && value == literal && tokens.text(value.end) != ";";
-            if !is_number || !is_component || !super::is_captioned(site) {
+            if !is_number || !is_component || !super::is_captioned(site) || site.position.is_structure() {
                 return None;
             }
             names.push(if is_field { tokens.text(piece.tokens.start).to_owned() } else { index.to_string() });
@@ -54,7 +56,9 @@ impl Compound {
         let lower = call.to_lowercase();
         let (is_colour, is_vector) = match &callee {
             _ if tokens.text(open) == "{" => (has_colour_fields(&names), has_vector_fields(&names)),
-            Some(callee) => (names_a_colour(callee), names_a_vector(callee)),
+            Some(callee) => {
+                (makes_a_colour(callee, callee.parameters(names.len(), parameters)), names_a_vector(callee))
+            }
             None => (mentions_colour(&sites[0].name), names.len() <= 3 && tokens.text(open) == "("),
         };
         let is_colour = is_colour && names.len() >= 3;
@@ -73,11 +77,23 @@ impl Compound {
 
 fn mentions_colour(name: &str) -> bool {
     let name = name.to_lowercase();
-    COLOUR_WORDS.iter().any(|word| name.contains(word))
+    COLOUR_NOUNS.iter().chain(&SPACES).any(|word| name.contains(word))
 }
 
-fn names_a_colour(callee: &Callee<'_>) -> bool {
-    mentions_colour(&callee.title())
+/// `Color::new` and `set_colour` do, but `color_ramp` and `Color::mix` only have to do with colours.
+fn makes_a_colour(callee: &Callee<'_>, parameters: Option<&Vec<String>>) -> bool {
+    let is_constructor = matches!(callee.name, "new" | "from") || callee.name.starts_with("new_");
+    let takes_channels = parameters.is_some_and(|names| has_colour_fields(names));
+    is_about_a_colour(callee.owner.filter(|_| is_constructor).unwrap_or(callee.name))
+        || (takes_channels && mentions_colour(&callee.title()))
+}
+
+/// Whether a name has a colour space in it, or ends in a word for a colour, as `Color32` and `color_u8` do.
+fn is_about_a_colour(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let stem = name.trim_end_matches(char::is_numeric);
+    let stem = stem.trim_end_matches("_u").trim_end_matches("_f");
+    COLOUR_NOUNS.iter().any(|noun| stem.ends_with(noun)) || SPACES.iter().any(|space| name.contains(space))
 }
 
 /// `Vec2::new`, `ivec3`, `Point2::new`, `Transform::from_xyz` and the like, but not `vec!`.

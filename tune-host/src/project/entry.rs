@@ -35,6 +35,8 @@ pub struct Entry {
     pub is_fixed: bool,
     /// Whether it has an edit that the user holds back from `apply`.
     pub is_unticked: bool,
+    /// Whether the code divides by it.
+    pub is_divisor: bool,
 }
 
 /// Whether a value has a pending edit.
@@ -191,7 +193,8 @@ impl Project {
             Err(reason) => (self.knowledge.unchecked_target(place, &self.sources), Some(reason)),
         };
         let (caption, is_fixed) = (self.knowledge.caption(place), self.knowledge.is_fixed(place));
-        Entry { place: Some(place.clone()), caption, is_fixed, note, ..Entry::of(id, target) }
+        let is_divisor = self.sources.is_divisor(place);
+        Entry { place: Some(place.clone()), caption, is_fixed, is_divisor, note, ..Entry::of(id, target) }
     }
 }
 
@@ -207,6 +210,7 @@ impl Entry {
             caption: None,
             is_fixed: false,
             is_unticked: false,
+            is_divisor: false,
         }
     }
 

@@ -9,7 +9,7 @@ use tune_source::{Digest, Format, Id, Kind, Options, Position, Type};
 use crate::Error;
 use crate::captions::{Caption, captions, is_captioned};
 use crate::sources::{Place, Sources};
-use crate::store::{Listed, Lock, Parameters, Seen, Sighting, Target};
+use crate::store::{Covered, Listed, Lock, Parameters, Seen, Sighting, Target};
 
 /// The captions of one version of a file.
 type Captions = (Digest, Vec<Option<Caption>>);
@@ -28,6 +28,8 @@ pub(super) struct Knowledge {
     pub auto: Listed,
     /// Those that it had to leave constant.
     pub fixed: Listed,
+    /// Where it would take a literal that has been added since.
+    pub covered: Covered,
     /// Whether the files outside the `--auto` build are left unscanned for now.
     pub skips_other_files: bool,
     parameters: Parameters,
@@ -88,13 +90,14 @@ impl Knowledge {
         known[&place.file.name].1[place.index].clone()
     }
 
-    /// Whether a site is listed: it is wrapped, `--auto` offers it, or a program has read it through some other macro.
+    /// Whether a site is listed: it is wrapped, `--auto` offers it or is about to, or a program has read it through some other macro.
     pub fn is_listed(&self, place: &Place, id: Id, sources: &Sources) -> bool {
         let site = place.site();
         (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id, sources).is_some()))
             || self.types.contains_key(&id)
             || self.auto.contains(&place.file.name, id)
             || self.fixed.contains(&place.file.name, id)
+            || self.covered.expects(&place.file.name, site)
             || (site.position == Position::Macro && self.seen.types(&place.file.name, id).is_some())
     }
 

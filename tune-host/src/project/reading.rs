@@ -10,7 +10,7 @@ use super::Project;
 use super::judging::Judge;
 use super::placements::{Placement, precedence};
 use crate::sources::{Place, Refusal, Scrutiny, SourceFile};
-use crate::store::{Key, List, Listed, Parameters, Seen};
+use crate::store::{Covered, Key, List, Listed, Parameters, Seen};
 
 impl Project {
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
@@ -44,6 +44,12 @@ impl Project {
             if has_changed {
                 self.changed.extend(old.0.values().chain(listed.0.values()).flatten());
             }
+        }
+        // With both lists deleted, nothing of `--auto` is listed.
+        let covered = if self.knowledge.lists_auto() { Covered::load(&folder) } else { Covered::default() };
+        if covered != self.knowledge.covered {
+            self.knowledge.covered = covered;
+            self.changed.extend(self.sources.files().flat_map(|file| file.places()).map(|place| place.id()));
         }
         if has_changed && self.sources.is_walked() {
             self.rescan();

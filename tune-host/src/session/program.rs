@@ -31,8 +31,8 @@ pub struct Program {
     pub supervisor: Option<String>,
     /// The edits that `--auto` compiled into it, over the source as it was at its start.
     pub(super) compiled: Moment,
-    /// Its files that have literals which `--auto` left constant.
-    fixed_files: HashSet<String>,
+    /// The files that `--auto` built it from.
+    source_files: HashSet<String>,
     /// When it was linked.
     pub(super) built: u64,
     pointer_bits: u32,
@@ -83,7 +83,7 @@ impl Program {
             library: hello.is_library.then(|| starting_file(&hello.clues.origin)),
             supervisor: hello.supervisor.clone(),
             compiled: Moment::at(SystemTime::now(), compiled_in.edits(), project),
-            fixed_files: compiled_in.0.into_keys().collect(),
+            source_files: compiled_in.0.into_keys().collect(),
             built: hello.built,
             pointer_bits: hello.pointer_bits,
             start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
@@ -109,9 +109,14 @@ impl Program {
 
     /// The value that it has compiled in for good, if that is not the value in force.
     pub fn stuck_value(&self, entry: &Entry) -> Option<String> {
-        let is_fixed = entry.is_fixed && self.fixed_files.contains(&*entry.target.file);
+        let is_fixed = entry.is_fixed && self.source_files.contains(&*entry.target.file);
         let is_stuck = is_fixed || self.compiled.edits.contains_key(&entry.id);
         if is_stuck && self.bindings.of(entry.id).next().is_none() { self.compiled.other_value(entry) } else { None }
+    }
+
+    /// Only a program that `--auto` built knows.
+    pub fn is_built_from(&self, file: &SourceFile) -> Option<bool> {
+        (!self.source_files.is_empty()).then(|| self.source_files.contains(&*file.name))
     }
 
     /// Whether it may have a file read as its source.

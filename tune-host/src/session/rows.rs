@@ -14,7 +14,7 @@ use super::restored;
 use crate::Project;
 use crate::api::events::{Editing, Status};
 use crate::api::{Effect, Read, Text, Value, Written};
-use crate::project::{Entry, State};
+use crate::project::{Entry, SourceFile, State};
 use crate::store::Finding;
 
 /// All that goes into a row.
@@ -66,6 +66,10 @@ impl Rows<'_> {
         value.dormant = is_bound && bindings().all(|binding| binding.reading.is_dormant);
         value.bypassed = self.inspection.is_bypassed(id) && entry.state != State::Source;
         value.rebuild = unbuilt.is_some() || is_new;
+        // A wrapped literal in a new file is in no build yet, and likely to be in this one next.
+        let is_awaited = is_new && entry.target.wrapped;
+        let file = entry.place.as_ref().map(|place| &place.file).filter(|_| !is_bound && !is_awaited);
+        value.is_elsewhere = file.is_some_and(|file| self.is_elsewhere(file));
         value.effect = if value.rebuild { Effect::Rebuild } else { effect_of(self.programs.iter(), &entry) };
         let waits = |launch: &Launch| match value.rebuild {
             true => launch.was_built_without(&entry),
@@ -120,6 +124,19 @@ impl Rows<'_> {
             |program: &Program| program.supervisor.as_ref().is_some_and(|it| self.launches.get(it).is_some());
         let mut programs = self.programs.iter().filter(|program| !is_offered(program));
         programs.find_map(|program| Some((&*program.name, program.stuck_value(entry)?)))
+    }
+
+    /// Whether a Rust file is known to be no part of any program that runs. `--auto` writes a program's files
+    /// into it, and cargo lists those of a launch.
+    fn is_elsewhere(&self, file: &SourceFile) -> bool {
+        let launches = || self.launches.all.iter().filter(|launch| launch.knows_sources());
+        let may_have_it = |program: &Program| {
+            program.is_built_from(file).unwrap_or_else(|| !launches().any(|launch| launch.has(program)))
+        };
+        file.document.format == Format::Rust
+            && (!self.programs.is_empty() || launches().next().is_some())
+            && !self.programs.iter().any(may_have_it)
+            && !launches().any(|launch| launch.compiles(file))
     }
 
     /// Whether there are programs, and something is true of each.

@@ -134,8 +134,18 @@ impl Session {
             oldest.for_each(|copy| copy.link.send(Down::Retire));
         }
         self.feed.values_changed(program.compiled.edits.keys().copied());
+        self.note_its_files(&program);
         self.programs.push(program);
         self.feed.values_changed(self.project.pending().iter().map(|entry| entry.id));
+    }
+
+    /// A program that comes or goes can change which rows are of other programs. A launch has seen to that itself.
+    fn note_its_files(&mut self, program: &Program) {
+        let are_files_known =
+            !self.launches.all.is_empty() || self.programs.iter().chain([program]).any(|it| it.is_auto);
+        if program.supervisor.is_none() && are_files_known {
+            self.feed.all_changed();
+        }
     }
 
     fn has_source_newer_than(&self, built: u64) -> bool {
@@ -147,6 +157,7 @@ impl Session {
         let Some(index) = self.index_of(link) else { return };
         self.save_types();
         let program = self.programs.remove(index);
+        self.note_its_files(&program);
         if self.programs.iter().all(|other| other.process != program.process) {
             self.greeted.retain(|(process, _)| *process != program.process);
         }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tune_source::{Anchor, Format, HashedMap, Id};
+use tune_source::{Anchor, Format, HashedMap, Id, Position, Wrapper};
 
 pub use file::{Place, SourceFile};
 use formats::Formats;
@@ -56,6 +56,8 @@ pub(crate) struct Sources {
     bodies: HashedMap<u32>,
     /// The variants of each enum that derives `Choice`, or `None` where two share a name and differ.
     enums: HashMap<Arc<str>, Option<Vec<String>>>,
+    /// How many files divide by each name.
+    divisors: HashMap<Arc<str>, u32>,
     /// The data files that a program does not read as they are saved, by their real paths.
     refusals: HashMap<PathBuf, Refusal>,
 }
@@ -73,6 +75,7 @@ impl Sources {
             places: HashedMap::default(),
             bodies: HashedMap::default(),
             enums: HashMap::new(),
+            divisors: HashMap::new(),
             refusals: HashMap::new(),
         }
     }
@@ -121,6 +124,16 @@ impl Sources {
     /// The variants of the enum with this name, if the workspace has just one.
     pub fn variants_of(&self, name: &str) -> Option<&Vec<String>> {
         self.enums.get(name)?.as_ref()
+    }
+
+    /// Whether something is divided by a site, by its variable or field in its file, or by its constant in any.
+    pub fn is_divisor(&self, place: &Place) -> bool {
+        let site = place.site();
+        let name = site.name.rsplit('.').next().unwrap_or_default();
+        let is_constant = site.position == Position::Constant || site.wrapper == Some(Wrapper::Constant);
+        site.is_divisor
+            || place.file.document.divisors.contains(name)
+            || (is_constant && self.divisors.get(name).is_some_and(|&files| files > 0))
     }
 
     /// Whether a site's item is like no other, so that it can be followed into another file.
@@ -231,6 +244,7 @@ impl Sources {
             return;
         }
         self.count_bodies(old.as_deref(), new.as_deref());
+        self.count_divisors(old.as_deref(), new.as_deref());
         for id in old.iter().flat_map(SourceFile::places).map(|place| place.id()) {
             self.places.remove(&id);
             self.changes.ids.insert(id);
@@ -254,6 +268,15 @@ impl Sources {
         }
         let choices = self.places.iter().filter(|(_, place)| place.site().choice_of.is_some());
         self.changes.ids.extend(choices.map(|(id, _)| id));
+    }
+
+    fn count_divisors(&mut self, old: Option<&SourceFile>, new: Option<&SourceFile>) {
+        for name in old.iter().flat_map(|file| &file.document.divisors) {
+            self.divisors.entry(name.clone()).and_modify(|files| *files -= 1);
+        }
+        for name in new.iter().flat_map(|file| &file.document.divisors) {
+            *self.divisors.entry(name.clone()).or_default() += 1;
+        }
     }
 
     fn count_bodies(&mut self, old: Option<&SourceFile>, new: Option<&SourceFile>) {

@@ -6,6 +6,7 @@
 mod cache;
 mod captured;
 mod claim;
+mod covered;
 mod edit;
 mod folder;
 mod journal;
@@ -24,6 +25,7 @@ mod texts;
 
 pub(crate) use captured::{Captured, Finding};
 pub(crate) use claim::Claim;
+pub use covered::Covered;
 pub use edit::{Aside, Edit, Target};
 pub use folder::Lock;
 pub(crate) use journal::Journal;

@@ -200,9 +200,17 @@ pub(super) fn finish(mut marks: Vec<Mark>, text: &str, line_starts: &[usize]) ->
             row: row.map(Box::new),
             choice_of: None,
             binds_tightly: false,
+            is_divisor: false,
             anchor,
             turn: 0,
         }
     });
-    Scan { sites: sites.collect(), enums: Vec::new(), index, is_whole: true, additions: HashMap::new() }
+    Scan {
+        sites: sites.collect(),
+        enums: Vec::new(),
+        divisors: Default::default(),
+        index,
+        is_whole: true,
+        additions: HashMap::new(),
+    }
 }

@@ -66,7 +66,13 @@ pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) ->
     (tokens.is(name, TokenKind::Word) && !is_keyword(tokens.text(name)) && !ends_a_call).then_some(name..operator + 1)
 }
 
-/// The text of a label, the same however the code is formatted.
+/// A label as it is shown. The `0` of `self.0` is no name without its owner.
+pub(super) fn name(tokens: &Tokens<'_>, label: Range<usize>) -> String {
+    let is_index = tokens.before(label.start) == "." && tokens.text(label.start).starts_with(char::is_numeric);
+    text(tokens, if is_index { label.start.saturating_sub(2)..label.end } else { label })
+}
+
+/// The text of a label, which is part of an anchor. It is the same however the code is formatted.
 pub(super) fn text(tokens: &Tokens<'_>, label: Range<usize>) -> String {
     let mut text = String::new();
     let last = label.end.saturating_sub(1);

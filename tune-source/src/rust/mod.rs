@@ -6,6 +6,7 @@
 mod brackets;
 mod cast;
 mod clauses;
+mod divisors;
 mod expression;
 mod fixed;
 pub mod item;
@@ -46,7 +47,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     let (index, anchors) = Index::build(&surroundings, &shapes, outline.scopes.iter().map(|scope| scope.hash));
 
     let name = |label: &Option<_>| {
-        Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::text(&tokens, label)))
+        Arc::<str>::from(label.clone().map_or("value".to_owned(), |label| label::name(&tokens, label)))
     };
     let turns = surroundings::turns(&tokens, &outline, &shapes);
     let mut cursor = Cursor::new(text, line_starts);
@@ -100,6 +101,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             position: mark.position,
             row: row.map(Box::new),
             binds_tightly: tokens.text(mark.tokens.end) == ".",
+            is_divisor: divisors::is_divisor(&tokens, mark.tokens.start),
             anchor,
             turn,
         }
@@ -107,6 +109,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     Ok(Scan {
         sites: sites.collect(),
         enums: outline.enums,
+        divisors: divisors::names(&tokens),
         index,
         is_whole: tokens.is_whole,
         additions: HashMap::new(),

@@ -22,8 +22,8 @@ export interface Value {
   name: string;
   /** The name without the details that tell it from others. */
   shortName?: string;
-  /** What a bare literal is combined with, if its name does not say. */
-  operand?: string;
+  /** What a row shows in place of its name. It has code in it, with the literal between ‹ and ›. */
+  caption?: string;
   file: string;
   line: number;
   column: number;
@@ -59,6 +59,7 @@ export interface Value {
   text?: { tokens: [name: string, value: string][] | null; lines: string[] };
   rebuild?: true;
   unticked?: true;
+  elsewhere?: true;
   bypassed?: true;
   captured?: true;
   background?: true;

@@ -23,6 +23,8 @@ export interface Notation {
 export type Choice = Partial<Pick<Notation, "order" | "scale">>;
 
 const COLOR_WORD = /colou?r|rgb|bgr|tint/i;
+/** `color_ramp` and `ColorCurve::new` only have to do with colours. */
+const ABOUT_COLORS = /^(?!.*(rgb|bgr)).*([cC]olou?r|[tT]int)(_[a-z]{3}|[A-Z][a-z]{2})/;
 const OTHER_SPACE = /(?<![a-z])(hs[lvb]|hwb|(ok)?l(ab|ch)|xyz|cmyk)a?(?![a-z])/i;
 /** The `Rgba` of egui is linear, as are the colours of Bevy that say so. */
 const LINEAR = /linear|^Rgba::from_rgb/i;
@@ -50,7 +52,8 @@ function components(first: Value, values: readonly Value[], choice: Choice): Not
     ({ row }) => /^(r|g|b|a|red|green|blue|alpha)$/.exec(row?.part ?? "")?.[0][0] ?? "?",
   );
   const named = /^a?bgr$/.test(fields.toSorted().join(""));
-  if (!named && !first.color && !COLOR_WORD.test(`${call} ${first.row?.name}`)) return undefined;
+  const soundsLikeOne = COLOR_WORD.test(`${call} ${first.row?.name}`) && !ABOUT_COLORS.test(call);
+  if (!named && !first.color && !soundsLikeOne) return undefined;
 
   const unnamed = values.length === 3 ? OPAQUE_ORDERS : ALPHA_ORDERS;
   const orders = named ? [fields.join("")] : unnamed;

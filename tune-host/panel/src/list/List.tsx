@@ -32,7 +32,8 @@ function usualHeight({ type }: Item): number {
 /** The column of names is as wide as the longest needs, as far as there is room. */
 const nameLength = computed(() =>
   rows.value.reduce(
-    (most, { name }) => Math.max(most, ...name.split(" · ").map((part) => part.length)),
+    (most, { name, place }) =>
+      Math.max(most, ...(place.caption ?? name).split(" · ").map((part) => part.length)),
     0,
   ),
 );

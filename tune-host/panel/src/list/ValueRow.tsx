@@ -9,6 +9,7 @@ import { type Row, readersOf, stateOf } from "../state/rows";
 import { showsReaders } from "../state/session";
 import { expanded, rowInUse } from "../state/view";
 import { Button } from "../widgets/Button";
+import { Caption } from "./Caption";
 import { Details } from "./Details";
 import { ReadMark, readingOf } from "./ReadMark";
 import { Remarks } from "./Remarks";
@@ -23,10 +24,8 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
   const reading = readingOf(values);
   const readers = showsReaders.value ? readersOf(row) : [];
   // What tells it from its namesakes goes under the name, where there is room for it.
-  const [head = name, ...details] = name.split(" · ");
-  const subtitle = [owner, ...details, values[0]?.operand, readers.join(", ")]
-    .filter(Boolean)
-    .join(" · ");
+  const [head = name, ...details] = (values[0]?.caption ?? name).split(" · ");
+  const subtitle = [owner, ...details, readers.join(", ")].filter(Boolean).join(" · ");
   const use = (): void => pickInList(row);
 
   return (
@@ -52,14 +51,13 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
           aria-expanded={open}
           onClick={() => toggle(expanded, key)}
         >
-          {head.split(/(?<=_)/).map((word) => (
-            <>
-              {word}
-              <wbr />
-            </>
-          ))}
+          <Caption text={head} />
         </button>
-        {subtitle && <span class="subtitle clipped muted">{subtitle}</span>}
+        {subtitle && (
+          <span class="subtitle clipped muted">
+            <Caption text={subtitle} />
+          </span>
+        )}
         <Controls row={row} />
         {/* These are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">

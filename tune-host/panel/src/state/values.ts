@@ -156,6 +156,7 @@ function samePlace(a: Value, b: Value): boolean {
     "code",
     "doc",
     "tier",
+    "elsewhere",
   ] as const;
   return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id;
 }

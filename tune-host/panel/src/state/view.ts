@@ -29,6 +29,7 @@ const ORIGINS = [
   "dormant",
   "unread",
   "minor",
+  "elsewhere",
 ] as const;
 type Origin = (typeof ORIGINS)[number];
 
@@ -43,6 +44,7 @@ const TITLES: Partial<Record<Origin, string>> = {
   dormant: "Read earlier",
   unread: "Not read yet",
   minor: "Indices, zeros and ones",
+  elsewhere: "In other programs",
 };
 
 export interface Section {
@@ -130,6 +132,7 @@ export const items = computed((): Item[] => {
 
 function originOf(value: Value): Origin {
   const { group, tier } = value;
+  if (value.elsewhere) return "elsewhere";
   if (!tier) return group ? "group" : "file";
   if (tier === "literal") return recency(value);
   return tier === "constant" ? "constants" : "minor";

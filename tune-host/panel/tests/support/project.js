@@ -99,7 +99,8 @@ export class AutoProject extends Project {
     execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
     this.target = shared;
     this.executable = join(shared, "tune/auto/debug", this.name);
-    this.files[".tune/auto.json"] = this.read(".tune/auto.json");
+    for (const list of [".tune/auto.json", ".tune/covered.json"])
+      this.files[list] = this.read(list);
   }
 }
 
