@@ -123,8 +123,22 @@ impl Hub {
 
     /// Sets values, all or none. Those of data files are first tried on the types that read them.
     pub fn set(&self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
+        self.after_trials(values, |project| project.set(values, gesture))
+    }
+
+    /// Switches edits that may have caused a crash off or on.
+    pub fn switch_suspects(&self, ids: &[Id], on: bool) -> Result<(), Error> {
+        let (values, unticked) = self.with_session(|session| session.switch_suspects(ids, on));
+        self.after_trials(&values, |project| project.set_and_untick(&values, &unticked, None))
+    }
+
+    fn after_trials(
+        &self,
+        values: &[(Id, String)],
+        set: impl Fn(&mut Project) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let trials = self.with_session(|session| match session.trials(values)? {
-            none if none.is_empty() => session.project.set(values, gesture).map(|()| none),
+            none if none.is_empty() => set(&mut session.project).map(|()| none),
             trials => Ok(trials),
         })?;
         if trials.is_empty() {
@@ -135,7 +149,7 @@ impl Hub {
                 return Err(Error::Refused(reason));
             }
         }
-        self.with_session(|session| session.project.set(values, gesture))
+        self.with_session(|session| set(&mut session.project))
     }
 }
 

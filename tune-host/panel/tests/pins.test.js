@@ -48,7 +48,7 @@ scenario("a pin follows a renamed variable, and does not go to a namesake", asyn
   project.write(MAIN, renamed.replace("let rise", "let rise = tune!(2.0).max(x);\n    let rise"));
   await eventually(async () => assert.equal(await panel.row("rise").count(), 2));
   const pinned = page.locator(".row:has(.pin[aria-pressed=true])").getByRole("spinbutton");
-  assert.equal(await pinned.inputValue(), "551.0");
+  await eventually(async () => assert.equal(await pinned.inputValue(), "551.0"));
 });
 
 scenario("pins in the browser's storage move to the project", async ({ panel, page, program }) => {

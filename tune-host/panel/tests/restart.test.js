@@ -9,7 +9,7 @@ const _: () = assert!(LANES != 13, "unlucky");
 
 fn main() {
     let width = 40;
-    let height = 7;
+    let height = 0x07;
     println!("height={height}");
     assert!(width < 100, "the paddle is <b>too</b> wide");
     println!("width={width}\\nlanes={}\\nprocess={}", [(); LANES].len(), std::process::id());
@@ -63,29 +63,42 @@ scenario("a drag's end and a save restart it by themselves", async (given) => {
 scenario("after a crash, each edit since the last run has a switch", async (given) => {
   const { panel, page, program, project } = given;
   const edit = (name) => panel.find("switch", `Edit of ${name}`);
+  const runsAgain = async (height) => {
+    await eventually(async () => {
+      assert.equal(await page.getByRole("alert").count(), 0);
+      const { values } = await program.call("values");
+      for (const name of ["height", "width"]) {
+        assert.equal(values.find((value) => value.name === name).read, "current");
+      }
+    });
+    await program.reads("height", height);
+  };
   await panel.type("width", "120");
   await panel.type("height", "9");
+  await panel.find("checkbox", "height").uncheck();
   await page.keyboard.press("r");
   await page.getByRole("alert").getByText("the paddle is <b>too</b> wide").waitFor();
   const listed = await page.locator(".suspects li").allTextContents();
-  assert.deepEqual(listed, ["height7 → 9", "width40 → 120"]);
+  assert.deepEqual(listed, ["height0x07 → 0x09", "width40 → 120"]);
 
-  const first = await program.reads("process", () => true);
   await panel.button("Go back to the last values that ran").click();
-  await program.reads("process", (id) => id !== first);
-  await program.reads("height", "7");
-  await eventually(async () => assert.equal(await page.getByRole("alert").count(), 0));
+  await runsAgain("7");
 
   await edit("height").click();
-  await panel.shows("height", "9");
+  await panel.shows("height", "0x09");
+  assert.equal(await panel.find("checkbox", "height").isChecked(), false);
+  await panel.button("Restart: 1 edit waits").click();
+  await runsAgain("9");
+
+  // What has run in the meantime is no longer suspected.
+  await edit("width").click();
+  await panel.button("Restart: 1 edit waits").click();
+  await page.getByRole("alert").waitFor();
+  assert.deepEqual(await page.locator(".suspects li").allTextContents(), ["width40 → 120"]);
+  await panel.button("Go back to the last values that ran").click();
+  await runsAgain("9");
   await panel.button("Drop those that are off").click();
   await edit("width").waitFor({ state: "detached" });
-  await panel.button("Restart: 1 edit waits").click();
-  await program.reads("height", "9");
-  await eventually(async () => {
-    const { values } = await program.call("values");
-    assert.equal(values.find((value) => value.name === "height").read, "current");
-  });
 
   // No edit is to blame for this one.
   project.write("src/main.rs", main.replace("width < 100", "width > 100"));

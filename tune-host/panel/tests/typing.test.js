@@ -84,6 +84,22 @@ scenario("refused text holds up Apply and the tab, until its file is mended", as
   await page.reload();
 });
 
+scenario("Reset also drops the text that a broken catalog refused", async (given) => {
+  const { panel, program, project } = given;
+  const editor = panel.find("main", "Editor for voyage");
+  await program.set("voyage", "Older");
+  await panel.button("Edit voyage").click();
+  project.write(CATALOG, '{"voyage": ');
+  await panel.says("assets/en.json:1");
+  await panel.find("textbox", "voyage").fill("Newer");
+  await editor.getByText("Not sent yet").waitFor();
+  await editor.getByRole("button", { name: "Reset" }).click();
+  await panel.says("No changes");
+  project.write(CATALOG, project.files[CATALOG]);
+  await panel.shows("voyage", "{CAPTAIN} returns in {DAYS} days", "textbox");
+  await program.reads("voyage", "Mara returns in 3 days");
+});
+
 scenario("letters choose in a drop-down, and G passes it by", async ({ panel, page, program }) => {
   await panel.find("combobox", "waves[0].ship").focus();
   await page.keyboard.press("g");

@@ -158,8 +158,7 @@ fn switch_restart(hub: &Hub, body: requests::Switch, switch: fn(&mut Session, bo
 }
 
 fn switch_suspects(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
-    let ids = body.ids.parse()?;
-    hub.set(&hub.with_session(|session| session.switch_suspects(&ids, body.on)), None)?;
+    hub.switch_suspects(&body.ids.parse()?, body.on)?;
     Ok(done())
 }
 

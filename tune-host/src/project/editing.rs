@@ -1,5 +1,7 @@
 //! Setting and dropping edits, and moving through their history.
 
+use std::collections::HashSet;
+
 use tune_source::{Found, Id};
 
 use super::judging::CHANGED_AROUND;
@@ -19,8 +21,18 @@ pub(super) struct Draft {
 impl Project {
     /// Sets values, all or none. Consecutive calls with one `gesture` are one step of the history.
     pub fn set(&mut self, values: &[(Id, String)], gesture: Option<&str>) -> Result<(), Error> {
+        self.set_and_untick(values, &HashSet::new(), gesture)
+    }
+
+    /// As [`set`](Self::set). The edits in `unticked` are held back from the start.
+    pub(crate) fn set_and_untick(
+        &mut self,
+        values: &[(Id, String)],
+        unticked: &HashSet<Id>,
+        gesture: Option<&str>,
+    ) -> Result<(), Error> {
         let lock = self.begin()?;
-        let files: std::collections::HashSet<_> =
+        let files: HashSet<_> =
             values.iter().filter_map(|(id, _)| Some(self.sources.place(*id)?.file.name.clone())).collect();
         for file in files {
             self.sources.load(&file, Scrutiny::Stamp, true);
@@ -31,7 +43,7 @@ impl Project {
             let target = self.editable(*id)?;
             let value =
                 target.check(text).map_err(|reason| Error::Refused(format!("{}: {reason}", target.describe())))?;
-            let is_unticked = self.is_unticked(*id) || self.was_unticked_in(gesture, *id);
+            let is_unticked = unticked.contains(id) || self.is_unticked(*id) || self.was_unticked_in(gesture, *id);
             self.draft_with_tick(&mut draft, *id, target, value, is_unticked);
         }
         self.commit_step(&lock, draft, gesture)
@@ -58,7 +70,7 @@ impl Project {
         let lock = self.begin()?;
         self.reread_edited();
         let mut draft = Draft::default();
-        let mut claimed = std::collections::HashSet::new();
+        let mut claimed = HashSet::new();
         for &id in ids {
             let entry = self.entry(id).ok_or_else(|| unknown(id))?;
             let (State::Conflict(conflict) | State::Aside(conflict)) = &entry.state else { continue };

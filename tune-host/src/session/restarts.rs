@@ -1,5 +1,6 @@
 //! What the session is told of builds, starts and crashes. Each program is named by the key of its offer.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use tune_source::Id;
@@ -73,13 +74,14 @@ impl Session {
     pub fn note_crash(&mut self, key: &str, crash: Crash) {
         if let Some(launch) = self.launches.all.iter_mut().find(|launch| launch.handle.key == key) {
             launch.note_crash(crash, &self.project);
+            self.launches.suspects.forget_those_on(&self.project);
             self.launches.suspects.gather(&launch.ran, &self.project, |_| true);
             self.feed.status_changed();
         }
     }
 
-    /// Gives the values to set.
-    pub fn switch_suspects(&mut self, ids: &[Id], on: bool) -> Vec<(Id, String)> {
+    /// Gives the values to set, and those of them to untick.
+    pub fn switch_suspects(&mut self, ids: &[Id], on: bool) -> (Vec<(Id, String)>, HashSet<Id>) {
         self.launches.suspects.switch(ids, on, &self.project)
     }
 

@@ -21,6 +21,8 @@ struct Suspect {
     ran: String,
     /// The one that it had when it was last on.
     tried: String,
+    /// Whether it was unticked then. Switching it off may end its edit, and the tick with that.
+    was_unticked: bool,
 }
 
 impl Suspect {
@@ -42,27 +44,43 @@ impl Suspects {
         entries.retain(|entry| counts(entry) && !known.contains(&entry.id));
         // The latest edit comes first.
         entries.sort_by_key(|entry| std::cmp::Reverse(project.edit_version(entry.id).map(|(key, _)| key)));
-        let suspect =
-            |entry: Entry| Some(Suspect { ran: ran.other_value(&entry)?, tried: entry.value, target: entry.target });
+        let suspect = |entry: Entry| {
+            Some(Suspect {
+                ran: ran.other_value(&entry)?,
+                tried: entry.value,
+                was_unticked: entry.is_unticked,
+                target: entry.target,
+            })
+        };
         self.0.splice(..0, entries.into_iter().filter_map(suspect));
     }
 
-    /// Gives the values to set.
-    pub fn switch(&mut self, ids: &[Id], on: bool, project: &Project) -> Vec<(Id, String)> {
+    /// Gives the values to set, and those of them to untick.
+    pub fn switch(&mut self, ids: &[Id], on: bool, project: &Project) -> (Vec<(Id, String)>, HashSet<Id>) {
         let ids: HashSet<&Id> = ids.iter().collect();
-        let mut values = Vec::new();
+        let (mut values, mut unticked) = (Vec::new(), HashSet::new());
         for suspect in &mut self.0 {
             let Some(entry) = suspect.entry(project).filter(|entry| ids.contains(&entry.id)) else { continue };
             match (suspect.is_on(&entry), on) {
-                (false, true) => values.push((entry.id, suspect.tried.clone())),
+                (false, true) => {
+                    if suspect.was_unticked && !project.has_edit(entry.id) {
+                        unticked.insert(entry.id);
+                    }
+                    values.push((entry.id, suspect.tried.clone()));
+                }
                 (true, false) => {
-                    suspect.tried = entry.value;
+                    (suspect.tried, suspect.was_unticked) = (entry.value, entry.is_unticked);
                     values.push((entry.id, suspect.ran.clone()));
                 }
                 _ => {}
             }
         }
-        values
+        (values, unticked)
+    }
+
+    /// What is on may have run since it was listed. If it has not, it is gathered again.
+    pub fn forget_those_on(&mut self, project: &Project) {
+        self.0.retain(|suspect| suspect.entry(project).is_some_and(|entry| !suspect.is_on(&entry)));
     }
 
     pub fn forget(&mut self) {

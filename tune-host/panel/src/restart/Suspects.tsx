@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
 import type { Suspect } from "../api/types";
+import { isNumber } from "../controls/vector";
+import { display } from "../numbers/format";
 import { byRow } from "../state/rows";
 import { readable } from "../text/template";
 import { switchSuspects } from "./state";
@@ -12,11 +14,10 @@ export function Suspects({ suspects }: { suspects: readonly Suspect[] }): VNode 
         const isOn = items.some((suspect) => suspect.on);
         const spell = (which: "ran" | "tried"): string =>
           row.cells
-            .map(
-              ({ id, reported }) =>
-                items.find((one) => one.id === id)?.[which] ?? reported.value.value,
-            )
-            .map(readable)
+            .map(({ id, reported: { value } }) => {
+              const plain = items.find((one) => one.id === id)?.[which] ?? value.value;
+              return isNumber(value) ? display(plain, value) : readable(plain);
+            })
             .join(", ");
         return (
           <li key={row.key}>

@@ -5,6 +5,7 @@ import { Remarks } from "../list/Remarks";
 import { reset } from "../state/commands";
 import { goToCode, isWide, showsCode } from "../state/places";
 import { partsById } from "../state/rows";
+import { afterDeliveries, discardTyped } from "../state/typing";
 import type { Cell } from "../state/values";
 import { Button } from "../widgets/Button";
 import { useDraft } from "./draft";
@@ -115,6 +116,8 @@ export function TextEditor({ cell }: { cell: Cell }): VNode {
               caret.current = Number.MAX_SAFE_INTEGER;
               draft.commit();
               reset([cell]);
+              // Text that a broken file refuses would otherwise be sent once that is mended.
+              void afterDeliveries().then(() => cell.typed.peek()?.waiting && discardTyped(cell));
             }}
           >
             Reset
