@@ -25,6 +25,8 @@ pub struct Words {
     pub targets: Vec<String>,
     /// The values of `--config`.
     pub settings: Vec<String>,
+    /// The options that choose features, each in one word.
+    pub features: Vec<String>,
     pub artifact_folder: Option<PathBuf>,
     /// Cargo's options, less those that say where its products go.
     pub options: Vec<OsString>,
@@ -69,6 +71,8 @@ impl Words {
                 "--release" => parsed.profile = Some("release".to_owned()),
                 "--target" => parsed.targets.extend(value_text),
                 "--config" => parsed.settings.extend(value_text),
+                "-F" | "--features" => parsed.features.extend(value_text.map(|names| format!("--features={names}"))),
+                "--all-features" | "--no-default-features" => parsed.features.push(option.clone()),
                 "--quiet" => parsed.is_quiet = true,
                 "--bin" | "--example" => parsed.names_program = true,
                 _ => {}

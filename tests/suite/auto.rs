@@ -1,5 +1,6 @@
 //! `cargo tune run --auto`, on projects that know nothing of tune.
 
+mod choices;
 mod kept;
 mod loops;
 mod optimised;

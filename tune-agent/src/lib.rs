@@ -46,6 +46,7 @@ pub const SOURCE: &[(&str, &str)] = with_texts!(
     "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/ending.rs"
     "process/forks.rs" "process/liveness.rs" "process/mod.rs" "process/panics.rs" "process/program.rs"
     "process/say.rs" "process/starting.rs" "process/threads.rs" "process/unshared.rs" "read/arena.rs"
-    "read/before_main.rs" "read/constant.rs" "read/description.rs" "read/edits.rs" "read/list.rs" "read/loops.rs"
+    "read/before_main.rs" "read/choices.rs"
+    "read/constant.rs" "read/description.rs" "read/edits.rs" "read/list.rs" "read/loops.rs"
     "read/mod.rs" "read/protocol.rs" "read/slot.rs" "read/uses.rs" "read/value.rs" "read/versions.rs" "sync.rs"
 );

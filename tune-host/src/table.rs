@@ -41,7 +41,7 @@ fn value(entry: Entry) -> TableValue {
         file: target.file.to_string(),
         line: target.line,
         kind: target.kind.name().to_owned(),
-        choices: options.choices.clone(),
+        choices: options.menu.names.clone(),
         is_edited: matches!(entry.state, State::Edited | State::Conflict(_)),
         min: options.range.as_ref().and_then(|range| range.min.clone()),
         max: options.range.as_ref().and_then(|range| range.max.clone()),

@@ -1,6 +1,6 @@
 //! The process that runs the macros, and when it started.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 use std::{env, fs, process};
@@ -35,6 +35,18 @@ pub fn compiled_crate() -> &'static str {
         CompiledCrate { package, target: values("--target").next(), features }.describe()
     });
     &DESCRIPTION
+}
+
+/// The value of one of rustc's options.
+pub fn value_of(option: &str) -> Option<&'static str> {
+    arguments().windows(2).find(|pair| pair[0] == option).map(|pair| &*pair[1])
+}
+
+/// The root file of the crate that is being compiled, and not its copy in a mirror.
+pub fn root_file() -> Option<PathBuf> {
+    let path = Path::new(arguments().iter().find(|word| word.ends_with(".rs") && !word.starts_with('-'))?);
+    let mirror = env::var_os("TUNE_MIRRORED_ROOT");
+    mirror.and_then(|mirror| path.strip_prefix(mirror).ok()).unwrap_or(path).canonicalize().ok()
 }
 
 /// Those of this process. Cargo moves a long command line into a file, and passes `@file`.

@@ -9,7 +9,7 @@ use tune_source::{Options, Wrapper};
 
 use crate::arguments::{error_over, tokens_of};
 use crate::expand::{Expander, Mode};
-use crate::{kept, valid};
+use crate::{kept, names, valid};
 
 /// A constant's tokens, cut into its parts.
 pub struct Constant {
@@ -50,7 +50,14 @@ impl Constant {
         }
         let mut live = kept::Live { reads: Vec::new(), value: TokenStream::new() };
         let mut compiled = quote!(#(#value)*);
-        if let Some(slot) = expander.choice(value) {
+        let choice = expander.choice(value);
+        if let Some((slot, Some(offer))) = &choice {
+            let words = offer.menu.spell();
+            live.reads
+                .push(quote!(let __tune_bits = #runtime::__private::name(#slot, #runtime::__private::menu!(#words));));
+            live.reads.extend(self.is_kept.then(|| quote!(__tune_pass.add(__tune_bits);)));
+            live.value = names::choose(&runtime, offer, &quote!(__tune_bits), value);
+        } else if let Some((slot, None)) = choice {
             // Only the compiler knows whether the path names a `Choice`, so method resolution decides.
             let pass = (!self.is_kept).then(|| quote!(let __tune_pass = &#runtime::__private::Pass::new();));
             live.reads.push(quote! {

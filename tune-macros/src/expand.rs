@@ -6,12 +6,13 @@ use std::rc::Rc;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Error, Expr};
-use tune_source::rust::{Grammar, is_keyword};
-use tune_source::{Literal, Options, Position, Site, Wrapper};
+use tune_source::names::Offer;
+use tune_source::rust::{Grammar, is_constant_name, is_keyword};
+use tune_source::{Kind, Literal, Options, Position, Site, Wrapper};
 
 use crate::arguments::is_punct;
 use crate::origin::Origin;
-use crate::{compiler, functions, valid};
+use crate::{compiler, functions, names, valid};
 
 /// What stands for a live literal.
 #[derive(Clone, Copy, PartialEq)]
@@ -129,14 +130,22 @@ impl<'a> Expander<'a> {
         Ok((code, std::mem::replace(&mut self.declarations, outer.1)))
     }
 
-    /// If `value` is just a path such as `Mode::Easy`, the slot of its variant.
-    pub fn choice(&mut self, value: &[TokenTree]) -> Option<TokenStream> {
-        let [.., colon, TokenTree::Ident(variant)] = value else { return None };
+    /// If `value` is just a path such as `Mode::Easy` or `RED`, its slot and how to read that.
+    pub fn choice(&mut self, value: &[TokenTree]) -> Option<(TokenStream, Option<Rc<Offer>>)> {
+        let (Some(first), Some(TokenTree::Ident(last))) = (value.first(), value.last()) else { return None };
+        let (name, is_bare) = (last.to_string(), value.len() == 1);
         let is_path = value.iter().all(|token| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), ':'));
-        let (span, name) = (variant.span(), variant.to_string());
-        self.literals.extend(Literal::parse(&name).ok().filter(|_| is_path && is_punct(Some(colon), ':')));
-        let origin = self.origin(span).filter(|_| !self.literals.is_empty())?;
-        Some(self.slot(&origin, origin.site(span.unwrap(), &name)?, &name))
+        let ends_path = if is_bare { is_constant_name(&name) } else { is_punct(value.iter().nth_back(1), ':') };
+        let literal = Literal::parse(&name).ok().filter(|it| is_path && ends_path && it.kind == Kind::Choice)?;
+        let origin = self.origin(last.span());
+        let site = origin.as_ref().and_then(|origin| origin.site(first.span().unwrap(), &name));
+        let offer = origin.as_ref().zip(site).and_then(|(origin, site)| names::offer(origin, site));
+        // Any other constant is tuned where it is declared.
+        if is_bare && offer.is_none() && (site.is_some() || self.wrapper == Wrapper::Constant) {
+            return None;
+        }
+        self.literals.push(literal);
+        Some((self.slot(origin.as_ref()?, site?, &name), offer))
     }
 
     /// The slot of a string literal that is a template.
@@ -266,7 +275,7 @@ impl<'a> Expander<'a> {
                     "`tune!` cannot be evaluated at compile time; write `#[tunable] const NAME: Type = value;` and read it with `NAME.get()`",
                 ));
             }
-            (_, Position::Pattern | Position::Length) => false,
+            (_, Position::Pattern | Position::Length | Position::Template) => false,
             (Wrapper::Macro, Position::Test) => site.wrapper.is_some(),
             (Wrapper::Macro, _) | (Wrapper::Constant, Position::Macro) => true,
             (wrapper, _) => site.is_wrapped() && site.wrapper == Some(wrapper),

@@ -9,6 +9,7 @@ mod constant;
 mod expand;
 mod functions;
 mod kept;
+mod names;
 mod origin;
 mod runtime;
 mod scopes;

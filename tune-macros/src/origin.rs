@@ -19,6 +19,8 @@ use crate::{allocator, compiler};
 
 pub struct Origin {
     pub document: Document,
+    /// Its path with links resolved.
+    pub real: PathBuf,
     /// The workspace's root, or nothing for a package outside it; then the file's real path.
     location: String,
     /// Whether rustc compiles a copy with marks in it, in which only the sites keep their places.
@@ -88,6 +90,7 @@ impl Origin {
             ),
             loops: OnceCell::new(),
             document,
+            real,
         })
     }
 

@@ -8,7 +8,7 @@ use tune_source::Wrapper;
 
 use crate::arguments::{self, error_over, tokens_of};
 use crate::expand::Expander;
-use crate::valid;
+use crate::{names, valid};
 
 struct Call {
     runtime: TokenStream,
@@ -58,13 +58,18 @@ fn live(Call { runtime, value, options }: &Call) -> Result<TokenStream> {
     let mut expander = Expander::new(runtime, &options, Wrapper::Macro, true);
     expander.compare(value);
     let expanded = match expander.choice(value) {
-        Some(slot) => quote!(#runtime::__private::choose(#slot, #(#value)*)),
+        Some((slot, Some(offer))) => {
+            let words = offer.menu.spell();
+            let bits = quote!(#runtime::__private::name(#slot, #runtime::__private::menu!(#words)));
+            names::choose(runtime, &offer, &bits, value)
+        }
+        Some((slot, None)) => quote!(#runtime::__private::choose(#slot, #(#value)*)),
         None => expander.expand(value)?,
     };
     if expander.literals.is_empty() && !is_forwarded(value) {
         return Err(error_over(
             value,
-            "there is nothing to tune here; `tune!` takes a number, bool, char or string literal, or an expression that holds some",
+            "there is nothing to tune here; `tune!` takes a number, bool, char or string literal, an expression that holds some, a variant or a named colour",
         ));
     }
     valid::options(&options, &expander.literals).map_err(|message| error_over(value, message))?;

@@ -1,6 +1,7 @@
 //! Enums that can be tuned.
 
-/// A fieldless enum whose variant can be picked from a drop-down. Derive it.
+/// A fieldless enum that tells its own variants. Derive it for one that tune cannot find in the source, as when a macro
+/// declares it.
 ///
 /// ```
 /// use tune_runtime::{Choice, tune};
@@ -12,8 +13,9 @@
 /// ```
 #[diagnostic::on_unimplemented(
     message = "there is nothing to tune in this `{Self}`",
-    label = "not a literal, nor a variant of a `Choice`",
-    note = "for a fieldless enum, add `#[derive(tune_runtime::Choice)]`; otherwise wrap an expression that holds literals"
+    label = "not a literal, a named colour, nor a variant that tune can find",
+    note = "for a fieldless enum, add `#[derive(tune_runtime::Choice)]`; otherwise wrap an expression that holds literals",
+    note = "a dependency's names are found only once `cargo fetch` has downloaded all the workspace's packages"
 )]
 pub trait Choice: Sized {
     /// The names of the variants, in order.

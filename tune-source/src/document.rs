@@ -145,6 +145,29 @@ impl Document {
         &self.text[site.span.clone()]
     }
 
+    /// What stands before a name in its path, such as `css::`.
+    pub fn qualifier(&self, site: &Site) -> String {
+        self.text[site.start()..site.span.start].split_whitespace().collect()
+    }
+
+    /// Whether a site is one side of `==` or `!=`.
+    pub fn is_compared(&self, site: &Site) -> bool {
+        let before = self.text[..site.start()].trim_end_matches([' ', '\t', '\r', '\n', '&']);
+        let after = self.text[site.span.end..].trim_start();
+        ["==", "!="].iter().any(|operator| before.ends_with(operator) || after.starts_with(operator))
+    }
+
+    /// Whether a site is the whole value of a field, or of a variable or a constant as it is declared.
+    pub fn is_named_value(&self, site: &Site) -> bool {
+        let (before, after) = (self.text[..site.start()].trim_end(), self.text[site.span.end..].trim_start());
+        let is_declaration = || {
+            let statement = before.rsplit([';', '{', '}', '\n']).next().unwrap_or_default();
+            statement.split_whitespace().any(|word| matches!(word, "let" | "const" | "static"))
+        };
+        let is_declared = before.ends_with('=') && !self.is_compared(site) && is_declaration();
+        (before.ends_with(':') || is_declared) && after.starts_with([',', ';', '}'])
+    }
+
     /// The site that covers a line and column, both from 1.
     pub fn site_at(&self, line: u32, column: u32) -> Option<&Site> {
         let after = self.sites.partition_point(|site| (site.line, site.column) <= (line, column));
@@ -222,6 +245,10 @@ impl Document {
             ends_file: site.span.end == self.text.len(),
             is_in_brackets: kind == Kind::String && self.is_in_brackets(site),
         };
+        // Where an integer may take a fraction, it stays an integer while it has none.
+        let is_integer = self.format == Format::Rust && site.literal.as_ref().is_ok_and(|it| it.kind == Kind::Int);
+        let whole = value.strip_suffix(".0").filter(|whole| is_integer && whole.parse::<i32>().is_ok());
+        let (kind, value) = whole.map_or((kind, value), |whole| (Kind::Int, whole));
         let mut text = self.format.respell(self.syntax, kind, old, value);
         if self.format != Format::Rust {
             return self.patch_spelled(site, text);
@@ -279,6 +306,7 @@ impl Document {
             (_, Kind::Int | Kind::Float | Kind::Bool) if kind == Kind::String => {
                 self.syntax.has_bare_strings() && self.spelling(site) == value
             }
+            (Format::Rust, Kind::Int) if kind == Kind::Float => compare_numbers(&literal.value, value).is_eq(),
             (_, found) if !self.format.allows(found, kind) => false,
             (_, Kind::Int | Kind::Float) => compare_numbers(&literal.value, value).is_eq(),
             _ => literal.value == value,

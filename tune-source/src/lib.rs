@@ -10,10 +10,14 @@ pub mod data;
 mod document;
 mod formats;
 mod identity;
+mod importing;
 mod literal;
 #[cfg(feature = "manifest")]
 pub mod manifest;
+mod menu;
 pub mod merge;
+#[cfg(feature = "manifest")]
+pub mod names;
 mod nearest;
 mod options;
 pub mod patch;
@@ -31,7 +35,9 @@ pub use formats::fluent_entries;
 pub use formats::ron_fault;
 pub use formats::{Syntax, json, mark_length};
 pub use identity::{Anchor, Digest, Found, HashedMap, Id};
+pub use importing::Renaming;
 pub use literal::{Kind, Literal, MAX_STRING_BYTES, Rules, Type};
+pub use menu::{Menu, Model, Palette};
 pub use nearest::nearest;
 pub use options::{Options, Range};
 pub use printable::printable;

@@ -1,9 +1,10 @@
 //! The options of `tune!` and `#[tunable]`: one grammar for the macros and the scanner.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::literal::compare_numbers;
-use crate::{Kind, Literal};
+use crate::{Kind, Literal, Menu};
 
 /// What follows the value in `tune!(0.5, range = 0.0..=1.0, log)`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,8 +21,8 @@ pub struct Options {
     pub group: Option<String>,
     /// Whether to show a colour picker.
     pub color: bool,
-    /// The variants to choose from. They come from the enum, not from the wrapper.
-    pub choices: Vec<String>,
+    /// The names to choose from. They come from the enum or the palette, not from the wrapper.
+    pub menu: Arc<Menu>,
 }
 
 /// A declared range. Its ends are in plain form.

@@ -5,15 +5,17 @@ use std::sync::Arc;
 
 use crate::{Anchor, Literal, Options, Type};
 
-/// A literal that stands for a value, wrapped or not.
+/// A literal that stands for a value, wrapped or not, or the name of a variant or a constant.
 ///
 /// Bare literals are sites too. They take part in deciding what is ambiguous, and an edit can tell
 /// that its wrapper was removed.
 #[derive(Clone, Debug)]
 pub struct Site {
-    /// Its bytes in the file, with its sign.
+    /// Its bytes in the file, with its sign. Those of a name are the last of its path.
     pub span: Range<usize>,
-    /// Its line, from 1.
+    /// For a name, the byte at which its path starts.
+    pub path_start: Option<usize>,
+    /// The line of its [start](Site::start), from 1.
     pub line: u32,
     /// Its column in characters, from 1.
     pub column: u32,
@@ -35,7 +37,7 @@ pub struct Site {
     pub position: Position,
     /// Whether it is in an `unsafe` block or function.
     pub is_unsafe: bool,
-    /// For a choice, the name of its enum.
+    /// For a name that is wrapped, the name before it, which may be that of a `Choice`.
     pub choice_of: Option<Arc<str>>,
     /// Set when its wrapper, or a colour or vector in a data file, holds several literals.
     pub row: Option<Box<Row>>,
@@ -50,6 +52,21 @@ pub struct Site {
 }
 
 impl Site {
+    /// Its first byte, which for a name is that of its path.
+    pub fn start(&self) -> usize {
+        self.path_start.unwrap_or(self.span.start)
+    }
+
+    /// Whether it is a variant or the name of a constant.
+    pub fn is_name(&self) -> bool {
+        self.path_start.is_some()
+    }
+
+    /// Whether it is a bare name or a format string. Those take no part in how a literal is recognised.
+    pub(crate) fn stands_apart(&self) -> bool {
+        (self.is_name() && self.wrapper.is_none()) || self.position == Position::Template
+    }
+
     /// Whether the source asks for this literal to be live, and it can be.
     pub fn is_wrapped(&self) -> bool {
         self.wrapper.is_some() && self.position == Position::Free
@@ -80,7 +97,7 @@ pub enum Wrapper {
     Data,
 }
 
-/// Where a literal stands. Types and format strings hold no sites at all.
+/// Where a literal stands. Types hold no sites at all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
     /// In an expression that is evaluated at run time.
@@ -99,12 +116,14 @@ pub enum Position {
     Pattern,
     /// A number in the length of an array, as in `[0.0; 16]`.
     Length,
+    /// The format string of `format!`, `println!` or `write!`.
+    Template,
 }
 
 impl Position {
     /// Whether a literal here is part of the code's structure, and so no wrapper's to make live.
     pub fn is_structure(self) -> bool {
-        matches!(self, Self::Pattern | Self::Length)
+        matches!(self, Self::Pattern | Self::Length | Self::Template)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What `cargo-tune` has written in comments at the end of a file.
 //!
 //! Each item has one line, split by tabs: a label, the name of its tables, the statics that those are, the
-//! text that was taken from its start, and the actions.
+//! text that was taken from its start, and the actions. Its menus stand among those, each after a `=`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -13,6 +13,16 @@ use proc_macro::Span;
 pub enum Action {
     /// Read the literal that starts here from a slot, as a type if one is named.
     Literal { role: Role, slot: usize, ty: String },
+    /// Read the name that ends here from a slot.
+    Name { role: Role, slot: usize, menu: usize },
+    /// This names a function whose one argument, an integer, may take a fraction.
+    Fraction { role: Role, slot: usize },
+    /// This `&` borrows an array in a constant.
+    Keep,
+    /// The `let` of a variable that a loop computes again.
+    Variable { number: usize },
+    /// The body of that loop.
+    Again { variables: Vec<usize> },
     /// The type of a constant or a static starts here.
     Constant,
     /// This names a live constant.
@@ -41,14 +51,34 @@ pub enum Need {
     Primitive,
 }
 
+/// What a read needs around it to be the value of a field in Bevy's `bsn!`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wrapping {
+    None,
+    Braces,
+    /// Those, and what keeps it from being converted.
+    Exact,
+}
+
+/// What a name can be changed to.
+pub struct Menu {
+    /// What goes before each name, such as `css::`.
+    pub prefix: String,
+    /// For a colour, the last arguments of `choose!`, with spaces between their tokens.
+    pub colour: String,
+    /// The names, and then what only the host reads.
+    pub words: String,
+}
+
 pub struct Instructions {
     /// The static that holds the item's slots. That of its uses has `_USES` after this name.
     pub table: String,
     pub statics: String,
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
+    pub menus: Vec<Menu>,
     /// By line and column.
-    actions: HashMap<(usize, usize), Action>,
+    actions: HashMap<(usize, usize), (Action, Wrapping)>,
     /// The lines that have actions, in order.
     lines: Vec<usize>,
 }
@@ -67,13 +97,15 @@ impl Instructions {
         });
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
         let [table, statics, taken] = [(); 3].map(|()| fields.next().unwrap_or_default().to_owned());
-        let actions: HashMap<_, _> = fields.map(|field| action(field).expect("cargo-tune wrote an action")).collect();
+        let (menus, actions): (Vec<&str>, Vec<&str>) = fields.partition(|field| field.starts_with('='));
+        let menus = menus.into_iter().map(menu).collect();
+        let actions: HashMap<_, _> = actions.iter().map(|it| action(it).expect("cargo-tune wrote an action")).collect();
         let mut lines: Vec<usize> = actions.keys().map(|&(line, _)| line).collect();
         lines.sort_unstable();
-        Self { table, statics, taken, actions, lines }
+        Self { table, statics, taken, menus, actions, lines }
     }
 
-    pub fn action_at(&self, span: Span) -> Option<&Action> {
+    pub fn action_at(&self, span: Span) -> Option<&(Action, Wrapping)> {
         let line = span.line();
         self.lines.binary_search(&line).ok().and_then(|_| self.actions.get(&(line, span.column())))
     }
@@ -85,15 +117,34 @@ impl Instructions {
     }
 }
 
-/// `LINE COLUMN`, and then `Constant`, `Loop`, `Literal ROLE SLOT TYPE` or `Use ROLE NUMBER NEED`.
-fn action(text: &str) -> Option<((usize, usize), Action)> {
+/// `=PREFIX=COLOUR=WORDS`
+fn menu(text: &str) -> Menu {
+    let mut parts = text.split('=').skip(1);
+    let [prefix, colour, words] = [(); 3].map(|()| parts.next().unwrap_or_default().to_owned());
+    Menu { prefix, colour, words }
+}
+
+/// `LINE COLUMN WRAPPING`, the action's name, and its fields.
+fn action(text: &str) -> Option<((usize, usize), (Action, Wrapping))> {
     let words: Vec<&str> = text.split(' ').collect();
+    let wrapping = match *words.get(2)? {
+        "Braces" => Wrapping::Braces,
+        "Exact" => Wrapping::Exact,
+        _ => Wrapping::None,
+    };
     let role = |word: &str| match word {
         "Structural" => Role::Structural,
         "Part" => Role::Part,
         _ => Role::Free,
     };
-    let action = match *words.get(2..)? {
+    let action = match words[3..] {
+        ["Keep"] => Action::Keep,
+        ["Variable", number] => Action::Variable { number: number.parse().ok()? },
+        ["Again", ref numbers @ ..] => Action::Again { variables: numbers.iter().flat_map(|it| it.parse()).collect() },
+        ["Name", word, slot, menu] => {
+            Action::Name { role: role(word), slot: slot.parse().ok()?, menu: menu.parse().ok()? }
+        }
+        ["Fraction", word, slot] => Action::Fraction { role: role(word), slot: slot.parse().ok()? },
         ["Constant"] => Action::Constant,
         ["Loop"] => Action::Loop,
         ["Literal", word, slot, ty] => {
@@ -109,5 +160,5 @@ fn action(text: &str) -> Option<((usize, usize), Action)> {
         }
         _ => return None,
     };
-    Some(((words[0].parse().ok()?, words[1].parse().ok()?), action))
+    Some(((words[0].parse().ok()?, words[1].parse().ok()?), (action, wrapping)))
 }

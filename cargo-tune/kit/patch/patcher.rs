@@ -3,12 +3,13 @@
 //! A constant becomes a call of the agent's `constant!`, and a loop one of `hoist!`. The macros of the runtime
 //! call the same two.
 
+use std::collections::HashMap;
 use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
-use crate::instructions::{Action, Instructions, Need, Role};
-use crate::tokens::{at, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
+use crate::instructions::{Action, Instructions, Menu, Need, Role, Wrapping};
+use crate::tokens::{at, braced, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
 use crate::{assertion, inlining, paths};
 
 /// What is being written.
@@ -32,6 +33,8 @@ struct Patcher<'a> {
     parts: Vec<usize>,
     /// How many literals and uses of constants have been met.
     changes: usize,
+    /// For each variable that a loop computes again, the statement that does so.
+    variables: HashMap<usize, Vec<TokenTree>>,
 }
 
 /// The item with live reads, and the statics that they need.
@@ -44,6 +47,7 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
         declarations: Vec::new(),
         parts: Vec::new(),
         changes: 0,
+        variables: HashMap::new(),
     };
     patcher.patch(item).into_iter().chain(parsed(&instructions.statics)).collect()
 }
@@ -54,10 +58,43 @@ impl Patcher<'_> {
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let span = token.span();
-            match (self.instructions.action_at(span), token) {
+            let (action, wrapping) = self.instructions.action_at(span).map(|(action, it)| (action, *it)).unzip();
+            let wrap = |read| wrapped(read, wrapping.unwrap_or(Wrapping::None), span);
+            match (action, token) {
+                (
+                    Some(Action::Literal { role, .. } | Action::Name { role, .. } | Action::Fraction { role, .. }),
+                    token,
+                ) if self.leaves(*role) => {
+                    output.push(token);
+                }
                 (Some(Action::Literal { role, slot, ty }), first) => {
                     let number = is_punct(&first, '-').then(|| tokens.next()).flatten();
-                    output.extend(self.literal(*role, *slot, ty, [first].into_iter().chain(number).collect()));
+                    output.extend(wrap(self.literal(*role, *slot, ty, [first].into_iter().chain(number).collect())));
+                }
+                (Some(&Action::Name { role, slot, menu }), name) => {
+                    let path = take_path(&mut output, name);
+                    output.extend(wrap(self.name(role, slot, &self.instructions.menus[menu], path)));
+                }
+                (Some(&Action::Fraction { slot, .. }), name) => {
+                    let function = take_path(&mut output, name);
+                    output.extend(wrap(self.fraction(slot, function, Vec::from_iter(tokens.next()))));
+                }
+                (Some(Action::Keep), _) if self.mode != Mode::Compiled => {
+                    let array = self.patch(Vec::from_iter(tokens.next()));
+                    output.extend([written("__tune :: read :: keep", span), vec![parenthesised(array, span)]].concat());
+                }
+                (Some(&Action::Variable { number }), keyword) => {
+                    output.push(keyword);
+                    let pattern: Vec<_> = std::iter::from_fn(|| tokens.next_if(|it| !is_punct(it, '='))).collect();
+                    let rest = self.patch(std::iter::from_fn(|| tokens.next_if(|it| !is_punct(it, ';'))).collect());
+                    self.variables.insert(number, again(&pattern[0], &rest[1..]));
+                    output.extend([pattern, rest].concat());
+                }
+                (Some(Action::Again { variables }), TokenTree::Group(body)) => {
+                    // The body stays a block of its own, since its items may hide what the statements name.
+                    let inner = Group::new(Delimiter::Brace, self.inside(&body, &mut output)).into();
+                    let statements = variables.iter().flat_map(|number| self.variables.get(number)).flatten().cloned();
+                    output.push(braced(statements.chain([inner]).chain(written(";", span)), span));
                 }
                 (Some(Action::Constant), first) => {
                     let ty = [first].into_iter().chain(tokens.by_ref().take_while(|token| !is_punct(token, '=')));
@@ -67,9 +104,8 @@ impl Patcher<'_> {
                     output.extend(self.constant(if is_static { "static" } else { "const" }, ty, value));
                 }
                 (Some(&Action::Use { role, number, need }), name) => {
-                    output.push(name);
-                    let path = output.split_off(output.len() - paths::last_path(&output).len());
-                    output.extend(self.use_constant(role, number, need, path));
+                    let path = take_path(&mut output, name);
+                    output.extend(wrap(self.use_constant(role, number, need, path)));
                 }
                 (Some(Action::Loop), first) if self.is_optimised && !self.is_in_macro => {
                     let is_body =
@@ -112,28 +148,43 @@ impl Patcher<'_> {
         (code, replace(&mut self.declarations, outer.1))
     }
 
-    fn literal(&mut self, role: Role, slot: usize, ty: &str, literal: Vec<TokenTree>) -> Vec<TokenTree> {
-        let (span, table) = (literal[0].span(), &self.instructions.table);
-        if (role == Role::Structural && self.is_optimised) || (role == Role::Part && self.mode == Mode::Compiled) {
-            return literal;
+    /// Whether a value stays as it is written.
+    fn leaves(&self, role: Role) -> bool {
+        (role == Role::Structural && self.is_optimised) || (role == Role::Part && self.mode == Mode::Compiled)
+    }
+
+    /// The first arguments of a read: a table of slots and an index, each with its comma.
+    fn slot(&self, slot: usize, span: Span) -> Vec<TokenTree> {
+        let table = &self.instructions.table;
+        // A macro may copy it into places of different types, and each copy must have a slot.
+        if self.is_in_macro {
+            let own = format!("__tune::Slot::new({table}[{slot}].description)");
+            return parsed(&format!("{{ static OWN: [__tune::Slot; 1] = [{own}]; &OWN }}, 0,")).collect();
         }
+        [written(&format!("& {table} ,"), span), vec![at(Literal::usize_unsuffixed(slot), span)], written(",", span)]
+            .concat()
+    }
+
+    /// Reads a part of a constant before its initialiser, with a `method` of the pass. Gives the variable.
+    fn part(&mut self, method: Vec<TokenTree>, slot: usize, argument: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+        self.parts.push(slot);
+        let index = bracketed([at(Literal::usize_unsuffixed(slot), span)], span);
+        let arguments =
+            [written(&format!("& {}", self.instructions.table), span), vec![index], written(",", span), argument];
+        self.declare(
+            [written("__tune_pass .", span), method, vec![parenthesised(arguments.concat(), span)]].concat(),
+            span,
+        )
+    }
+
+    fn literal(&mut self, role: Role, slot: usize, ty: &str, literal: Vec<TokenTree>) -> Vec<TokenTree> {
+        let span = literal[0].span();
         self.changes += 1;
         let generics = if ty.is_empty() { Vec::new() } else { written(&format!(":: < {ty} >"), span) };
-        let index = at(Literal::usize_unsuffixed(slot), span);
         if role == Role::Part {
-            self.parts.push(slot);
-            let slot = [written(&format!("& {table}"), span), vec![bracketed([index], span)], written(",", span)];
-            let read = [written("__tune_pass . literal", span), generics].concat();
-            return self.declare([read, vec![parenthesised([slot.concat(), literal].concat(), span)]].concat(), span);
+            return self.part([written("literal", span), generics].concat(), slot, literal, span);
         }
-        let slot = match self.is_in_macro {
-            // A macro may copy it into places of different types, and each copy must have a slot.
-            true => {
-                let own = format!("__tune::Slot::new({table}[{slot}].description)");
-                parsed(&format!("{{ static OWN: [__tune::Slot; 1] = [{own}]; &OWN }}, 0,")).collect()
-            }
-            false => [written(&format!("& {table} ,"), span), vec![index], written(",", span)].concat(),
-        };
+        let slot = self.slot(slot, span);
         let read = |compiled: Vec<TokenTree>| {
             [written("__tune :: read", span), generics, vec![parenthesised([slot, compiled].concat(), span)]].concat()
         };
@@ -141,6 +192,31 @@ impl Patcher<'_> {
             Mode::Hoisted => self.hold(literal, read(written("__tune_compiled", span)), span),
             _ => read(literal),
         }
+    }
+
+    fn name(&mut self, role: Role, slot: usize, menu: &Menu, path: Vec<TokenTree>) -> Vec<TokenTree> {
+        let span = path[path.len() - 1].span();
+        self.changes += 1;
+        let ty = call("__tune :: menu !", vec![at(Literal::string(&menu.words), span)], span);
+        let bits = match role {
+            Role::Part => self.part(written("name", span), slot, ty, span),
+            _ => call("__tune :: name", [self.slot(slot, span), ty].concat(), span),
+        };
+        let (prefix, comma) = (written(&menu.prefix, span), written(",", span));
+        let names = menu.words.split(' ').take_while(|word| !word.starts_with('@'));
+        let all = names.flat_map(|name| [&prefix[..], &written(name, span), &comma].concat());
+        let arguments =
+            [bits, comma.clone(), path, comma.clone(), vec![bracketed(all, span)], written(&menu.colour, span)];
+        call("__tune :: choose !", arguments.concat(), span)
+    }
+
+    /// `argument` is the integer in its parentheses.
+    fn fraction(&mut self, slot: usize, function: Vec<TokenTree>, argument: Vec<TokenTree>) -> Vec<TokenTree> {
+        let span = function[function.len() - 1].span();
+        self.changes += 1;
+        let compiled = [written("__tune :: read :: choices :: Number :: new", span), argument].concat();
+        let read = call("__tune :: read", [self.slot(slot, span), compiled].concat(), span);
+        call("__tune :: call_with_number !", [function, written(",", span), read].concat(), span)
     }
 
     fn use_constant(&mut self, role: Role, number: usize, need: Need, path: Vec<TokenTree>) -> Vec<TokenTree> {
@@ -197,7 +273,7 @@ impl Patcher<'_> {
         let arguments = [
             [written(keyword, span), ty.clone(), written("=", span), compiled].concat(),
             written("; | __tune_pass |", span),
-            vec![at(Group::new(Delimiter::Brace, reads.into_iter().collect()), span)],
+            vec![braced(reads, span)],
             [live, written(";", span), parsed(&slots).collect()].concat(),
         ];
         let call = [written("> = __tune :: constant !", span), vec![parenthesised(arguments.concat(), span)]];
@@ -220,6 +296,33 @@ impl Patcher<'_> {
         // With the user's span, these braces would be warned of.
         vec![Group::new(Delimiter::Brace, call.concat().into_iter().collect()).into()]
     }
+}
+
+/// Takes the start of the path that ends with `name` off `output`, and gives the whole.
+fn take_path(output: &mut Vec<TokenTree>, name: TokenTree) -> Vec<TokenTree> {
+    output.push(name);
+    output.split_off(output.len() - paths::last_path(output).len())
+}
+
+fn wrapped(read: Vec<TokenTree>, wrapping: Wrapping, span: Span) -> Vec<TokenTree> {
+    match wrapping {
+        Wrapping::None => read,
+        Wrapping::Braces => vec![braced(read, span)],
+        Wrapping::Exact => vec![braced(call("__tune :: Exactly", read, span), span)],
+    }
+}
+
+/// `let name = __tune::again(&name, value);`
+fn again(name: &TokenTree, value: &[TokenTree]) -> Vec<TokenTree> {
+    let span = name.span();
+    let arguments = [&written("&", span), std::slice::from_ref(name), &written(",", span), value].concat();
+    let head = [written("let", span), vec![name.clone()], written("=", span)].concat();
+    [head, call("__tune :: again", arguments, span), written(";", span)].concat()
+}
+
+/// `function(arguments)`
+fn call(function: &str, arguments: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+    [written(function, span), vec![parenthesised(arguments, span)]].concat()
 }
 
 /// `.name(arguments)`

@@ -13,7 +13,7 @@ pub fn is_word(token: &TokenTree, word: &str) -> bool {
 /// Names and operators, split by spaces. Parsing them would add a source file to the compiler each time.
 pub fn written(words: &str, span: Span) -> Vec<TokenTree> {
     let mut tokens = Vec::new();
-    for word in words.split(' ') {
+    for word in words.split_whitespace() {
         if word.starts_with(|first: char| first == '_' || first.is_alphabetic()) {
             tokens.push(Ident::new(word, span).into());
             continue;
@@ -36,6 +36,10 @@ pub fn at(token: impl Into<TokenTree>, span: Span) -> TokenTree {
 
 pub fn bracketed(tokens: impl IntoIterator<Item = TokenTree>, span: Span) -> TokenTree {
     at(Group::new(Delimiter::Bracket, tokens.into_iter().collect()), span)
+}
+
+pub fn braced(tokens: impl IntoIterator<Item = TokenTree>, span: Span) -> TokenTree {
+    at(Group::new(Delimiter::Brace, tokens.into_iter().collect()), span)
 }
 
 /// Gives `span` to the tokens, and to all inside them.

@@ -40,6 +40,30 @@ pub fn read<T: read::Value>(slots: &'static [Slot], index: usize, compiled: T) -
     slots[index].read(compiled)
 }
 
+/// Reads the bits of a variant or a named colour.
+#[inline]
+pub fn name(slots: &'static [Slot], index: usize, menu: &'static read::SlotType) -> u64 {
+    read::choices::read(&slots[index], menu)
+}
+
+/// Gives a variable's value as it is now. The old one gives it its type, and must be `Copy` so that nothing is dropped.
+#[inline(always)]
+pub fn again<T: Copy>(_: &T, now: T) -> T {
+    now
+}
+
+/// Bevy's `bsn!` calls `into` on an expression, but gives a bare number the type of its field. So does this.
+pub struct Exactly<T>(pub T);
+
+impl<T> Exactly<T> {
+    /// The number.
+    #[inline(always)]
+    #[expect(clippy::should_implement_trait, reason = "the trait would leave the number's type open")]
+    pub fn into(self) -> T {
+        self.0
+    }
+}
+
 /// Has cargo build a crate again if its target folder is used for another workspace, or was moved.
 #[macro_export]
 macro_rules! follow_root {

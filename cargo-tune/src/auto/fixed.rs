@@ -47,7 +47,11 @@ pub fn pending_edits(survey: &Survey) -> Vec<Edit> {
         let document = &survey.files[file].document;
         // If the file was saved a moment ago, the next restart builds again.
         if document.digest() == place.file.document.digest() {
-            let patch = document.patch(place.site(), entry.target.kind, &entry.value);
+            let mut patch = document.patch(place.site(), entry.target.kind, &entry.value);
+            // The mirror keeps every line where it is.
+            if patch.text.contains('\n') {
+                patch.text = format!("{:?}", entry.value);
+            }
             edits.push(Edit { file, site: place.index, id: entry.id, value: entry.value, patch });
         }
     }

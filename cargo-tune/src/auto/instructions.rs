@@ -5,14 +5,21 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use tune_source::Document;
+use tune_source::names::Offer;
 use tune_source::patch::Patch;
+use tune_source::{Document, Kind};
 
+use super::scenes::{Part, Scenes};
 use crate::survey::{File, Item};
 
 /// What to do at a token.
 pub enum Action {
     Literal { role: Role, site: usize },
+    Name { role: Role, site: usize, offer: Offer },
+    Fraction { role: Role, site: usize },
+    Keep,
+    Variable { number: usize },
+    Again { variables: Vec<usize> },
     Constant,
     Use { role: Role, length: usize, need: Need },
     Loop,
@@ -49,12 +56,14 @@ pub struct Writer<'a> {
     /// How many items have had each header.
     namesakes: HashMap<&'a str, usize>,
     positions: Positions<'a>,
+    scenes: Scenes,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(file: &'a File, root: &str, actions: &'a BTreeMap<usize, Action>, edits: &'a [Patch]) -> Self {
         let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
-        Self { file, actions, edits, location, namesakes: HashMap::new(), positions: positions(&file.document, edits) }
+        let (positions, scenes) = (positions(&file.document, edits), Scenes::of(&file.document.text));
+        Self { file, actions, edits, location, namesakes: HashMap::new(), positions, scenes }
     }
 
     pub fn changes(&self, item: &Item) -> bool {
@@ -70,27 +79,51 @@ impl<'a> Writer<'a> {
     pub fn line(&mut self, item: &Item, label: &str, taken: &str) -> String {
         let table = self.table_name(item);
         let (mut descriptions, mut uses, mut actions) = (Vec::new(), 0, String::new());
+        let mut menus: Vec<String> = Vec::new();
         for (&offset, action) in self.actions.range(item.span.clone()) {
+            let mut wrapping = if self.scenes.part_at(offset) == Some(Part::Value) { "Braces" } else { "None" };
+            let mut slot_of = |site: usize| {
+                let site = &self.file.document.sites[site];
+                let value = site.literal.as_ref().map_or("", |literal| &literal.value);
+                descriptions.push(tune_source::describe(&self.location, "", site, value));
+                descriptions.len() - 1
+            };
             let what = match *action {
                 Action::Constant => "Constant".to_owned(),
                 Action::Loop => "Loop".to_owned(),
+                Action::Keep => "Keep".to_owned(),
+                Action::Variable { number } => format!("Variable {number}"),
+                Action::Again { ref variables } => {
+                    variables.iter().fold("Again".to_owned(), |all, it| format!("{all} {it}"))
+                }
+                Action::Fraction { role, site } => format!("Fraction {role:?} {}", slot_of(site)),
+                Action::Name { role, site, ref offer } => {
+                    let menu = spell(offer);
+                    let number = menus.iter().position(|known| *known == menu).unwrap_or(menus.len());
+                    menus.extend((number == menus.len()).then_some(menu));
+                    format!("Name {role:?} {} {number}", slot_of(site))
+                }
                 Action::Use { role, need, .. } => {
                     let number = uses;
                     uses += usize::from(!matches!(role, Role::Part));
                     format!("Use {role:?} {number} {need:?}")
                 }
-                Action::Literal { role, site } => {
-                    let site = &self.file.document.sites[site];
+                Action::Literal { role, site: index } => {
+                    let site = &self.file.document.sites[index];
                     let Ok(literal) = &site.literal else { continue };
-                    descriptions.push(tune_source::describe(&self.location, "", site, &literal.value));
+                    let is_unsuffixed = literal.suffix.is_none() && literal.kind.is_number();
+                    if wrapping == "Braces" && (is_unsuffixed || literal.kind == Kind::Bool) {
+                        wrapping = "Exact";
+                    }
                     // A cast gives a bare literal its type, but does not reach into a call.
-                    let ty = site.declared.filter(|_| literal.suffix.is_none() && literal.kind.is_number());
-                    format!("Literal {role:?} {} {}", descriptions.len() - 1, ty.map_or("", |ty| ty.name()))
+                    let ty = site.declared.filter(|_| is_unsuffixed);
+                    format!("Literal {role:?} {} {}", slot_of(index), ty.map_or("", |ty| ty.name()))
                 }
             };
             let (line, column) = self.position(offset);
-            let _ = write!(actions, "\t{line} {column} {what}");
+            let _ = write!(actions, "\t{line} {column} {wrapping} {what}");
         }
+        actions += &menus.concat();
         let (slots, mut statics) = (descriptions.len(), String::new());
         if slots > 0 {
             let _ = write!(statics, "static {table}: [__tune::Slot; {slots}] = __tune::slots({descriptions:?});");
@@ -110,18 +143,24 @@ impl<'a> Writer<'a> {
     }
 }
 
+/// A menu as a field of an item's line. Its paths have spaces between their tokens.
+fn spell(offer: &Offer) -> String {
+    let paths = format!("{}={}", offer.prefix, offer.colour_arguments()).replace("::", " :: ");
+    format!("\t={paths}={}", offer.menu.spell())
+}
+
 /// Gives the line and column in the mirror for each of some offsets, which must ascend.
 fn positions<'a>(document: &'a Document, edits: &'a [Patch]) -> Positions<'a> {
     let mut cursor = document.cursor();
     Box::new(move |offset| {
         let (line, column) = cursor.advance(offset);
-        (line, i64::from(column) + growth(edits, document.line_span(line).start..offset))
+        (line, i64::from(column) + growth(&document.text, edits, document.line_span(line).start..offset))
     })
 }
 
-/// How many characters the `edits`, which are ASCII and in order, add to a range of the text.
-fn growth(edits: &[Patch], range: Range<usize>) -> i64 {
+/// How many characters the `edits`, which are in order, add to a range of the text.
+fn growth(text: &str, edits: &[Patch], range: Range<usize>) -> i64 {
     let first = edits.partition_point(|edit| edit.span.start < range.start);
     let inside = edits[first..].iter().take_while(|edit| edit.span.end <= range.end);
-    inside.map(|edit| edit.text.len() as i64 - edit.span.len() as i64).sum()
+    inside.map(|edit| edit.text.chars().count() as i64 - text[edit.span.clone()].chars().count() as i64).sum()
 }

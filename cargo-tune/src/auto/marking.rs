@@ -8,6 +8,7 @@ use std::fmt::Write;
 use std::ops::Range;
 
 use tune_host::{CompiledIn, parallel};
+use tune_source::names::Offer;
 use tune_source::patch::Patch;
 use tune_source::rust::{Tokens, arithmetic_loops};
 
@@ -65,11 +66,25 @@ fn actions(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Action>> {
             let start = survey.files[file].document.sites[site].span.start;
             let is_structural = plan.structural[file].binary_search(&site).is_ok();
             let role = if is_structural { Role::Structural } else { role(file, start) };
-            actions[file].insert(start, Action::Literal { role, site });
+            if let Some(offer) = plan.offers.get(&(file, site)) {
+                actions[file].insert(start, Action::Name { role, site, offer: Offer::clone(offer) });
+            } else if let Some(path) = plan.fractions.get(&(file, site)) {
+                let name =
+                    survey.files[file].document.text[path.clone()].rsplit([':', ' ', '\n']).next().unwrap_or_default();
+                actions[file].insert(path.end - name.len(), Action::Fraction { role, site });
+            } else {
+                actions[file].insert(start, Action::Literal { role, site });
+            }
+        }
+        for (body, variables) in &plan.loops[file] {
+            let start_of = |number: usize| survey.files[file].outline.variables[number].start;
+            actions[file].extend(variables.iter().map(|&number| (start_of(number), Action::Variable { number })));
+            actions[file].insert(*body, Action::Again { variables: variables.clone() });
         }
     }
     for &id in &plan.conversion.constants {
         actions[id.file].insert(survey.constant(id).ty.start, Action::Constant);
+        actions[id.file].extend(survey.constant(id).borrowed_arrays.iter().map(|&offset| (offset, Action::Keep)));
     }
     for index in &plan.conversion.uses {
         let used = &survey.uses[*index];

@@ -4,6 +4,7 @@
 //! builds the real project, while [`redirect`] hands rustc the mirror and the [`kit`]. Whatever the
 //! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
+mod again;
 mod crates;
 mod entrance;
 mod fixed;
@@ -12,10 +13,13 @@ mod kit;
 mod library;
 mod macros;
 mod marking;
+mod names;
+mod obstacles;
 mod parameters;
 mod plan;
 pub mod redirect;
 mod report;
+mod scenes;
 mod wanted;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -27,7 +31,8 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::MetadataCommand;
 use kit::Kit;
 use library::Dependencies;
-use plan::Plan;
+use names::Names;
+use plan::{Plan, Planner};
 pub use report::Report;
 use tune_host::compiling::{self, Mirror, Verdict};
 use tune_source::Id;
@@ -73,9 +78,7 @@ struct Build<'a> {
     words: &'a Words,
     config: &'a Config,
     survey: &'a Survey,
-    wanted: Wanted,
-    /// The macros in whose arguments literals can be live.
-    macros: HashSet<String>,
+    planner: Planner<'a>,
     folders: Folders,
     mirror: Mirror,
     kit: Kit,
@@ -107,24 +110,24 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     }
     let mut report = Report::load(&survey.workspace).unwrap_or_default();
     let refused = report.recall(survey);
-    let packages = Dependencies {
-        list: full_metadata(survey, words, kit.host().into_iter().chain(targets)),
-        lock_file: config.lock_file().unwrap_or_else(|| survey.workspace.path_of("Cargo.lock")),
-    };
+    let packages = Dependencies::new(
+        full_metadata(survey, words, kit.host().into_iter().chain(targets)),
+        config.lock_file().unwrap_or_else(|| survey.workspace.path_of("Cargo.lock")),
+    );
     let macros = macros::taking_expressions(survey, &packages, &folder.join("macros.json"));
     let pending = if edits == Edits::Pending { fixed::pending_edits(survey) } else { Vec::new() };
     report.edited.extend(pending.iter().map(|edit| edit.id.to_string()));
     // `--only` goes by names, which these are part of.
     parameters::save(survey, &folder, &packages)?;
     let wanted = Wanted::new(survey, words, pending.iter().map(|edit| (edit.file, edit.site)), report.edited.clone())?;
-    let edits = Vec::new();
+    let (edits, crates) = (Vec::new(), folder.join("crates"));
+    let names = Names::new(survey, &packages, &crates);
     let mut build = Build {
         subcommand,
         words,
         config,
         survey,
-        wanted,
-        macros,
+        planner: Planner::new(survey, &wanted, names, &macros),
         folders,
         mirror,
         kit,
@@ -140,7 +143,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
         Ending::Built(plan, verdict) => {
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             let [is_built, is_optimised] = [&verdict.roots, &verdict.optimised_roots].map(|it| built_files(survey, it));
-            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &build.wanted, &is_built)?;
+            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &wanted, &is_built)?;
             let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
             shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
             build.folders.announce(subcommand, words, shell)?;
@@ -164,6 +167,7 @@ fn full_metadata(survey: &Survey, words: &Words, targets: impl Iterator<Item = S
             options.push(flag.to_owned());
         }
     }
+    options.extend_from_slice(&words.features);
     let mut command = MetadataCommand::new();
     command.manifest_path(survey.metadata.workspace_root.join("Cargo.toml")).other_options(options);
     command
@@ -183,7 +187,7 @@ impl Rewriter for Build<'_> {
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
         let survey = self.survey;
-        let plan = Plan::new(survey, &self.wanted, &self.macros, refused);
+        let plan = self.planner.plan(refused);
         let mut of_files = vec![Vec::new(); survey.files.len()];
         for edit in self.edits_in(&plan) {
             of_files[edit.file].push(edit);

@@ -63,7 +63,7 @@ fn search(texts: impl Iterator<Item = impl AsRef<str>>, keys: &HashSet<String>, 
 
 /// The source folders of the libraries that are on this machine. If cargo cannot list them, arguments go by number.
 fn library_folders(packages: &Dependencies) -> Vec<PathBuf> {
-    let Ok(metadata) = packages.list.exec() else { return Vec::new() };
+    let Some(metadata) = packages.metadata() else { return Vec::new() };
     let packages = metadata.packages.iter().filter(|package| !metadata.workspace_members.contains(&package.id));
     let libraries = packages.flat_map(|package| &package.targets).filter(|target| target.is_lib() || target.is_rlib());
     libraries.filter_map(|library| library.src_path.parent()).map(PathBuf::from).collect()

@@ -1,18 +1,22 @@
-//! Decides which constants and literals an `--auto` build makes live.
+//! Decides which constants, literals and names an `--auto` build makes live.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use tune_host::parallel;
+use tune_source::names::Offer;
 use tune_source::rust::{Tokens, structural_literals};
-use tune_source::{Kind, Position, Site};
+use tune_source::{Kind, Position};
 
-use super::crates;
 use super::entrance::Entrance;
+use super::names::Names;
+use super::scenes::Scenes;
 use super::wanted::Wanted;
-use crate::conversion::{self, Conversion, Places, Subject, Suspect};
-use crate::survey::{BEHIND_REFERENCE, ConstantId, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Outline, Survey};
+use super::{again, crates, obstacles};
+use crate::conversion::{self, Conversion, Places, Refused, Subject, Suspect};
+use crate::survey::{ConstantId, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Survey};
 
 pub struct Plan {
     pub conversion: Conversion,
@@ -20,34 +24,105 @@ pub struct Plan {
     pub sites: Vec<Vec<usize>>,
     /// Those of them that an optimised build leaves as they are, in order.
     pub structural: Vec<Vec<usize>>,
+    /// By file and site, what the names among them can be changed to.
+    pub offers: BTreeMap<(usize, usize), Rc<Offer>>,
+    /// By file and site, the integers among them that may take a fraction, with the path of the function that takes it.
+    pub fractions: HashMap<(usize, usize), Range<usize>>,
+    /// For each file, the loops that compute variables again: where each one's body starts, and those variables.
+    pub loops: Vec<Vec<(usize, Vec<usize>)>>,
     /// The sites of each file that stay constant, and take an edit by being compiled again. They are in order.
     pub fixed: Vec<Vec<usize>>,
-    /// The literals that stay as they are: each one's file, its bytes and the reason.
+    /// The values that stay as they are: each one's file, its bytes and the reason.
     pub left: Vec<(usize, Range<usize>, String)>,
 }
 
-impl Plan {
-    /// `macros` are those in whose arguments literals can be live.
-    pub fn new(
-        survey: &Survey,
-        wanted: &Wanted,
-        macros: &HashSet<String>,
-        rejected: &HashMap<Subject, String>,
-    ) -> Self {
-        let is_quoted = quoted_files(survey);
+/// All that a plan is made from.
+pub struct Planner<'a> {
+    survey: &'a Survey,
+    wanted: &'a Wanted,
+    names: Names<'a>,
+    /// The macros in whose arguments literals can be live.
+    macros: &'a HashSet<String>,
+    is_quoted: Vec<bool>,
+    has_entrance: Vec<Vec<bool>>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(survey: &'a Survey, wanted: &'a Wanted, names: Names<'a>, macros: &'a HashSet<String>) -> Self {
         let has_entrance =
             |file: &File| file.outline.items.iter().map(|item| Entrance::of(file, item).is_some()).collect();
-        let has_entrance: Vec<Vec<bool>> = survey.files.iter().map(has_entrance).collect();
-        let obstacle = |file: usize, offset| match survey.files[file].outline.item_at(offset) {
-            _ if is_quoted[file] => Some("in a file that the program includes as data"),
-            _ if survey.files[file].outline.is_echoed(offset) => Some(IN_QUOTING_MACRO),
+        let has_entrance = survey.files.iter().map(has_entrance).collect();
+        Self { survey, wanted, names, macros, is_quoted: quoted_files(survey), has_entrance }
+    }
+
+    pub fn plan(&self, rejected: &Refused) -> Plan {
+        let (survey, wanted) = (self.survey, self.wanted);
+        let is_chosen = |id: ConstantId| wanted.files[id.file] && !self.parts(id).is_empty();
+        let conversion = Conversion::new(survey, &is_chosen, &self.refusals(rejected), Places::WhereverPossible);
+        let lists = || vec![Vec::new(); survey.files.len()];
+        let (offers, fractions, structural, loops, left) = Default::default();
+        let mut plan = Plan { conversion, sites: lists(), structural, offers, fractions, loops, fixed: lists(), left };
+
+        let is_wanted = |file: usize| wanted.files[file] && survey.files[file].is_in_program;
+        let site = |id: ConstantId, index: usize| &survey.files[id.file].document.sites[index];
+        for &id in plan.conversion.constants.iter().filter(|id| is_wanted(id.file)) {
+            let is_usable = |&index: &usize| site(id, index).literal.is_ok() && !site(id, index).is_unsafe;
+            plan.sites[id.file].extend(self.parts(id).into_iter().filter(is_usable));
+        }
+        for &id in plan.conversion.left.keys().filter(|id| !self.is_quoted[id.file]) {
+            let mut usable = self.parts(id);
+            usable.retain(|&index| obstacles::is_scalar(site(id, index)) && !site(id, index).is_unsafe);
+            if usable.len() <= MAX_ELEMENTS {
+                plan.fixed[id.file].extend(usable);
+            }
+        }
+        let mut reads = vec![BTreeSet::new(); survey.files.len()];
+        for used in plan.conversion.uses.iter().map(|&index| &survey.uses[index]) {
+            reads[used.file].insert(survey.mention(used).span.start);
+        }
+        for (file, mut reads) in reads.into_iter().enumerate() {
+            if is_wanted(file) {
+                self.add_bare_values(&mut plan, file, rejected);
+                self.add_menus_and_fractions(&mut plan, file, rejected);
+            }
+            reads.extend(plan.sites[file].iter().map(|&site| survey.files[file].document.sites[site].span.start));
+            plan.loops.push(again::loops(survey, file, &self.names, &reads, rejected));
+        }
+        let is_own = |(&place, offer): (&(usize, usize), &Rc<Offer>)| offer.menu.is_own.then_some(place);
+        let own_variants: HashSet<(usize, usize)> = plan.offers.iter().filter_map(is_own).collect();
+        let files: Vec<_> = plan.sites.iter().enumerate().collect();
+        plan.structural = parallel::map(&files, |&(file, sites)| {
+            structural_sites(&survey.files[file], sites, wanted, |site| own_variants.contains(&(file, site)))
+        });
+        plan
+    }
+
+    /// The sites in a constant's value that are asked for.
+    fn parts(&self, id: ConstantId) -> Vec<usize> {
+        let sites = conversion::sites(self.survey, id).filter(|&(index, _)| self.wanted.has(id.file, index));
+        let values = sites.filter(|&(index, site)| !site.is_name() || self.names.offer(id.file, index).is_ok());
+        values.map(|(index, _)| index).collect()
+    }
+
+    /// What keeps every change from a place.
+    fn obstacle(&self, file: usize, offset: usize) -> Option<&'static str> {
+        let outline = &self.survey.files[file].outline;
+        match outline.item_at(offset) {
+            _ if self.is_quoted[file] => Some("in a file that the program includes as data"),
+            _ if outline.is_echoed(offset) => Some(IN_QUOTING_MACRO),
             None => Some("outside any item"),
-            Some(item) => (!has_entrance[file][item]).then_some("in an item that does not start a line of its own"),
-        };
-        let mut refused = rejected.clone();
+            Some(item) => {
+                (!self.has_entrance[file][item]).then_some("in an item that does not start a line of its own")
+            }
+        }
+    }
+
+    /// What the compiler has rejected, and the constants that cannot be live for their place or that of a use.
+    fn refusals(&self, rejected: &Refused) -> Refused {
+        let (survey, mut refused) = (self.survey, rejected.clone());
         for id in survey.constants() {
             let constant = survey.constant(id);
-            let reason = obstacle(id.file, constant.span.start).map(|place| format!("it is declared {place}"));
+            let reason = self.obstacle(id.file, constant.span.start).map(|place| format!("it is declared {place}"));
             let reason = reason.or_else(|| constant.borrows.then(|| "it holds a `'static` reference".to_owned()));
             refused.extend(reason.map(|reason| (Subject::Constant(id), reason)));
         }
@@ -56,62 +131,65 @@ impl Plan {
             let offset = survey.mention(used).span.start;
             let is_in_build = survey.files[used.file].roots.iter().any(|root| build_steps.contains(root));
             let in_build = is_in_build.then_some("in a build script or a procedural macro");
-            if let Some(place) = in_build.or_else(|| obstacle(used.file, offset)) {
+            if let Some(place) = in_build.or_else(|| self.obstacle(used.file, offset)) {
                 let reason = format!("it is used {place} ({})", survey.location(used.file, offset));
                 refused.extend(used.constants.iter().map(|&id| (Subject::Constant(id), reason.clone())));
             }
         }
-        let literals =
-            |id: ConstantId| conversion::literals(survey, id).filter(move |&(it, _)| wanted.has(id.file, it));
-        let is_chosen = |id: ConstantId| wanted.files[id.file] && literals(id).next().is_some();
-        let conversion = Conversion::new(survey, &is_chosen, &refused, Places::WhereverPossible);
-
-        let (mut sites, mut left) = (vec![Vec::new(); survey.files.len()], Vec::new());
-        let is_wanted = |file: usize| wanted.files[file] && survey.files[file].is_in_program;
-        for &id in conversion.constants.iter().filter(|id| is_wanted(id.file)) {
-            let usable = literals(id).filter(|(_, site)| site.literal.is_ok() && !site.is_unsafe);
-            sites[id.file].extend(usable.map(|(index, _)| index));
-        }
-        let mut fixed = vec![Vec::new(); survey.files.len()];
-        for &id in conversion.left.keys().filter(|id| !is_quoted[id.file]) {
-            let usable = literals(id).filter(|(_, site)| is_scalar(site) && !site.is_unsafe);
-            let usable: Vec<usize> = usable.map(|(index, _)| index).collect();
-            if usable.len() <= MAX_ELEMENTS {
-                fixed[id.file].extend(usable);
-            }
-        }
-        for file in (0..survey.files.len()).filter(|&file| is_wanted(file)) {
-            let outline = &survey.files[file].outline;
-            let all = survey.files[file].document.sites.iter().enumerate();
-            for (index, site) in all.filter(|&(index, site)| is_bare_value(site) && wanted.has(file, index)) {
-                let place = own_obstacle(outline, site).or_else(|| obstacle(file, site.span.start));
-                let mut reason = place.map(|place| format!("it is {place}"));
-                if site.position == Position::Macro {
-                    reason = reason.or_else(|| macro_obstacle(outline, site, macros));
-                }
-                let is_in_long_array = outline.long_arrays.iter().any(|array| array.contains(&site.span.start));
-                if is_in_long_array {
-                    reason = Some(format!("it is in an array of over {MAX_ELEMENTS} values"));
-                }
-                let Some(reason) = reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) else {
-                    sites[file].push(index);
-                    continue;
-                };
-                left.extend((!site.position.is_structure()).then(|| (file, site.span.clone(), reason)));
-                if !is_in_long_array && !is_quoted[file] && is_worth_a_rebuild(outline, site) {
-                    fixed[file].push(index);
-                }
-            }
-            sites[file].sort_unstable();
-            fixed[file].sort_unstable();
-            let reason = "it is in an attribute; move it into a function that the attribute calls";
-            left.extend(outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
-        }
-        let files: Vec<_> = survey.files.iter().zip(&sites).collect();
-        let structural = parallel::map(&files, |(file, sites)| structural_sites(file, sites, wanted));
-        Self { conversion, sites, structural, fixed, left }
+        refused
     }
 
+    fn add_bare_values(&self, plan: &mut Plan, file: usize, rejected: &Refused) {
+        let source = &self.survey.files[file];
+        let scenes = Scenes::of(&source.document.text);
+        let all = source.document.sites.iter().enumerate();
+        for (index, site) in
+            all.filter(|&(it, site)| obstacles::is_bare_value(source, site) && self.wanted.has(file, it))
+        {
+            let bytes = site.start()..site.span.end;
+            if let Some(Err(refusal)) = site.is_name().then(|| self.names.offer(file, index)) {
+                // In a macro it may be no value at all.
+                let is_value = site.position != Position::Macro || source.outline.macro_values.contains_key(&bytes.end);
+                let reason = obstacles::of_name(refusal).filter(|_| is_value);
+                plan.left.extend(reason.map(|reason| (file, bytes, reason.to_owned())));
+                continue;
+            }
+            let reason = self.obstacle(file, site.span.start).map(|place| format!("it is {place}"));
+            let reason = reason.or_else(|| obstacles::of_site(&source.outline, site, self.macros, &scenes));
+            let Some(reason) = reason.or_else(|| rejected.get(&Subject::Literal(file, index)).cloned()) else {
+                plan.sites[file].push(index);
+                continue;
+            };
+            let is_fixed = !self.is_quoted[file] && obstacles::is_worth_a_rebuild(source, site);
+            plan.fixed[file].extend(is_fixed.then_some(index));
+            if !site.position.is_structure() || (site.position == Position::Template && !is_fixed) {
+                plan.left.push((file, bytes, reason));
+            }
+        }
+        plan.sites[file].sort_unstable();
+        plan.fixed[file].sort_unstable();
+        let reason = "it is in an attribute; move it into a function that the attribute calls";
+        plan.left.extend(source.outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
+    }
+
+    fn add_menus_and_fractions(&self, plan: &mut Plan, file: usize, rejected: &Refused) {
+        let source = &self.survey.files[file];
+        for &index in &plan.sites[file] {
+            let site = &source.document.sites[index];
+            if site.is_name() {
+                plan.offers.extend(self.names.offer(file, index).ok().map(|offer| ((file, index), offer)));
+            }
+            let Some(path) = source.outline.integer_calls.get(&site.span.end) else { continue };
+            let is_free =
+                site.position != Position::Constant && !rejected.contains_key(&Subject::Fraction(file, index));
+            if is_free && self.names.function(file, path.clone()).is_some_and(|function| function.takes_any_type) {
+                plan.fractions.insert((file, index), path.clone());
+            }
+        }
+    }
+}
+
+impl Plan {
     /// What has come of it, given which files were optimised.
     pub fn into_built(mut self, is_optimised: &[bool]) -> Self {
         for (file, structural) in self.structural.iter().enumerate().filter(|&(file, _)| is_optimised[file]) {
@@ -126,64 +204,42 @@ impl Plan {
         let mut suspects = self.conversion.suspects(survey);
         for (file, indices) in self.sites.iter().enumerate() {
             let sites = indices.iter().map(|&index| (index, &survey.files[file].document.sites[index]));
-            let free = sites.filter(|(_, site)| site.position != Position::Constant);
-            suspects.extend(free.map(|(index, site)| Suspect {
-                file,
-                span: site.span.clone(),
-                subject: Subject::Literal(file, index),
-            }));
+            for (index, site) in sites.filter(|(_, site)| site.position != Position::Constant) {
+                suspects.push(match self.fractions.get(&(file, index)) {
+                    Some(path) => {
+                        Suspect { file, span: path.start..site.span.end, subject: Subject::Fraction(file, index) }
+                    }
+                    None => Suspect { file, span: site.start()..site.span.end, subject: Subject::Literal(file, index) },
+                });
+            }
+            for &index in self.loops[file].iter().flat_map(|(_, variables)| variables) {
+                let span = survey.files[file].outline.variables[index].name.clone();
+                suspects.push(Suspect { file, span, subject: Subject::Variable(file, index) });
+            }
         }
         suspects
     }
 }
 
-fn structural_sites(file: &File, live: &[usize], wanted: &Wanted) -> Vec<usize> {
+/// The optimiser does much with a variant of the program's own, and with a string that is compared.
+fn structural_sites(
+    file: &File,
+    live: &[usize],
+    wanted: &Wanted,
+    is_own_variant: impl Fn(usize) -> bool,
+) -> Vec<usize> {
     let ends = structural_literals(&Tokens::new(&file.document.text).expect("the survey has scanned it"));
     let is_structural = |&index: &usize| {
         let site = &file.document.sites[index];
-        site.literal.as_ref().is_ok_and(|literal| matches!(literal.kind, Kind::Int | Kind::Bool))
-            && site.position != Position::Constant
-            && ends.binary_search(&site.span.end).is_ok()
-            && !wanted.insists_on(file, index)
+        let gives_structure = match site.literal.as_ref().map(|literal| literal.kind) {
+            Ok(Kind::Int | Kind::Bool) => ends.binary_search(&site.span.end).is_ok(),
+            Ok(Kind::Choice) => is_own_variant(index) && !file.document.is_named_value(site),
+            Ok(Kind::String) => file.document.is_compared(site),
+            _ => false,
+        };
+        gives_structure && site.position != Position::Constant && !wanted.insists_on(file, index)
     };
     live.iter().copied().filter(is_structural).collect()
-}
-
-/// A number or a bool that is neither wrapped by hand, nor part of a constant or a test.
-fn is_bare_value(site: &Site) -> bool {
-    is_scalar(site) && site.wrapper.is_none() && !matches!(site.position, Position::Constant | Position::Test)
-}
-
-fn is_scalar(site: &Site) -> bool {
-    site.literal.as_ref().is_ok_and(|literal| literal.kind.is_number() || literal.kind == Kind::Bool)
-}
-
-/// Unsafe code may rely on its numbers. Those of an assertion, or of a macro's own grammar, are no settings.
-fn is_worth_a_rebuild(outline: &Outline, site: &Site) -> bool {
-    let is_argument = || {
-        let around = outline.macro_values.get(&site.span.end);
-        around.is_some_and(|names| !names.iter().any(|name| name.contains("assert") || name == "dbg"))
-    };
-    !site.is_unsafe && (site.position != Position::Macro || is_argument())
-}
-
-fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {
-    match site.position {
-        Position::CompileTime => Some("in a `static mut`, a `const fn` or a `const` block"),
-        Position::Pattern | Position::Length => Some("in a pattern or a length"),
-        Position::Promoted => Some(BEHIND_REFERENCE),
-        _ if outline.promoted.contains(&site.span.end) => Some(BEHIND_REFERENCE),
-        _ => site.is_unsafe.then_some("in unsafe code"),
-    }
-}
-
-fn macro_obstacle(outline: &Outline, site: &Site, macros: &HashSet<String>) -> Option<String> {
-    let is_in_constant = outline.constant_at(site.span.start).is_some_and(|index| !outline.constants[index].is_static);
-    let Some(around) = outline.macro_values.get(&site.span.end).filter(|_| !is_in_constant) else {
-        return Some("it is in a macro, at a place that may need a true literal".to_owned());
-    };
-    let name = around.iter().find(|&name| !macros.contains(name))?;
-    Some(format!("it is in `{name}!`, which may tell a literal from other values; give it a `let` before the call"))
 }
 
 /// For each file, whether `include_str!` or `include_bytes!` would show any change to it.

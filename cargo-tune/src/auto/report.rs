@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use tune_host::store::{Covered, List, Listed, Lock};
+use tune_host::store::{Covered, List, Listed, Lock, Menus};
 use tune_host::{Workspace, files};
 
 use super::plan::Plan;
@@ -62,9 +62,13 @@ impl Report {
             return HashMap::new();
         }
         let sites = survey.files.iter().map(|file| file.document.sites.len()).enumerate();
-        let literals = sites.flat_map(|(file, count)| (0..count).map(move |index| Subject::Literal(file, index)));
+        let literals = sites.flat_map(|(file, count)| (0..count).map(move |index| (file, index)));
+        let literals =
+            literals.flat_map(|(file, index)| [Subject::Literal(file, index), Subject::Fraction(file, index)]);
+        let variables = survey.files.iter().map(|file| file.outline.variables.len()).enumerate();
+        let variables = variables.flat_map(|(file, count)| (0..count).map(move |index| Subject::Variable(file, index)));
         let uses = (0..survey.uses.len()).flat_map(|index| [Subject::Use(index), Subject::Place(index)]);
-        let subjects = literals.chain(survey.constants().map(Subject::Constant)).chain(uses);
+        let subjects = literals.chain(survey.constants().map(Subject::Constant)).chain(uses).chain(variables);
         subjects
             .filter_map(|subject| Some((subject, self.rejected.get(&key(survey, subject))?.reason.clone())))
             .collect()
@@ -83,7 +87,11 @@ impl Report {
             entries[id.file].push((survey.constant(id).span.start, survey.constant(id).full_name(), reason));
         }
         for (file, span, reason) in &plan.left {
-            entries[*file].push((span.start, survey.files[*file].document.text[span.clone()].to_owned(), reason));
+            entries[*file].push((
+                span.start,
+                survey.files[*file].document.text[span.clone()].lines().next().unwrap_or_default().to_owned(),
+                reason,
+            ));
         }
         (self.format, self.left) = (FORMAT, Vec::new());
         for (index, mut entries) in entries.into_iter().enumerate().filter(|&(index, _)| is_built[index]) {
@@ -114,6 +122,12 @@ impl Report {
         let mut covered = if has_host { Covered::load(&folder) } else { Covered::default() };
         cover(&mut covered, survey, plan, wanted, is_built);
         covered.save(&lock, &folder)?;
+        let mut menus = if has_host { Menus::load(&folder) } else { Menus::default() };
+        for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
+            let offers = plan.offers.range((index, 0)..(index + 1, 0));
+            menus.set(&file.name, &file.document, offers.map(|(&(_, site), offer)| (site, &offer.menu)));
+        }
+        menus.save(&lock, &folder)?;
         files::write(&path, &serde_json::to_string(&self)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
         let built = plan.sites.iter().zip(is_built).filter(|(_, is_built)| **is_built);
@@ -165,6 +179,11 @@ fn key(survey: &Survey, subject: Subject) -> String {
             let (file, name) = (&survey.files[id.file], survey.constant(id).full_name());
             let earlier = file.outline.constants[..id.index].iter().filter(|other| other.full_name() == name);
             format!("{} {name} {}", file.name, earlier.count())
+        }
+        Subject::Fraction(file, index) => format!("fraction of {}", key(survey, Subject::Literal(file, index))),
+        Subject::Variable(file, index) => {
+            let start = survey.files[file].outline.variables[index].start;
+            format!("{} {}", survey.files[file].name, code(survey, file, start))
         }
         Subject::Place(index) => format!("place of {}", key(survey, Subject::Use(index))),
         Subject::Use(index) => {

@@ -13,7 +13,7 @@ use crate::conversion::{self, Attempt, Conversion, Ending, Refused, Rewriter, Su
 use crate::outcome::Outcome;
 use crate::rewriting::{self, Trial, dependency};
 use crate::shell::{Shell, count};
-use crate::survey::{self, Survey};
+use crate::survey::{self, ConstantId, Survey};
 use crate::{compiler, workspace};
 
 const MUST_COMPILE: &str = "the project must compile before it is wrapped; no file was changed";
@@ -88,7 +88,8 @@ impl Rewriter for Wrapping<'_> {
 
     fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Self::Plan>> {
         let survey = self.survey;
-        let conversion = Conversion::new(survey, &|id| self.chosen[id.file], refused, conversion::Places::WhereNeeded);
+        let is_chosen = |id: ConstantId| self.chosen[id.file] && conversion::literals(survey, id).next().is_some();
+        let conversion = Conversion::new(survey, &is_chosen, refused, conversion::Places::WhereNeeded);
         let patches = patches(survey, &conversion);
         let mut changes = rewriting::changes(survey, &patches);
         let packages: BTreeSet<usize> = conversion.constants.iter().map(|id| survey.files[id.file].package).collect();

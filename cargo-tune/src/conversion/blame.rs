@@ -19,6 +19,10 @@ pub enum Subject {
     Place(usize),
     /// A file, and one of its sites.
     Literal(usize, usize),
+    /// The same, for an integer whose call turned out to take no float.
+    Fraction(usize, usize),
+    /// A file, and one of its variables that a loop computes again.
+    Variable(usize, usize),
 }
 
 /// A change, at its place in the original text.

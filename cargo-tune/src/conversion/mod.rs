@@ -86,7 +86,7 @@ impl Conversion {
 
         let is_wanted = |&id: &ConstantId| {
             let is_plain = !survey.constant(id).is_tunable && survey.constant(id).name != "_";
-            is_chosen(id) && survey.files[id.file].is_in_program && is_plain && literals(survey, id).next().is_some()
+            is_chosen(id) && survey.files[id.file].is_in_program && is_plain
         };
         let mut constants = BTreeSet::new();
         let mut waiting: Vec<ConstantId> = survey.constants().filter(is_wanted).collect();
@@ -118,11 +118,15 @@ impl Conversion {
 }
 
 /// The sites in a constant's value that only its conversion can make live.
-pub fn literals(survey: &Survey, id: ConstantId) -> impl Iterator<Item = (usize, &Site)> {
+pub fn sites(survey: &Survey, id: ConstantId) -> impl Iterator<Item = (usize, &Site)> {
     let (value, sites) = (&survey.constant(id).value, &survey.files[id.file].document.sites);
     let first = sites.partition_point(|site| site.span.start < value.start);
     let inside = (first..).zip(&sites[first..]).take_while(|(_, site)| site.span.start < value.end);
     inside.filter(|(_, site)| site.position == Position::Constant)
+}
+
+pub fn literals(survey: &Survey, id: ConstantId) -> impl Iterator<Item = (usize, &Site)> {
+    sites(survey, id).filter(|(_, site)| !site.is_name())
 }
 
 fn own_obstacle(survey: &Survey, id: ConstantId, documented: &HashSet<String>) -> Option<String> {

@@ -42,6 +42,14 @@ pub struct Outline {
     pub dropped_types: Vec<String>,
     /// The arrays that are too long to be live.
     pub long_arrays: Vec<Range<usize>>,
+    /// The arguments of the calls that report something, such as `panic!` and `expect`. None holds another.
+    pub messages: Vec<Range<usize>>,
+    /// By the end of each integer that is a function's only argument, the path of that function.
+    pub integer_calls: HashMap<usize, Range<usize>>,
+    /// The variables that never change, in the blocks that have a loop.
+    pub variables: Vec<Variable>,
+    /// The loops that use some of those.
+    pub loops: Vec<Loop>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -56,6 +64,28 @@ pub struct Scope {
     pub is_module: bool,
     pub modules: Vec<Module>,
     pub imports: Vec<Import>,
+}
+
+/// A variable that is computed only from literals, constants, other such variables and calls.
+#[derive(Debug)]
+pub struct Variable {
+    /// Where its `let` is.
+    pub start: usize,
+    pub name: Range<usize>,
+    pub value: Range<usize>,
+    /// Those other variables, which come before it.
+    pub inputs: Vec<usize>,
+    /// The paths of the functions that it calls.
+    pub calls: Vec<Range<usize>>,
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    /// Where its label or its keyword is, and where its brace.
+    pub start: usize,
+    pub body: usize,
+    /// The variables above it that it uses, and those that they are computed from, in order.
+    pub variables: Vec<usize>,
 }
 
 /// A `mod` item.
@@ -101,7 +131,9 @@ pub struct Constant {
     pub is_computed: bool,
     /// The closures and functions in its value. Their code runs later, and is no part of the value.
     pub functions: Vec<Range<usize>>,
-    /// Whether its value holds a `&`.
+    /// Where its value has a `&` before an array.
+    pub borrowed_arrays: Vec<usize>,
+    /// Whether it has any other `&`.
     pub borrows: bool,
     /// Why it can never be converted.
     pub obstacle: Option<&'static str>,
@@ -161,7 +193,11 @@ impl Outline {
     }
 
     pub fn is_echoed(&self, offset: usize) -> bool {
-        self.echoed.get(self.echoed.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
+        any_holds(&self.echoed, offset)
+    }
+
+    pub fn is_message(&self, offset: usize) -> bool {
+        any_holds(&self.messages, offset)
     }
 
     /// The item that holds this byte.
@@ -169,6 +205,11 @@ impl Outline {
         let last = self.items.partition_point(|item| item.span.start <= offset).checked_sub(1)?;
         self.items[last].span.contains(&offset).then_some(last)
     }
+}
+
+/// `spans` are in order, and none holds another.
+fn any_holds(spans: &[Range<usize>], offset: usize) -> bool {
+    spans.get(spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.start <= offset)
 }
 
 impl Constant {

@@ -9,7 +9,7 @@ use core::sync::atomic::Ordering::Acquire;
 
 use super::protocol::TRAP;
 use super::versions::Version;
-use super::{Home, Slot, Use, Value};
+use super::{Home, Slot, SlotType, Use, Value};
 
 /// Set in a use's word when that holds the address of a version, and not of a home.
 const EDITED: u64 = 1;
@@ -183,6 +183,13 @@ impl Pass {
         unsafe { T::from_bits(bits, compiled) }
     }
 
+    /// Reads the bits of a name.
+    pub fn name(&self, slot: &'static Slot, menu: &'static SlotType) -> u64 {
+        let bits = slot.read_bits(menu, 0);
+        self.add(bits);
+        bits
+    }
+
     /// Takes in a word that is zero for something unedited.
     pub fn add(&self, word: u64) {
         // Its position counts, or the same edit to another literal would give the same stamp.
@@ -203,6 +210,11 @@ impl Pass {
             self.version.set(home.versions.find_or_add(self.code, self.stamp(), place));
         }
     }
+}
+
+/// Stands for the `&` before an array in an initialiser. That runs once for each edit, so little is kept.
+pub fn keep<T: 'static>(array: T) -> &'static T {
+    crate::common().expect("an initialiser runs only with an agent").arena.keep(array)
 }
 
 /// No two words give the same result.

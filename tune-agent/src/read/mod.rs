@@ -7,6 +7,7 @@
 
 mod arena;
 mod before_main;
+pub mod choices;
 mod constant;
 mod description;
 mod edits;
@@ -23,7 +24,7 @@ use core::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use core::sync::atomic::{AtomicU32, AtomicU64};
 
 pub use arena::Arena;
-pub use constant::{Constant, Pass, Place, Typed};
+pub use constant::{Constant, Pass, Place, Typed, keep};
 pub use description::Description;
 pub use edits::{Edits, Text};
 pub use list::List;

@@ -6,6 +6,7 @@ use core::ptr::{from_ref, with_exposed_provenance};
 use core::sync::atomic::Ordering::SeqCst;
 
 use super::Text;
+use super::choices::{Colour, Number};
 
 /// The bits that stand for the compiled value of a type that does not fit in them.
 const COMPILED: u64 = 0;
@@ -19,14 +20,15 @@ pub struct SlotType {
 }
 
 impl SlotType {
-    /// That of an enum.
+    /// That of a variant or a named colour. Each text has one name, or several with spaces between them.
     pub const fn choice(variants: &'static [&'static str]) -> Self {
-        Self { name: "enum", variants, parse: |_| None }
+        Self { name: "enum", variants, parse: Colour::bits }
     }
 
     /// The bits of a value, if it is one of this type.
     pub(crate) fn bits(&self, text: &'static Text) -> Option<u64> {
-        let variant = || Some(self.variants.iter().position(|&name| name == text.text)? as u64 + 1);
+        let mut names = self.variants.iter().flat_map(|names| names.split(' '));
+        let variant = || Some(names.position(|name| name == text.text)? as u64 + 1);
         (self.parse)(text).or_else(variant)
     }
 }
@@ -77,6 +79,7 @@ values!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 values! {
     f32, "f32", finite, |value| value.to_bits() as u64, |bits, _| f32::from_bits(bits as u32);
     f64, "f64", packed::<f64>, |value| value.to_bits(), |bits, _| f64::from_bits(bits);
+    Number, "number", packed::<f64>, |value| value.0.to_bits(), |bits, _| Number(f64::from_bits(bits));
     bool, "bool", packed::<bool>, |value| value as u64, |bits, _| bits != 0;
     char, "char", packed::<char>, |value| value as u64, |bits, compiled| char::from_u32(bits as u32).unwrap_or(compiled);
     // SAFETY: the caller promises bits of this type.

@@ -57,6 +57,9 @@ pub struct Value<'a> {
     row: Option<Row<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     choices: Option<&'a [String]>,
+    /// For a named colour, the colour of each choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    swatches: Option<&'a [String]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     conflict: Option<Conflict<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -125,6 +128,8 @@ enum Tier {
     Constant,
     Literal,
     Minor,
+    /// A variant that steers the program, such as a state that is compared or set.
+    Logic,
 }
 
 #[derive(Serialize)]
@@ -167,7 +172,7 @@ impl<'a> Value<'a> {
         let options = &target.options;
         let range = options.range.as_ref();
         let (least, most) = if range.is_none() { bounds(entry) } else { (None, None) };
-        let has_choices = target.kind == Kind::Choice || !options.choices.is_empty();
+        let has_choices = target.kind == Kind::Choice || !options.menu.names.is_empty();
         let mut value = Self {
             id: entry.id.to_string(),
             name: entry.name(),
@@ -197,7 +202,8 @@ impl<'a> Value<'a> {
             tier: None,
             note: entry.note.as_deref(),
             row: None,
-            choices: has_choices.then_some(&options.choices),
+            choices: has_choices.then_some(&options.menu.names),
+            swatches: options.menu.palette.as_ref().map(|palette| &palette.swatches[..]),
             conflict: None,
             aside: None,
             unticked: entry.is_unticked,
@@ -274,8 +280,27 @@ fn tier(document: &Document, site: &Site, entry: &Entry) -> Option<Tier> {
         Position::Pattern if !ends_range() || ["0", "1"].contains(&&*entry.target.source) => Some(Tier::Minor),
         Position::Macro if entry.caption.is_none() => None,
         Position::Constant | Position::CompileTime => Some(Tier::Constant),
+        _ if site.is_name() && steers_logic(document, site, entry) => Some(Tier::Logic),
+        _ if entry.target.kind == Kind::String && !may_be_shown(document, site, &entry.target.source) => {
+            Some(Tier::Minor)
+        }
+        Position::Template => Some(Tier::Literal),
         _ if entry.caption.as_ref().is_some_and(|caption| caption.is_minor) => Some(Tier::Minor),
         _ if entry.is_fixed => Some(Tier::Constant),
         _ => Some(Tier::Literal),
     }
+}
+
+/// A variant of the program's own is mostly a state or a message, unless it is the value of a field or a variable.
+fn steers_logic(document: &Document, site: &Site, entry: &Entry) -> bool {
+    document.is_compared(site) || (entry.target.options.menu.is_own && !document.is_named_value(site))
+}
+
+/// Whether a string may be text for a player, and not a key, a file's name or a line for the terminal.
+fn may_be_shown(document: &Document, site: &Site, text: &str) -> bool {
+    let call = document.text[..site.span.start].trim_end();
+    let is_printed = ["print!(", "println!("].iter().any(|name| call.ends_with(name));
+    let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let is_file = extension.starts_with(|first: char| first.is_ascii_lowercase()) && extension.len() <= 5;
+    !is_printed && !is_file && !document.is_compared(site)
 }

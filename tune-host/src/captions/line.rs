@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tune_source::{Position, Site};
+use tune_source::{Kind, Position, Site};
 
 use super::clues::{self, Clues};
 use super::compounds::Compound;
@@ -119,7 +119,11 @@ pub fn tell_apart(lines: &mut [Line], sites: &[Site]) {
 fn namesakes(lines: &[Line], sites: &[Site]) -> Vec<Vec<usize>> {
     let mut groups: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, line) in lines.iter().enumerate() {
-        groups.entry((&sites[line.first].scope, line.is_minor, line.name())).or_default().push(index);
+        // A string or a name has another control than a number, and must not change that one's name.
+        let site = &sites[line.first];
+        let is_text =
+            site.position != Position::Constant && site.literal.as_ref().is_ok_and(|it| it.kind == Kind::String);
+        groups.entry((&site.scope, line.is_minor, is_text, site.is_name(), line.name())).or_default().push(index);
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }

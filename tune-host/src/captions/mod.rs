@@ -43,10 +43,12 @@ pub struct Caption {
 
 /// Whether a site gets a caption. One that was wrapped by hand has the name that its author expects.
 pub(crate) fn is_captioned(site: &Site) -> bool {
-    let is_text = site.literal.as_ref().is_ok_and(|literal| matches!(literal.kind, Kind::String | Kind::Char));
-    matches!(site.wrapper, None | Some(Wrapper::Function))
-        && site.position != Position::Test
-        && (!is_text || site.position == Position::Constant)
+    let is_taken = match site.literal.as_ref().map(|literal| literal.kind) {
+        Ok(Kind::Char) => site.position == Position::Constant,
+        Ok(Kind::String) => site.position == Position::Constant || site.wrapper.is_none(),
+        _ => true,
+    };
+    is_taken && matches!(site.wrapper, None | Some(Wrapper::Function)) && site.position != Position::Test
 }
 
 /// The caption of each of a Rust file's sites. `parameters` are those of functions in other files.

@@ -68,7 +68,7 @@ impl<'a> Nesting<'a> {
     /// A site's tokens, with its sign.
     pub fn tokens_of(&self, site: &Site) -> Range<usize> {
         let at = |offset| self.tokens.all.partition_point(|token| token.start < offset);
-        at(site.span.start)..at(site.span.end)
+        at(site.start())..at(site.span.end)
     }
 
     /// Some code as a name or a detail of one. It is cut short.

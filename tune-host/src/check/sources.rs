@@ -12,7 +12,7 @@ use super::cargo::first_error;
 use super::definitions::{Definitions, Region};
 use super::search::Fault;
 use crate::compiling::{Diagnostic, Mirror, Span, Verdict};
-use crate::project::Replacement;
+use crate::project::{Replacement, import_patches};
 use crate::{Error, Workspace};
 
 pub struct Source {
@@ -85,12 +85,19 @@ impl<'a> Trial<'a> {
 
     /// Every file, with `edits` made, which are given in order.
     pub fn texts(&mut self, edits: &[usize]) -> Result<BTreeMap<PathBuf, String>, Error> {
-        let mut by_file: BTreeMap<&Path, Vec<Patch>> = BTreeMap::new();
+        let mut by_file: BTreeMap<&Path, Vec<&Replacement>> = BTreeMap::new();
         for replacement in edits.iter().map(|&edit| &self.replacements[edit]) {
-            by_file.entry(&replacement.place.file.real).or_default().push(replacement.patch.clone());
+            by_file.entry(&replacement.place.file.real).or_default().push(replacement);
         }
         let sources = &self.sources.0;
-        self.patches = sources.iter().map(|source| by_file.get(&*source.real).cloned().unwrap_or_default()).collect();
+        let patches_of = |source: &Source| {
+            let replacements = by_file.get(&*source.real).into_iter().flatten().copied();
+            let mut patches = import_patches(replacements.clone());
+            patches.extend(replacements.map(|replacement| replacement.patch.clone()));
+            patches.sort_by_key(|patch| patch.span.start);
+            patches
+        };
+        self.patches = sources.iter().map(patches_of).collect();
         let patched = |(source, patches): (&Source, &Vec<Patch>)| match patch::apply(&source.text, patches) {
             Some(text) => Ok((source.path.clone(), text)),
             None => Err(Error::Failed(format!("two edits overlap in {}", source.name))),

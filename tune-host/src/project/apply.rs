@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
-use tune_source::{Id, Kind};
+use tune_source::{Id, Kind, Menu};
 
+use super::colours::{constructor, import_patches};
 use super::placements::{Standing, precedence};
 use super::writing::{Intent, Rewrite};
 use super::{Entry, Place, Project, SourceFile};
-use crate::store::{Key, Record, Writes, Written};
+use crate::store::{ImportChange, Key, Record, UnnamedColour, Writes, Written};
 use crate::{Error, parallel};
 
 /// Which edits to write.
@@ -46,9 +47,17 @@ pub(crate) struct Replacement {
     pub patch: Patch,
     /// What the patch spells: that value as the site's type has it, with any variants that were saved since.
     spelled: (Kind, String),
+    /// What its site can be changed to, if that is a name.
+    pub menu: Arc<Menu>,
+    is_unticked: bool,
 }
 
 impl Replacement {
+    /// Whether it puts a constructor in place of a named colour.
+    fn is_constructor(&self) -> bool {
+        self.menu.palette.is_some() && self.value.starts_with('#')
+    }
+
     fn shares_file(&self, other: &Self) -> bool {
         self.place.file.name == other.place.file.name
     }
@@ -101,7 +110,8 @@ impl Plan {
     pub fn texts(&self) -> impl Iterator<Item = (&SourceFile, String)> {
         self.files().filter_map(|replacements| {
             let file = &*replacements.first()?.place.file;
-            Some((file, patch::apply(&file.document.text, replacements.iter().map(|replacement| &replacement.patch))?))
+            let imports = import_patches(replacements);
+            Some((file, patch::apply(&file.document.text, replacements.iter().map(|it| &it.patch).chain(&imports))?))
         })
     }
 
@@ -112,25 +122,36 @@ impl Plan {
 
     /// The lines that would change.
     pub fn hunks(&self) -> Vec<Hunk> {
-        // A patch that takes a key out starts before its site.
-        let first_line = |it: &Replacement| it.place.file.document.line_of(it.patch.span.start);
-        let last_line = |replacement: &Replacement| replacement.place.file.document.line_of(replacement.patch.span.end);
-        let groups = self.files().flat_map(|all| all.chunk_by(|left, right| last_line(left) >= first_line(right)));
-        let hunks = groups.filter_map(|group| {
-            let (place, last) = (&group.first()?.place, group.last()?);
-            let (document, line) = (&place.file.document, first_line(&group[0]));
-            let start = document.line_span(line).start;
-            let before = &document.text[start..document.line_span(last_line(last)).end];
-            let shifted = |Replacement { patch, .. }: &Replacement| Patch {
-                span: patch.span.start - start..patch.span.end - start,
-                text: patch.text.clone(),
-            };
-            let after = patch::apply(before, &group.iter().map(shifted).collect::<Vec<_>>())?;
-            let ids = group.iter().map(|replacement| replacement.id).collect();
-            Some(Hunk { file: place.file.name.clone(), line, before: before.to_owned(), after, ids })
-        });
-        hunks.collect()
+        self.files().flat_map(hunks_of_file).collect()
     }
+}
+
+fn hunks_of_file(replacements: &[Replacement]) -> Vec<Hunk> {
+    let file = &replacements[0].place.file;
+    let document = &file.document;
+    // A `use` item has no tick of its own, so it is shown as the ticked edits need it.
+    let imports = import_patches(replacements.iter().filter(|replacement| !replacement.is_unticked));
+    let mut patches: Vec<(&Patch, Option<Id>)> = replacements.iter().map(|it| (&it.patch, Some(it.id))).collect();
+    if !imports.is_empty() {
+        patches.extend(imports.iter().map(|patch| (patch, None)));
+        patches.sort_by_key(|(patch, _)| patch.span.start);
+    }
+    // A patch that takes a key out starts before its site.
+    let first_line = |patch: &Patch| document.line_of(patch.span.start);
+    let last_line = |patch: &Patch| document.line_of(patch.span.end);
+    let hunks = patches.chunk_by(|left, right| last_line(left.0) >= first_line(right.0)).filter_map(|group| {
+        let line = first_line(group.first()?.0);
+        let start = document.line_span(line).start;
+        let before = &document.text[start..document.line_span(last_line(group.last()?.0)).end];
+        let shifted = |(patch, _): &(&Patch, _)| Patch {
+            span: patch.span.start - start..patch.span.end - start,
+            text: patch.text.clone(),
+        };
+        let after = patch::apply(before, &group.iter().map(shifted).collect::<Vec<_>>())?;
+        let ids = group.iter().filter_map(|&(_, id)| id).collect();
+        Some(Hunk { file: file.name.clone(), line, before: before.to_owned(), after, ids })
+    });
+    hunks.collect()
 }
 
 impl Project {
@@ -164,9 +185,12 @@ impl Project {
             let edit = &self.journal.ledger.edits[&key];
             // The type may have been learned since the edit, and decides how few digits will do.
             let tuned = placement.value(edit);
-            let value = self.entry(placement.id).and_then(|entry| entry.target.rules().check(tuned).ok());
+            let entry = self.entry(placement.id);
+            let value = entry.as_ref().and_then(|entry| entry.target.rules().check(tuned).ok());
             let spelled = (edit.target.kind, value.unwrap_or_else(|| tuned.to_owned()));
-            let patch = place.file.document.patch(place.site(), spelled.0, &spelled.1);
+            let menu = self.knowledge.menu_of(&place, place.id(), &self.sources).unwrap_or_default();
+            let patch = menu.palette.as_ref().and_then(|palette| constructor(place.site(), palette, &spelled.1));
+            let patch = patch.unwrap_or_else(|| place.file.document.patch(place.site(), spelled.0, &spelled.1));
             plan.replacements.push(Replacement {
                 key,
                 id: placement.id,
@@ -174,6 +198,8 @@ impl Project {
                 value: edit.value.clone(),
                 patch,
                 spelled,
+                menu,
+                is_unticked: entry.is_some_and(|entry| entry.is_unticked),
             });
         }
         plan.replacements.sort_by_key(|replacement| (replacement.place.file.name.clone(), replacement.place.index));
@@ -254,16 +280,32 @@ impl Project {
     }
 
     fn prepare(&self, replacements: &[Replacement]) -> Result<(Rewrite, Vec<Written>), Error> {
-        let patches: Vec<_> = replacements
-            .iter()
-            .map(|it| (it.place.index, &it.patch, Intent::Value(it.spelled.0, &it.spelled.1)))
-            .collect();
-        let rewrite = Rewrite::new(&replacements[0].place.file, &patches)?;
-        let written = replacements.iter().map(|Replacement { key, place, patch, .. }| {
-            let target = self.target_after(&rewrite, place.index)?;
-            Ok(Written { key: *key, target, removed: place.spelling().to_owned(), inserted: patch.text.clone() })
+        let file = &replacements[0].place.file;
+        let patches: Vec<_> = replacements.iter().map(|it| (it.place.index, &it.patch, intent_of(it))).collect();
+        let imports = import_patches(replacements);
+        let rewrite = Rewrite::new(file, &patches, &imports)?;
+        let all: Vec<&Patch> = replacements.iter().map(|replacement| &replacement.patch).chain(&imports).collect();
+        let (before, after) = (&file.document.text, &rewrite.after.document.text);
+        let imports: Vec<ImportChange> = imports.iter().map(|it| ImportChange::new(it, &all, before, after)).collect();
+        let written = replacements.iter().map(|replacement @ Replacement { key, place, patch, value, .. }| {
+            let colour = replacement.is_constructor().then(|| UnnamedColour { id: place.id(), value: value.clone() });
+            Ok(Written {
+                key: *key,
+                target: self.target_after(&rewrite, place.index)?,
+                removed: if colour.is_some() { &before[patch.span.clone()] } else { place.spelling() }.to_owned(),
+                inserted: patch.text.clone(),
+                colour,
+                imports: if replacement.menu.palette.is_some() { imports.clone() } else { Vec::new() },
+            })
         });
         let written = written.collect::<Result<_, Error>>()?;
         Ok((rewrite, written))
+    }
+}
+
+fn intent_of(replacement: &Replacement) -> Intent<'_> {
+    match replacement.patch.text.trim_end_matches(')').rsplit_once(' ') {
+        Some((_, last_number)) if replacement.is_constructor() => Intent::Spelling(last_number),
+        _ => Intent::Value(replacement.spelled.0, &replacement.spelled.1),
     }
 }

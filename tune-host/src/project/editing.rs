@@ -84,7 +84,7 @@ impl Project {
                 return Err(refuse("another edit belongs to its literal"));
             }
             let mut target = self.target(place).map_err(|reason| refuse(&reason))?;
-            if target.types.is_empty() && target.format.allows(target.kind, edit.target.kind) {
+            if target.types.is_empty() && target.admits(&edit.target) {
                 (target.kind, target.types) = (edit.target.kind, edit.target.types.clone());
             }
             let value = target.rules().check(placement.value(edit)).map_err(|reason| refuse(&reason))?;
@@ -169,7 +169,7 @@ impl Project {
     /// A remembered site as it is now, or as it was if it cannot be found for certain.
     pub(crate) fn present(&self, target: Target) -> (Id, Target) {
         if let (Found::Certain(_), Some(place)) = self.locate(&target)
-            && let Some(now) = self.target(&place).ok().filter(|now| now.format.allows(now.kind, target.kind))
+            && let Some(now) = self.target(&place).ok().filter(|now| now.admits(&target))
         {
             return (place.id(), now);
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tune_source::Id;
+use tune_source::{Id, Kind};
 
 use super::placements::{Placement, Standing};
 use super::{Place, Project};
@@ -127,20 +127,13 @@ impl Project {
                 self.entry_at(place, id)
             }
             (Some(_), _) => return None,
-            (None, Some(target)) => {
-                let complaint = self.sources.file(&target.file).and_then(|file| file.complaint());
-                let lost = || "the source no longer shows this value; rebuild to catch up".to_owned();
-                Entry { note: Some(complaint.unwrap_or_else(lost)), ..Entry::of(id, target.clone()) }
-            }
+            (None, Some(target)) => self.retained_entry(id, target.clone()),
             (None, None) => Entry::of(id, pending?.0.target.clone()),
         };
         let Some((edit, placement)) = pending else {
             return Some(entry);
         };
-        if entry.target.types.is_empty()
-            && !edit.target.types.is_empty()
-            && entry.target.format.allows(entry.target.kind, edit.target.kind)
-        {
+        if entry.target.types.is_empty() && !edit.target.types.is_empty() && entry.target.admits(&edit.target) {
             (entry.target.kind, entry.target.types) = (edit.target.kind, edit.target.types.clone());
         }
         entry.is_unticked = placement.standing != Standing::Done && self.is_unticked(id);
@@ -185,6 +178,21 @@ impl Project {
     pub(super) fn pending_edit(&self, id: Id) -> Option<(&Edit, &Placement)> {
         let key = self.placements.key_of(id)?;
         Some((self.journal.ledger.edits.get(&key)?, self.placements.get(key)?))
+    }
+
+    /// The entry of a site that only a running program still has.
+    fn retained_entry(&self, id: Id, mut target: Target) -> Entry {
+        let writes = self.journal.ledger.writes.iter().rev().flatten().take_while(|_| target.kind == Kind::Choice);
+        let colour = writes.filter_map(|written| written.colour.as_ref()).find(|colour| colour.id == target.id());
+        let note = match colour {
+            Some(colour) => {
+                target.source.clone_from(&colour.value);
+                "the source now has this colour as numbers; rebuild to tune those"
+            }
+            None => "the source no longer shows this value; rebuild to catch up",
+        };
+        let complaint = self.sources.file(&target.file).and_then(|file| file.complaint());
+        Entry { note: Some(complaint.unwrap_or_else(|| note.to_owned())), ..Entry::of(id, target) }
     }
 
     fn entry_at(&self, place: &Place, id: Id) -> Entry {

@@ -7,7 +7,7 @@ use super::knowledge::Knowledge;
 use super::locating::{Locator, place_in};
 use super::placements::{Placement, Standing};
 use crate::sources::Place;
-use crate::store::{Aside, Edit, Key, Target};
+use crate::store::{Aside, Edit, Key, Target, Written};
 
 /// Why an edit at a likely site is not in force.
 pub(super) const CHANGED_AROUND: &str = "the code around it changed, so this may not be the same literal";
@@ -76,7 +76,7 @@ impl Judge<'_> {
             Ok(now) => now,
             Err(reason) => return Standing::Broken(format!("the literal in the source is not usable: {reason}")),
         };
-        if !now.format.allows(now.kind, edit.target.kind) {
+        if !now.admits(&edit.target) {
             return Standing::Stuck(format!("the source now has another sort of literal: {}", now.kind.name()));
         }
         if now.types.is_empty() && !edit.target.types.is_empty() {
@@ -105,10 +105,11 @@ impl Judge<'_> {
     /// before that last step, the site as it would be afterwards is there.
     fn written_by_interrupted_apply(&self, key: Key, edit: &Edit) -> Option<Place> {
         let write = self.locator.journal.ledger.writes.last()?;
-        let written = &write[write.binary_search_by_key(&key, |written| written.key).ok()?].target;
+        let Written { target: written, colour, .. } = &write[write.binary_search_by_key(&key, |it| it.key).ok()?];
         let place = self.locator.sources.place(written.id())?;
         let is_there = place.site().anchor == written.anchor && place.spelling() == written.literal;
-        (is_there && written.rules().same(&written.source, &edit.value)).then(|| place.clone())
+        let value = colour.as_ref().map_or(&written.source, |colour| &colour.value);
+        (is_there && written.rules().same(value, &edit.value)).then(|| place.clone())
     }
 }
 

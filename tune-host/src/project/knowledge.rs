@@ -1,15 +1,15 @@
 //! What is known about sites beyond their text: whether they are listed, and their types and variants.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use tune_agent::lock;
-use tune_source::{Digest, Format, Id, Kind, Options, Position, Type};
+use tune_source::{Digest, Format, Id, Kind, Menu, Options, Position, Type};
 
 use crate::Error;
 use crate::captions::{Caption, captions, is_captioned};
 use crate::sources::{Place, Sources};
-use crate::store::{Covered, Listed, Lock, Parameters, Seen, Sighting, Target};
+use crate::store::{Covered, Listed, Lock, Menus, Parameters, Seen, Sighting, Target};
 
 /// The captions of one version of a file.
 type Captions = (Digest, Vec<Option<Caption>>);
@@ -30,6 +30,8 @@ pub(super) struct Knowledge {
     pub fixed: Listed,
     /// Where it would take a literal that has been added since.
     pub covered: Covered,
+    /// What its bare names can be changed to. They are read when the first is asked about.
+    pub menus: OnceLock<Menus>,
     /// Whether the files outside the `--auto` build are left unscanned for now.
     pub skips_other_files: bool,
     parameters: Parameters,
@@ -93,7 +95,7 @@ impl Knowledge {
     /// Whether a site is listed: it is wrapped, `--auto` offers it or is about to, or a program has read it through some other macro.
     pub fn is_listed(&self, place: &Place, id: Id, sources: &Sources) -> bool {
         let site = place.site();
-        (site.is_wrapped() && (site.choice_of.is_none() || self.variants_of(place, id, sources).is_some()))
+        (site.is_wrapped() && (!site.is_name() || self.menu_of(place, id, sources).is_some()))
             || self.types.contains_key(&id)
             || self.auto.contains(&place.file.name, id)
             || self.fixed.contains(&place.file.name, id)
@@ -105,7 +107,9 @@ impl Knowledge {
     fn types_of(&self, place: &Place, id: Id) -> Vec<Type> {
         let (site, format) = (place.site(), place.file.document.format);
         let is_current = |types: &&[Type]| {
-            site.literal.as_ref().is_ok_and(|literal| types.iter().all(|ty| format.allows(literal.kind, ty.kind())))
+            let fits =
+                |kind: Kind, ty: Type| format.allows(kind, ty.kind()) || (ty == Type::Number && kind == Kind::Int);
+            site.literal.as_ref().is_ok_and(|literal| types.iter().all(|&ty| fits(literal.kind, ty)))
         };
         // Only a program knows how wide the `usize` is that the source declares.
         let is_declared = |seen: &[Type]| site.declared.is_some_and(|ty| seen == [ty.with_pointer_bits(32)]);
@@ -130,6 +134,9 @@ impl Knowledge {
         let is_data_number = target.format == Format::Data && literal.kind.is_number() && target.kind.is_number();
         if is_data_number && target.types.is_empty() && target.kind == Kind::Int && literal.value.len() <= 15 {
             target.kind = Kind::Float;
+            target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
+        }
+        if target.types == [Type::Number] && literal.kind == Kind::Int {
             target.options = Arc::new(Options { step: Some("1".to_owned()), ..Options::default() });
         }
         let rules = target.rules();
@@ -162,20 +169,31 @@ impl Knowledge {
         }
     }
 
-    fn variants_of<'a>(&'a self, place: &'a Place, id: Id, sources: &'a Sources) -> Option<&'a Vec<String>> {
-        self.variants.get(&id).or_else(|| match &place.site().choice_of {
-            Some(name) => sources.variants_of(name),
-            // Only a program knows that a string in a data file names a variant.
-            None if self.types.contains_key(&id) => None,
-            None => Some(&self.seen.of(&place.file.name, id)?.variants).filter(|variants| !variants.is_empty()),
-        })
+    /// What a name can be changed to, or the variants that a string in a data file can name.
+    pub fn menu_of(&self, place: &Place, id: Id, sources: &Sources) -> Option<Arc<Menu>> {
+        let (site, file) = (place.site(), &place.file);
+        let of_variants = |names: &Vec<String>| match site.is_name() {
+            true => Arc::new(Menu::parse(&names.join(" "))),
+            false => Arc::new(Menu { names: names.clone(), ..Menu::default() }),
+        };
+        let declared = || sources.variants_of(site.choice_of.as_ref()?);
+        if let Some(names) = self.variants.get(&id).or_else(declared) {
+            return Some(of_variants(names));
+        }
+        if site.is_name() && site.wrapper.is_none() {
+            let menus = self.menus.get_or_init(|| Menus::load(&sources.workspace.store_folder()));
+            return menus.of(&file.name, &file.document, site).cloned();
+        }
+        // A program that runs knows better.
+        let seen = self.seen.of(&file.name, id).filter(|_| !self.types.contains_key(&id))?;
+        (!seen.variants.is_empty()).then(|| of_variants(&seen.variants))
     }
 
-    /// A site's options, with its variants if it is a choice.
+    /// A site's options, with its menu if it has one.
     fn options_of(&self, place: &Place, id: Id, sources: &Sources) -> Arc<Options> {
         let options = &place.site().options;
-        match self.variants_of(place, id, sources) {
-            Some(variants) => Arc::new(Options { choices: variants.clone(), ..Options::clone(options) }),
+        match self.menu_of(place, id, sources) {
+            Some(menu) => Arc::new(Options { menu, ..Options::clone(options) }),
             None => options.clone(),
         }
     }
@@ -183,8 +201,10 @@ impl Knowledge {
     /// What running programs have told, for each site that the source shows.
     fn sightings<'a>(&'a self, sources: &'a Sources) -> impl Iterator<Item = (&'a str, Id, Sighting)> {
         self.types.iter().filter_map(|(&id, types)| {
+            // A build says what a bare name can be changed to.
+            let place = sources.place(id).filter(|place| !place.site().is_name() || place.site().wrapper.is_some())?;
             let variants = self.variants.get(&id).cloned().unwrap_or_default();
-            Some((&*sources.place(id)?.file.name, id, Sighting { types: types.clone(), variants }))
+            Some((&*place.file.name, id, Sighting { types: types.clone(), variants }))
         })
     }
 

@@ -3,6 +3,7 @@
 //! The command line, the panel and the in-game table all go through [`Project`].
 
 mod apply;
+mod colours;
 mod editing;
 mod entry;
 mod judging;
@@ -29,6 +30,7 @@ use tune_source::{Alignment, Document, Format, Found, Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
+pub(crate) use colours::import_patches;
 pub use entry::{Conflict, Entry, Line, REFUSED, REJECTED, State};
 use knowledge::Knowledge;
 use locating::{Alignments, Locator};

@@ -1,6 +1,6 @@
 //! Finds a value by what a person would call it.
 
-use tune_source::{Format, Row};
+use tune_source::{Format, Kind, Row};
 
 use super::{Entry, Project};
 use crate::Error;
@@ -61,6 +61,10 @@ impl Project {
         // `speed` is also the short name of `speed · if is_running`.
         if found.iter().any(|entry| entry.caption.is_some() && entry.full_name() == query) {
             found.retain(|entry| entry.caption.is_none() || entry.full_name() == query);
+        }
+        // A number goes before the strings and the names that share its name or its line.
+        if found.iter().any(|entry| entry.target.kind.is_number()) {
+            found.retain(|entry| entry.caption.is_none() || !matches!(entry.target.kind, Kind::String | Kind::Choice));
         }
         if found.len() > 1 {
             let line = |entry: &Entry| format!("\n  {}  {}  {}", entry.id, entry.full_name(), entry.location());

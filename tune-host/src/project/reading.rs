@@ -10,7 +10,7 @@ use super::Project;
 use super::judging::Judge;
 use super::placements::{Placement, precedence};
 use crate::sources::{Place, Refusal, Scrutiny, SourceFile};
-use crate::store::{Covered, Key, List, Listed, Parameters, Seen};
+use crate::store::{Covered, Key, List, Listed, Menus, Parameters, Seen};
 
 impl Project {
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
@@ -50,6 +50,12 @@ impl Project {
         if covered != self.knowledge.covered {
             self.knowledge.covered = covered;
             self.changed.extend(self.sources.files().flat_map(|file| file.places()).map(|place| place.id()));
+        }
+        if self.knowledge.menus.get().is_some_and(|known| *known != Menus::load(&folder)) {
+            self.knowledge.menus.take();
+            self.placements.invalidate();
+            self.changed.extend(self.knowledge.auto.0.values().flatten());
+            has_changed = true;
         }
         if has_changed && self.sources.is_walked() {
             self.rescan();

@@ -39,13 +39,13 @@ impl Project {
         let mut undone = Undone::default();
         let mut files: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut left = Vec::new();
-        for written in write {
+        for written in write.iter().cloned() {
             let holds_it = |place: &Place| {
                 self.unmovable_target(place).is_ok_and(|now| now.rules().same(&now.source, &written.target.source))
             };
-            // A key that was filled in can be taken out only with the bytes that came with it.
-            let is_whole =
-                |place: &Place| !written.removed.is_empty() || reverse(place, &written).span != place.site().span;
+            // A key that was filled in, or a constructor, can be taken out only with the bytes that came with it.
+            let is_plain = !written.removed.is_empty() && written.colour.is_none();
+            let is_whole = |place: &Place| is_plain || reverse(place, &written).span != place.site().span;
             match self.locate(&written.target) {
                 (Found::Certain(_), Some(place)) if holds_it(&place) && is_whole(&place) => {
                     files.entry(place.file.name.clone()).or_default().push((reverse(&place, &written), place, written));
@@ -67,6 +67,14 @@ impl Project {
         let mut record = Record::default();
         for mut literals in files.into_values() {
             literals.sort_by_key(|(_, place, _)| place.index);
+            let imports = reverse_imports(&literals, &write).unwrap_or_else(|| {
+                let colours = literals.extract_if(.., |(_, _, written)| !written.imports.is_empty());
+                undone.kept.extend(colours.map(|(_, _, written)| written.target));
+                Vec::new()
+            });
+            if literals.is_empty() {
+                continue;
+            }
             let document = literals[0].1.file.document.clone();
             let keys_put_back = literals.iter_mut().filter(|(patch, ..)| patch.span.is_empty());
             document.fit(keys_put_back.map(|(patch, place, _)| (place.index, patch)));
@@ -75,14 +83,15 @@ impl Project {
                     .iter()
                     .map(|(patch, place, written)| (place.index, patch, Intent::Spelling(&written.removed)))
                     .collect();
-                let rewrite = Rewrite::new(&literals[0].1.file, &patches)?;
+                let rewrite = Rewrite::new(&literals[0].1.file, &patches, &imports)?;
                 // Stored first, so that a crash cannot lose the tuned values.
                 let mut pending = Record::default();
                 for (_, place, written) in literals.iter().filter(|(_, place, _)| {
                     self.entry(place.id()).is_none_or(|entry| entry.state == super::State::Source)
                 }) {
                     let target = self.target_after(&rewrite, place.index)?;
-                    let value = target.value_for(&written.target, &written.target.source);
+                    let tuned = written.colour.as_ref().map_or(&written.target.source, |colour| &colour.value);
+                    let value = target.value_for(&written.target, tuned);
                     let edit = Edit::new(target, value);
                     pending.drop.extend(self.placements.key_of(place.id()));
                     pending.put.push((written.key, edit));
@@ -104,6 +113,15 @@ impl Project {
         self.commit(&lock, Record { writes: Some(Writes::Amend(left)), ..record })?;
         Ok(Some(undone))
     }
+}
+
+/// Puts back the `use` items of one file. They serve all its named colours, which must go back together or stay.
+fn reverse_imports(literals: &[(Patch, Place, Written)], write: &[Written]) -> Option<Vec<Patch>> {
+    let colours: Vec<_> = literals.iter().filter(|(_, _, written)| !written.imports.is_empty()).collect();
+    let Some((_, place, first)) = colours.first() else { return Some(Vec::new()) };
+    let all = write.iter().filter(|other| !other.imports.is_empty() && other.target.file == first.target.file);
+    let patches = first.imports.iter().map(|change| change.reverse(&place.file.document.text));
+    (all.count() == colours.len()).then(|| patches.collect())?
 }
 
 /// A literal that is not found in such a file may be there once the file is mended.

@@ -1,5 +1,6 @@
 //! Replacing literals in a file, with the checks that every write goes through.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ use crate::{Error, files};
 pub(super) struct Rewrite {
     pub before: Arc<SourceFile>,
     pub after: Arc<SourceFile>,
+    /// For each site, the index of the one in its place.
+    successors: Vec<usize>,
 }
 
 /// What a patched site must be when the new text is read back.
@@ -23,34 +26,42 @@ pub(super) struct Rewrite {
 pub(super) enum Intent<'a> {
     /// A value that was set, in plain form.
     Value(Kind, &'a str),
-    /// A spelling that is put back.
-    #[cfg_attr(not(feature = "commands"), expect(dead_code, reason = "only `undo` puts one back"))]
+    /// A spelling that is put back, or that of a constructor's last number.
     Spelling(&'a str),
 }
 
 impl Rewrite {
     /// Patches the text in memory, and scans the result to prove that those sites are as intended and no other changed.
-    pub fn new(before: &Arc<SourceFile>, patches: &[(usize, &Patch, Intent<'_>)]) -> Result<Self, Error> {
+    /// `imports` are the patches of `use` items that go with them.
+    pub fn new(
+        before: &Arc<SourceFile>,
+        patches: &[(usize, &Patch, Intent<'_>)],
+        imports: &[Patch],
+    ) -> Result<Self, Error> {
         let refuse = |reason: &str| Error::Failed(format!("cannot write {}: {reason}", before.name));
-        let text = patch::apply(&before.document.text, patches.iter().map(|(_, patch, _)| *patch));
+        let text = patch::apply(&before.document.text, patches.iter().map(|(_, patch, _)| *patch).chain(imports));
         let after =
             before.with_text(text.ok_or_else(|| refuse("two edits overlap"))?).map_err(|reason| refuse(&reason))?;
-        let rewrite = Self { before: before.clone(), after: Arc::new(after) };
+        let successors = before.document.successors(&after.document);
+        let rewrite = Self { before: before.clone(), after: Arc::new(after), successors };
         let (old, new) = (&before.document, &rewrite.after.document);
-        let mut is_patched = vec![false; old.sites.len()];
-        patches.iter().for_each(|&(index, ..)| is_patched[index] = true);
+        let patched: HashSet<usize> = patches.iter().map(|&(index, ..)| rewrite.successors[index]).collect();
         let is_kept = |index: usize| {
             let (was, is) = (&old.sites[index], &new.sites[rewrite.index_after(index)]);
-            is_patched[index] || (old.spelling(was) == new.spelling(is) && was.literal == is.literal)
+            patched.contains(&rewrite.successors[index])
+                || (old.spelling(was) == new.spelling(is) && was.literal == is.literal)
         };
-        if old.sites.len() != new.sites.len() || !(0..old.sites.len()).all(is_kept) {
+        let has_all_sites = rewrite.successors.last().map_or(0, |last| last + 1) == new.sites.len();
+        if !has_all_sites || !(0..old.sites.len()).all(is_kept) {
             return Err(refuse("the new literals would change the code around them; fix its syntax first"));
         }
         for &(index, _, intent) in patches {
             let (was, is) = (&old.sites[index], &new.sites[rewrite.index_after(index)]);
             let is_as_intended = match intent {
                 Intent::Value(kind, value) => new.holds(is, kind, value),
-                Intent::Spelling(spelling) => new.spelling(is).trim() == spelling.trim(),
+                Intent::Spelling(spelling) => [new.spelling(is), &new.text[is.start()..is.span.end]]
+                    .iter()
+                    .any(|now| now.trim() == spelling.trim()),
             };
             if !is_as_intended {
                 let (name, line) = (&was.name, was.line);
@@ -63,17 +74,23 @@ impl Rewrite {
     /// The items in which literals change.
     fn changed_items(&self) -> Vec<u64> {
         let (old, new) = (&self.before.document, &self.after.document);
-        let changed = old.sites.iter().zip(&new.sites).filter(|(was, is)| old.spelling(was) != new.spelling(is));
+        let pairs = old.sites.iter().zip(self.successors.iter().map(|&index| &new.sites[index]));
+        let changed = pairs.filter(|(was, is)| old.spelling(was) != new.spelling(is));
         let mut items: Vec<u64> = changed.map(|(site, _)| site.anchor.item()).collect();
         items.dedup();
         items
     }
 
-    /// Sites keep their indices, except that a catalog's missing keys change order as they are filled in.
+    /// Whether a site is still there, and has not turned from a name into numbers or back.
+    fn keeps(&self, index: usize) -> bool {
+        self.before.document.sites[index].is_name() == self.after.document.sites[self.successors[index]].is_name()
+    }
+
+    /// Sites keep their order, except that a catalog's missing keys change order as they are filled in.
     fn index_after(&self, index: usize) -> usize {
         let (old, new) = (&self.before.document, &self.after.document);
         let moved = (old.format == Format::Catalog).then(|| new.locate_named(&old.sites[index].anchor));
-        moved.flatten().unwrap_or(index)
+        moved.flatten().unwrap_or(self.successors[index])
     }
 }
 
@@ -87,7 +104,7 @@ impl Project {
     }
 
     /// Replaces the file, if it is the user's own. The workspace must have been walked.
-    pub(super) fn write(&self, Rewrite { before, after }: &Rewrite) -> Result<(), Error> {
+    pub(super) fn write(&self, Rewrite { before, after, .. }: &Rewrite) -> Result<(), Error> {
         self.check_owned(&before.name, &before.real)?;
         files::replace(&before.real, &before.document.text, &after.document.text)
             .map_err(|cause| Error::Failed(format!("cannot write {}: {cause}", before.name)))
@@ -106,7 +123,9 @@ impl Project {
     /// `finished` are the indices, in order, of the sites whose edits end with this write.
     pub(super) fn follow_write(&mut self, lock: &Lock, rewrite: &Rewrite, finished: &[usize], record: &mut Record) {
         let file = &rewrite.before;
-        for place in file.places().filter(|place| finished.binary_search(&place.index).is_err()) {
+        for place in
+            file.places().filter(|place| finished.binary_search(&place.index).is_err() && rewrite.keeps(place.index))
+        {
             let Some(key) = self.placements.key_of(place.id()) else { continue };
             let Some((old, placement)) = self.pending_edit(place.id()) else { continue };
             let after = Place { file: rewrite.after.clone(), index: rewrite.index_after(place.index) };
@@ -156,12 +175,14 @@ impl Project {
         self.sources.install(&file.name, Some(rewrite.after.clone()));
     }
 
-    /// A bare string is part of its site's id, so writing one changes the ids that `--auto` has listed.
+    /// A bare string or name is part of its site's id, so writing one changes the ids that `--auto` has listed.
     fn relist(&mut self, lock: &Lock, rewrite: &Rewrite) {
         let (folder, file) = (self.workspace().store_folder(), &*rewrite.before.name);
         for (list, listed) in [(List::Live, &mut self.knowledge.auto), (List::Fixed, &mut self.knowledge.fixed)] {
             let Some(listed) = listed.0.get_mut(file) else { continue };
-            let ids = rewrite.before.places().zip(rewrite.after.places()).map(|(old, new)| (old.id(), new.id()));
+            let after = |index: usize| Place { file: rewrite.after.clone(), index: rewrite.successors[index] };
+            let kept = rewrite.before.places().filter(|old| rewrite.keeps(old.index));
+            let ids = kept.map(|old| (old.id(), after(old.index).id()));
             let new_ids: Vec<Id> =
                 ids.filter(|(old, new)| old != new && listed.contains(old)).map(|(_, new)| new).collect();
             if !new_ids.is_empty() {

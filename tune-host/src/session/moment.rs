@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tune_source::{Document, Id};
+use tune_source::{Document, Id, Kind, Position};
 
 use crate::Project;
 use crate::project::{Entry, Place, SourceFile, State};
@@ -99,11 +99,15 @@ impl Moment {
             return true;
         }
         let (Ok(was), Ok(is)) = (&old.site().literal, &new.site().literal) else { return false };
-        let is_live = old.site().is_wrapped() || project.is_auto(old);
+        // A bare string or name is part of the ids around it, and the program knows only the old ones.
+        let keeps_ids =
+            !old.site().is_name() && (was.kind != Kind::String || old.site().position == Position::Constant);
+        let is_live = old.site().is_wrapped() || (project.is_auto(old) && keeps_ids);
         let is_compiled_in = || {
             let compiled = self.edits.get(&old.id()).unwrap_or(&was.value);
-            // A pattern or a length is part of the ids around it, and the program knows only the old ones.
-            !old.site().position.is_structure()
+            // So is a pattern or a length.
+            keeps_ids
+                && !old.site().position.is_structure()
                 && project.entry(new.id()).is_some_and(|now| now.is_fixed && now.value == *compiled)
         };
         (was.kind, was.suffix) == (is.kind, is.suffix) && (is_live || is_compiled_in())

@@ -127,7 +127,7 @@ impl Program {
     pub fn add_sites(&mut self, sites: Vec<NewSite>, workspace: &Workspace) {
         for NewSite { description, ty, variants, is_changed } in sites {
             let compiled = Description::parse(&description).filter(|compiled| self.may_name(compiled.file.as_ref()));
-            let compiled = compiled.zip(Type::from_name(&ty).map(|ty| ty.with_pointer_bits(self.pointer_bits)));
+            let compiled = compiled.zip(Type::reported_as(&ty).map(|ty| ty.with_pointer_bits(self.pointer_bits)));
             let site = compiled.and_then(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
             if let Some(site) = site.as_ref().filter(|_| is_changed) {
                 self.settings.note_changed(site.key);

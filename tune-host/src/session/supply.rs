@@ -89,7 +89,10 @@ impl Program {
     fn send_one(&mut self, first: &Place, now: &Place, project: &Project, in_force: &HashMap<Id, String>) {
         let site = first.site();
         let may_be_live = self.is_auto || site.wrapper.is_some() || site.position == Position::Macro;
-        if !may_be_live || first.file.document.format != Format::Rust {
+        // Most names are those of constants, which have no slot.
+        let has_no_slot =
+            site.is_name() && site.wrapper.is_none() && project.entry(now.id()).is_none() && !project.is_auto(first);
+        if !may_be_live || has_no_slot || first.file.document.format != Format::Rust {
             return;
         }
         let is_listed = || site.is_wrapped() || project.is_auto(now) || project.entry(now.id()).is_some();

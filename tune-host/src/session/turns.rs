@@ -28,7 +28,8 @@ impl Turns {
             return Some(Place { file: now.clone(), index: place.index });
         }
         let is_auto = |index: usize| {
-            matches!(old.sites[index].position, Position::Free | Position::Constant)
+            let site = &old.sites[index];
+            (matches!(site.position, Position::Free | Position::Constant) && !site.is_name())
                 || project.is_auto(&Place { file: place.file.clone(), index })
         };
         let is_live = |index: usize| old.sites[index].is_wrapped() || (self.is_auto && is_auto(index));

@@ -47,6 +47,7 @@ fn is_usually_taken(site: &Site) -> bool {
     let is_value = |kind: Kind| kind.is_number() || kind == Kind::Bool || site.position == Position::Constant;
     site.literal.as_ref().is_ok_and(|literal| is_value(literal.kind))
         && site.wrapper.is_none()
+        && !site.is_name()
         && !site.is_unsafe
         && !matches!(site.position, Position::Test | Position::Macro)
 }

@@ -56,6 +56,12 @@ impl Target {
         Rules::new(self.kind, &self.types, &self.options)
     }
 
+    /// Whether it can take the values of another version of its site.
+    pub(crate) fn admits(&self, other: &Self) -> bool {
+        let takes_both = [self, other].iter().any(|target| target.types == [Type::Number]);
+        self.format.allows(self.kind, other.kind) || (takes_both && self.kind.is_number() && other.kind.is_number())
+    }
+
     /// Gives the plain form of a value that is to be set, or says why it does not fit.
     pub fn check(&self, text: &str) -> Result<String, String> {
         let value = self.rules().check(text)?;

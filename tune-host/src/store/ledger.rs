@@ -2,6 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use serde::{Deserialize, Serialize};
 use tune_source::{Digest, HashedMap, Id};
 
 use super::{Bridge, Crossing, Edit, Target, Text};
@@ -122,6 +123,30 @@ pub(crate) struct Written {
     /// The bytes that were taken out, and those put in their place.
     pub removed: String,
     pub inserted: String,
+    /// Set if a named colour became a constructor. The site is then its last number.
+    pub colour: Option<UnnamedColour>,
+    /// For a named colour, all that its write did to the `use` items of its file.
+    pub imports: Vec<ImportChange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct UnnamedColour {
+    /// The id that the name had, and the colour in plain form.
+    #[serde(with = "super::spelled")]
+    pub id: Id,
+    pub value: String,
+}
+
+/// A `use` item that a write replaced, and how to find its place again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ImportChange {
+    pub removed: String,
+    pub inserted: String,
+    /// What stood after it, if nothing was inserted.
+    pub following: String,
+    /// Which of the places with that text it was, and how many there were.
+    pub turn: usize,
+    pub count: usize,
 }
 
 impl Written {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tune_source::{Anchor, Format, Kind, Options, Range, Syntax, Type};
 
-use super::{Aside, Change, Edit, Key, Spot, Target, Written, spelled};
+use super::{Aside, Change, Edit, ImportChange, Key, Spot, Target, UnnamedColour, Written, spelled};
 
 /// One flat struct serves edits, changes and writes, since an error inside `#[serde(flatten)]` cannot
 /// name its field. The name and the values come first, so that a person can read them.
@@ -65,6 +65,10 @@ pub(crate) struct Row {
     key: Option<Key>,
     #[serde(skip_serializing_if = "Option::is_none")]
     displaced: Option<Box<Row>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    colour: Option<UnnamedColour>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    imports: Vec<ImportChange>,
 }
 
 impl Row {
@@ -121,12 +125,14 @@ impl Row {
 
     pub(super) fn of_written(written: &Written) -> Self {
         let (removed, inserted) = (Some(written.removed.clone()), Some(written.inserted.clone()));
-        Self { removed, inserted, key: Some(written.key), ..Self::of_target(&written.target) }
+        let (colour, imports) = (written.colour.clone(), written.imports.clone());
+        Self { removed, inserted, colour, imports, key: Some(written.key), ..Self::of_target(&written.target) }
     }
 
     pub(super) fn into_written(mut self) -> Option<Written> {
         let (removed, inserted) = (self.removed.take()?, self.inserted.take()?);
-        Some(Written { key: self.key?, removed, inserted, target: self.into_target() })
+        let (colour, imports) = (self.colour.take(), std::mem::take(&mut self.imports));
+        Some(Written { key: self.key?, removed, inserted, colour, imports, target: self.into_target() })
     }
 
     pub(super) fn of_target(target: &Target) -> Self {
@@ -160,6 +166,8 @@ impl Row {
             unticked: false,
             key: None,
             displaced: None,
+            colour: None,
+            imports: Vec::new(),
         }
     }
 

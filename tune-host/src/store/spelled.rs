@@ -50,7 +50,7 @@ impl Spelled for Vec<Type> {
     fn read(text: &str) -> Option<Self> {
         let read = |word: &str| match word.strip_suffix("/32") {
             Some(name) => Some(Type::from_name(name)?.with_pointer_bits(32)),
-            None => Type::from_name(word),
+            None => Type::reported_as(word),
         };
         text.split_whitespace().map(read).collect()
     }

@@ -13,6 +13,12 @@ pub fn choose<T: Choice>(slot: &'static Slot, compiled: T) -> T {
     choose_in(&Pass::new(), slot, compiled)
 }
 
+/// Reads the bits of a name whose menu the macro has found.
+#[inline]
+pub fn name(slot: &'static Slot, menu: &'static SlotType) -> u64 {
+    read_bits(slot, menu, 0)
+}
+
 #[inline]
 fn choose_in<T: Choice>(pass: &Pass, slot: &'static Slot, compiled: T) -> T {
     let bits = read_bits(slot, const { &SlotType::choice(T::VARIANTS) }, 0);

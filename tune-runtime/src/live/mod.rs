@@ -28,11 +28,11 @@ pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
     pub use tune_agent::read::{Home, Pass, Slot, Versions};
-    pub use tune_agent::{before_main, constant, hoist};
+    pub use tune_agent::{before_main, choose, constant, hoist, menu};
     pub use tune_macros::{template, tune};
 
     pub use super::allocator::start_for_allocator;
-    pub use super::choice::{IsChoice, IsNoChoice, Probe, choose};
+    pub use super::choice::{IsChoice, IsNoChoice, Probe, choose, name};
     pub use super::outdated::Outdated;
     pub use super::slot::{auto_common_5, part, use_tunable_for_constants};
     pub use super::starting::plot;

@@ -190,6 +190,9 @@ impl<'a> Matcher<'a> {
 
     fn conclude(&mut self, old: usize, new: usize, trust: Trust) {
         let (old_site, new_site) = (self.old.tree.values[old].site, self.new.tree.values[new].site);
+        if self.old.document.sites[old_site].is_name() != self.new.document.sites[new_site].is_name() {
+            return;
+        }
         let is_sure = trust == Trust::Sure || (trust == Trust::IfSameLine && self.old.line(old).eq(self.new.line(new)));
         let is_free = !self.is_taken[new_site];
         self.record(old_site, if is_sure && is_free { Found::Certain(new_site) } else { Found::Likely(new_site) });

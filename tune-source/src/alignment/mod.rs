@@ -13,7 +13,7 @@ mod wrapping;
 
 use matcher::{Matcher, Retyped, Version};
 
-use crate::{Document, Format, Found, data, rust};
+use crate::{Document, Format, Found, Site, data, rust};
 
 /// Where the sites of an old text are in a new one. It keeps neither text.
 #[derive(Debug)]
@@ -33,15 +33,22 @@ impl Alignment {
                 let found = (0..old.sites.len()).map(Found::Certain).collect();
                 (found, vec![Retyped { sites: 0..old.sites.len(), new_start: 0, changed }])
             }
-            _ => match_trees(old, new).unwrap_or_else(|| (by_name(old, new), Vec::new())),
+            changed => {
+                let (found, mut retyped) = match_trees(old, new).unwrap_or_else(|| (by_name(old, new), Vec::new()));
+                // Names and strings are part of a tree's shape, but a program reads them as it does numbers.
+                let whole = changed.map(|changed| Retyped { sites: 0..old.sites.len(), new_start: 0, changed });
+                retyped.splice(0..0, whole);
+                (found, retyped)
+            }
         };
         Self { old_starts: starts(old), new_starts: starts(new), found, retyped }
     }
 
     /// Pairs sites in turn, for a text that is known to be `old` with some literals replaced.
     pub fn in_turn(old: &Document, new: &Document) -> Self {
-        let found =
-            (0..old.sites.len()).map(|site| if site < new.sites.len() { Found::Certain(site) } else { Found::Gone });
+        let is_same = |was: &Site, index: usize| new.sites.get(index).is_some_and(|is| is.is_name() == was.is_name());
+        let found = old.sites.iter().zip(old.successors(new));
+        let found = found.map(|(was, index)| if is_same(was, index) { Found::Certain(index) } else { Found::Gone });
         Self { old_starts: starts(old), new_starts: starts(new), found: found.collect(), retyped: Vec::new() }
     }
 
@@ -77,6 +84,31 @@ impl Alignment {
     }
 }
 
+impl Document {
+    /// For each site, the index of the one in its place in `new`, which is this text with some values replaced.
+    ///
+    /// A named colour and the last number of a constructor take each other's place. An index may be out of bounds.
+    pub fn successors(&self, new: &Self) -> Vec<usize> {
+        // How many sites there are from the first number of a constructor to its end.
+        let numbers = |document: &Self, first: usize| {
+            let start = document.sites[first].span.start;
+            let end = start + document.text[start..].find(')').unwrap_or(1);
+            document.sites[first..].iter().take_while(|site| site.span.start < end).count().max(1)
+        };
+        let (mut successors, mut next) = (Vec::with_capacity(self.sites.len()), 0);
+        while let Some(was) = self.sites.get(successors.len()) {
+            let (old_count, new_count) = match (was.is_name(), new.sites.get(next).map(Site::is_name)) {
+                (true, Some(false)) => (1, numbers(new, next)),
+                (false, Some(true)) => (numbers(self, successors.len()), 1),
+                _ => (1, 1),
+            };
+            next += new_count;
+            successors.extend(std::iter::repeat_n(next - 1, old_count));
+        }
+        successors
+    }
+}
+
 fn starts(document: &Document) -> Vec<usize> {
     document.sites.iter().map(|site| site.span.start).collect()
 }
@@ -90,6 +122,9 @@ fn only_changed_values(old: &Document, new: &Document) -> Option<Vec<usize>> {
     let (mut old_end, mut new_end) = (0, 0);
     for (index, (old_site, new_site)) in old.sites.iter().zip(&new.sites).enumerate() {
         if old.text.get(old_end..old_site.span.start)? != new.text.get(new_end..new_site.span.start)? {
+            return None;
+        }
+        if old_site.is_name() != new_site.is_name() {
             return None;
         }
         if old.spelling(old_site) != new.spelling(new_site) {

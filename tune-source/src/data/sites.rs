@@ -198,6 +198,7 @@ pub(super) fn finish(mut marks: Vec<Mark>, text: &str, line_starts: &[usize]) ->
             wrapper: Some(Wrapper::Data),
             position: Position::Free,
             row: row.map(Box::new),
+            path_start: None,
             choice_of: None,
             binds_tightly: false,
             is_divisor: false,

@@ -102,7 +102,8 @@ impl Document {
             (has_same_shape && other.line == own.line)
                 || (own.row.is_some() && first_of_row(other) == first_of_row(own))
         };
-        before.chain(after).any(|other| other.name == own.name && !is_fellow(other))
+        let mut of_its_sort = before.chain(after).filter(|other| other.stands_apart() == own.stands_apart());
+        of_its_sort.any(|other| other.name == own.name && !is_fellow(other))
     }
 
     /// Twins differ only in their values and their order, and either may have been changed.

@@ -3,10 +3,13 @@
 use std::cmp::Ordering;
 
 use super::{Kind, Literal, Type};
+use crate::menu::plain_colour;
 use crate::{Options, Range};
 
 /// The longest string that can be set.
 pub const MAX_STRING_BYTES: usize = 64 * 1024;
+/// How many choices an error lists.
+const MOST_NAMED: usize = 12;
 
 /// What a site accepts.
 #[derive(Clone, Copy, Debug)]
@@ -19,17 +22,20 @@ pub struct Rules<'a> {
     pub range: Option<&'a Range>,
     /// The variants of its enum, if it is a choice and they are known.
     pub choices: &'a [String],
+    /// Whether those are colours, so that any other colour will do too.
+    pub takes_colours: bool,
 }
 
 impl<'a> Rules<'a> {
     /// The rules of a site with these options.
     pub fn new(kind: Kind, types: &'a [Type], options: &'a Options) -> Self {
-        Self { kind, types, range: options.range.as_ref(), choices: &options.choices }
+        let (choices, takes_colours) = (&options.menu.names, options.menu.palette.is_some());
+        Self { kind, types, range: options.range.as_ref(), choices, takes_colours }
     }
 
     /// The rules of a site that has no options.
     pub fn of_types(kind: Kind, types: &'a [Type]) -> Self {
-        Self { kind, types, range: None, choices: &[] }
+        Self { kind, types, range: None, choices: &[], takes_colours: false }
     }
 
     /// Gives the one plain form of `text`, or says why it does not fit.
@@ -64,6 +70,9 @@ impl<'a> Rules<'a> {
 
     /// Like [`Rules::check`], for a literal in the source, which must also be of the right sort.
     pub fn check_literal(&self, literal: &Literal) -> Result<String, String> {
+        if self.types == [Type::Number] && literal.kind.is_number() && literal.suffix.is_none() {
+            return self.check_saved(&literal.value);
+        }
         let wrong_type = self.types.iter().find(|&&ty| literal.suffix.is_some_and(|suffix| suffix.name() != ty.name()));
         if literal.kind != self.kind || wrong_type.is_some() {
             let expected = wrong_type.or(self.types.first()).map_or(self.kind.name(), |ty| ty.name());
@@ -81,10 +90,20 @@ impl<'a> Rules<'a> {
 
     fn choice(&self, text: &str) -> Result<String, String> {
         if self.choices.iter().any(|choice| choice == text) || (self.choices.is_empty() && is_variant(text)) {
-            Ok(text.to_owned())
-        } else {
-            Err(format!("{} is not one of the variants: {}", quoted(text), self.choices.join(", ")))
+            return Ok(text.to_owned());
         }
+        if let Some(colour) = plain_colour(text).filter(|_| self.takes_colours) {
+            return Ok(colour);
+        }
+        let wanted =
+            if self.takes_colours { "`#rrggbb`, `#rrggbbaa` or a name of the palette" } else { "one of the variants" };
+        let known = match crate::nearest(text, self.choices.iter().map(String::as_str)) {
+            _ if self.choices.is_empty() => ", which are not known until the program is built with tune".to_owned(),
+            _ if self.choices.len() <= MOST_NAMED => format!(": {}", self.choices.join(", ")),
+            Some(name) => format!("; did you mean `{name}`?"),
+            None => format!(": {} and {} more", self.choices[..MOST_NAMED].join(", "), self.choices.len() - MOST_NAMED),
+        };
+        Err(format!("{} is not {wanted}{known}", quoted(text)))
     }
 
     fn integer(&self, text: &str) -> Result<String, String> {

@@ -11,7 +11,7 @@ pub enum Kind {
     Bool,
     Char,
     String,
-    /// A variant of an enum that derives `Choice`.
+    /// A variant of an enum, or a named colour.
     Choice,
 }
 
@@ -54,6 +54,8 @@ impl Kind {
 macro_rules! types {
     ($($variant:ident $name:literal),*) => {
         /// The type of a literal. Without a suffix, only the compiler knows it.
+        ///
+        /// A `number` is the integer of a call such as `px(12)`, which takes a float as well.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub enum Type {
             $(#[doc = concat!("`", $name, "`")] $variant,)*
@@ -71,6 +73,11 @@ macro_rules! types {
 
             /// The opposite of [`Type::name`].
             pub fn from_name(name: &str) -> Option<Self> {
+                Self::reported_as(name).filter(|&ty| ty != Self::Number)
+            }
+
+            /// The same for the name that a program gives a slot's type, which need not be one of Rust's.
+            pub fn reported_as(name: &str) -> Option<Self> {
                 match name { $($name => Some(Self::$variant),)* _ => None }
             }
         }
@@ -80,14 +87,14 @@ macro_rules! types {
 types!(
     U8 "u8", I8 "i8", U16 "u16", I16 "i16", U32 "u32", I32 "i32", U64 "u64", I64 "i64",
     Usize "usize", Isize "isize", U128 "u128", I128 "i128", F32 "f32", F64 "f64",
-    Bool "bool", Char "char", Str "&str", Enum "enum"
+    Bool "bool", Char "char", Str "&str", Enum "enum", Number "number"
 );
 
 impl Type {
     /// The sort of literal that has this type.
     pub fn kind(self) -> Kind {
         match self {
-            Self::F32 | Self::F64 => Kind::Float,
+            Self::F32 | Self::F64 | Self::Number => Kind::Float,
             Self::Bool => Kind::Bool,
             Self::Char => Kind::Char,
             Self::Str => Kind::String,
@@ -121,7 +128,7 @@ impl Type {
             Self::I32 | Self::Isize32 => signed(32),
             Self::I64 | Self::Isize => signed(64),
             Self::I128 => signed(128),
-            Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str | Self::Enum => return None,
+            Self::F32 | Self::F64 | Self::Bool | Self::Char | Self::Str | Self::Enum | Self::Number => return None,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::clauses::List;
 use super::outline::{Mark, Role};
 use super::walk::{Context, Walk};
-use super::{Grammar, TokenKind, label};
+use super::{Grammar, TokenKind, is_constant_name, label};
 use crate::literal::is_variant;
 use crate::{Kind, Position, Type, Wrapper};
 
@@ -61,6 +61,7 @@ impl Walk<'_> {
                     self.ignore(index - 1..next);
                 }
                 (TokenKind::Word, b"kept") if tokens.is_kept_value(index) => self.ignore(index - 1..index + 5),
+                (TokenKind::Word, _) => self.name(index, !headers.is_empty(), &context),
                 (TokenKind::Punctuation, b"|" | b"||")
                     if tokens.starts_operand(index) && context.position.is_some() =>
                 {
@@ -113,7 +114,7 @@ impl Walk<'_> {
     }
 
     /// Whether this is inside `tune!` or a tunable constant, where every literal was asked for.
-    fn is_by_hand(&self, context: &Context) -> bool {
+    pub fn is_by_hand(&self, context: &Context) -> bool {
         context.wrapping.is_some_and(|wrapping| self.outline.wrappings[wrapping].wrapper != Wrapper::Function)
     }
 
@@ -181,8 +182,9 @@ impl Walk<'_> {
             Grammar::Literals => self.expression(inside, &context.without_values()),
             Grammar::Format(template) => {
                 for (index, argument) in tokens.arguments(inside).into_iter().enumerate() {
-                    let is_template = index == template && argument.len() == 1;
-                    if !is_template {
+                    if index == template && argument.len() == 1 {
+                        self.format_string(tokens.text(name), argument, context);
+                    } else {
                         self.expression(argument, context);
                     }
                 }
@@ -242,12 +244,16 @@ impl Walk<'_> {
         self.wrapped_value(value, &context);
     }
 
-    /// Walks what a wrapper may hold. If that is just a path such as `Mode::Easy`, it is a choice.
+    /// Walks what a wrapper may hold. If that is just a path such as `Mode::Easy` or `RED`, it is a choice.
     pub fn wrapped_value(&mut self, range: Range<usize>, context: &Context) {
         let tokens = self.tokens;
-        let is_path =
-            range.len() >= 3 && tokens.before(range.end - 1) == "::" && tokens.path_start(range.end - 1) == range.start;
-        if is_path && self.is_by_hand(context) && is_variant(tokens.before(range.end)) {
+        let last = tokens.before(range.end);
+        let is_path = match range.len() {
+            0 | 2 => false,
+            1 => is_constant_name(last),
+            _ => tokens.path_start(range.end - 1) == range.start && is_variant(last),
+        };
+        if is_path && self.is_by_hand(context) {
             self.literal(range.end - 1, range.start, context);
         } else {
             self.expression(range, context);
@@ -285,10 +291,7 @@ impl Walk<'_> {
             in_clause: take(&mut outline.clauses[context.clause].sites),
             in_wrapping: wrapping.map_or(0, |wrapping| take(&mut outline.wrappings[wrapping].sites)),
             position,
-            label: (context.label.clone())
-                .or_else(|| context.call.clone())
-                .or_else(|| label::of_operand(tokens, &outline.roles, first))
-                .or_else(|| context.item.clone()),
+            label: label::of_value(tokens, &outline.roles, first, context),
             field: context.field,
             declared: None,
             attributes: context.attributes.clone(),

@@ -9,11 +9,13 @@ mod clauses;
 mod divisors;
 mod expression;
 mod fixed;
+mod imports;
 pub mod item;
 mod label;
 mod lexer;
 mod loops;
 mod macros;
+mod names;
 mod outline;
 mod promotion;
 mod renames;
@@ -28,9 +30,11 @@ mod wrappers;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+pub use imports::Import;
 pub use lexer::{Token, TokenKind, block_comment_length};
 pub use loops::arithmetic_loops;
 pub use macros::Grammar;
+pub use names::is_constant_name;
 pub use structural::structural_literals;
 pub use tokens::{Tokens, is_keyword};
 pub(crate) use tree::trees;
@@ -51,24 +55,25 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
     };
     let turns = surroundings::turns(&tokens, &outline, &shapes);
     let mut cursor = Cursor::new(text, line_starts);
-    let sites = outline.marks.iter().zip(anchors).zip(turns).map(|((mark, anchor), turn)| {
-        let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
-        let (line, column) = cursor.advance(span.start);
-        let literal = if span.end == text.len() && !tokens.is_whole {
-            Err("the file ends in the middle of it".to_owned())
-        } else {
-            Literal::parse(&text[span.clone()])
-        };
-        let declared = literal
-            .as_ref()
-            .ok()
-            .and_then(|literal| literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind)));
-        let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
-        let options = wrapping.map_or(&outline.no_options, |wrapping| &wrapping.options).clone();
-        let given_name = options.name.as_deref().map(Arc::from);
-        let row =
-            wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(|wrapping| {
-                Row {
+    let sites =
+        outline.marks.iter().zip(anchors).zip(turns).map(|((mark, anchor), turn)| {
+            let span = tokens.all[mark.tokens.start].start..tokens.all[mark.tokens.end - 1].end();
+            let first = mark.tokens.start;
+            let path_start = tokens.is(first, TokenKind::Word).then(|| tokens.all[tokens.path_start(first)].start);
+            let (line, column) = cursor.advance(path_start.unwrap_or(span.start));
+            let literal = if span.end == text.len() && !tokens.is_whole {
+                Err("the file ends in the middle of it".to_owned())
+            } else {
+                Literal::parse(&text[span.clone()])
+            };
+            let declared = literal.as_ref().ok().and_then(|literal| {
+                literal.suffix.or(mark.declared.filter(|declared| declared.kind() == literal.kind))
+            });
+            let wrapping = mark.wrapping.map(|wrapping| &outline.wrappings[wrapping]);
+            let options = wrapping.map_or(&outline.no_options, |wrapping| &wrapping.options).clone();
+            let given_name = options.name.as_deref().map(Arc::from);
+            let row = wrapping.filter(|wrapping| wrapping.sites > 1 && wrapping.wrapper != Wrapper::Function).map(
+                |wrapping| Row {
                     first: wrapping.first,
                     name: given_name.clone().unwrap_or_else(|| name(&wrapping.label)),
                     part: mark
@@ -78,34 +83,37 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
                         .call
                         .clone()
                         .map_or_else(|| Arc::from(""), |call| Arc::from(label::text(&tokens, call))),
-                }
-            });
-        Site {
-            span,
-            line,
-            column,
-            attribute_lines: cursor.line(tokens.all[mark.attributes.start].start)
-                ..cursor.line(tokens.all[mark.attributes.end].start),
-            is_unsafe: mark.is_unsafe,
-            choice_of: tokens.is(mark.tokens.start, TokenKind::Word).then(|| tokens.text(mark.tokens.start - 2).into()),
-            literal,
-            declared,
-            name: match mark.position {
-                Position::Length => format!("{} length", name(&mark.label)).into(),
-                Position::Pattern => format!("{} pattern", name(&mark.label)).into(),
-                _ => given_name.unwrap_or_else(|| name(&mark.label)),
-            },
-            scope: outline.scopes[mark.scope].path.clone(),
-            options,
-            wrapper: wrapping.map(|wrapping| wrapping.wrapper),
-            position: mark.position,
-            row: row.map(Box::new),
-            binds_tightly: tokens.text(mark.tokens.end) == ".",
-            is_divisor: divisors::is_divisor(&tokens, mark.tokens.start),
-            anchor,
-            turn,
-        }
-    });
+                },
+            );
+            Site {
+                span,
+                path_start,
+                line,
+                column,
+                attribute_lines: cursor.line(tokens.all[mark.attributes.start].start)
+                    ..cursor.line(tokens.all[mark.attributes.end].start),
+                is_unsafe: mark.is_unsafe,
+                choice_of: path_start
+                    .filter(|_| wrapping.is_some() && tokens.before(first) == "::")
+                    .map(|_| tokens.before(first - 1).into()),
+                literal,
+                declared,
+                name: match mark.position {
+                    Position::Length => format!("{} length", name(&mark.label)).into(),
+                    Position::Pattern => format!("{} pattern", name(&mark.label)).into(),
+                    _ => given_name.unwrap_or_else(|| name(&mark.label)),
+                },
+                scope: outline.scopes[mark.scope].path.clone(),
+                options,
+                wrapper: wrapping.map(|wrapping| wrapping.wrapper),
+                position: mark.position,
+                row: row.map(Box::new),
+                binds_tightly: tokens.text(mark.tokens.end) == ".",
+                is_divisor: divisors::is_divisor(&tokens, mark.tokens.start),
+                anchor,
+                turn,
+            }
+        });
     Ok(Scan {
         sites: sites.collect(),
         enums: outline.enums,

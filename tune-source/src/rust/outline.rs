@@ -38,7 +38,9 @@ pub(super) struct Scope {
     /// As it is shown, such as `Player::jump`.
     pub path: Arc<str>,
     pub body: Range<usize>,
+    /// How many literals it has, and how many bare names and format strings.
     pub sites: usize,
+    pub names: usize,
 }
 
 /// A statement, field, arm or element.
@@ -54,6 +56,7 @@ pub(super) struct Clause {
     /// The clause that is moved as a whole: itself, or for a field the one that holds the struct.
     pub record: usize,
     pub sites: usize,
+    pub names: usize,
 }
 
 /// One use of a wrapper.

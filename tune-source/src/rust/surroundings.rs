@@ -81,7 +81,8 @@ pub(super) fn turns(tokens: &Tokens<'_>, outline: &Outline, shapes: &RangeHashes
     let mut bare_values = vec![Hash::default(); outline.scopes.len()];
     let mut has_strings = vec![false; outline.scopes.len()];
     for mark in &outline.marks {
-        if mark.wrapping.is_none() && !mark.position.is_structure() {
+        let is_name = tokens.is(mark.tokens.start, TokenKind::Word);
+        if mark.wrapping.is_none() && !mark.position.is_structure() && !is_name {
             bare_values[mark.scope] = bare_values[mark.scope].and(Hash::of(tokens.source_of(mark.tokens.clone())));
         }
         has_strings[mark.scope] |= mark.position == Position::Constant && tokens.is(mark.tokens.start, TokenKind::Text);

@@ -241,6 +241,9 @@ impl Reader<'_> {
     fn value(&mut self, index: usize) {
         let Some(number) = self.site_at[index] else { return };
         let site = &self.sites[number];
+        if site.is_name() && site.wrapper.is_none() {
+            return self.tree.value(number, self.hash(index).number(1), site.span.start, false);
+        }
         let hash = Hash::of(site.literal.as_ref().map_or(self.tokens.text(index), |literal| &literal.value));
         let is_masked = self.roles[index] == Role::Masked || site.position == Position::Constant;
         self.tree.value(number, hash.number(1), site.span.start, is_masked);

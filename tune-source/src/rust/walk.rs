@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::clauses::List;
 use super::item::{self, Item, ItemKind};
-use super::outline::{Clause, Outline, Role, Scope, Wrapping};
+use super::outline::{Clause, Mark, Outline, Role, Scope, Wrapping};
 use super::{Tokens, Wrappers, label};
 use crate::identity::Hash;
 use crate::{Choices, Position, Wrapper};
@@ -46,17 +46,25 @@ pub(super) struct Walk<'a> {
     pub tokens: &'a Tokens<'a>,
     pub wrappers: Wrappers<'a>,
     pub outline: Outline,
+    /// The bare names and the format strings. They join the outline's marks at the end.
+    pub names: Vec<Mark>,
 }
 
 pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
     let role =
         |text: &str| if matches!(text.as_bytes(), [b'(' | b')' | b',' | b';']) { Role::Separator } else { Role::Plain };
     let whole = 0..tokens.all.len();
-    let file =
-        Scope { hash: Hash::default(), own: Hash::default(), path: Arc::from(""), body: whole.clone(), sites: 0 };
+    let file = Scope {
+        hash: Hash::default(),
+        own: Hash::default(),
+        path: Arc::from(""),
+        body: whole.clone(),
+        sites: 0,
+        names: 0,
+    };
     let roles = tokens.all.iter().map(|token| role(token.text)).collect();
     let outline = Outline { roles, scopes: vec![file], ..Outline::default() };
-    let mut walk = Walk { tokens, wrappers: Wrappers::new(tokens), outline };
+    let mut walk = Walk { tokens, wrappers: Wrappers::new(tokens), outline, names: Vec::new() };
     let context = Context {
         scope: 0,
         clause: 0,
@@ -71,6 +79,7 @@ pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
         conditions: Hash::default(),
     };
     walk.list(whole, List::Statements, None, &context);
+    walk.outline.add_names(walk.names);
     walk.outline
 }
 
@@ -90,6 +99,7 @@ impl Walk<'_> {
                 stands_alone: list == List::Statements && !is_tail,
                 record: if list == List::Fields { self.outline.clauses[outer.clause].record } else { index },
                 sites: 0,
+                names: 0,
             });
         }
         for (clause, tokens) in indices.zip(clauses) {
@@ -192,6 +202,7 @@ impl Walk<'_> {
             stands_alone: true,
             record: context.clause,
             sites: 0,
+            names: 0,
         });
         let first = self.outline.marks.len();
         self.wrapped_value(body.clone(), &context);
@@ -212,7 +223,7 @@ impl Walk<'_> {
             _ => Arc::from(format!("{}::{name}", parent.path)),
         };
         let own = if item.kind == ItemKind::Module { Hash::default() } else { parent.own.and(header) };
-        let scope = Scope { hash: parent.hash.and(header), own, path, body, sites: 0 };
+        let scope = Scope { hash: parent.hash.and(header), own, path, body, sites: 0, names: 0 };
         self.outline.scopes.push(scope);
         self.outline.scopes.len() - 1
     }

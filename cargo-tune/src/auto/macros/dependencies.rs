@@ -18,7 +18,7 @@ pub fn treatments(packages: &Dependencies, cache: &Path) -> Treatments {
         return treatments;
     }
     let mut treatments = Treatments::new();
-    let Ok(metadata) = packages.list.exec() else { return treatments };
+    let Some(metadata) = packages.metadata() else { return treatments };
     for package in &metadata.packages {
         let is_member = metadata.workspace_members.contains(&package.id);
         for target in &package.targets {

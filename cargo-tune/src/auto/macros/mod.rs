@@ -50,6 +50,6 @@ fn known(name: &str) -> Option<bool> {
         _ if matches!(name, "dbg" | "ensure" | "tune" | "thread_local") => Some(false),
         Grammar::Literals => Some(false),
         Grammar::Expressions | Grammar::Format(_) | Grammar::Matches | Grammar::Logging => Some(true),
-        Grammar::Unknown => matches!(name, "json" | "plot").then_some(true),
+        Grammar::Unknown => (matches!(name, "json" | "plot") || super::scenes::MACROS.contains(&name)).then_some(true),
     }
 }

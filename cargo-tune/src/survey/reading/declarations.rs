@@ -192,6 +192,7 @@ impl Walk<'_> {
             is_reference: matches!(ty, Type::Reference(_)),
             is_computed: false,
             functions: Vec::new(),
+            borrowed_arrays: Vec::new(),
             borrows: false,
             is_static,
             obstacle,
@@ -199,10 +200,13 @@ impl Walk<'_> {
         attributes.iter().for_each(|attribute| self.visit_attribute(attribute));
         self.visit_type(ty);
         let (references, computations, receivers) = (self.references, self.computations, self.promoted_receivers);
+        let first_array = self.borrowed_arrays.len();
         let outer_functions = self.functions.replace(Vec::new());
         self.needing(need, |walk| value.into_iter().for_each(|value| walk.visit_expr(value)));
         let constant = &mut self.outline.constants[index];
         constant.functions = std::mem::replace(&mut self.functions, outer_functions).unwrap_or_default();
+        let arrays = self.borrowed_arrays.split_off(first_array);
+        constant.borrowed_arrays = arrays.into_iter().filter(|&offset| !constant.is_in_function(offset)).collect();
         constant.borrows = self.references > references;
         constant.is_computed = self.computations > computations;
         if self.promoted_receivers > receivers {

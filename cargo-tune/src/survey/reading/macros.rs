@@ -4,6 +4,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Attribute, Expr, ExprLit, ExprPath, Lit, LitStr, Macro, Pat, Stmt, Token, token};
 use tune_source::rust::Grammar;
@@ -25,6 +26,9 @@ impl Walk<'_> {
         if name == "vec" && count_literals(call.tokens.clone()) > MAX_ELEMENTS {
             self.outline.long_arrays.push(span.clone());
         }
+        if reports(&name) {
+            self.outline.messages.push(span.clone());
+        }
         if self.echoes(&name, call) && !self.outline.is_echoed(span.start) {
             self.outline.echoed.push(span);
         }
@@ -41,17 +45,23 @@ impl Walk<'_> {
         });
     }
 
-    /// Records a literal if it is a number or a bool among a macro's arguments, and need not be constant.
-    pub fn macro_value(&mut self, literal: &Lit) {
+    /// Records a literal or a path if it is a value among a macro's arguments, and need not be constant.
+    pub fn macro_value(&mut self, value: &Expr) {
         let Context { macro_calls, in_macro_rules, need, .. } = &self.context;
-        let is_value = match literal {
-            // A macro may cast it, and the hint of a cast is what makes a larger one fit.
-            Lit::Int(number) => !number.suffix().is_empty() || number.base10_parse::<i32>().is_ok(),
-            other => matches!(other, Lit::Float(_) | Lit::Bool(_)),
+        let span = match value {
+            _ if macro_calls.is_empty() || *in_macro_rules || need.is_some() => return,
+            Expr::Lit(ExprLit { lit, .. }) => match lit {
+                // A macro may cast it, and the hint of a cast is what makes a larger one fit.
+                Lit::Int(number) if number.suffix().is_empty() && number.base10_parse::<i32>().is_err() => return,
+                Lit::Int(_) | Lit::Float(_) | Lit::Bool(_) | Lit::Str(_) => lit.span(),
+                _ => return,
+            },
+            Expr::Path(path) if last_name(&path.path).starts_with(char::is_uppercase) => {
+                path.path.segments[path.path.segments.len() - 1].ident.span()
+            }
+            _ => return,
         };
-        if is_value && !macro_calls.is_empty() && !in_macro_rules && need.is_none() {
-            self.outline.macro_values.insert(literal.span().byte_range().end, macro_calls.clone());
-        }
+        self.outline.macro_values.insert(span.byte_range().end, macro_calls.clone());
     }
 
     /// Records the numbers among an attribute's tokens.
@@ -129,6 +139,10 @@ impl Walk<'_> {
             if is_known || !matches!(expression, Expr::Lit(ExprLit { lit: Lit::Bool(_), .. })) {
                 self.visit_expr(&expression);
             }
+            // A lone string may be a format string, and a lone path a type or a pattern.
+            if !is_known && matches!(expression, Expr::Path(_) | Expr::Lit(ExprLit { lit: Lit::Str(_), .. })) {
+                self.outline.macro_values.remove(&expression.span().byte_range().end);
+            }
             return true;
         }
         let ahead = input.fork();
@@ -181,6 +195,12 @@ impl Walk<'_> {
 /// Whether a macro is known to keep no reference to its arguments.
 pub fn takes_values(name: &str) -> bool {
     Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text")
+}
+
+/// Whether a macro logs, panics or asserts.
+fn reports(name: &str) -> bool {
+    let is_error = matches!(name, "eprint" | "eprintln" | "panic" | "unreachable" | "todo" | "unimplemented");
+    is_error || name.contains("assert") || Grammar::of(name.trim_end_matches("_once")) == Grammar::Logging
 }
 
 fn count_literals(tokens: TokenStream) -> usize {

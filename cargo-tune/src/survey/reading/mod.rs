@@ -6,6 +6,7 @@ mod borrows;
 mod declarations;
 mod macros;
 mod promotion;
+mod variables;
 mod visit;
 mod walk;
 

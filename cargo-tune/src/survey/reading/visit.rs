@@ -133,6 +133,7 @@ impl Visit<'_> for Walk<'_> {
     }
 
     fn visit_block(&mut self, block: &syn::Block) {
+        self.variables_above_loops(block);
         self.scope(block.brace_token.span.join(), false, |walk| visit::visit_block(walk, block));
     }
 
@@ -193,8 +194,15 @@ impl Visit<'_> for Walk<'_> {
             Expr::Call(call) if compares_addresses(call) => need = Some("for its address"),
             // The closure of a `LazyLock` runs at run time.
             Expr::Closure(closure) if need == Some(IN_STATIC) && closure.inputs.is_empty() => need = None,
+            Expr::Call(call) => self.note_integer_call(call),
+            Expr::MethodCall(call) if call.method == "expect" || call.method == "expect_err" => {
+                self.outline.messages.push(call.paren_token.span.join().byte_range());
+            }
+            Expr::Reference(borrow) if matches!(*borrow.expr, Expr::Array(_)) && borrow.mutability.is_none() => {
+                self.borrowed_arrays.push(borrow.and_token.span.byte_range().start);
+            }
             Expr::Reference(_) => self.references += 1,
-            Expr::Lit(literal) => self.macro_value(&literal.lit),
+            Expr::Lit(_) | Expr::Path(_) => self.macro_value(expression),
             Expr::Array(array) if size(expression) > MAX_ELEMENTS => {
                 self.outline.long_arrays.push(array.bracket_token.span.join().byte_range());
             }
@@ -229,6 +237,22 @@ impl Walk<'_> {
     fn note_function(&mut self, function: &impl Spanned) {
         if let Some(functions) = &mut self.functions {
             functions.push(function.span().byte_range());
+        }
+    }
+
+    fn note_integer_call(&mut self, call: &syn::ExprCall) {
+        let (Expr::Path(function), Some(argument), 1) = (&*call.func, call.args.first(), call.args.len()) else {
+            return;
+        };
+        let unsigned = if let Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(_), expr, .. }) = argument {
+            expr
+        } else {
+            argument
+        };
+        let Expr::Lit(syn::ExprLit { lit: syn::Lit::Int(number), .. }) = unsigned else { return };
+        let is_plain = function.qself.is_none() && function.path.segments.iter().all(|it| it.arguments.is_none());
+        if is_plain && number.suffix().is_empty() && number.base10_parse::<i32>().is_ok() {
+            self.outline.integer_calls.insert(number.span().byte_range().end, function.span().byte_range());
         }
     }
 

@@ -43,6 +43,8 @@ pub struct Walk<'a> {
     pub functions: Option<Vec<Range<usize>>>,
     /// How many `&` were passed.
     pub references: usize,
+    /// The places of those that stand before an array. They are not counted.
+    pub borrowed_arrays: Vec<usize>,
     /// The names of each constant's attributes.
     pub attributes: Vec<Vec<String>>,
 }
@@ -52,7 +54,7 @@ impl<'a> Walk<'a> {
         let file = Scope { span: 0..text.len(), is_module: true, ..Scope::default() };
         let outline = Outline { scopes: vec![file], ..Outline::default() };
         let (context, accesses, computations, promoted_receivers, references, attributes) = Default::default();
-        let (variables, copied_arrays, functions) = Default::default();
+        let (variables, copied_arrays, functions, borrowed_arrays) = Default::default();
         Self {
             text,
             outline,
@@ -64,6 +66,7 @@ impl<'a> Walk<'a> {
             computations,
             promoted_receivers,
             references,
+            borrowed_arrays,
             attributes,
         }
     }
@@ -76,6 +79,9 @@ impl<'a> Walk<'a> {
         for (constant, attributes) in self.outline.constants.iter_mut().zip(&self.attributes) {
             constant.is_tunable = attributes.iter().any(|name| names.contains(&name.as_str()));
         }
+        // A call is met before those in its receiver, which stand before it.
+        self.outline.messages.sort_by_key(|span| span.start);
+        self.outline.messages.dedup_by(|inner, outer| inner.end <= outer.end);
         self.outline
     }
 

@@ -1,0 +1,185 @@
+//! Finds the variables above a loop that never change, and can be computed again at each of its turns.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Expr, Pat, Stmt, UnOp};
+
+use super::macros::takes_values;
+use super::walk::{Walk, last_name};
+use crate::survey::outline::{Loop, Variable};
+
+/// The methods of numbers that are computed again. Any other method might do anything.
+const PURE_METHODS: &str =
+    "abs ceil clamp cos floor max min pow powf powi recip round sin sqrt tan to_degrees to_radians";
+
+impl Walk<'_> {
+    /// Records each loop among a block's statements, with the variables of that block which it could follow.
+    pub fn variables_above_loops(&mut self, block: &syn::Block) {
+        let is_plain_code = self.context.need.is_none() && self.context.macro_calls.is_empty();
+        if !is_plain_code || self.context.in_macro_rules || !block.stmts.iter().any(|it| body_of(it).is_some()) {
+            return;
+        }
+        // The variables that are in scope, each with its index in the outline.
+        let mut steady: Vec<(Ident, usize)> = Vec::new();
+        for statement in &block.stmts {
+            match (statement, body_of(statement)) {
+                (Stmt::Local(local), _) => {
+                    let variable = self.variable(local, &steady);
+                    self.forget(&mut steady, &Words::of(|words| words.visit_pat(&local.pat)));
+                    if let Some((name, variable)) = variable.filter(|(_, it)| are_all_in(&it.inputs, &steady)) {
+                        steady.push((name, self.outline.variables.len()));
+                        self.outline.variables.push(variable);
+                    }
+                }
+                // It may declare a variable of any name that it is given.
+                (Stmt::Macro(call), _) if !takes_values(&last_name(&call.mac.path)) => {
+                    self.forget(&mut steady, &Words::of(|words| words.visit_macro(&call.mac)));
+                }
+                (Stmt::Expr(whole, _), Some(body)) => self.note_loop(whole, body, steady.clone()),
+                _ => {}
+            }
+        }
+    }
+
+    fn note_loop(&mut self, whole: &Expr, body: &syn::Block, mut steady: Vec<(Ident, usize)>) {
+        // What a loop counts to must be the same in its body.
+        let header = Words::of(|words| match whole {
+            Expr::While(it) => words.visit_expr(&it.cond),
+            Expr::ForLoop(it) => {
+                words.visit_pat(&it.pat);
+                words.visit_expr(&it.expr);
+            }
+            _ => {}
+        });
+        self.forget(&mut steady, &header);
+        let used = Words::of(|words| words.visit_block(body));
+        let mut needed: HashSet<usize> = HashSet::new();
+        for (name, index) in steady.iter().rev() {
+            if used.0.contains(&name.to_string()) || needed.contains(index) {
+                needed.insert(*index);
+                needed.extend(&self.outline.variables[*index].inputs);
+            }
+        }
+        let variables: Vec<usize> = steady.iter().map(|&(_, index)| index).filter(|it| needed.contains(it)).collect();
+        if !variables.is_empty() {
+            let (start, body) = (whole.span().byte_range().start, body.brace_token.span.open().byte_range().start);
+            self.outline.loops.push(Loop { start, body, variables });
+        }
+    }
+
+    /// Takes out the variables with these names, and those that are computed from them.
+    fn forget(&self, steady: &mut Vec<(Ident, usize)>, names: &Words) {
+        let mut gone = HashSet::new();
+        steady.retain(|(name, index)| {
+            let follows = self.outline.variables[*index].inputs.iter().any(|input| gone.contains(input));
+            !((follows || names.0.contains(&name.to_string())) && gone.insert(*index))
+        });
+    }
+
+    fn variable(&self, local: &syn::Local, steady: &[(Ident, usize)]) -> Option<(Ident, Variable)> {
+        let pattern = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
+        let (Pat::Ident(binding), Some(init)) = (pattern, &local.init) else { return None };
+        let (start, value) = (local.let_token.span.byte_range().start, init.expr.span().byte_range());
+        let is_plain = binding.mutability.is_none() && binding.by_ref.is_none() && binding.subpat.is_none();
+        let has_one_equals = self.text[start..value.start].matches('=').count() == 1;
+        let mut recipe = Recipe { steady, inputs: Vec::new(), calls: Vec::new() };
+        if !(is_plain && has_one_equals && local.attrs.is_empty() && init.diverge.is_none() && recipe.add(&init.expr)) {
+            return None;
+        }
+        let (name, Recipe { inputs, calls, .. }) = (binding.ident.span().byte_range(), recipe);
+        Some((binding.ident.clone(), Variable { start, name, value, inputs, calls }))
+    }
+}
+
+fn are_all_in(inputs: &[usize], steady: &[(Ident, usize)]) -> bool {
+    inputs.iter().all(|input| steady.iter().any(|(_, index)| index == input))
+}
+
+fn body_of(statement: &Stmt) -> Option<&syn::Block> {
+    match statement {
+        Stmt::Expr(Expr::Loop(it), _) => Some(&it.body),
+        Stmt::Expr(Expr::While(it), _) => Some(&it.body),
+        Stmt::Expr(Expr::ForLoop(it), _) => Some(&it.body),
+        _ => None,
+    }
+}
+
+/// What a value is computed from.
+struct Recipe<'a> {
+    steady: &'a [(Ident, usize)],
+    inputs: Vec<usize>,
+    calls: Vec<Range<usize>>,
+}
+
+impl Recipe<'_> {
+    /// Says whether an expression is made only of literals, constants, steady variables and calls.
+    fn add(&mut self, expression: &Expr) -> bool {
+        match expression {
+            Expr::Lit(_) => true,
+            Expr::Paren(syn::ExprParen { expr, .. })
+            | Expr::Cast(syn::ExprCast { expr, .. })
+            | Expr::Field(syn::ExprField { base: expr, .. }) => self.add(expr),
+            Expr::Unary(unary) => !matches!(unary.op, UnOp::Deref(_)) && self.add(&unary.expr),
+            Expr::Binary(binary) => self.add(&binary.left) && self.add(&binary.right),
+            Expr::Tuple(syn::ExprTuple { elems, .. }) | Expr::Array(syn::ExprArray { elems, .. }) => {
+                elems.iter().all(|element| self.add(element))
+            }
+            Expr::Struct(record) => record.rest.is_none() && record.fields.iter().all(|field| self.add(&field.expr)),
+            Expr::MethodCall(call) => {
+                let is_pure = PURE_METHODS.split(' ').any(|name| call.method == name);
+                is_pure && self.add(&call.receiver) && call.args.iter().all(|argument| self.add(argument))
+            }
+            Expr::Call(call) => {
+                self.calls.push(call.func.span().byte_range());
+                call.args.iter().all(|argument| self.add(argument))
+            }
+            Expr::Path(path) => {
+                let variable = self.steady.iter().find(|(name, _)| path.path.is_ident(name));
+                self.inputs.extend(variable.map(|&(_, index)| index));
+                variable.is_some() || last_name(&path.path).starts_with(char::is_uppercase)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// All the names in some code, also in its macros and their format strings.
+#[derive(Default)]
+struct Words(HashSet<String>);
+
+impl Words {
+    fn of(visit: impl FnOnce(&mut Self)) -> Self {
+        let mut words = Self::default();
+        visit(&mut words);
+        words
+    }
+
+    fn add_tokens(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            match token {
+                TokenTree::Group(group) => self.add_tokens(group.stream()),
+                TokenTree::Ident(name) => self.visit_ident(&name),
+                TokenTree::Literal(literal) => {
+                    let text = literal.to_string();
+                    self.0.extend(text.split(|it: char| !it.is_alphanumeric() && it != '_').map(str::to_owned));
+                }
+                TokenTree::Punct(_) => {}
+            }
+        }
+    }
+}
+
+impl Visit<'_> for Words {
+    fn visit_ident(&mut self, name: &Ident) {
+        self.0.insert(name.to_string());
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        visit::visit_macro(self, call);
+        self.add_tokens(call.tokens.clone());
+    }
+}
