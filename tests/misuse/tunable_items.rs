@@ -36,5 +36,5 @@ enum Mode {
 
 fn main() {
     let _ = (SPEED, twice(1), Player, jump(), DRAG.get(), Shape::Circle(1.0), tune!(Mode::Easy));
-//~                                                                                 ^^^^^^^^^^ there is nothing to tune in this `Mode` … not a literal, nor a variant of a `Choice` … for a fieldless enum, add `#[derive(tune_runtime::Choice)]`
+//~                                                                                 ^^^^^^^^^^ there is nothing to tune in this `Mode` … not a literal, a named colour, nor a variant that tune can find … for a fieldless enum, add `#[derive(tune_runtime::Choice)]`
 }

@@ -80,9 +80,9 @@ fn a_damaged_or_newer_store_is_reported_and_preserved() {
     let executable = project.build();
     project.tune(&["set", "speed", "5"]).exits(0);
     let sound = project.read(STORE);
-    assert!(sound.starts_with(r#"{"format":3"#), "{sound}");
+    assert!(sound.starts_with(r#"{"format":4"#), "{sound}");
 
-    let newer = sound.replacen(r#"{"format":3"#, r#"{"format":999"#, 1).into_bytes();
+    let newer = sound.replacen(r#"{"format":4"#, r#"{"format":999"#, 1).into_bytes();
     let garbled = sound.replacen('\n', "\n<<<<<<< HEAD\n", 1).into_bytes();
     for (store, word) in [(newer, "newer"), (garbled, "damaged"), (b"\xFF\x00\xFE\n".to_vec(), "damaged")] {
         project.write(STORE, &store);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tune_source::rust::{TokenKind, Tokens};
 
-pub const MACROS: [&str; 2] = ["bsn", "bsn_list"];
+use crate::survey::SCENE_MACROS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
@@ -22,7 +22,7 @@ impl Scenes {
     pub fn of(text: &str) -> Self {
         let mut scenes = Self::default();
         let Some(Ok(tokens)) = text.contains("bsn").then(|| Tokens::new(text)) else { return scenes };
-        for name in (0..tokens.all.len()).filter(|&index| MACROS.contains(&tokens.text(index))) {
+        for name in (0..tokens.all.len()).filter(|&index| SCENE_MACROS.contains(&tokens.text(index))) {
             if tokens.text(name + 1) == "!" && tokens.is(name + 2, TokenKind::Open) {
                 scenes.add(&tokens, name + 2, Some(Part::Entry));
             }

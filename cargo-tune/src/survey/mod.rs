@@ -17,6 +17,7 @@ use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use file::{ConstantId, File, Use};
 pub use outline::{
     Access, BEHIND_REFERENCE, Constant, IN_QUOTING_MACRO, IN_STATIC, Import, Item, MAX_ELEMENTS, Mention, Outline,
+    SCENE_MACROS,
 };
 use tune_host::{Error, Workspace};
 

@@ -6,6 +6,9 @@ use std::ops::Range;
 /// The compiler takes quadratic time to infer the types of the reads in one array.
 pub const MAX_ELEMENTS: usize = 256;
 
+/// Bevy's macros for scenes. Their grammar is Rust's only in some places.
+pub const SCENE_MACROS: [&str; 2] = ["bsn", "bsn_list"];
+
 pub const IN_STATIC: &str = "in a `static`";
 pub const BEHIND_REFERENCE: &str = "behind a reference that may be `'static`";
 pub const IN_QUOTING_MACRO: &str = "in a macro that turns it into text";

@@ -77,7 +77,10 @@ impl Line {
     pub fn shown(&self) -> Option<String> {
         let code = self.code.as_ref()?;
         let purpose = self.clues.purpose.is_some().then_some(&self.head);
-        let is_news = |detail: &&String| !code.name.contains(*detail) && self.clues.operand.as_ref() != Some(detail);
+        let is_news = |detail: &&String| {
+            ![&code.name, &code.shown].iter().any(|code| code.contains(*detail))
+                && self.clues.operand.as_ref() != Some(detail)
+        };
         let details = self.details.iter().filter(is_news);
         let parts = purpose.into_iter().chain([&code.shown]).chain(details).chain(&self.turn);
         Some(parts.map(String::as_str).collect::<Vec<_>>().join(SEPARATOR))

@@ -128,7 +128,13 @@ impl<'a> Nesting<'a> {
             let next = tokens.after_atom(index, range.end);
             let is_separator = matches!(tokens.text(index), "," | ";");
             let starts_statement = tokens.is(next, TokenKind::Word) && !matches!(tokens.text(next), "else" | "as");
-            if is_separator || (tokens.text(index) == "{" && (starts_statement || tokens.text(next) == "#")) {
+            // The components of a Bevy scene have nothing between them.
+            let is_type = |index: usize| tokens.text(index).starts_with(char::is_uppercase);
+            let starts_component = is_type(next) && (is_type(index) || tokens.text(index) == "(");
+            if is_separator
+                || starts_component
+                || (tokens.text(index) == "{" && (starts_statement || tokens.text(next) == "#"))
+            {
                 pieces.push(start..if is_separator { index } else { next });
                 start = next;
             }

@@ -156,8 +156,9 @@ impl Reader<'_> {
         let stop = tokens.find(item.name..end, &["{", ";"]).unwrap_or(end - 1);
         let declared = match (item.kind, tokens.before(item.name)) {
             (ItemKind::Alias, "use") => return self.imports(item.name, end, visibility, scope),
-            (ItemKind::Alias, "crate") => {
-                self.scopes[scope].add(tokens.before(stop), visibility, Declared::ExternCrate(name.into()));
+            (ItemKind::Alias, "extern") => {
+                let library = Declared::ExternCrate(tokens.text(item.name + 1).into());
+                self.scopes[scope].add(tokens.before(stop), visibility, library);
                 return stop + 1;
             }
             (ItemKind::Alias, _) => {

@@ -70,6 +70,8 @@ impl Walk<'_> {
                         context.position = Some(Position::Free);
                     }
                 }
+                // The `if` of a guard has no braces.
+                (TokenKind::Punctuation, b"=>") => headers.clear(),
                 (TokenKind::Punctuation, b"<") => next = tokens.after_atom(index, range.end),
                 (TokenKind::Punctuation, b"->") => {
                     next = tokens.find_after_type(next..range.end, &["{"]).unwrap_or(next)

@@ -7,12 +7,14 @@ use std::path::Path;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Expr, Lit, UnOp};
+use tune_source::rust::is_constant_name;
 use tune_source::{Document, Position, Site};
 
 /// The literals that stand for values, according to syn.
 #[derive(Default)]
 struct Values {
     spans: BTreeSet<(usize, usize)>,
+    names: BTreeSet<(usize, usize)>,
     /// Syn leaves the inside of a macro unparsed.
     macros: Vec<Range<usize>>,
 }
@@ -21,6 +23,20 @@ impl Values {
     fn add(&mut self, expression: &Expr) {
         let span = expression.span().byte_range();
         self.spans.insert((span.start, span.end));
+    }
+
+    /// Takes a path if it looks like a variant or a constant.
+    fn add_name(&mut self, path: &syn::Path) {
+        let names: Vec<String> = path.segments.iter().map(|segment| segment.ident.to_string()).collect();
+        let is_capital = |name: &String| name.starts_with(char::is_uppercase);
+        let looks_right = match &names[..] {
+            [.., owner, name] if is_capital(owner) => is_capital(name),
+            names => is_constant_name(&names[names.len() - 1]),
+        };
+        if looks_right && path.segments.iter().all(|segment| segment.arguments.is_none()) {
+            let span = path.segments.last().span().byte_range();
+            self.names.insert((span.start, span.end));
+        }
     }
 }
 
@@ -31,6 +47,10 @@ impl<'ast> Visit<'ast> for Values {
             Expr::Lit(_) => self.add(expression),
             Expr::Unary(unary) if matches!((unary.op, &*unary.expr), (UnOp::Neg(_), Expr::Lit(_))) => {
                 self.add(expression);
+            }
+            Expr::Path(path) if path.qself.is_none() => self.add_name(&path.path),
+            Expr::Call(call) if matches!(*call.func, Expr::Path(_)) => {
+                call.args.iter().for_each(|it| self.visit_expr(it))
             }
             // The length is part of the array's type.
             Expr::Repeat(array) => self.visit_expr(&array.expr),
@@ -62,6 +82,13 @@ fn disagreements(name: &str, text: &str) -> Vec<String> {
     let mut values = Values::default();
     values.visit_file(&syn::parse_str(text).unwrap_or_else(|error| panic!("{name}: {error}")));
     let document = Document::rust(text.to_owned()).unwrap();
+    // Tests, and constants that are wrapped, have no bare names.
+    if !text.contains("test") && !text.contains("tunable") {
+        values.spans.extend(values.names.clone());
+    } else {
+        let names = document.sites.iter().map(|site| (site.span.start, site.span.end));
+        values.spans.extend(names.filter(|span| values.names.contains(span)).collect::<Vec<_>>());
+    }
     let span = |site: &Site| (site.span.start, site.span.end);
     let is_in_macro = |site: &Site| values.macros.iter().any(|call| call.contains(&site.span.start));
     // Nothing in a test can be live, so there the scanner does not tell patterns and lengths from values.
@@ -112,6 +139,9 @@ fn the_scanner_agrees_with_syn_where_types_and_patterns_look_like_values() {
         "match a { 101 => match if b { 1 } else { 2 } { 102 => 3, _ => 4 } 103 => 5, _ => 6 }",
         "if match a { 101 => true, _ => false } { run(1) } else { run(2) }",
         "match a { _ if b > 1 => match c { 101 => 2, _ => 3 }, _ => 4 }",
+        "if a == A::B { f(A::C, LIMIT, a::MAX, T, a::Unit, A::D(1), A::E { b: A::F }, 2 as a::BYTE) }",
+        "match A::B { A::C | NONE => A::D, A::E { a: A::F } if a == A::G => <T>::H, _ => A::<T>::I }",
+        "for A::B in [A::C, A::D] { let A::E: A::F = ::a::A::G; while let A::H = SOME.a { B = |a: A::I| A::J; } }",
         "let (101 | 102, [a, 103]) = pair(1) else { return -2 };",
     ];
     let check = |statement| disagreements(statement, &format!("fn f() {{ {statement} }}"));

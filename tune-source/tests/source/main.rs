@@ -2,7 +2,10 @@
 
 mod differential;
 mod generated;
+mod imports;
 mod json;
 mod loops;
+#[cfg(feature = "manifest")]
+mod names;
 mod scanning;
 mod spelling;

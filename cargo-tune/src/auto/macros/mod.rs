@@ -13,7 +13,7 @@ use std::path::Path;
 use rules::Treatments;
 use tune_source::rust::Grammar;
 
-use crate::survey::Survey;
+use crate::survey::{SCENE_MACROS, Survey};
 
 /// Those of the macros around the survey's literals that take any expression in their place.
 ///
@@ -50,6 +50,6 @@ fn known(name: &str) -> Option<bool> {
         _ if matches!(name, "dbg" | "ensure" | "tune" | "thread_local") => Some(false),
         Grammar::Literals => Some(false),
         Grammar::Expressions | Grammar::Format(_) | Grammar::Matches | Grammar::Logging => Some(true),
-        Grammar::Unknown => (matches!(name, "json" | "plot") || super::scenes::MACROS.contains(&name)).then_some(true),
+        Grammar::Unknown => (matches!(name, "json" | "plot") || SCENE_MACROS.contains(&name)).then_some(true),
     }
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use syn::parse::discouraged::Speculative;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -10,7 +10,7 @@ use syn::{Attribute, Expr, ExprLit, ExprPath, Lit, LitStr, Macro, Pat, Stmt, Tok
 use tune_source::rust::Grammar;
 
 use super::walk::{Context, Walk, last_name};
-use crate::survey::outline::{Access, IN_QUOTING_MACRO, MAX_ELEMENTS};
+use crate::survey::outline::{Access, IN_QUOTING_MACRO, MAX_ELEMENTS, SCENE_MACROS};
 
 impl Walk<'_> {
     pub fn macro_call(&mut self, call: &Macro) {
@@ -128,6 +128,7 @@ impl Walk<'_> {
         let ahead = input.fork();
         if let Ok(expression) = ahead.parse()
             && (ahead.is_empty() || ahead.peek(Token![,]) || ahead.peek(Token![;]) || ahead.peek(Token![=>]))
+            && self.is_whole::<Expr>(input, &ahead)
         {
             input.advance_to(&ahead);
             // A macro that is not known may borrow its argument.
@@ -146,10 +147,19 @@ impl Walk<'_> {
             return true;
         }
         let ahead = input.fork();
-        let Ok(statement) = ahead.parse::<Stmt>() else { return false };
+        let Some(statement) = ahead.parse().ok().filter(|_| self.is_whole::<Stmt>(input, &ahead)) else { return false };
         input.advance_to(&ahead);
         self.visit_stmt(&statement);
         true
+    }
+
+    /// On a fork, syn does not mind what is left over in a bracket. A scene has much of that, as in `(Button Node)`.
+    fn is_whole<T: Parse>(&self, start: ParseStream<'_>, end: ParseStream<'_>) -> bool {
+        let is_scene = self.context.macro_calls.last().is_some_and(|name| SCENE_MACROS.contains(&name.as_str()));
+        let steps = std::iter::successors(start.cursor().token_tree(), |(_, next)| {
+            next.token_tree().filter(|_| *next < end.cursor())
+        });
+        !is_scene || syn::parse2::<T>(steps.map(|(token, _)| token).collect()).is_ok()
     }
 
     /// Takes tokens up to one that `is_last`, and records the names among them.
@@ -194,7 +204,7 @@ impl Walk<'_> {
 
 /// Whether a macro is known to keep no reference to its arguments.
 pub fn takes_values(name: &str) -> bool {
-    Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text")
+    Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text") || SCENE_MACROS.contains(&name)
 }
 
 /// Whether a macro logs, panics or asserts.
