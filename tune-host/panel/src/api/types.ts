@@ -49,10 +49,12 @@ export interface Value {
   color?: true;
   group?: string;
   choices?: string[];
+  /** For a named colour, the colour of each choice. Its value is a choice, or hex as these are. */
+  swatches?: string[];
   row?: { id: string; name: string; part: string; call: string };
   conflict?: Conflict;
   aside?: { was: string; tuned: string };
-  tier?: "constant" | "literal" | "minor";
+  tier?: "constant" | "literal" | "minor" | "logic";
   dormant?: true;
   note?: string;
   catalog?: true;
@@ -121,6 +123,7 @@ export interface Hunk {
   line: number;
   before: string;
   after: string;
+  /** Empty for the change to a `use` item that the ticked colours need. */
   ids: string[];
 }
 

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
+import type { Value } from "../api/types";
+import { Plain } from "../controls/Plain";
 import { AsideChoices } from "../list/Remarks";
 import { applying, force } from "../state/apply";
 import { accept, reset } from "../state/commands";
 import { ownName } from "../state/rows";
 import type { Cell } from "../state/values";
-import { readable } from "../text/template";
 import { Button } from "../widgets/Button";
 import { Icon } from "../widgets/Icon";
 
@@ -20,7 +21,12 @@ export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
       <Title name={name} place={`${file}:${line}`} />
       <p class="reason">{conflict.reason}</p>
       {conflict.place && <code class="target">{conflict.place.code}</code>}
-      <Literals was={conflict.was} now={conflict.now ?? "gone"} tuned={conflict.tuned} />
+      <Literals
+        value={value}
+        was={conflict.was}
+        now={conflict.now ?? "gone"}
+        tuned={conflict.tuned}
+      />
       <div class="choices">
         {conflict.forceable && (
           <Button
@@ -53,7 +59,7 @@ export function AsideCard({ cell }: { cell: Cell }): VNode | null {
     <article class="card" aria-label={`Edit of ${name}, set aside`}>
       <Title name={name} place={`${file}:${line}`} />
       <p>Set aside, because another value was saved here.</p>
-      <Literals was={aside.was} now={source} tuned={aside.tuned} />
+      <Literals value={cell.reported.value} was={aside.was} now={source} tuned={aside.tuned} />
       <div class="choices">
         <AsideChoices cell={cell} />
       </div>
@@ -71,15 +77,26 @@ function Title({ name, place }: Record<"name" | "place", string>): VNode {
   );
 }
 
-function Literals({ was, now, tuned }: Record<"was" | "now" | "tuned", string>): VNode {
+function Literals({
+  value,
+  was,
+  now,
+  tuned,
+}: { value: Value } & Record<"was" | "now" | "tuned", string>): VNode {
   return (
     <dl>
       <dt>Was</dt>
-      <dd>{readable(was)}</dd>
+      <dd>
+        <Plain value={value} plain={was} />
+      </dd>
       <dt>Now</dt>
-      <dd>{readable(now)}</dd>
+      <dd>
+        <Plain value={value} plain={now} />
+      </dd>
       <dt>Tuned</dt>
-      <dd>{readable(tuned)}</dd>
+      <dd>
+        <Plain value={value} plain={tuned} />
+      </dd>
     </dl>
   );
 }

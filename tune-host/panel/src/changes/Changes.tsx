@@ -1,12 +1,13 @@
 import "./Changes.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { writable } from "../state/ticks";
+import type { Hunk } from "../api/types";
+import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
 import { Button } from "../widgets/Button";
 import { AsideCard, ConflictCard } from "./Cards";
 import { diff, diffError, watchDiff } from "./diff";
-import { HunkView } from "./HunkView";
+import { HunkView, ImportView } from "./HunkView";
 
 /** More than this is drawn on request. */
 const PAGE = 50;
@@ -19,7 +20,11 @@ export function Changes(): VNode {
   const conflicts = pending.filter((cell) => cell.reported.peek().state === "conflict");
   const asides = pending.filter((cell) => cell.reported.peek().aside);
   const edits = new Map(writable.value.map((cell) => [cell.id, cell]));
-  const hunks = diff.value.all.filter((hunk) => hunk.ids.some((id) => edits.has(id)));
+  const lines = diff.value.all.filter((hunk) => hunk.ids.some((id) => edits.has(id)));
+  // The diff comes a moment after the ticks, and an import must not outlast the edits of its file.
+  const files = new Set(ticked.value.map((cell) => cell.reported.peek().file));
+  const imports = diff.value.ticked.filter((hunk) => hunk.ids.length === 0 && files.has(hunk.file));
+  const hunks = [...imports, ...lines].sort(inFileOrder);
 
   return (
     <section class="changes" aria-label="Pending changes" data-empty={pending.length === 0}>
@@ -35,17 +40,28 @@ export function Changes(): VNode {
         {asides.slice(0, most).map((cell) => (
           <AsideCard key={`aside ${cell.id}`} cell={cell} />
         ))}
-        {hunks.slice(0, most).map((hunk) => (
-          <HunkView
-            key={`${hunk.file}:${hunk.line}`}
-            hunk={hunk}
-            cells={hunk.ids.flatMap((id) => edits.get(id) ?? [])}
-          />
-        ))}
+        {hunks
+          .slice(0, most)
+          .map((hunk) =>
+            hunk.ids.length === 0 ? (
+              <ImportView key={`use ${hunk.file}:${hunk.line}`} hunk={hunk} />
+            ) : (
+              <HunkView
+                key={`${hunk.file}:${hunk.line}`}
+                hunk={hunk}
+                cells={hunk.ids.flatMap((id) => edits.get(id) ?? [])}
+              />
+            ),
+          )}
         {Math.max(hunks.length, conflicts.length, asides.length) > most && (
           <Button onClick={() => setMost(most * 2)}>Show more</Button>
         )}
       </div>
     </section>
   );
+}
+
+function inFileOrder(a: Hunk, b: Hunk): number {
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line;
 }

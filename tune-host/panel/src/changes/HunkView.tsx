@@ -41,6 +41,31 @@ export function HunkView({ hunk, cells }: { hunk: Hunk; cells: readonly Cell[] }
   );
 }
 
+/** The change to a `use` item that the ticked colours need. It has no tick of its own. */
+export function ImportView({ hunk }: { hunk: Hunk }): VNode {
+  const { file, line, before, after } = hunk;
+  // An item that goes takes its line break along, so the hunk also has the line after it.
+  const isRemoved = before.endsWith(`\n${after}`);
+  return (
+    <div class="hunk">
+      <div class="ticks">
+        <span class="import muted">Import for the ticked colours</span>
+        <span class="clipped place">
+          {file}:{line}
+        </span>
+      </div>
+      {isRemoved ? (
+        <del>{marked(before.slice(0, before.length - after.length), "")}</del>
+      ) : (
+        <>
+          <del>{marked(before, after)}</del>
+          <ins>{marked(after, before)}</ins>
+        </>
+      )}
+    </div>
+  );
+}
+
 function marked(line: string, other: string): VNode {
   const pieces = compareLines(line, other);
   return <code>{pieces.map(({ text, differs }) => (differs ? <mark>{text}</mark> : text))}</code>;

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Listing } from "../api/types";
 import { axisIn } from "../controls/Controls";
+import { typeOf } from "../controls/names";
 import { Slider } from "../controls/Slider";
 import { isVector } from "../controls/vector";
 import { editorLink } from "../list/editors";
@@ -122,7 +123,7 @@ export function ValueBar(): VNode {
       <span class="clipped" title={row.name}>
         {row.name}
       </span>
-      <span class="type muted">{values[0]?.type}</span>
+      <span class="type muted">{typeOf(row.cells[0].reported.value)}</span>
       <span class="spacer" />
       {axis && <Slider key={row.key} axis={axis} label={`${row.name} in the code`} />}
       {!isColor && isVector(values) && (

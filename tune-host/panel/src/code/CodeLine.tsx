@@ -50,7 +50,7 @@ export function CodeLine({ listing, line }: { listing: Listing; line: Line }): V
   );
 }
 
-/** A colour's picker, a vector's pad or a string's field. */
+/** A colour's picker, a vector's pad, a choice's names or a string's field. */
 function Peek({ row }: { row: Row }): VNode {
   const box = useRef<HTMLDivElement>(null);
   const isText = row.cells.some((cell) => ["string", "char"].includes(cell.reported.value.kind));
@@ -59,7 +59,9 @@ function Peek({ row }: { row: Row }): VNode {
     const opener = box.current?.ownerDocument.activeElement;
     if (opener?.closest(".code") && opener.matches("[aria-expanded]")) {
       box.current?.scrollIntoView({ block: "nearest" });
-      box.current?.querySelector<HTMLElement>("[role=slider], textarea, button")?.focus();
+      box.current
+        ?.querySelector<HTMLElement>("[role=slider], [role=combobox], textarea, button")
+        ?.focus();
     }
   }, []);
   const close = (): void => {

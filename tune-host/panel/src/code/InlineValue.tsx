@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { axisIn, Swatch } from "../controls/Controls";
 import { DropDown } from "../controls/DropDown";
 import { NumberField } from "../controls/NumberField";
+import { hasNameList } from "../controls/names";
 import { reset } from "../state/commands";
 import { beginGesture } from "../state/edits";
 import { notationFor } from "../state/notations";
@@ -12,6 +13,7 @@ import { running } from "../state/session";
 import { type Cell, shown } from "../state/values";
 import { passedOver } from "../state/view";
 import { readable } from "../text/template";
+import { Button } from "../widgets/Button";
 
 /** The most characters of an old literal that stand beside its edit. */
 const LONGEST_OLD = 24;
@@ -50,6 +52,13 @@ export function InlineValue({ row, cell }: Props): VNode {
           {...peekOpener(row)}
         />
       )}
+      {!notation && hasNameList(value) && (
+        <Button
+          icon="search"
+          label={`Search the names for ${name} in the code`}
+          {...peekOpener(row)}
+        />
+      )}
       <span class="chip">
         <Control row={row} cell={cell} label={`${name} in the code`} />
       </span>
@@ -77,11 +86,11 @@ export function peekOpener({ key }: Row): { "aria-expanded": boolean; onClick():
 }
 
 function Control({ row, cell, label }: Props & { label: string }): VNode {
-  const { kind, choices, source, literal } = cell.reported.value;
+  const { kind, choices, swatches, source, literal } = cell.reported.value;
   const plain = shown(cell);
   const axis = axisIn(row, cell);
   if (axis) return <NumberField axis={axis} label={label} asSpelled />;
-  if (choices) return <DropDown cell={cell} label={label} />;
+  if (choices && !swatches) return <DropDown cell={cell} label={label} />;
   if (kind === "bool") {
     return (
       <button
@@ -99,7 +108,8 @@ function Control({ row, cell, label }: Props & { label: string }): VNode {
   const quoted = kind === "char" ? `'${plain}'` : JSON.stringify(readable(plain));
   // A list of variants may be laid out in any way, but a string's line breaks are part of it.
   const lineBreak = literal.startsWith("[") ? " " : "↵";
-  const words = plain === source ? literal.replace(/\s*\n\s*/g, lineBreak) : quoted;
+  const text = plain === source ? literal.replace(/\s*\n\s*/g, lineBreak) : quoted;
+  const words = swatches ? plain : text;
   return (
     <button type="button" class="words" aria-label={`${label}: ${words}`} {...peekOpener(row)}>
       {words}

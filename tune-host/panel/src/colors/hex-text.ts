@@ -20,7 +20,7 @@ export function hexTextOf(value: Value): HexText | undefined {
   if (value.kind !== "string" || !digits || value.choices || value.text) return undefined;
   // "#100" and "decade" are more often something else.
   const isPlain = hash === "#" && digits.length >= 6;
-  if (!isPlain && !value.color && !COLOR_WORD.test(`${value.name} ${value.code}`)) return undefined;
+  if (!isPlain && !value.color && !COLOR_WORD.test(hintsOf(value))) return undefined;
   const hasAlpha = digits.length % 4 === 0;
   return {
     hasAlpha,
@@ -30,4 +30,11 @@ export function hexTextOf(value: Value): HexText | undefined {
       return hash + (/[A-F]/.test(digits) ? written.toUpperCase() : written);
     },
   };
+}
+
+/** A bare string goes by its own call, since `draw_text("Dead", color)` has a colour on its line. */
+function hintsOf({ name, code, literal, tier }: Value): string {
+  if (!tier) return `${name} ${code}`;
+  const [before = ""] = code.split(literal);
+  return `${name} ${/[\w:!]+\($/.exec(before)?.[0] ?? ""}`;
 }

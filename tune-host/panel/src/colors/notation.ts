@@ -1,6 +1,7 @@
 import type { Value } from "../api/types";
 import { hexTextOf } from "./hex-text";
-import type { Rgba } from "./hsv";
+import { fromHex, type Rgba, toHex } from "./hsv";
+import { swatchOf } from "./palette";
 import { decode, encode, type Space, spaceOf } from "./spaces";
 
 /** How a row's literals spell a colour. */
@@ -37,6 +38,7 @@ const BRIGHTEST = 32;
 /** The notation of the colour that these values make, if they make one. */
 export function notationOf(values: readonly Value[], choice: Choice = {}): Notation | undefined {
   const [first] = values;
+  if (first?.swatches && values.length === 1) return ofPalette(first);
   if (first?.kind === "string" && values.length === 1) return spelledOut(first);
   if (!first || values.some(({ kind }) => kind !== "int" && kind !== "float")) return undefined;
   if (values.length === 1) return packed(first, choice);
@@ -192,6 +194,19 @@ function spelledOut(value: Value): Notation | undefined {
     scales: [],
     read: ([plain = ""]) => text.read(plain),
     write: (color) => [text.write(color)],
+  };
+}
+
+function ofPalette(value: Value): Notation {
+  return {
+    order: "rgba",
+    scale: "",
+    shape: "name",
+    orders: ["rgba"],
+    scales: [],
+    // The source may have a name that was added since the build.
+    read: ([plain = ""]) => fromHex(swatchOf(value, plain) ?? "", 1) ?? [0, 0, 0, 0],
+    write: (color) => [toHex(color).replace(/ff$/, "")],
   };
 }
 

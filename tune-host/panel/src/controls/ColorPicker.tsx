@@ -9,6 +9,7 @@ import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { shown } from "../state/values";
 import { NotationChoice } from "./NotationChoice";
 import { Plane } from "./Plane";
+import { isNumber } from "./vector";
 
 const ARROW_STEP = 0.01;
 
@@ -104,7 +105,7 @@ export function ColorPicker({ row, notation }: { row: Row; notation: Notation })
           if (key === "Escape" || key === "Enter") currentTarget.blur();
         }}
       />
-      {first.reported.value.kind !== "string" && <NotationChoice row={row} notation={notation} />}
+      {isNumber(first.reported.value) && <NotationChoice row={row} notation={notation} />}
     </div>
   );
 }

@@ -13,7 +13,9 @@ import { Button } from "../widgets/Button";
 import { type Axis, axisOf } from "./axis";
 import { ColorPicker } from "./ColorPicker";
 import { DropDown } from "./DropDown";
+import { NameList } from "./NameList";
 import { NumberField } from "./NumberField";
+import { hasNameList } from "./names";
 import { Slider } from "./Slider";
 import { Switch } from "./Switch";
 import { TextField } from "./TextField";
@@ -32,13 +34,36 @@ export function Controls({ row }: { row: Row }): VNode {
   const notation = notationFor(row);
   const vector = !notation && isVector(values);
   const isLinked = vector && linked.value.includes(row.key);
-  const axis = axisIn(row, row.cells[0]);
+  const [first] = row.cells;
+  const axis = axisIn(row, first);
   const opener = {
     "aria-expanded": expanded.value.includes(row.key),
     onClick: () => toggle(expanded, row.key),
   };
   const letters = notation?.order ?? (vector ? "xyzw" : "");
 
+  if (notation && first.reported.value.swatches) {
+    return (
+      <div class="controls">
+        <Swatch
+          row={row}
+          notation={notation}
+          aria-label={`Colour picker for ${row.name}`}
+          tabIndex={-1}
+          {...opener}
+        />
+        <button
+          type="button"
+          class="field color-name clipped"
+          aria-label={`${row.name}: ${shown(first)}`}
+          data-state={first.reported.value.state}
+          {...opener}
+        >
+          {shown(first)}
+        </button>
+      </div>
+    );
+  }
   return (
     <div class="controls">
       {notation && (
@@ -52,10 +77,13 @@ export function Controls({ row }: { row: Row }): VNode {
       {vector && (
         <Button icon={isLinked ? "link" : "pad"} label={`Pad for ${row.name}`} {...opener} />
       )}
+      {hasNameList(first.reported.value) && (
+        <Button icon="search" label={`Search the names for ${row.name}`} {...opener} />
+      )}
       {values.length === 1 ? (
         <>
           {axis && !notation && <Slider axis={axis} label={row.name} />}
-          <Field cell={row.cells[0]} axis={axis} label={row.name} />
+          <Field cell={first} axis={axis} label={row.name} />
         </>
       ) : (
         <div
@@ -113,7 +141,19 @@ export function Swatch({ row, notation, ...rest }: SwatchProps): VNode {
 export function Editor({ row }: { row: Row }): VNode | null {
   const values = row.cells.map((cell) => cell.reported.value);
   const notation = notationFor(row);
-  if (notation) return <ColorPicker row={row} notation={notation} />;
+  const [first] = row.cells;
+  const picker = notation && <ColorPicker row={row} notation={notation} />;
+  const names = hasNameList(first.reported.value) && <NameList cell={first} label={row.name} />;
+  if (picker && names) {
+    return (
+      <div class="palette">
+        {picker}
+        {names}
+      </div>
+    );
+  }
+  if (picker) return picker;
+  if (names) return names;
   return isVector(values) ? <VectorPad row={row} /> : null;
 }
 

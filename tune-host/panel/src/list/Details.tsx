@@ -2,6 +2,7 @@ import "./Details.css";
 import type { VNode } from "preact";
 import type { Value } from "../api/types";
 import { Editor } from "../controls/Controls";
+import { typeOf } from "../controls/names";
 import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { goToCode } from "../state/places";
@@ -19,7 +20,7 @@ export function Details({ row }: { row: Row }): VNode {
   const values = row.cells.map((cell) => cell.reported.value);
   const bypassed = values.some((part) => part.bypassed);
   const facts = [
-    value.type,
+    typeOf(value),
     rangeOf(value),
     value.step && `step ${value.step}`,
     value.log && "log",

@@ -19,6 +19,7 @@ import {
 import { TAKES_NO_LETTERS } from "../widgets/focus";
 import { Icon } from "../widgets/Icon";
 import { useListWindow } from "../widgets/window";
+import { partsOf } from "./Caption";
 import { EmptyList } from "./EmptyList";
 import { ValueRow } from "./ValueRow";
 
@@ -33,7 +34,7 @@ function usualHeight({ type }: Item): number {
 const nameLength = computed(() =>
   rows.value.reduce(
     (most, { name, place }) =>
-      Math.max(most, ...(place.caption ?? name).split(" · ").map((part) => part.length)),
+      Math.max(most, ...partsOf(place.caption ?? name).map((part) => part.length)),
     0,
   ),
 );

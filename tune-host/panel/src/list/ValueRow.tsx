@@ -9,7 +9,7 @@ import { type Row, readersOf, stateOf } from "../state/rows";
 import { showsReaders } from "../state/session";
 import { expanded, rowInUse } from "../state/view";
 import { Button } from "../widgets/Button";
-import { Caption } from "./Caption";
+import { Caption, partsOf } from "./Caption";
 import { Details } from "./Details";
 import { ReadMark, readingOf } from "./ReadMark";
 import { Remarks } from "./Remarks";
@@ -24,7 +24,7 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
   const reading = readingOf(values);
   const readers = showsReaders.value ? readersOf(row) : [];
   // What tells it from its namesakes goes under the name, where there is room for it.
-  const [head = name, ...details] = (values[0]?.caption ?? name).split(" · ");
+  const [head = name, ...details] = partsOf(values[0]?.caption ?? name);
   const subtitle = [owner, ...details, readers.join(", ")].filter(Boolean).join(" · ");
   const use = (): void => pickInList(row);
 

@@ -26,6 +26,8 @@ export function display(plain: string, value: Numeric, decimals = 1): string {
   if (value.kind === "int") return inSourceRadix(plain, value.literal);
   const text = String(Number(plain));
   if (!/^-?[\d.]+$/.test(text)) return text.replace("e+", "e");
+  // The 12 of `px(12)` is whole until it is given a fraction.
+  if (value.type === "number") return text;
   const [whole, fraction = ""] = text.split(".");
   return `${whole}.${fraction.padEnd(Math.max(1, decimals), "0")}`;
 }

@@ -50,7 +50,7 @@ export function scaleOf(value: Numeric): Scale {
   const log = value.log === true && (low ?? source).sign > 0;
   const guess = log
     ? { low: source.over(HUNDRED), high: source.times(HUNDRED) }
-    : guessSpan(source, integer);
+    : guessSpan(source, integer || value.type === "number");
   const span = {
     low: low ?? guess.low.atLeast(log && integer ? ONE : min),
     high: last ?? guess.high.atMost(max),

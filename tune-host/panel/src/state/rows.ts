@@ -1,5 +1,6 @@
 import { computed } from "@preact/signals";
 import type { Value } from "../api/types";
+import { hasNameList } from "../controls/names";
 import { renderings } from "../text/template";
 import { showsReaders } from "./session";
 import { type Cell, cells, readersRevision } from "./values";
@@ -19,7 +20,9 @@ const MOST_PARTS = 16;
 export const rows = computed((): Row[] => {
   const byKey = new Map<string, [Cell, ...Cell[]]>();
   for (const cell of cells.value) {
-    const key = cell.reported.peek().row?.id ?? cell.id;
+    const value = cell.reported.peek();
+    // A row has one large control, so a value that needs its own stands alone.
+    const key = value.row && !hasNameList(value) ? value.row.id : cell.id;
     const parts = byKey.get(key);
     if (parts) parts.push(cell);
     else byKey.set(key, [cell]);
@@ -67,6 +70,7 @@ export function matches(row: Row, words: string[]): boolean {
   const { file, scope, group, doc, code } = row.place;
   const parts = row.cells.map((cell) => {
     const { name, kind, value } = cell.reported.peek();
+    if (kind === "choice") return `${name}\n${value}`;
     return kind === "string" ? [name, value, ...renderings(cell.reported.peek())].join("\n") : name;
   });
   const readers = showsReaders.value ? readersOf(row) : [];

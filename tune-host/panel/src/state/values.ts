@@ -1,5 +1,6 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import type { Value } from "../api/types";
+import { hasNameList } from "../controls/names";
 import { followWaits } from "./waiting";
 
 /** Text that the user has typed into one of a value's fields. No update replaces it. */
@@ -158,7 +159,8 @@ function samePlace(a: Value, b: Value): boolean {
     "tier",
     "elsewhere",
   ] as const;
-  return fields.every((field) => a[field] === b[field]) && a.row?.id === b.row?.id;
+  const isSameRow = a.row?.id === b.row?.id && hasNameList(a) === hasNameList(b);
+  return isSameRow && fields.every((field) => a[field] === b[field]);
 }
 
 /** How lately the program has read a value, which decides where a bare literal is listed. */

@@ -28,12 +28,14 @@ const ORIGINS = [
   "recent",
   "dormant",
   "unread",
+  "logic",
+  "keys",
   "minor",
   "elsewhere",
 ] as const;
 type Origin = (typeof ORIGINS)[number];
 
-const CLOSED_AT_FIRST: readonly Origin[] = ["background", "minor"];
+const CLOSED_AT_FIRST: readonly Origin[] = ["background", "logic", "keys", "minor"];
 
 const TITLES: Partial<Record<Origin, string>> = {
   action: "New in the capture",
@@ -43,6 +45,8 @@ const TITLES: Partial<Record<Origin, string>> = {
   recent: "Read recently",
   dormant: "Read earlier",
   unread: "Not read yet",
+  logic: "States and compared variants",
+  keys: "Keys, paths and printed lines",
   minor: "Indices, zeros and ones",
   elsewhere: "In other programs",
 };
@@ -122,8 +126,9 @@ export const items = computed((): Item[] => {
         open: filtering.value || toggled.has(key) === CLOSED_AT_FIRST.includes(origin),
       });
   }
-  // An action's zeros and ones are seldom what it is tuned by.
-  const isMinor = (row: Row): number => Number(row.place.tier === "minor");
+  // An action's zeros, ones and states are seldom what it is tuned by.
+  const isMinor = ({ place }: Row): number =>
+    Number(place.tier === "minor" || place.tier === "logic");
   sections.get(`action ${TITLES.action}`)?.rows.sort((a, b) => isMinor(a) - isMinor(b));
   return [...sections.values()]
     .sort((a, b) => ORIGINS.indexOf(a.origin) - ORIGINS.indexOf(b.origin))
@@ -131,11 +136,12 @@ export const items = computed((): Item[] => {
 });
 
 function originOf(value: Value): Origin {
-  const { group, tier } = value;
+  const { group, tier, kind } = value;
   if (value.elsewhere) return "elsewhere";
   if (!tier) return group ? "group" : "file";
   if (tier === "literal") return recency(value);
-  return tier === "constant" ? "constants" : "minor";
+  if (tier === "minor" && kind === "string") return "keys";
+  return tier === "constant" ? "constants" : tier;
 }
 
 /** The subheading that a row stands under, where its section has any. */

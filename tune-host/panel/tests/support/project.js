@@ -99,7 +99,7 @@ export class AutoProject extends Project {
     execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
     this.target = shared;
     this.executable = join(shared, "tune/auto/debug", this.name);
-    for (const list of [".tune/auto.json", ".tune/covered.json"])
+    for (const list of [".tune/auto.json", ".tune/covered.json", ".tune/menus.json"])
       this.files[list] = this.read(list);
   }
 }
