@@ -68,8 +68,9 @@ pub(super) enum Declared {
     ExternCrate(Rc<str>),
     Alias(Segments),
     Type,
-    /// It is plain if it has no fields, and every build can name it without a warning.
+    /// It is plain if every build can name it without a warning.
     Variant {
+        has_fields: bool,
         is_plain: bool,
     },
     Constant(Constant),
@@ -246,10 +247,9 @@ impl Reader<'_> {
         let tokens = self.tokens;
         for variant in tokens.arguments(tokens.inside(open)) {
             let name = tokens.after_attributes(variant.start);
-            let is_plain = !tokens.is(name + 1, TokenKind::Open)
-                && self.are_plain(variant.start..name)
-                && crate::literal::is_variant(tokens.text(name));
-            self.scopes[members].add(tokens.text(name), Visibility::Public, Declared::Variant { is_plain });
+            let has_fields = tokens.is(name + 1, TokenKind::Open);
+            let is_plain = self.are_plain(variant.start..name) && crate::literal::is_variant(tokens.text(name));
+            self.scopes[members].add(tokens.text(name), Visibility::Public, Declared::Variant { has_fields, is_plain });
         }
     }
 

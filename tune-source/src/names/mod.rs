@@ -122,6 +122,8 @@ impl<'a> Resolver<'a> {
         let Some(first) = meanings.first() else { return Err(Refusal::Unknown) };
         match (first, self.declared(first)) {
             (Meaning::Unknown, _) => Err(Refusal::Unknown),
+            // It is a function, as in `map(Event::Key)`.
+            (_, Some(Declared::Variant { has_fields: true, .. })) => Err(Refusal::NoSetting),
             (_, Some(Declared::Variant { .. })) if qualifier.is_empty() => Err(Refusal::Unknown),
             (_, Some(Declared::Variant { .. })) => self.variants(&meanings, qualifier, name),
             (&Meaning::Item(owner, _), Some(Declared::Constant(_))) if !self.is_in_workspace(owner) => {
@@ -137,7 +139,7 @@ impl<'a> Resolver<'a> {
         let enums: Vec<ScopeId> = meanings.iter().filter_map(owner).collect();
         let has = |owner: ScopeId, name: &str| {
             let mut items = self.scopes[owner].items_named(name);
-            items.any(|(_, item)| matches!(item.declared, Declared::Variant { is_plain } if is_plain || name == own))
+            items.any(|(_, item)| matches!(item.declared, Declared::Variant { has_fields: false, is_plain } if is_plain || name == own))
         };
         let mut seen = HashSet::new();
         let all = self.scopes[enums[0]].items.iter().map(|item| &*item.name);

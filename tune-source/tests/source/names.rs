@@ -65,8 +65,8 @@ fn a_path_is_followed_through_crates_globs_aliases_and_blocks() {
         ),
         ("mod foes; use foes::*; type T = Enemy; fn f() { (T::Orc, crate::foes::Foe::Elf) }", &["Orc Elf @own"; 2]),
         (
-            "enum E { A, B(u8) } const C: u8 = 1; impl E { const DD: u8 = 1; fn f() { g(Self::A, Self::DD) } }",
-            &["Alone", "NoSetting"],
+            "enum E { A, B(u8) } const C: u8 = 1; impl E { const DD: u8 = 1; fn f() { g(Self::A, Self::DD, E::B) } }",
+            &["Alone", "NoSetting", "NoSetting"],
         ),
         ("use std::cmp::Ordering; fn f() { g(Ordering::Less, f32::MAX, Option::None) }", &["NoSetting"; 3]),
         ("use a::X; mod a { pub use super::X; pub use super::a::*; } fn f() { X::A }", &["Unknown"]),
