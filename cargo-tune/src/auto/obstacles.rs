@@ -49,6 +49,7 @@ pub fn of_name(refusal: Refusal) -> Option<&'static str> {
         Refusal::NoSetting => None,
         Refusal::Unknown => Some("its declaration was not found, as when a macro makes it; write its value out"),
         Refusal::ForeignConstant => Some("it is a dependency's constant; write its value out in its place"),
+        Refusal::ImportedAlone => Some("it is imported by its own name; write its enum's name before it"),
         Refusal::Alone => Some("its enum has no other variant without fields"),
     }
 }

@@ -32,7 +32,11 @@ impl Line {
     pub fn new(nesting: &Nesting<'_>, sites: &[Site], first: usize, parameters: [&Parameters; 2]) -> Self {
         let site = &sites[first];
         let compound = Compound::starting_at(nesting, &sites[first..], parameters);
-        let subject = compound.as_ref().map_or_else(|| nesting.tokens_of(site), |compound| compound.tokens.clone());
+        let mut subject = compound.as_ref().map_or_else(|| nesting.tokens_of(site), |compound| compound.tokens.clone());
+        let is_converted = (subject.end..subject.end + 4).map(|it| nesting.tokens.text(it)).eq([".", "into", "(", ")"]);
+        if site.is_name() && is_converted {
+            subject.end += 4;
+        }
         let mut clues = Clues::gather(nesting, subject.clone(), parameters);
         let own = &sites[first..first + compound.as_ref().map_or(1, |compound| compound.parts.len())];
         let is_plain = own.iter().all(is_zero_or_one) && !compound.as_ref().is_some_and(|it| it.is_colour);
@@ -51,7 +55,9 @@ impl Line {
             None => nesting.spell(subject.clone(), Literals::Shown),
         };
         let bounds = clues.purpose.as_ref().map_or(0..nesting.tokens.all.len(), |purpose| purpose.value.clone());
-        let code = Stretch::around(nesting, &subject, &marked, &bounds);
+        // A name's control shows it already, so its call says enough.
+        let code =
+            Stretch::around(nesting, &subject, &marked, &bounds).filter(|_| !site.is_name() || clues.call.is_none());
         let constructor = compound.as_ref().map(|compound| compound.call.to_string()).filter(|call| !call.is_empty());
         let head = match &clues.purpose {
             Some(_) if site.position == Position::Length => Some(site.name.to_string()),

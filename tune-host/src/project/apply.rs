@@ -131,6 +131,7 @@ fn hunks_of_file(replacements: &[Replacement]) -> Vec<Hunk> {
     let document = &file.document;
     // A `use` item has no tick of its own, so it is shown as the ticked edits need it.
     let imports = import_patches(replacements.iter().filter(|replacement| !replacement.is_unticked));
+    let imports: Vec<Patch> = imports.iter().map(|patch| patch.in_changed_lines(&document.text)).collect();
     let mut patches: Vec<(&Patch, Option<Id>)> = replacements.iter().map(|it| (&it.patch, Some(it.id))).collect();
     if !imports.is_empty() {
         patches.extend(imports.iter().map(|patch| (patch, None)));

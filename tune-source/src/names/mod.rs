@@ -16,6 +16,7 @@ pub use crates::Crates;
 use declarations::{Declared, Scope, ScopeId};
 use lookup::{Meaning, Namespace};
 
+use crate::rust::is_constant_name;
 use crate::{Document, Menu, Palette, Site};
 
 /// What a name can be changed to, and how a program spells that.
@@ -48,6 +49,8 @@ pub enum Refusal {
     ForeignConstant,
     /// Its enum has no other variant without fields.
     Alone,
+    /// It is a variant that a `use` names, which would not bring in the others.
+    ImportedAlone,
 }
 
 /// What is known of a function.
@@ -119,13 +122,19 @@ impl<'a> Resolver<'a> {
 
     fn work_out(&mut self, scope: ScopeId, qualifier: &str, name: &str) -> Offered {
         let meanings = self.resolve(scope, &segments(&format!("{qualifier}{name}")), Namespace::Values);
-        let Some(first) = meanings.first() else { return Err(Refusal::Unknown) };
+        let first = meanings.first().unwrap_or(&Meaning::Unknown);
         match (first, self.declared(first)) {
+            // Such as `None`, or a type.
+            (Meaning::Unknown, _) if qualifier.is_empty() && !is_constant_name(name) => Err(Refusal::NoSetting),
             (Meaning::Unknown, _) => Err(Refusal::Unknown),
             // It is a function, as in `map(Event::Key)`.
             (_, Some(Declared::Variant { has_fields: true, .. })) => Err(Refusal::NoSetting),
-            (_, Some(Declared::Variant { .. })) if qualifier.is_empty() => Err(Refusal::Unknown),
-            (_, Some(Declared::Variant { .. })) => self.variants(&meanings, qualifier, name),
+            (_, Some(Declared::Variant { .. }))
+                if qualifier.is_empty() && !self.imported_from(scope, name).is_empty() =>
+            {
+                Err(Refusal::ImportedAlone)
+            }
+            (_, Some(Declared::Variant { .. })) => self.variants(scope, &meanings, qualifier, name),
             (&Meaning::Item(owner, _), Some(Declared::Constant(_))) if !self.is_in_workspace(owner) => {
                 self.palette(scope, qualifier, name, first)
             }
@@ -134,7 +143,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Where a `cfg` chooses between several enums, only the variants that they all have.
-    fn variants(&self, meanings: &[Meaning], qualifier: &str, own: &str) -> Offered {
+    fn variants(&mut self, scope: ScopeId, meanings: &[Meaning], qualifier: &str, own: &str) -> Offered {
         let owner = |meaning: &Meaning| if let Meaning::Item(owner, _) = *meaning { Some(owner) } else { None };
         let enums: Vec<ScopeId> = meanings.iter().filter_map(owner).collect();
         let has = |owner: ScopeId, name: &str| {
@@ -144,7 +153,12 @@ impl<'a> Resolver<'a> {
         let mut seen = HashSet::new();
         let all = self.scopes[enums[0]].items.iter().map(|item| &*item.name);
         let shared = all.filter(|&name| enums.iter().all(|&owner| has(owner, name)) && seen.insert(name));
-        let names: Vec<String> = shared.map(str::to_owned).collect();
+        let mut names: Vec<String> = shared.map(str::to_owned).collect();
+        // Something else may hide a variant that a glob brings in.
+        names.retain(|name| {
+            let found = self.resolve(scope, &segments(&format!("{qualifier}{name}")), Namespace::Values);
+            found.iter().map(owner).eq(meanings.iter().map(owner))
+        });
         if names.len() < 2 {
             return Err(Refusal::Alone);
         }

@@ -29,7 +29,7 @@ impl Resolver<'_> {
     }
 
     /// The path before a name in the `use` that names it. It is empty if the name comes through a glob.
-    fn imported_from(&self, scope: ScopeId, name: &str) -> String {
+    pub(super) fn imported_from(&self, scope: ScopeId, name: &str) -> String {
         let mut items = self.blocks_around(scope).into_iter().flat_map(|block| self.scopes[block].items_named(name));
         match items.next().map(|(_, item)| &item.declared) {
             Some(Declared::Import(path)) => path[..path.len() - 1].iter().map(|part| format!("{part}::")).collect(),

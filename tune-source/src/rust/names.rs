@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::outline::{Mark, Outline};
 use super::walk::{Context, Walk};
-use super::{TokenKind, label};
+use super::{TokenKind, Tokens, label};
 use crate::Position;
 use crate::literal::is_variant;
 
@@ -34,7 +34,8 @@ impl Walk<'_> {
             "::" => tokens.before(start) != ">",
             _ => !matches!(tokens.before(start), "." | "#"),
         };
-        if is_value && is_whole_path && tokens.before(start) != "as" && (has_type || is_constant_name(word)) {
+        let looks_right = has_type || is_constant_name(word) || (self.imports_variants && start == index);
+        if is_value && is_whole_path && tokens.before(start) != "as" && looks_right {
             self.add_apart(index, start, context.position, context);
         }
     }
@@ -71,6 +72,13 @@ impl Walk<'_> {
         };
         self.names.push(mark);
     }
+}
+
+/// Whether a file has something like `use Direction::*`. In any other, a bare `Up` is taken for a type.
+pub(super) fn imports_variants(tokens: &Tokens<'_>) -> bool {
+    let mut globs =
+        tokens.source.match_indices("::*").map(|(offset, _)| tokens.all.partition_point(|it| it.start < offset));
+    globs.any(|colons| tokens.text(colons) == "::" && tokens.before(colons).starts_with(char::is_uppercase))
 }
 
 /// Whether a word is spelled as a constant is. One letter is more often a type's parameter.

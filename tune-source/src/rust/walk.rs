@@ -48,6 +48,8 @@ pub(super) struct Walk<'a> {
     pub outline: Outline,
     /// The bare names and the format strings. They join the outline's marks at the end.
     pub names: Vec<Mark>,
+    /// Whether the file imports all the variants of some enum.
+    pub imports_variants: bool,
 }
 
 pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
@@ -64,7 +66,8 @@ pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
     };
     let roles = tokens.all.iter().map(|token| role(token.text)).collect();
     let outline = Outline { roles, scopes: vec![file], ..Outline::default() };
-    let mut walk = Walk { tokens, wrappers: Wrappers::new(tokens), outline, names: Vec::new() };
+    let imports_variants = super::names::imports_variants(tokens);
+    let mut walk = Walk { tokens, wrappers: Wrappers::new(tokens), outline, names: Vec::new(), imports_variants };
     let context = Context {
         scope: 0,
         clause: 0,

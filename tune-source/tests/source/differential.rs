@@ -15,6 +15,7 @@ use tune_source::{Document, Position, Site};
 struct Values {
     spans: BTreeSet<(usize, usize)>,
     names: BTreeSet<(usize, usize)>,
+    imports_variants: bool,
     /// Syn leaves the inside of a macro unparsed.
     macros: Vec<Range<usize>>,
 }
@@ -31,6 +32,7 @@ impl Values {
         let is_capital = |name: &String| name.starts_with(char::is_uppercase);
         let looks_right = match &names[..] {
             [.., owner, name] if is_capital(owner) => is_capital(name),
+            [name] if self.imports_variants => is_capital(name),
             names => is_constant_name(&names[names.len() - 1]),
         };
         if looks_right && path.segments.iter().all(|segment| segment.arguments.is_none()) {
@@ -79,7 +81,12 @@ impl<'ast> Visit<'ast> for Values {
 
 /// A line for each literal that only one of the two takes for a value.
 fn disagreements(name: &str, text: &str) -> Vec<String> {
-    let mut values = Values::default();
+    let imports_variants = text.lines().filter(|line| line.trim().starts_with("use ")).any(|line| {
+        line.strip_suffix("::*;")
+            .and_then(|path| path.rsplit([':', ' ']).next()?.chars().next())
+            .is_some_and(char::is_uppercase)
+    });
+    let mut values = Values { imports_variants, ..Values::default() };
     values.visit_file(&syn::parse_str(text).unwrap_or_else(|error| panic!("{name}: {error}")));
     let document = Document::rust(text.to_owned()).unwrap();
     // Tests, and constants that are wrapped, have no bare names.

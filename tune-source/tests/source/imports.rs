@@ -22,7 +22,10 @@ fn renamed(text: &str, new: &[&str]) -> String {
         })
         .collect();
     let renamings: Vec<_> = patches.iter().map(|(site, patch)| Renaming { site, menu: &menu, patch }).collect();
-    patch::apply(text, patches.iter().map(|(_, patch)| patch).chain(&document.import_patches(&renamings))).unwrap()
+    let imports = document.import_patches(&renamings);
+    let narrowed: Vec<Patch> = imports.iter().map(|patch| patch.in_changed_lines(text)).collect();
+    assert_eq!(patch::apply(text, &narrowed), patch::apply(text, &imports));
+    patch::apply(text, patches.iter().map(|(_, patch)| patch).chain(&imports)).unwrap()
 }
 
 #[test]

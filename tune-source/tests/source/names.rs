@@ -68,6 +68,10 @@ fn a_path_is_followed_through_crates_globs_aliases_and_blocks() {
             "enum E { A, B(u8) } const C: u8 = 1; impl E { const DD: u8 = 1; fn f() { g(Self::A, Self::DD, E::B) } }",
             &["Alone", "NoSetting", "NoSetting"],
         ),
+        (
+            "enum E { A, Up, Down, Left } use E::*; use E::Left; struct Down; fn f() { g(Up, Down, Left, None) }",
+            &["A Up Left @own", "NoSetting", "ImportedAlone", "NoSetting"],
+        ),
         ("use std::cmp::Ordering; fn f() { g(Ordering::Less, f32::MAX, Option::None) }", &["NoSetting"; 3]),
         ("use a::X; mod a { pub use super::X; pub use super::a::*; } fn f() { X::A }", &["Unknown"]),
     ] {
