@@ -93,6 +93,14 @@ fn ticks_of_format_4_and_pins_and_notations_of_format_2_open_whole() {
 }
 
 #[test]
+fn a_write_of_colours_of_format_4_is_undone_with_its_imports() {
+    let project = restored("format-4-colours");
+    project.tune(&["undo"]).exits(0);
+    assert_mentions(&project.source(), &["use macroquad::color::{GOLD, RED};", "let ink = RED;", "let rim = GOLD;"]);
+    assert_mentions(&project.tune(&["status"]).exits(0).stdout, &["RED -> #336699", "GOLD -> BLUE"]);
+}
+
+#[test]
 fn the_preset_in_the_manual_loads_also_as_people_edit_it() {
     let page = Page::read("docs/formats.md");
     let shown = page.example("json");

@@ -56,9 +56,8 @@ pub fn again<T: Copy>(_: &T, now: T) -> T {
 pub struct Exactly<T>(pub T);
 
 impl<T> Exactly<T> {
-    /// The number.
+    /// The number. The trait's method would leave its type open.
     #[inline(always)]
-    #[expect(clippy::should_implement_trait, reason = "the trait would leave the number's type open")]
     pub fn into(self) -> T {
         self.0
     }

@@ -85,9 +85,8 @@ impl Resolver<'_> {
     fn glob_of_only(&mut self, scope: ScopeId, names: &[String]) -> String {
         for block in self.blocks_around(scope) {
             for (target, glob) in self.globs(block, scope) {
-                let brought = self.names_in(vec![target], scope);
-                let is_usable = |name: &Rc<str>| !self.member(target, name, Namespace::Values, scope).is_empty();
-                let usable: Segments = brought.iter().cloned().filter(is_usable).collect();
+                let mut usable = self.names_in(vec![target], scope);
+                usable.retain(|name| !self.member(target, name, Namespace::Values, scope).is_empty());
                 let has_colours = usable.iter().any(|name| names.iter().any(|other| **other == **name));
                 if has_colours && usable.iter().all(|name| is_constant_name(name)) {
                     return glob.to_string();
