@@ -1,15 +1,9 @@
 //! The pins and the notations, as the panels are sent them.
 
-use super::state::Session;
+use super::state::{Session, ShownNotes};
 use crate::api::Written;
 use crate::store::{Notes, Shown};
 use crate::{Error, Project};
-
-#[derive(Clone)]
-pub struct ShownNotes {
-    pub pins: Written,
-    pub notations: Written,
-}
 
 impl Session {
     pub fn notes(&mut self) -> ShownNotes {

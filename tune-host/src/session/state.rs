@@ -13,7 +13,6 @@ use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
 use super::inspection::Inspection;
 use super::launches::Launches;
-use super::notes::ShownNotes;
 use super::notices::Notices;
 use super::program::Program;
 use super::restored;
@@ -302,4 +301,11 @@ impl Session {
         self.feed.unsubscribe(subscription);
         self.programs.iter().for_each(|program| program.link.send(Down::Watch { on: self.feed.is_watched() }));
     }
+}
+
+/// The pins and the notations, as the panels are sent them.
+#[derive(Clone)]
+pub struct ShownNotes {
+    pub pins: Written,
+    pub notations: Written,
 }

@@ -293,7 +293,7 @@ impl Walk<'_> {
             in_clause: take(&mut outline.clauses[context.clause].sites),
             in_wrapping: wrapping.map_or(0, |wrapping| take(&mut outline.wrappings[wrapping].sites)),
             position,
-            label: label::of_value(tokens, &outline.roles, first, context),
+            label: context.label_of(tokens, &outline.roles, first),
             field: context.field,
             declared: None,
             attributes: context.attributes.clone(),

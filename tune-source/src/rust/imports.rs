@@ -23,6 +23,13 @@ impl<'a> Tokens<'a> {
         imports
     }
 
+    /// Whether the file has something like `use Direction::*`. In any other, a bare `Up` is taken for a type.
+    pub(super) fn imports_variants(&self) -> bool {
+        let offsets = self.source.match_indices("::*").map(|(offset, _)| offset);
+        let mut globs = offsets.map(|offset| self.all.partition_point(|token| token.start < offset));
+        globs.any(|colons| self.text(colons) == "::" && self.before(colons).starts_with(char::is_uppercase))
+    }
+
     fn add_imports(&self, branch: Range<usize>, mut path: Vec<&'a str>, imports: &mut Vec<Import<'a>>) {
         let Some(last) = branch.clone().last() else { return };
         let end = self.find(branch.clone(), &["{", "as"]).unwrap_or(branch.end);

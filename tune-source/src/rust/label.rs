@@ -4,14 +4,7 @@ use std::ops::Range;
 
 use super::outline::Role;
 use super::tokens::is_keyword;
-use super::walk::Context;
 use super::{TokenKind, Tokens};
-
-/// What names the value that starts at the token `first`.
-pub(super) fn of_value(tokens: &Tokens<'_>, roles: &[Role], first: usize, context: &Context) -> Option<Range<usize>> {
-    let named = context.label.clone().or_else(|| context.call.clone());
-    named.or_else(|| of_operand(tokens, roles, first)).or_else(|| context.item.clone())
-}
 
 /// What a statement binds or assigns to.
 pub(super) fn of_statement(tokens: &Tokens<'_>, range: Range<usize>) -> Option<Range<usize>> {
@@ -61,7 +54,7 @@ pub(super) fn leading_call(tokens: &Tokens<'_>, range: Range<usize>) -> Option<R
 
 /// What a literal is compared or combined with, as in `distance < 5.0`. The operator is part of the
 /// label, which keeps it apart from the constant or binding of that name.
-fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) -> Option<Range<usize>> {
+pub(super) fn of_operand(tokens: &Tokens<'_>, roles: &[Role], literal: usize) -> Option<Range<usize>> {
     let mut before = (0..literal).rev().take(16).filter(|&index| roles[index].counts());
     let operator = before.next()?;
     let is_at_least = tokens.text(operator) == "=" && tokens.before(operator) == ">";

@@ -5,9 +5,9 @@
 
 use std::ops::Range;
 
+use super::TokenKind;
 use super::outline::{Mark, Outline};
 use super::walk::{Context, Walk};
-use super::{TokenKind, Tokens, label};
 use crate::Position;
 use crate::literal::is_variant;
 
@@ -63,7 +63,7 @@ impl Walk<'_> {
             in_clause: take(&mut outline.clauses[context.clause].names),
             in_wrapping: 0,
             position,
-            label: label::of_value(self.tokens, &outline.roles, start, context),
+            label: context.label_of(self.tokens, &outline.roles, start),
             field: None,
             declared: None,
             attributes: context.attributes.clone(),
@@ -72,13 +72,6 @@ impl Walk<'_> {
         };
         self.names.push(mark);
     }
-}
-
-/// Whether a file has something like `use Direction::*`. In any other, a bare `Up` is taken for a type.
-pub(super) fn imports_variants(tokens: &Tokens<'_>) -> bool {
-    let mut globs =
-        tokens.source.match_indices("::*").map(|(offset, _)| tokens.all.partition_point(|it| it.start < offset));
-    globs.any(|colons| tokens.text(colons) == "::" && tokens.before(colons).starts_with(char::is_uppercase))
 }
 
 /// Whether a word is spelled as a constant is. One letter is more often a type's parameter.

@@ -37,6 +37,12 @@ impl Context {
         Self { position: if is_final { self.position } else { Some(position) }, ..self.clone() }
     }
 
+    /// What names the value that starts at the token `first`.
+    pub fn label_of(&self, tokens: &Tokens<'_>, roles: &[Role], first: usize) -> Option<Range<usize>> {
+        let named = self.label.clone().or_else(|| self.call.clone());
+        named.or_else(|| label::of_operand(tokens, roles, first)).or_else(|| self.item.clone())
+    }
+
     pub fn without_values(&self) -> Self {
         Self { position: self.position.filter(|&position| position == Position::Test), ..self.clone() }
     }
@@ -66,7 +72,7 @@ pub(super) fn outline<'a>(tokens: &'a Tokens<'a>) -> Outline {
     };
     let roles = tokens.all.iter().map(|token| role(token.text)).collect();
     let outline = Outline { roles, scopes: vec![file], ..Outline::default() };
-    let imports_variants = super::names::imports_variants(tokens);
+    let imports_variants = tokens.imports_variants();
     let mut walk = Walk { tokens, wrappers: Wrappers::new(tokens), outline, names: Vec::new(), imports_variants };
     let context = Context {
         scope: 0,
