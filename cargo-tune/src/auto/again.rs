@@ -23,6 +23,7 @@ pub fn loops(
     if outline.loops.is_empty() {
         return Vec::new();
     }
+    let is_own = |method: &&str| survey.files.iter().any(|file| file.outline.number_methods.contains(method));
     // Whether each can be computed again, and whether that would follow an edit.
     let (mut is_pure, mut follows) = (Vec::new(), Vec::new());
     for (index, variable) in outline.variables.iter().enumerate() {
@@ -32,7 +33,8 @@ pub fn loops(
             variable.inputs.iter().all(|&input| is_pure[input])
                 && outline.constant_at(variable.start).is_none()
                 && !refused.contains_key(&Subject::Variable(file, index))
-                && variable.calls.iter().all(is_const),
+                && variable.calls.iter().all(is_const)
+                && !variable.methods.iter().any(is_own),
         );
         follows.push(is_pure[index] && (has_read || variable.inputs.iter().any(|&input| follows[input])));
     }

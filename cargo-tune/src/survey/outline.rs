@@ -37,6 +37,8 @@ pub struct Outline {
     pub trusted_calls: HashMap<usize, String>,
     /// The methods that it declares under such a name, and that may give out one all the same.
     pub lending_methods: Vec<String>,
+    /// The methods that it declares under a name in [`Variable::methods`].
+    pub number_methods: Vec<&'static str>,
     /// The numbers in its attributes.
     pub attribute_numbers: Vec<Range<usize>>,
     /// The name of each `type` item, and of the type that it stands for.
@@ -80,6 +82,8 @@ pub struct Variable {
     pub inputs: Vec<usize>,
     /// The paths of the functions that it calls.
     pub calls: Vec<Range<usize>>,
+    /// The names of its methods, all of which numbers have.
+    pub methods: Vec<&'static str>,
 }
 
 #[derive(Debug)]

@@ -5,7 +5,7 @@ use syn::{BinOp, Expr, Stmt, UnOp};
 use tune_source::rust::Grammar;
 
 use super::macros::takes_values;
-use super::walk::{Walk, last_name};
+use super::walk::{Walk, last_name, plain};
 
 /// The standard library's functions whose calls it promotes, besides those of `PROMOTED_CONSTRUCTORS`.
 const PROMOTED_FUNCTIONS: [&str; 6] = ["align_of", "max_value", "min_value", "null", "null_mut", "size_of"];
@@ -37,7 +37,8 @@ impl Walk<'_> {
             // The name of a function is a constant too.
             Expr::Path(path) => {
                 ends.extend(name_end(expression));
-                return !path.path.get_ident().is_some_and(|name| name == "self" || self.variables.contains(name));
+                let is_variable = |name| self.variables.contains(name) && !plain(name).starts_with(char::is_uppercase);
+                return !path.path.get_ident().is_some_and(|name| name == "self" || is_variable(name));
             }
             Expr::Closure(_) => return true,
             Expr::Macro(call) => {

@@ -25,10 +25,12 @@ impl Walk<'_> {
         }
         // The variables that are in scope, each with its index in the outline.
         let mut steady: Vec<(Ident, usize)> = Vec::new();
+        let mut bound = Bindings::default();
         for statement in &block.stmts {
             match (statement, body_of(statement)) {
                 (Stmt::Local(local), _) => {
-                    let variable = self.variable(local, &steady);
+                    let variable = self.variable(local, &steady, &bound);
+                    bound.visit_pat(&local.pat);
                     self.forget(&mut steady, &Words::of(|words| words.visit_pat(&local.pat)));
                     if let Some((name, variable)) = variable.filter(|(_, it)| are_all_in(&it.inputs, &steady)) {
                         steady.push((name, self.outline.variables.len()));
@@ -42,6 +44,13 @@ impl Walk<'_> {
                 (Stmt::Expr(whole, _), Some(body)) => self.note_loop(whole, body, steady.clone()),
                 _ => {}
             }
+        }
+    }
+
+    /// A method of the program's own may do anything, whatever its name.
+    pub fn note_number_method(&mut self, signature: &syn::Signature) {
+        if signature.receiver().is_some() {
+            self.outline.number_methods.extend(pure_method(&signature.ident));
         }
     }
 
@@ -80,19 +89,25 @@ impl Walk<'_> {
         });
     }
 
-    fn variable(&self, local: &syn::Local, steady: &[(Ident, usize)]) -> Option<(Ident, Variable)> {
+    /// `bound` are the variables that its block has declared before it.
+    fn variable(&self, local: &syn::Local, steady: &[(Ident, usize)], bound: &Bindings) -> Option<(Ident, Variable)> {
         let pattern = if let Pat::Type(typed) = &local.pat { &*typed.pat } else { &local.pat };
         let (Pat::Ident(binding), Some(init)) = (pattern, &local.init) else { return None };
         let (start, value) = (local.let_token.span.byte_range().start, init.expr.span().byte_range());
         let is_plain = binding.mutability.is_none() && binding.by_ref.is_none() && binding.subpat.is_none();
         let has_one_equals = self.text[start..value.start].matches('=').count() == 1;
-        let mut recipe = Recipe { steady, inputs: Vec::new(), calls: Vec::new() };
+        let (inputs, calls, methods) = Default::default();
+        let mut recipe = Recipe { steady, variables: [&self.variables, &bound.0], inputs, calls, methods };
         if !(is_plain && has_one_equals && local.attrs.is_empty() && init.diverge.is_none() && recipe.add(&init.expr)) {
             return None;
         }
-        let (name, Recipe { inputs, calls, .. }) = (binding.ident.span().byte_range(), recipe);
-        Some((binding.ident.clone(), Variable { start, name, value, inputs, calls }))
+        let (name, Recipe { inputs, calls, methods, .. }) = (binding.ident.span().byte_range(), recipe);
+        Some((binding.ident.clone(), Variable { start, name, value, inputs, calls, methods }))
     }
+}
+
+fn pure_method(name: &Ident) -> Option<&'static str> {
+    PURE_METHODS.split(' ').find(|known| name == known)
 }
 
 fn are_all_in(inputs: &[usize], steady: &[(Ident, usize)]) -> bool {
@@ -111,11 +126,19 @@ fn body_of(statement: &Stmt) -> Option<&syn::Block> {
 /// What a value is computed from.
 struct Recipe<'a> {
     steady: &'a [(Ident, usize)],
+    /// All of the function's, steady or not. One may be spelled as a constant is, or hide a function.
+    variables: [&'a HashSet<Ident>; 2],
     inputs: Vec<usize>,
     calls: Vec<Range<usize>>,
+    methods: Vec<&'static str>,
 }
 
 impl Recipe<'_> {
+    fn is_variable(&self, expression: &Expr) -> bool {
+        let Expr::Path(path) = expression else { return false };
+        path.path.get_ident().is_some_and(|name| self.variables.iter().any(|names| names.contains(name)))
+    }
+
     /// Says whether an expression is made only of literals, constants, steady variables and calls.
     fn add(&mut self, expression: &Expr) -> bool {
         match expression {
@@ -130,20 +153,34 @@ impl Recipe<'_> {
             }
             Expr::Struct(record) => record.rest.is_none() && record.fields.iter().all(|field| self.add(&field.expr)),
             Expr::MethodCall(call) => {
-                let is_pure = PURE_METHODS.split(' ').any(|name| call.method == name);
-                is_pure && self.add(&call.receiver) && call.args.iter().all(|argument| self.add(argument))
+                let Some(method) = pure_method(&call.method) else { return false };
+                self.methods.push(method);
+                self.add(&call.receiver) && call.args.iter().all(|argument| self.add(argument))
             }
-            Expr::Call(call) => {
+            Expr::Call(call) if !self.is_variable(&call.func) => {
                 self.calls.push(call.func.span().byte_range());
                 call.args.iter().all(|argument| self.add(argument))
             }
             Expr::Path(path) => {
                 let variable = self.steady.iter().find(|(name, _)| path.path.is_ident(name));
                 self.inputs.extend(variable.map(|&(_, index)| index));
-                variable.is_some() || last_name(&path.path).starts_with(char::is_uppercase)
+                let is_constant =
+                    last_name(&path.path).starts_with(char::is_uppercase) && !self.is_variable(expression);
+                variable.is_some() || is_constant
             }
             _ => false,
         }
+    }
+}
+
+/// The names that some patterns bind.
+#[derive(Default)]
+struct Bindings(HashSet<Ident>);
+
+impl Visit<'_> for Bindings {
+    fn visit_pat_ident(&mut self, binding: &syn::PatIdent) {
+        self.0.insert(binding.ident.clone());
+        visit::visit_pat_ident(self, binding);
     }
 }
 

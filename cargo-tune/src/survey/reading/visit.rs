@@ -172,9 +172,7 @@ impl Visit<'_> for Walk<'_> {
         self.needing(Some("in a pattern"), |walk| {
             if let Pat::Ident(binding) = pattern {
                 walk.path(&binding.ident.clone().into(), false);
-                if !plain(&binding.ident).starts_with(char::is_uppercase) {
-                    walk.variables.insert(binding.ident.clone());
-                }
+                walk.variables.insert(binding.ident.clone());
             }
             visit::visit_pat(walk, pattern);
         });
@@ -258,6 +256,7 @@ impl Walk<'_> {
 
     fn function(&mut self, signature: &syn::Signature, walk: impl FnOnce(&mut Self)) {
         self.note_method(signature);
+        self.note_number_method(signature);
         let outer = std::mem::take(&mut self.variables);
         self.needing(need_of(signature), walk);
         self.variables = outer;

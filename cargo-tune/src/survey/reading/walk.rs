@@ -31,7 +31,7 @@ pub struct Walk<'a> {
     pub context: Context,
     /// By the end of each name that is not simply used as a value.
     pub accesses: HashMap<usize, Access>,
-    /// The variables that the current function has bound so far.
+    /// The variables that the current function has bound so far, and the constants that its patterns name.
     pub variables: HashSet<Ident>,
     /// The starts of the borrowed arrays of which only copies are taken.
     pub copied_arrays: HashSet<usize>,
