@@ -15,7 +15,8 @@ pub fn written(words: &str, span: Span) -> Vec<TokenTree> {
     let mut tokens = Vec::new();
     for word in words.split_whitespace() {
         if word.starts_with(|first: char| first == '_' || first.is_alphabetic()) {
-            tokens.push(Ident::new(word, span).into());
+            let raw = word.strip_prefix("r#").map(|name| Ident::new_raw(name, span));
+            tokens.push(raw.unwrap_or_else(|| Ident::new(word, span)).into());
             continue;
         }
         let spacing = |index| if index + 1 < word.len() { Spacing::Joint } else { Spacing::Alone };

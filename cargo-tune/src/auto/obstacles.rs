@@ -82,7 +82,7 @@ fn own_obstacle(outline: &Outline, site: &Site) -> Option<&'static str> {
     match site.position {
         Position::CompileTime => Some("in a `static mut`, a `const fn` or a `const` block"),
         Position::Pattern | Position::Length => Some("in a pattern or a length"),
-        Position::Template => Some("a format string of several lines; write its line ends as `\\n`"),
+        Position::Template if !site.is_unsafe => Some("a format string of several lines; write its line ends as `\\n`"),
         Position::Promoted => Some(BEHIND_REFERENCE),
         _ if outline.promoted.contains(&site.span.end) => Some(BEHIND_REFERENCE),
         _ if site.literal.as_ref().is_ok_and(|literal| literal.value.contains('\0')) => {
