@@ -1,10 +1,11 @@
 //! Keeps a file's `use` items right when names of colours are replaced: nothing lacks, and nothing is left unused.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use crate::mentions::{Mentions, Use};
 use crate::patch::Patch;
-use crate::rust::{TokenKind, Tokens};
+use crate::rust::Tokens;
 use crate::{Document, Menu, Site};
 
 /// A named colour, and what takes its place.
@@ -18,15 +19,6 @@ pub struct Renaming<'a> {
     pub patch: &'a Patch,
 }
 
-/// One `use` item.
-struct Use {
-    /// With its attributes and its semicolon.
-    tokens: Range<usize>,
-    tree: Range<usize>,
-    /// The block or the module that it is in.
-    scope: Range<usize>,
-}
-
 /// What becomes of the names of some `use` items, by their last tokens.
 #[derive(Default)]
 struct Changes<'a> {
@@ -36,35 +28,27 @@ struct Changes<'a> {
 
 impl Document {
     /// The patches of `use` items that must go with some renamings. Each replaces a whole item.
-    pub fn import_patches(&self, renamings: &[Renaming<'_>]) -> Vec<Patch> {
+    ///
+    /// `needed_below` are the names that the files of its modules take from it.
+    pub fn import_patches(&self, renamings: &[Renaming<'_>], needed_below: &BTreeSet<String>) -> Vec<Patch> {
         let Some(Ok(tokens)) = (!renamings.is_empty()).then(|| Tokens::new(&self.text)) else { return Vec::new() };
-        let mut uses = Vec::new();
-        find_uses(&tokens, 0..tokens.all.len(), &mut uses);
-        let mentions = mentions(&tokens, renamings);
+        let mentions = Mentions::new(&tokens, renamings);
+        let uses = &mentions.uses;
         let mut changes = Changes::default();
         for &Renaming { site, menu, patch } in renamings {
             let at = tokens.all.partition_point(|token| token.start < site.start());
-            // The innermost import of a name, and the item that has it.
-            let import_of = |name: &str, glob: &str| {
-                let around = uses.iter().filter(|item| item.scope.contains(&at));
-                let imports =
-                    around.flat_map(|item| tokens.imports(item.tree.clone()).into_iter().map(move |it| (it, item)));
-                let named = imports.filter(|(it, _)| it.name == name && (name != "*" || it.path.last() == Some(&glob)));
-                named.min_by_key(|(_, item)| item.scope.len())
+            let is_unused = |name: &str, item: &Use<'_>| {
+                !(mentions.needs(name, item) || (item.scope.start == 0 && needed_below.contains(name)))
             };
-            let is_unused = |name: &str, item: &Use| {
-                let mut places = mentions.get(name).into_iter().flatten();
-                !places.any(|index| item.scope.contains(index) && !item.tokens.contains(index))
-            };
-            let is_private = |item: &Use| tokens.text(tokens.after_attributes(item.tokens.start)) != "pub";
+            let is_private = |item: &Use<'_>| tokens.text(tokens.after_attributes(item.tokens.start)) != "pub";
             let (head, glob) = (tokens.text(at), menu.palette.as_ref().map_or("", |palette| &palette.glob));
-            if let Some((import, item)) = import_of(head, "") {
+            if let Some((import, item)) = mentions.import_of(head, at) {
                 let is_new_name = site.start() == site.span.start && menu.names.contains(&patch.text);
-                if is_new_name && import_of(&patch.text, "").is_none() {
+                if is_new_name && mentions.import_of(&patch.text, at).is_none() {
                     changes.added_beside.entry(import.last).or_default().insert(&patch.text);
                 }
                 changes.removed.extend((is_private(item) && is_unused(head, item)).then_some(import.last));
-            } else if let Some((import, item)) = import_of("*", glob) {
+            } else if let Some((import, item)) = mentions.glob_of(glob, at) {
                 let is_needless = is_private(item) && menu.names.iter().all(|name| is_unused(name, item));
                 changes.removed.extend(is_needless.then_some(import.last));
             }
@@ -77,48 +61,23 @@ impl Document {
         }
         uses.iter().filter_map(|item| changes.patch(&tokens, item)).collect()
     }
-}
 
-fn find_uses(tokens: &Tokens<'_>, scope: Range<usize>, uses: &mut Vec<Use>) {
-    let (mut start, mut index) = (scope.start, scope.start);
-    while index < scope.end {
-        let mut next = tokens.after(index);
-        if tokens.text(index) == "use" && tokens.text(next) != "<" {
-            let semicolon = tokens.find(index..scope.end, &[";"]).unwrap_or(scope.end - 1);
-            uses.push(Use { tokens: start..semicolon + 1, tree: next..semicolon, scope: scope.clone() });
-            next = semicolon + 1;
-        } else if tokens.is(index, TokenKind::Open) {
-            find_uses(tokens, tokens.inside(index), uses);
-        }
-        let ends_inner_attribute = tokens.text(index) == "[" && tokens.before(index) == "!";
-        if matches!(tokens.before(next), ";" | "}") || ends_inner_attribute {
-            start = next;
-        }
-        index = next;
+    /// The names that this file may take from the modules above it, once some renamings are made.
+    pub fn names_from_above(&self, renamings: &[Renaming<'_>]) -> Vec<String> {
+        let Ok(tokens) = Tokens::new(&self.text) else { return Vec::new() };
+        Mentions::new(&tokens, renamings).names_from_above().map(str::to_owned).collect()
     }
-}
 
-/// The tokens at which each name will be looked up in a scope, once the renamings are made.
-fn mentions<'a>(tokens: &Tokens<'a>, renamings: &[Renaming<'a>]) -> HashMap<&'a str, Vec<usize>> {
-    let replaced: HashMap<usize, &str> = renamings.iter().map(|it| (it.patch.span.start, &*it.patch.text)).collect();
-    let mut mentions: HashMap<&str, Vec<usize>> = HashMap::new();
-    for (index, token) in tokens.all.iter().enumerate() {
-        let is_member = tokens.before(index) == "::" && !matches!(tokens.before(index - 1), "super" | "self" | "crate");
-        let text = replaced.get(&token.start).copied().unwrap_or(token.text);
-        let first_word = |text: &'a str| text.split(|it: char| !it.is_alphanumeric() && it != '_').next();
-        let names: Vec<&str> = match token.kind {
-            TokenKind::Word if !is_member => Vec::from_iter(first_word(text)),
-            // A format string can name a constant.
-            TokenKind::Text => text.split('{').skip(1).filter_map(first_word).collect(),
-            _ => continue,
-        };
-        names.into_iter().for_each(|name| mentions.entry(name).or_default().push(index));
+    /// The names of the modules that it declares, and that have files of their own.
+    pub fn module_files(&self) -> Vec<&str> {
+        let Ok(tokens) = Tokens::new(&self.text) else { return Vec::new() };
+        let names = (0..tokens.all.len()).filter(|&it| tokens.before(it) == "mod" && tokens.text(it + 1) == ";");
+        names.map(|index| tokens.text(index).trim_start_matches("r#")).collect()
     }
-    mentions
 }
 
 impl Changes<'_> {
-    fn patch(&self, tokens: &Tokens<'_>, item: &Use) -> Option<Patch> {
+    fn patch(&self, tokens: &Tokens<'_>, item: &Use<'_>) -> Option<Patch> {
         let tree = item.tree.clone();
         if self.removed.range(tree.clone()).next().is_none() && self.added_beside.range(tree.clone()).next().is_none() {
             return None;

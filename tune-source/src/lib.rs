@@ -14,6 +14,7 @@ mod importing;
 mod literal;
 #[cfg(feature = "manifest")]
 pub mod manifest;
+mod mentions;
 mod menu;
 pub mod merge;
 #[cfg(feature = "manifest")]

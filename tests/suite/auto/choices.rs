@@ -110,11 +110,18 @@ fn named_colours_take_names_and_colours_and_apply_keeps_the_imports_right() {
     assert_eq!(project.start().first, tuned);
 
     project.write(GAME, format!("{applied}// Typed since.\n"));
-    project.tune(&["undo"]).exits(0);
+    assert_mentions(&project.tune(&["undo"]).exits(0).stderr, &["glow: Srgba::new(0.2, 0.4, 0.6, 0.502) -> css::TEAL"]);
     assert_eq!(project.source(), format!("{before}// Typed since.\n"));
     assert_mentions(&project.tune(&["status"]).exits(0).stdout, &["#33669980", "#ff8800", "TEAL"]);
     project.tune(&["reset"]).exits(0);
     project.tune(&["preset", "load", "warm"]).exits(0);
+
+    // The file of a module takes a name from this one, so its import stays.
+    project.write(GAME, format!("{before}mod hud;\n"));
+    project.write("src/game/hud.rs", "use super::*;\npub fn alarm() -> Srgba { RED }\n");
+    assert_mentions(&project.tune(&["diff"]).exits(0).stdout, &["+use paint::css::{GOLD, RED, TEAL};"]);
+    project.write(GAME, &before);
+
     project.edit("ink = RED", "ink = GOLD");
     project.edit("GOLD, RED", "GOLD");
     let listed = project.listed();
@@ -129,6 +136,8 @@ enum State { Menu, Play, Over(String) }
 
 #[derive(Debug)]
 enum Ease { Linear, Smooth }
+
+mod r#type { pub use paint::layout::Align; }
 
 impl Ease {
     fn usual() -> Self {
@@ -151,6 +160,7 @@ pub fn show(input: &str) -> String {
     }
     let order = std::cmp::Ordering::Less;
     let _ = (State::Over(String::new()), Ease::Linear, Align::Gap(0.0));
+    let _raw = r#type::Align::End;
     let width = px(12);
     let spin = turns(2);
     let line = format!("Score: {count}");
@@ -170,6 +180,7 @@ fn variants_strings_slices_and_fractions_are_live_and_the_rest_is_listed_as_left
     assert_eq!(sources(&|it| it["kind"] == "string"), ["Game over", "3", "Score: {count}"]);
     assert_eq!(sources(&|it| it["tier"] == "logic"), ["Play", "Linear", "Menu"]);
     assert_eq!(game.value("usual")["choices"], json!(["Linear", "Smooth"]));
+    assert_eq!(game.value("_raw")["choices"], json!(["Start", "Center", "End"]));
     assert_eq!(game.value("line")["effect"], "rebuild");
     assert_mentions(&project.tune(&["list", "--left"]).exits(0).stdout, &["WIDE", "a dependency's constant"]);
 
@@ -195,8 +206,25 @@ const fn doubled(size: f32) -> f32 { size + size }
 fn counted(size: f32) -> f32 { println!(); size }
 #[derive(Debug)]
 enum Mode { Calm, _Wild }
+thread_local!(static ROUND: std::cell::Cell<u32> = Default::default());
+struct Game;
+impl Game { fn round(self) -> u32 { ROUND.replace(ROUND.get() + 1) } }
+
+/// Each of these only looks as if it could be computed again.
+#[allow(non_snake_case)]
+fn look_alikes(mut N: u32) {
+    let doubled = |size: f32| size + Game.round() as f32;
+    let first = N + 1;
+    let second = doubled(2.0);
+    let third = Game.round() + 3;
+    for _ in 0..2 {
+        N += 1;
+        assert_eq!(format!("{first} {second} {third}"), "1 2 4", "{N}");
+    }
+}
 
 fn main() {
+    look_alikes(0);
     let width = 5.0;
     let half = doubled(width / SCALE) / 2.0;
     let once = counted(7.0);

@@ -1,12 +1,12 @@
 //! Writes pending edits into the source. `cargo tune apply` and the panel's button both end here.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use tune_source::patch::{self, Patch};
 use tune_source::{Id, Kind, Menu};
 
-use super::colours::{constructor, import_patches};
+use super::colours::{constructor, import_patches, note_names_needed_below};
 use super::placements::{Standing, precedence};
 use super::writing::{Intent, Rewrite};
 use super::{Entry, Place, Project, SourceFile};
@@ -49,7 +49,9 @@ pub(crate) struct Replacement {
     spelled: (Kind, String),
     /// What its site can be changed to, if that is a name.
     pub menu: Arc<Menu>,
-    is_unticked: bool,
+    /// For a named colour, the names that other files take from its file.
+    pub needed_below: Arc<BTreeSet<String>>,
+    pub is_unticked: bool,
 }
 
 impl Replacement {
@@ -200,6 +202,7 @@ impl Project {
                 patch,
                 spelled,
                 menu,
+                needed_below: Arc::default(),
                 is_unticked: entry.is_some_and(|entry| entry.is_unticked),
             });
         }
@@ -208,6 +211,7 @@ impl Project {
             let document = replacements[0].place.file.document.clone();
             document.fit(replacements.iter_mut().map(|replacement| (replacement.place.index, &mut replacement.patch)));
         }
+        note_names_needed_below(&mut plan.replacements, &self.sources);
         plan.conflicts = self.entries_of(conflicts);
         plan
     }

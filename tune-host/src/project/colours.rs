@@ -1,10 +1,14 @@
 //! What Apply writes for a named colour: another name or a constructor, and the changes to `use` items that go with it.
 
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
 use tune_agent::read::choices::Colour;
 use tune_source::patch::Patch;
-use tune_source::{Palette, Renaming, Site};
+use tune_source::{Document, Palette, Renaming, Site};
 
 use super::Replacement;
+use crate::sources::{SourceFile, Sources};
 use crate::store::ImportChange;
 
 /// The patch that puts a constructor in place of a whole path. `None` if `value` is a name.
@@ -26,9 +30,49 @@ pub(super) fn constructor(site: &Site, palette: &Palette, value: &str) -> Option
 /// The patches of `use` items that some replacements need. They must all be in one file.
 pub(crate) fn import_patches<'a>(replacements: impl IntoIterator<Item = &'a Replacement>) -> Vec<Patch> {
     let colours: Vec<&Replacement> = replacements.into_iter().filter(|it| it.menu.palette.is_some()).collect();
-    let renaming = |it: &&'a Replacement| Renaming { site: it.place.site(), menu: &it.menu, patch: &it.patch };
-    let renamings: Vec<Renaming<'_>> = colours.iter().map(renaming).collect();
-    colours.first().map(|first| first.place.file.document.import_patches(&renamings)).unwrap_or_default()
+    let Some(first) = colours.first() else { return Vec::new() };
+    first
+        .place
+        .file
+        .document
+        .import_patches(&Vec::from_iter(colours.iter().copied().map(renaming)), &first.needed_below)
+}
+
+fn renaming(replacement: &Replacement) -> Renaming<'_> {
+    Renaming { site: replacement.place.site(), menu: &replacement.menu, patch: &replacement.patch }
+}
+
+/// Tells each named colour which names the files below its own will take from that, as through `use super::*`.
+pub(super) fn note_names_needed_below(replacements: &mut [Replacement], sources: &Sources) {
+    let mut by_file: HashMap<Arc<str>, Vec<&Replacement>> = HashMap::new();
+    for colour in replacements.iter().filter(|it| it.menu.palette.is_some()) {
+        by_file.entry(colour.place.file.name.clone()).or_default().push(colour);
+    }
+    let taken_by = |file: &SourceFile| {
+        // A file with nothing to tune keeps no text.
+        if file.document.text.is_empty() {
+            let document = std::fs::read_to_string(&file.real).ok().and_then(|text| Document::rust(text).ok());
+            return document.map(|document| document.names_from_above(&[])).unwrap_or_default();
+        }
+        let ticked = by_file.get(&file.name).into_iter().flatten().copied().filter(|it| !it.is_unticked);
+        file.document.names_from_above(&Vec::from_iter(ticked.map(renaming)))
+    };
+    let needed_below = |file: &SourceFile| -> BTreeSet<String> {
+        // The files of `a.rs` are in `a/`, unless it is a crate's root or a `mod.rs`.
+        let folders = [file.real.with_extension(""), file.real.with_file_name("")];
+        let modules = file.document.module_files();
+        let paths: Vec<_> = folders.iter().flat_map(|folder| modules.iter().map(|name| folder.join(name))).collect();
+        let is_below = |other: &&Arc<SourceFile>| {
+            let module = other.real.with_extension("");
+            other.name.ends_with(".rs") && paths.iter().any(|path| module.starts_with(path))
+        };
+        sources.files().filter(is_below).flat_map(|below| taken_by(below)).collect()
+    };
+    let needed: HashMap<_, _> =
+        by_file.iter().map(|(name, colours)| (name.clone(), Arc::new(needed_below(&colours[0].place.file)))).collect();
+    for replacement in replacements {
+        replacement.needed_below = needed.get(&replacement.place.file.name).cloned().unwrap_or_default();
+    }
 }
 
 impl ImportChange {

@@ -102,7 +102,7 @@ impl Project {
             let outcome = restore();
             let all = literals.into_iter().map(|(_, _, written)| written);
             match outcome {
-                Ok(()) => undone.restored.extend(all.map(|written| (written.target, written.removed))),
+                Ok(()) => undone.restored.extend(all.map(restored)),
                 Err(failure) => {
                     undone.failures.push(failure);
                     left.extend(all);
@@ -113,6 +113,14 @@ impl Project {
         self.commit(&lock, Record { writes: Some(Writes::Amend(left)), ..record })?;
         Ok(Some(undone))
     }
+}
+
+/// The target of a constructor is its last number, but the whole of it is taken back.
+fn restored(Written { mut target, removed, inserted, colour, .. }: Written) -> (Target, String) {
+    if colour.is_some() {
+        target.literal = inserted.into();
+    }
+    (target, removed)
 }
 
 /// Puts back the `use` items of one file. They serve all its named colours, which must go back together or stay.

@@ -22,7 +22,7 @@ fn renamed(text: &str, new: &[&str]) -> String {
         })
         .collect();
     let renamings: Vec<_> = patches.iter().map(|(site, patch)| Renaming { site, menu: &menu, patch }).collect();
-    let imports = document.import_patches(&renamings);
+    let imports = document.import_patches(&renamings, &BTreeSet::new());
     let narrowed: Vec<Patch> = imports.iter().map(|patch| patch.in_changed_lines(text)).collect();
     assert_eq!(patch::apply(text, &narrowed), patch::apply(text, &imports));
     patch::apply(text, patches.iter().map(|(_, patch)| patch).chain(&imports)).unwrap()
@@ -59,6 +59,34 @@ fn a_use_item_keeps_its_layout() {
 }
 
 #[test]
+fn an_inner_scope_needs_only_the_imports_that_it_sees() {
+    for (inner, outer) in [
+        ("mod m { use a::css::RED; fn f() { g(RED) } }", "GOLD"),
+        ("mod m { use a::css::*; fn f() { g(RED) } }", "GOLD"),
+        ("fn f() { use a::css::{BLUE, RED}; g(BLUE, RED) }", "GOLD"),
+        ("mod m { use super::*; fn f() { g(RED) } }", "{GOLD, RED}"),
+        ("mod m { use super::{f, RED}; }", "{GOLD, RED}"),
+        ("mod m { fn f() { g(super::RED) } }", "{GOLD, RED}"),
+    ] {
+        let text = renamed(&format!("use a::css::RED; fn f() {{ g(RED) }} {inner}"), &["GOLD"]);
+        assert_eq!(text, format!("use a::css::{outer}; fn f() {{ g(GOLD) }} {inner}"));
+    }
+}
+
+#[test]
+fn a_file_takes_from_above_what_it_does_not_import() {
+    for (text, expected) in [
+        ("fn f() { g(RED) }", &[][..]),
+        ("use super::*; use a::css::BLUE; fn f() { g(RED, BLUE) }", &["RED"]),
+        ("use crate::{GOLD, g}; fn f() { g(GOLD, super::TEAL) }", &["GOLD", "TEAL"]),
+        ("use a::css::*; fn f() { g(RED) } mod m { use super::*; fn f() { g(BLUE) } }", &[]),
+    ] {
+        let names = Document::rust(text.to_owned()).unwrap().names_from_above(&[]);
+        assert_eq!(Vec::from_iter(NAMES.into_iter().filter(|&name| names.iter().any(|it| it == name))), expected);
+    }
+}
+
+#[test]
 fn each_module_imports_just_the_names_that_it_has() {
     for seed in 0..500 {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -72,8 +100,10 @@ fn each_module_imports_just_the_names_that_it_has() {
                 1 => format!("use a::{{ /* a */ css::{{{},}}, b::c }};", names.join(" /* b */ ,\n")),
                 _ => names.iter().map(|name| format!("use a::css::{name};\n")).collect(),
             };
-            text += &format!("mod m {{\n{imports}\nfn f() {{ g({}) }}\n}}\n", used.join(", "));
+            text += &format!("mod m {{\n{imports}\nfn f() {{ g({}) }}\n", used.join(", "));
         }
+        // The second module is inside the first, or beside it.
+        let text = if random.bool() { text + "}}" } else { text.replace("}\nmod m", "}}\nmod m") + "}" };
         let after = renamed(&text, &new);
         syn::parse_file(&after).unwrap_or_else(|error| panic!("seed {seed}: {error}\n{after}"));
         for (imports, code) in after.split("mod m").filter_map(|module| module.split_once("fn f")) {
