@@ -118,7 +118,7 @@ impl Project {
 /// The target of a constructor is its last number, but the whole of it is taken back.
 fn restored(Written { mut target, removed, inserted, colour, .. }: Written) -> (Target, String) {
     if colour.is_some() {
-        target.literal = inserted.into();
+        target.literal = inserted;
     }
     (target, removed)
 }
