@@ -6,6 +6,7 @@
 extern crate proc_macro;
 
 mod assertion;
+mod code;
 mod inlining;
 mod instructions;
 mod patcher;

@@ -8,9 +8,10 @@ use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
+use crate::code::{again, call, method, take_path, wrapped};
 use crate::instructions::{Action, Instructions, Menu, Need, Role, Wrapping};
 use crate::tokens::{at, braced, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
-use crate::{assertion, inlining, paths};
+use crate::{assertion, inlining};
 
 /// What is being written.
 #[derive(Clone, Copy, PartialEq)]
@@ -296,36 +297,4 @@ impl Patcher<'_> {
         // With the user's span, these braces would be warned of.
         vec![Group::new(Delimiter::Brace, call.concat().into_iter().collect()).into()]
     }
-}
-
-/// Takes the start of the path that ends with `name` off `output`, and gives the whole.
-fn take_path(output: &mut Vec<TokenTree>, name: TokenTree) -> Vec<TokenTree> {
-    output.push(name);
-    output.split_off(output.len() - paths::last_path(output).len())
-}
-
-fn wrapped(read: Vec<TokenTree>, wrapping: Wrapping, span: Span) -> Vec<TokenTree> {
-    match wrapping {
-        Wrapping::None => read,
-        Wrapping::Braces => vec![braced(read, span)],
-        Wrapping::Exact => vec![braced(call("__tune :: Exactly", read, span), span)],
-    }
-}
-
-/// `let name = __tune::again(&name, value);`
-fn again(name: &TokenTree, value: &[TokenTree]) -> Vec<TokenTree> {
-    let span = name.span();
-    let arguments = [&written("&", span), std::slice::from_ref(name), &written(",", span), value].concat();
-    let head = [written("let", span), vec![name.clone()], written("=", span)].concat();
-    [head, call("__tune :: again", arguments, span), written(";", span)].concat()
-}
-
-/// `function(arguments)`
-fn call(function: &str, arguments: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
-    [written(function, span), vec![parenthesised(arguments, span)]].concat()
-}
-
-/// `.name(arguments)`
-fn method(name: &str, arguments: impl IntoIterator<Item = TokenTree>, span: Span) -> Vec<TokenTree> {
-    [written(&format!(". {name}"), span), vec![parenthesised(arguments, span)]].concat()
 }

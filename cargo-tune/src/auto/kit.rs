@@ -21,6 +21,7 @@ const SHIM: Source =
 const PATCH: Source = &[
     ("lib.rs", include_str!("../../kit/patch/lib.rs")),
     ("assertion.rs", include_str!("../../kit/patch/assertion.rs")),
+    ("code.rs", include_str!("../../kit/patch/code.rs")),
     ("inlining.rs", include_str!("../../kit/patch/inlining.rs")),
     ("instructions.rs", include_str!("../../kit/patch/instructions.rs")),
     ("patcher.rs", include_str!("../../kit/patch/patcher.rs")),

@@ -103,7 +103,8 @@ fn named_colours_take_names_and_colours_and_apply_keeps_the_imports_right() {
         .replace("Center, 3.0", "End, 4.0");
     assert_eq!(project.source(), applied);
     // The program that runs keeps what was written, and its other values stay live.
-    eventually(|| game.api().values().iter().filter(|value| value["state"] != "source").count(), 0);
+    let is_written = |value: &&Value| value["state"] == "source" && value["source"].to_string().contains('#');
+    eventually(|| game.api().values().iter().filter(is_written).count(), 2);
     set(&mut game, &[("size[1]", "5")], &tuned.replace("4.0)", "5.0)"));
     set(&mut game, &[("size[1]", "4")], tuned);
     drop(game);
@@ -276,6 +277,8 @@ pub fn show(_: &str) -> String {
 fn wrapped_names_need_no_derive() {
     let project = painted(WRAPPED, &Project::runtime(""));
     let mut game = project.start();
+    let names = ["ink", "PAPER", "align", "ease"];
+    eventually(|| game.api().values().iter().filter(|it| names.iter().any(|name| it["name"] == *name)).count(), 4);
     assert_eq!(game.value("align")["choices"], json!(["Start", "Center", "End"]));
     let edits = [("ink", "#003300"), ("PAPER", "NONE"), ("align", "End"), ("ease", "Linear")];
     let tuned = "[0.0, 0.2, 0.0, 1.0] [0.0, 0.0, 0.0, 0.0] End Linear";
