@@ -81,6 +81,7 @@ fn another_argument_may_be_replaced() {
             follows(&before, &before.replace("RED", other));
         }
     }
+    refuses("fn f() { let (a, b) = (tune!(«1.0f32»), tune!(1.0)); }", "fn f() { let (a, b) = (tune!(1.0), tune!(1.0f32)); }");
     refuses("fn f() { draw(tune!(«1.0»), RED); }", "fn f() { fill(tune!(«1.0»), GOLD); }");
     refuses("fn f() { draw(tune!(«1.0»), RED); draw(tune!(1.0), BLUE); }", "fn f() { draw(tune!(1.0), GOLD); }");
 }

@@ -245,6 +245,10 @@ impl Reader<'_> {
             return self.tree.value(number, self.hash(index).number(1), site.span.start, false);
         }
         let hash = Hash::of(site.literal.as_ref().map_or(self.tokens.text(index), |literal| &literal.value));
+        // A suffix is a type like any other, and may be all that tells `(0_u64, 0)` apart.
+        if let Some(suffix) = site.literal.as_ref().ok().filter(|it| it.kind.is_number()).and_then(|it| it.suffix) {
+            self.tree.trimming(Hash::of(suffix.name()));
+        }
         let is_masked = self.roles[index] == Role::Masked || site.position == Position::Constant;
         self.tree.value(number, hash.number(1), site.span.start, is_masked);
     }
