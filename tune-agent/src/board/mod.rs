@@ -125,7 +125,8 @@ pub fn drop_replaced() {
 /// Lands what is waiting. With nothing waiting it costs one load.
 #[inline]
 pub fn frame() -> Option<Box<Landed>> {
-    if FRAMES.load(Acquire) == IDLE { None } else { land_staged() }
+    // A child that was forked while a file's value is being replaced could never read it.
+    if FRAMES.load(Acquire) == IDLE { None } else { forks::hold_off(land_staged) }
 }
 
 #[cold]

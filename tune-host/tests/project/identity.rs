@@ -81,7 +81,6 @@ fn another_argument_may_be_replaced() {
             follows(&before, &before.replace("RED", other));
         }
     }
-    refuses("fn f() { let (a, b) = (tune!(«1.0f32»), tune!(1.0)); }", "fn f() { let (a, b) = (tune!(1.0), tune!(1.0f32)); }");
     refuses("fn f() { draw(tune!(«1.0»), RED); }", "fn f() { fill(tune!(«1.0»), GOLD); }");
     refuses("fn f() { draw(tune!(«1.0»), RED); draw(tune!(1.0), BLUE); }", "fn f() { draw(tune!(1.0), GOLD); }");
 }
@@ -442,4 +441,11 @@ fn unclosed_brackets_and_quotes_elsewhere_do_no_harm() {
     for broken in ["    if x {\n", "    call(a,\n", "    }\n", "    let s = \"open;\n", "    let c = [1, 2);\n"] {
         follows(&format!("fn f() {{\n}}\n{last}"), &format!("fn f() {{\n{broken}}}\n{last}"));
     }
+}
+
+#[test]
+fn equal_numbers_that_trade_their_suffixes_are_in_doubt() {
+    let sandbox = tuned("fn f() { let (a, b) = (tune!(«1.0f32»), tune!(1.0)); }", &[]);
+    sandbox.write("src/a.rs", "fn f() { let (a, b) = (tune!(1.0), tune!(1.0f32)); }");
+    assert_eq!(sandbox.apply().conflicts.len(), 1);
 }
