@@ -22,7 +22,8 @@ pub fn cli() -> &'static Path {
             return built.into();
         }
         let mut build = outside_tests("cargo");
-        build.args(["build", "--quiet", "--package=cargo-tune"]).current_dir(checkout());
+        // With an example, cargo picks the features of `cargo test --workspace`, and finds the dependencies built.
+        build.args(["build", "--quiet", "--workspace", "--bin=cargo-tune", "--example=shim"]).current_dir(checkout());
         Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);
         workspace_target().join("debug/cargo-tune").with_extension(env::consts::EXE_EXTENSION)
     })

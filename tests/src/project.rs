@@ -53,8 +53,7 @@ impl Project {
             }
         };
         let project = Self { name, folder };
-        project.depend_on(&Self::runtime(""));
-        project.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
+        project.add_runtime();
         project.write("src/main.rs", MAIN);
         project.write(GAME, game);
         project
@@ -83,6 +82,22 @@ impl Project {
     pub fn depend_on(&self, dependencies: &str) {
         let settings = "[workspace]\n[profile.dev]\ndebug = false\nincremental = false\n";
         self.write("Cargo.toml", format!("{settings}{}", manifest(&self.name, dependencies)));
+    }
+
+    /// Makes the runtime the only dependency, with the checkout's lock file. Other versions would be compiled anew.
+    pub fn add_runtime(&self) {
+        self.depend_on(&Self::runtime(""));
+        self.write("Cargo.lock", fs::read(checkout().join("Cargo.lock")).unwrap());
+    }
+
+    /// Has release builds optimise only the workspace and `tune-runtime`.
+    ///
+    /// The host and the other crates behind the runtime take minutes to optimise, and a build that is not live
+    /// links none of them.
+    pub fn optimise_only_what_ships(&self) {
+        // In a manifest, cargo would warn of a package that the project lacks.
+        let settings = "[profile.release.package]\n'*'.opt-level = 0\ntune-runtime.opt-level = 3\n";
+        self.write("../.cargo/config.toml", settings);
     }
 
     /// Writes a library that uses the runtime, and returns the manifest line to depend on it as `alias`.
@@ -182,7 +197,7 @@ impl Project {
         shared_target().join("debug").join(&self.name).with_extension(env::consts::EXE_EXTENSION)
     }
 
-    /// Makes a release build, and returns the executable.
+    /// Makes a release build, and returns the executable. Most tests want [`Self::optimise_only_what_ships`] first.
     #[track_caller]
     pub fn build_release(&self) -> PathBuf {
         self.cargo(&["build", "--quiet", "--release"]).exits(0);

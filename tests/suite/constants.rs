@@ -72,6 +72,7 @@ fn constants_of_any_type_are_live_and_mean_the_same_in_release() {
 
     project.tune(&["apply"]).exits(0);
     assert_mentions(&project.source(), &["const MODE: Mode = Mode::Hard;", "tune!(Mode::Easy)", "= 0xFF;"]);
+    project.optimise_only_what_ships();
     assert_eq!(project.launch(&project.build_release()).first, tuned);
 }
 
@@ -163,6 +164,7 @@ fn a_game_can_list_set_reset_and_apply_by_name() {
     assert_eq!(game.ask("apply"), "7 Ok(1)");
     assert_mentions(&project.source(), &["tune!(7.0, range"]);
 
+    project.optimise_only_what_ships();
     let mut shipped = project.launch(&project.build_release());
     assert_eq!(shipped.first, "7 ");
     assert_mentions(&shipped.ask("set speed 1"), &["7 Err", "not live"]);

@@ -10,6 +10,7 @@ use crate::SPEED_AND_LIVES;
 fn a_release_build_holds_nothing_of_tune() {
     let project = Project::showing(SPEED_AND_LIVES);
     project.tune(&["set", "speed", "9"]).exits(0);
+    project.optimise_only_what_ships();
     let executable = project.build_release();
     let game = Game::start(project.command(&executable).env("TUNE", "on"));
     assert_eq!(game.first, "4 3");
@@ -43,6 +44,7 @@ fn a_release_build_has_the_machine_code_of_bare_literals() {
     let wrapped =
         ["tune!(9.75, range = 0.0..=50.0)", "tune!(1.0 / 60.0)", "tune!(0x5A)", "tune!(true)", "tune!(\" metres\")"];
     let project = Project::new(&source(wrapped, "tune_runtime::frame(); tune_runtime::plot!(\"height\", height);"));
+    project.optimise_only_what_ships();
     let with_tune = assembly(&project);
     assert!(with_tune.contains(" metres"));
 

@@ -33,8 +33,7 @@ pub fn submit(info: &Info) -> String { unsafe { format!("{} {} {}", *info.priori
 
 const AS_WRITTEN: &str = "0.75 3 0.5 8 true 3 [8, 16]";
 
-fn project() -> Project {
-    let project = Project::plain(BORROWED);
+fn with_queue(project: Project) -> Project {
     project.write("src/game/queue.rs", QUEUE);
     project
 }
@@ -49,7 +48,7 @@ fn follows_edits(mut game: Game) {
 
 #[test]
 fn a_borrowed_constant_outlives_its_use_and_a_table_is_built_once() {
-    let project = project();
+    let project = with_queue(Project::plain(BORROWED));
     follows_edits(run(&project, &["--auto"]));
     assert_mentions(&project.tune(&["list", "--left"]).exits(0).stdout, &["LISTED: it is used behind a reference"]);
     assert_eq!(run(&project, &["--auto", "--release"]).first, "0 4 0.5 8 true 4 [2, 4]");
@@ -57,7 +56,8 @@ fn a_borrowed_constant_outlives_its_use_and_a_table_is_built_once() {
 
 #[test]
 fn wrap_keeps_them_too_and_checks_the_code_of_a_release() {
-    let project = project();
+    let project = with_queue(Project::new(BORROWED));
+    project.optimise_only_what_ships();
     let source = format!(
         "{BORROWED}const SHIPPED: usize = 2;\nmacro_rules! zeros {{ ($count:expr) => {{ [0u8; $count] }} }}\n\
          #[cfg(not(debug_assertions))]\nfn shipped() -> usize {{ zeros!(SHIPPED).len() }}\n"
@@ -191,9 +191,11 @@ fn an_unedited_constant_is_the_compilers_own_value() {
         project.tune(&["reset"]).exits(0);
     };
     follows(run(&project, &["--auto"]));
+    project.add_runtime();
     project.tune(&["wrap"]).exits(0);
     assert_mentions(&project.source(), &["tunable(kept)]\nconst NEARLY"]);
     follows(project.start());
+    project.optimise_only_what_ships();
     assert_eq!(project.launch(&project.build_release()).first, ordinary);
 }
 
