@@ -9,7 +9,15 @@ import { eventually } from "./eventually.js";
 
 const workspace = resolve(import.meta.dirname, "../../../..");
 const runtime = join(workspace, "tune-runtime");
-const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, "target"), "panel");
+// The end-to-end tests build there too, so the runtime is compiled once for both.
+const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, "target"), "projects");
+const cli = join(dirname(target), "debug/cargo-tune");
+
+/** Builds `cargo tune` with the features of `cargo test --workspace`, whose dependencies it shares. */
+export function buildCli() {
+  const words = ["build", "--quiet", "--workspace", "--bin=cargo-tune", "--example=shim"];
+  execFileSync("cargo", words, { cwd: workspace, stdio: "inherit" });
+}
 
 export const SERDE = 'serde = { version = "1", features = ["derive"] }';
 
@@ -90,15 +98,14 @@ export class Project {
   }
 }
 
-/** A project that `cargo tune build --auto` builds, in the end-to-end tests' target folder. */
+/** A project that `cargo tune build --auto` builds. */
 export class AutoProject extends Project {
   build() {
-    const shared = join(dirname(target), "projects");
-    const tune = ["run", "--quiet", "--package=cargo-tune", "--", "build", "--auto", "--quiet"];
-    const where = ["--manifest-path", join(this.folder, "Cargo.toml"), "--target-dir", shared];
-    execFileSync("cargo", [...tune, ...where], { cwd: workspace, stdio: "inherit" });
-    this.target = shared;
-    this.executable = join(shared, "tune/auto/debug", this.name);
+    buildCli();
+    const where = ["--manifest-path", join(this.folder, "Cargo.toml"), "--target-dir", target];
+    const options = { cwd: workspace, stdio: "inherit" };
+    execFileSync(cli, ["build", "--auto", "--quiet", ...where], options);
+    this.executable = join(target, "tune/auto/debug", this.name);
     for (const list of [".tune/auto.json", ".tune/covered.json", ".tune/menus.json"])
       this.files[list] = this.read(list);
   }
@@ -108,29 +115,26 @@ export class AutoProject extends Project {
 export class ServedProject extends Project {
   build() {
     super.build();
-    const options = { cwd: workspace, stdio: "inherit" };
-    execFileSync("cargo", ["build", "--quiet", "--package=cargo-tune"], options);
+    buildCli();
   }
 
   get server() {
-    return [join(dirname(target), "debug/cargo-tune"), "serve"];
+    return [cli, "serve"];
   }
 }
 
 /** A project that `cargo tune run --auto` builds and starts. */
 export class RunProject extends Project {
   build() {
-    const options = { cwd: workspace, stdio: "inherit" };
-    execFileSync("cargo", ["build", "--quiet", "--package=cargo-tune"], options);
-    this.target = join(dirname(target), "projects");
+    buildCli();
     this.files["Cargo.toml"] = this.files["Cargo.toml"].replace(/tune-runtime = .*/, "");
     this.restore();
     const build = ["build", "--auto", "--quiet", "--target-dir", this.target];
-    execFileSync(this.server[0], build, { ...options, cwd: this.folder });
+    execFileSync(this.server[0], build, { cwd: this.folder, stdio: "inherit" });
   }
 
   get server() {
-    return [join(dirname(target), "debug/cargo-tune"), "run", "--auto"];
+    return [cli, "run", "--auto"];
   }
 }
 

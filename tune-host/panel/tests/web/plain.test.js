@@ -64,7 +64,10 @@ scenario("an edit that needs a build waits until the page has that build", async
 
 scenario("a release module holds nothing of tune", async ({ project }) => {
   project.write("src/lib.rs", LIB.replace("= 3", "= tune_runtime::tune!(3)"));
-  const module = fs.readFileSync(project.compile("--release", "--features=tune-runtime"), "latin1");
+  // The scanner is slow to optimise, and none of it may be linked.
+  const quick = "--config=profile.release.package.tune-source.opt-level=0";
+  const built = project.compile("--release", "--features=tune-runtime", quick);
+  const module = fs.readFileSync(built, "latin1");
   assert.match(module, /moons=/);
   assert.doesNotMatch(module, /__tune|tune_agent|tune_runtime|tune-link/);
 });

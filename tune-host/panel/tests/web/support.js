@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { eventually } from "../support/eventually.js";
-import { Project } from "../support/project.js";
+import { buildCli, Project } from "../support/project.js";
 
 const WASM = "wasm32-unknown-unknown";
 const workspace = resolve(import.meta.dirname, "../../../..");
@@ -37,8 +37,7 @@ export class WebProject extends Project {
   #targets = dirname(this.target);
 
   build() {
-    const options = { cwd: workspace, stdio: "inherit" };
-    execFileSync("cargo", ["build", "--quiet", "--package=cargo-tune"], options);
+    buildCli();
     if (this.files["src/lib.rs"]) this.files["Cargo.toml"] += '\n[lib]\ncrate-type = ["cdylib"]\n';
     this.restore();
   }
