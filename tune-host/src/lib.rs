@@ -16,6 +16,7 @@ mod git;
 mod host;
 mod http;
 mod hub;
+mod keys;
 mod link;
 mod listing;
 #[cfg(feature = "commands")]

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender};
 
 use tune_agent::message::{Call, Down, Hello, Reply, Up};
 use tune_agent::{Stream, threads, wire};
@@ -13,7 +14,7 @@ use crate::hub::Hub;
 use crate::link::Link;
 use crate::session::format_of;
 use crate::store::Loaded;
-use crate::{Error, supervisors, table, whereabouts};
+use crate::{Error, keys, supervisors, table, whereabouts};
 
 /// The name of every program in a web page, and the key of the offer to reload them.
 pub const PAGES: &str = "browser";
@@ -60,6 +61,7 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
 
     let program = link.clone();
     let mut files = FileWatch::new(move |file| program.send(Down::Reread { file }));
+    let mut keys = None;
     while let Ok(message) = wire::receive(&mut reader) {
         match message {
             Up::Answer { number, refusal } => link.take_answer(number, refusal),
@@ -67,6 +69,11 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
             Up::File { ref report, .. } if link.is_page && !supplier.supplies(Path::new(&report.real)) => {}
             Up::Call { number, .. } if link.is_page => {
                 link.send(Down::Reply { number, reply: Reply::Refused { reason: "a page may not ask that".into() } });
+            }
+            Up::Key { .. } if link.is_page => {}
+            // They must keep their order, and may need an answer from the program.
+            Up::Key { key } => {
+                let _ = keys.get_or_insert_with(|| take_keys(hub, link.clone())).try_send(key);
             }
             // A call can take long, and may itself need an answer from the program.
             Up::Call { number, call } => {
@@ -94,6 +101,14 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
     link.close();
     hub.with_session(|session| session.leave(&link));
     hub.remove_link(&link);
+}
+
+/// Its thread ends with the sender. Keys that come faster than they are carried out are dropped.
+fn take_keys(hub: &'static Hub, link: Arc<Link>) -> SyncSender<String> {
+    let (sender, receiver) = mpsc::sync_channel::<String>(16);
+    let work = move || receiver.iter().filter_map(|key| keys::press(hub, &key)).for_each(|said| link.say(&said));
+    let _ = threads::spawn("tune-keys", work);
+    sender
 }
 
 /// A program on a machine that lacks the source cannot tell, and is believed if it was sent here.

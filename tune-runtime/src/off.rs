@@ -32,7 +32,13 @@ pub mod expansion {
 
     /// `--auto` then uses an agent of its own.
     #[inline(always)]
-    pub fn auto_common_5<Program>(_: Program) -> Option<*const ()> {
+    pub fn auto_common_6<Program>(_: Program) -> Option<*const ()> {
+        None
+    }
+
+    /// There is no agent for `tune-bevy` to call.
+    #[inline(always)]
+    pub fn for_plugin() -> Option<&'static dyn std::any::Any> {
         None
     }
 

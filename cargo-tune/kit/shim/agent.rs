@@ -44,7 +44,7 @@ macro_rules! agent {
                 let program =
                     ($root, $command, $compiled_in, ::core::cfg!(all($starts_if, not(target_family = "wasm"))));
                 #[cfg(__tune_hosted)]
-                if let ::core::option::Option::Some(common) = __tune_host::__private::auto_common_5(program) {
+                if let ::core::option::Option::Some(common) = __tune_host::__private::auto_common_6(program) {
                     // SAFETY: it is the runtime's.
                     return unsafe { $crate::hand_over(common, true) };
                 }

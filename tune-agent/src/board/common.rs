@@ -20,6 +20,7 @@ pub static COMMON: Common = Common {
     wake: crate::link::calls::wake,
     own_tracks: super::tracking::own_tracks,
     evaluated: || EVALUATED.get(),
+    for_plugin: &crate::link::plugin::FUNCTIONS,
 };
 
 thread_local!(static EVALUATED: Cell<Option<&'static Home>> = const { Cell::new(None) });

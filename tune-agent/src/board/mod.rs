@@ -10,8 +10,8 @@ pub mod tracking;
 mod uses;
 
 use std::collections::{HashMap, HashSet};
-use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
 pub(crate) use common::COMMON;
@@ -30,9 +30,13 @@ const UNFRAMED: u8 = 0;
 const IDLE: u8 = 1;
 const WAITING: u8 = 2;
 static FRAMES: AtomicU8 = AtomicU8::new(UNFRAMED);
+/// How many batches have come, and how many of them have landed.
+static SUBMITTED: AtomicU32 = AtomicU32::new(0);
+static LANDED: AtomicU32 = AtomicU32::new(0);
 
-static BOARD: LazyLock<Mutex<Board>> =
-    LazyLock::new(|| Mutex::new(Board { sites: Sites::new(), staged: HashMap::new(), reloads: Reloads::default() }));
+static BOARD: LazyLock<Mutex<Board>> = LazyLock::new(|| {
+    Mutex::new(Board { sites: Sites::new(), staged: HashMap::new(), reloads: Reloads::default(), unreported: None })
+});
 
 /// What landed at one `frame()`.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +51,8 @@ pub(crate) struct Board {
     pub sites: Sites,
     staged: HashMap<u64, Setting>,
     reloads: Reloads,
+    /// The names of the values that a plugin has landed since the last `frame()`, if it has changed any.
+    unreported: Option<HashSet<String>>,
 }
 
 /// No read takes this lock, and it is never held over I/O or the program's own code.
@@ -87,12 +93,21 @@ impl Board {
             self.staged.insert(setting.key, setting);
         }
         self.reloads.stage(reloads);
+        SUBMITTED.fetch_add(1, Release);
         if FRAMES.load(Acquire) == UNFRAMED {
-            self.land_values();
-            self.reloads.land();
+            self.land();
+            self.unreported = None;
         } else {
             FRAMES.store(WAITING, Release);
         }
+    }
+
+    fn land(&mut self) {
+        if let Some(names) = self.land_values() {
+            self.unreported.get_or_insert_default().extend(names);
+        }
+        self.reloads.land();
+        LANDED.store(SUBMITTED.load(Acquire), Release);
     }
 
     /// Gives the names of the values that changed.
@@ -129,14 +144,27 @@ pub fn frame() -> Option<Box<Landed>> {
     if FRAMES.load(Acquire) == IDLE { None } else { forks::hold_off(land_staged) }
 }
 
+/// Lands what is waiting, and leaves the report of it to the program's own [`frame`]. Gives the count of batches so far.
+pub(crate) fn land_for_plugin() -> u32 {
+    if FRAMES.load(Acquire) == UNFRAMED || SUBMITTED.load(Acquire) != LANDED.load(Acquire) {
+        forks::hold_off(|| {
+            if let Some(mut board) = board_unless_forked() {
+                FRAMES.store(WAITING, Release);
+                board.land();
+            }
+        });
+    }
+    LANDED.load(Acquire)
+}
+
 #[cold]
 fn land_staged() -> Option<Box<Landed>> {
     forks::explain_in_child();
     let board = board_unless_forked();
     FRAMES.store(IDLE, Release);
     let mut board = board?;
-    let changed = board.land_values();
-    board.reloads.land();
+    board.land();
+    let changed = board.unreported.take();
     let (files, names_in_files) = board.reloads.take_landed();
     if changed.is_none() && files.is_empty() {
         return None;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 use super::{COMMON, board_unless_forked, pulse};
-use crate::read::Slot;
+use crate::read::{Description, Slot};
 
 /// Says whether a file has changed since it was read.
 type FileCheck = Arc<dyn Fn() -> bool + Send + Sync>;
@@ -45,6 +45,15 @@ impl Reads {
         self.is_mixed
             || self.slots.iter().any(|(slot, bits)| slot.cells.value() != *bits)
             || self.files.values().any(|check| check())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.slots.is_empty() && self.files.is_empty()
+    }
+
+    /// Those of its values, in the order in which the program first read them.
+    pub(crate) fn keys(&self) -> Vec<u64> {
+        self.slots.iter().filter_map(|(slot, _)| Some(Description::parse(slot.description)?.key)).collect()
     }
 }
 

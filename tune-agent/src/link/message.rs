@@ -30,6 +30,10 @@ fields! {
         10 Reads { reads: Reads },
         /// In place of the greeting, from a `cargo tune run` that offers to restart its program.
         11 Supervise,
+        /// From the plugin of a game engine, whenever this changes.
+        12 Game { game: Game },
+        /// One of the plugin's keys was pressed in the game's window.
+        13 Key { key: String },
         /// Asks for every version of a file that is embedded in the program. `held` is the digest of
         /// the one that it has from a host.
         20 Embedded { name: String, held: Option<String> },
@@ -52,6 +56,8 @@ fields! {
         8 Reply { number: u32, reply: Reply },
         /// Newer copies of this library have been loaded. It is to keep its values, and look for no host again.
         9 Retire,
+        /// For the plugin of a game engine.
+        10 Order { name: String, number: f64 },
         20 Supply { supply: Supply },
     }
 
@@ -243,6 +249,28 @@ fields! {
         tokens: Vec<(String, String)>,
         /// What it was rendered as, the latest first.
         lines: Vec<String>,
+    }
+
+    /// What the plugin of a game engine has in its hands.
+    struct Game {
+        is_paused: bool,
+        speed: f64,
+        set_ups: Vec<SetUp>,
+    }
+
+    /// A system that has built something from live values.
+    struct SetUp {
+        number: u32,
+        schedule: String,
+        /// Empty if the engine keeps no names.
+        name: String,
+        /// Those of some values that it read.
+        keys: Vec<u64>,
+        is_on: bool,
+        /// How its last run fell short, if it did.
+        note: String,
+        /// Whether that has cost the user something.
+        is_problem: bool,
     }
 
     enum Question {

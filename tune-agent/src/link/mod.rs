@@ -8,6 +8,7 @@ pub(crate) mod extension;
 mod latest_host;
 pub mod message;
 pub mod plot;
+pub mod plugin;
 mod receiver;
 mod search;
 mod sender;

@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 
 /// Changes with any message. An agent and a host talk only if theirs are the same.
-pub const PROTOCOL: &str = "tune-link/5";
+pub const PROTOCOL: &str = "tune-link/6";
 /// Room for the largest data file, and for its edits.
 pub const MAX_MESSAGE_BYTES: usize = 256 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 //! All that runs when a program reads a value. None of it locks, waits or calls an allocator.
 //!
 //! The agent and the shim of `--auto` both compile this folder, so it uses only `core`. Each gives it a function
-//! `crate::common`. A change to a layout here needs a new number in the runtime's `auto_common_5`.
+//! `crate::common`. A change to a layout here needs a new number in the runtime's `auto_common_6`.
 
 #![expect(unsafe_code)]
 
@@ -19,6 +19,7 @@ mod uses;
 mod value;
 mod versions;
 
+use core::any::Any;
 use core::sync::atomic::{AtomicBool, Ordering::SeqCst};
 /// The test of the protocol gives it loom's in their place.
 use core::sync::atomic::{AtomicU32, AtomicU64};
@@ -55,6 +56,8 @@ pub struct Common {
     pub(crate) own_tracks: fn() -> u64,
     /// The constant whose initialiser this thread is running for the first time.
     pub(crate) evaluated: fn() -> Option<&'static Home>,
+    /// The functions of `link/plugin.rs`.
+    pub(crate) for_plugin: &'static (dyn Any + Sync),
 }
 
 impl Common {
@@ -62,4 +65,9 @@ impl Common {
     fn tracks(&self) -> u64 {
         if self.clock.tracks.load(SeqCst) == 0 { 0 } else { (self.own_tracks)() }
     }
+}
+
+/// What the plugin of a game engine calls, if there is an agent.
+pub fn for_plugin() -> Option<&'static dyn Any> {
+    Some(crate::common()?.for_plugin)
 }

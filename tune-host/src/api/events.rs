@@ -36,6 +36,28 @@ pub struct Status<'a> {
     pub problems: Vec<String>,
     /// `None` if no program can be restarted.
     pub restart: Option<Restart<'a>>,
+    /// One for each program that has Bevy's plugin.
+    pub games: Vec<Game<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Game<'a> {
+    pub program: &'a str,
+    pub process: u32,
+    pub paused: bool,
+    pub speed: f64,
+    pub set_ups: Vec<SetUp<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct SetUp<'a> {
+    pub number: u32,
+    pub name: String,
+    pub schedule: &'a str,
+    pub on: bool,
+    pub note: &'a str,
+    pub problem: bool,
 }
 
 #[derive(Serialize)]

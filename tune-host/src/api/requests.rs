@@ -72,6 +72,21 @@ pub struct Restart {
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Game {
+    pub order: Label,
+    pub number: Option<f64>,
+    pub process: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Select {
+    pub id: Label,
+    pub step: Label,
+}
+
+#[derive(Deserialize)]
 pub struct Nothing {}
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! The calls that have one answer.
 
-use std::time::Duration;
+use std::ops::RangeInclusive;
 
 use tune_source::Id;
 
@@ -8,6 +8,7 @@ use super::reply::Reply;
 use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
+use crate::keys::{self, Selected};
 use crate::listing::Listing;
 use crate::project::Selection;
 use crate::restarting::{self, Failure};
@@ -15,8 +16,8 @@ use crate::session::Session;
 use crate::store::Notation;
 use crate::{Error, Project};
 
-/// How long the programs are listened to, to learn what they read anyway. It is several frames of a slow game.
-const BEFORE_A_CAPTURE: Duration = Duration::from_millis(400);
+/// Those that a game's time may run at.
+const SPEEDS: RangeInclusive<f64> = 0.01..=10.0;
 const MAX_WATCHED: usize = 4096;
 
 pub fn no_such_call() -> Reply {
@@ -51,8 +52,10 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/reset" => reset(hub, parse(body)?)?,
         "/api/undo" => step(hub, parse(body)?, Project::step_back)?,
         "/api/redo" => step(hub, parse(body)?, Project::step_forward)?,
-        "/api/compare" => compare(hub, parse(body)?),
-        "/api/capture" => capture(hub, parse(body)?),
+        "/api/compare" => switch(hub, parse(body)?, keys::compare),
+        "/api/capture" => switch(hub, parse(body)?, keys::capture),
+        "/api/game" => give_order(hub, parse(body)?)?,
+        "/api/select" => select(hub, parse(body)?)?,
         "/api/bypass" => bypass(hub, parse(body)?)?,
         "/api/pins" => pin(hub, parse(body)?)?,
         "/api/notations" => remember_notation(hub, parse(body)?)?,
@@ -194,23 +197,32 @@ fn step(hub: &Hub, _: requests::Nothing, direction: fn(&mut Project) -> Result<(
     Ok(done())
 }
 
-fn compare(hub: &Hub, body: requests::Switch) -> Reply {
-    hub.with_session(|session| session.inspection.compare(body.on, &session.project));
-    // The session's thread ends a comparison that is not renewed.
-    hub.wake();
+fn switch(hub: &Hub, body: requests::Switch, switch: fn(&Hub, bool)) -> Reply {
+    switch(hub, body.on);
     done()
 }
 
-fn capture(hub: &Hub, body: requests::Switch) -> Reply {
-    if body.on {
-        hub.with_session(Session::prepare_capture);
-        hub.wait_for_programs();
-        std::thread::sleep(BEFORE_A_CAPTURE);
-    }
-    // What was read up to now belongs to the time before the switch.
-    hub.wait_for_programs();
-    hub.with_session(if body.on { Session::start_capture } else { Session::stop_capture });
-    done()
+fn give_order(hub: &Hub, body: requests::Game) -> Result<Reply, Reply> {
+    let number = match (&*body.order.0, body.number) {
+        ("pause" | "resume" | "step" | "afresh", None) => 0.0,
+        ("speed", Some(speed)) if SPEEDS.contains(&speed) => speed,
+        ("on" | "off", Some(number)) => number,
+        _ => {
+            let orders = "`pause`, `resume`, `step` or `afresh`, or with a `number` `on`, `off` or `speed`";
+            return Err(Reply::error(400, format!("the order must be {orders}, which is in {SPEEDS:?}")));
+        }
+    };
+    let has_game = hub.with_session(|session| session.give_order(body.process, &body.order.0, number));
+    if has_game { Ok(done()) } else { Err(Reply::error(409, "no such program has Bevy's plugin")) }
+}
+
+fn select(hub: &Hub, body: requests::Select) -> Result<Reply, Error> {
+    let id = requests::parse_id(&body.id.0)?;
+    hub.with_session(|session| {
+        check_known(session, [&id])?;
+        session.inspection.selected = Some(Selected { id, step: body.step.0 });
+        Ok(done())
+    })
 }
 
 fn watch_reads(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {

@@ -7,6 +7,7 @@ use tune_source::Id;
 
 use super::capture::Capture;
 use crate::Project;
+use crate::keys::Selected;
 use crate::store::micros;
 
 /// A comparison lasts while a key is held, and the tab that holds it may be gone.
@@ -24,6 +25,8 @@ pub struct Inspection {
     pub(super) editing: Option<(Id, u64)>,
     /// Counts the changes to files, which a code view follows.
     pub(super) saves: u64,
+    /// What the keys in a game's window step.
+    pub selected: Option<Selected>,
     /// The values that must be published again.
     changed: HashSet<Id>,
     has_new_status: bool,
@@ -32,6 +35,10 @@ pub struct Inspection {
 impl Inspection {
     pub fn is_comparing(&self) -> bool {
         self.comparing_until.is_some()
+    }
+
+    pub fn is_capturing(&self) -> bool {
+        self.capture.is_on()
     }
 
     pub fn is_bypassed(&self, id: Id) -> bool {

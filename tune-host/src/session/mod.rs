@@ -4,6 +4,7 @@ mod bindings;
 mod capture;
 mod data;
 mod feed;
+mod games;
 mod inspection;
 mod launch;
 mod launches;

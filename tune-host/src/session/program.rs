@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use tune_agent::message::{
-    FileFormat, FileReport, Hello, NewSite, Origin, Reading, Reads, Rendering, TextSource, Trace,
+    FileFormat, FileReport, Game, Hello, NewSite, Origin, Reading, Reads, Rendering, TextSource, Trace,
 };
 use tune_agent::read::Description;
 use tune_source::{Format, Id, Location, Type};
@@ -49,6 +49,8 @@ pub struct Program {
     /// The reads that it was asked to report, and its reports that have yet to be passed on.
     pub trace: Trace,
     pub reads: Vec<Reads>,
+    /// What its engine's plugin last reported.
+    pub(super) game: Option<Game>,
 }
 
 /// A file that a program has loaded or watches.
@@ -94,6 +96,7 @@ impl Program {
             to_edit: None,
             trace: Trace::Off,
             reads: Vec::new(),
+            game: None,
         };
         program.note_start(project);
         program

@@ -217,6 +217,7 @@ impl Rows<'_> {
             saves: inspection.saves,
             problems: distinct(problems),
             restart: self.launches.status(project),
+            games: self.programs.iter().filter_map(|program| program.game_status(project)).collect(),
         }
     }
 }

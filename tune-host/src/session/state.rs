@@ -212,7 +212,16 @@ impl Session {
             }
             Up::EditText { source } => program.to_edit = Some(source),
             Up::Plot { samples } => self.feed.plot(samples),
-            Up::Hello { .. } | Up::Supervise | Up::Embedded { .. } | Up::Call { .. } | Up::Answer { .. } => {}
+            Up::Game { game } => {
+                program.note_game(game, &self.project);
+                self.feed.status_changed();
+            }
+            Up::Key { .. }
+            | Up::Hello { .. }
+            | Up::Supervise
+            | Up::Embedded { .. }
+            | Up::Call { .. }
+            | Up::Answer { .. } => {}
         }
     }
 

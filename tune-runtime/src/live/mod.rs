@@ -27,14 +27,14 @@ pub use tune_agent::tracking::{Reads, track};
 pub use tune_macros::tunable_live as tunable;
 
 pub mod expansion {
-    pub use tune_agent::read::{Home, Pass, Slot, Versions};
+    pub use tune_agent::read::{Home, Pass, Slot, Versions, for_plugin};
     pub use tune_agent::{before_main, choose, constant, hoist, menu};
     pub use tune_macros::{template, tune};
 
     pub use super::allocator::start_for_allocator;
     pub use super::choice::{IsChoice, IsNoChoice, Probe, choose, name};
     pub use super::outdated::Outdated;
-    pub use super::slot::{auto_common_5, part, use_tunable_for_constants};
+    pub use super::slot::{auto_common_6, part, use_tunable_for_constants};
     pub use super::starting::plot;
     pub use super::text::render;
     pub use crate::__start_before_main as start_before_main;

@@ -46,6 +46,6 @@ fn start_at(slot: &Slot) {
 }
 
 /// Called before `main` in an `--auto` build, so that the program has one agent and one `frame()`.
-pub fn auto_common_5(program: Program) -> Option<*const ()> {
+pub fn auto_common_6(program: Program) -> Option<*const ()> {
     Some(tune_agent::auto::common(program, &Runtime))
 }

@@ -83,6 +83,25 @@ export interface Status {
   problems: string[];
   /** `null` if this host did not start the program. */
   restart: RestartStatus | null;
+  games: Game[];
+}
+
+/** A program that has Bevy's plugin. */
+export interface Game {
+  program: string;
+  process: number;
+  paused: boolean;
+  speed: number;
+  setUps: SetUp[];
+}
+
+export interface SetUp {
+  number: number;
+  name: string;
+  schedule: string;
+  on: boolean;
+  note: string;
+  problem: boolean;
 }
 
 export interface RestartStatus {

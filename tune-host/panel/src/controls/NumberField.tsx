@@ -8,7 +8,7 @@ import { beginGesture, keyGesture } from "../state/edits";
 import { deliver, discardTyped, setTyped, typedIn } from "../state/typing";
 import { shown } from "../state/values";
 import { followDrag } from "../widgets/drag";
-import { type Axis, ariaNumber, dragged } from "./axis";
+import { type Axis, ariaNumber, dragged, focusedNumber } from "./axis";
 
 /** Beyond this a narrow row has no room for a slider. */
 const LONG_DIGITS = 15;
@@ -128,7 +128,10 @@ export function NumberField({ axis, label, asSpelled }: Props): VNode {
         cell.error.value = null;
         setTyped(cell, { field: "value", text: event.currentTarget.value });
       }}
-      onFocus={(event) => typed === null && event.currentTarget.select()}
+      onFocus={(event) => {
+        focusedNumber.value = cell;
+        if (typed === null) event.currentTarget.select();
+      }}
       onBlur={() => {
         // A half-typed number stays when another window gets the focus, or a save removes the field.
         const field = input.current;

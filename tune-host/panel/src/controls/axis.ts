@@ -18,6 +18,9 @@ export interface Axis {
 /** The number under the pointer, while it is scrubbed or slid. */
 export const dragged = signal<Cell | null>(null);
 
+/** The number whose field last had the focus. A row may have several. */
+export const focusedNumber = signal<Cell | null>(null);
+
 const known = new WeakMap<Cell, { basis: string; scale: Scale; span: Span }>();
 
 /** The span grows with the number and keeps its size, until the value is the source's again. */

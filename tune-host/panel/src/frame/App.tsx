@@ -3,6 +3,8 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Changes } from "../changes/Changes";
 import { CodeView } from "../code/CodeView";
+import { GameBar } from "../game/GameBar";
+import { hasHadGame } from "../game/state";
 import { List } from "../list/List";
 import { PlotPane } from "../plots/PlotPane";
 import { isWide, showsCode } from "../state/places";
@@ -59,6 +61,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
         <div class="bars">
           <TitleBar onPopOut={onPopOut}>{wide && <FilterBar />}</TitleBar>
           {!wide && <FilterBar />}
+          {hasHadGame.value && <GameBar />}
         </div>
         <Banners />
       </header>

@@ -23,6 +23,7 @@ export const status = signal<Status>({
   saves: 0,
   problems: [],
   restart: null,
+  games: [],
 });
 
 // Every event brings a new status. These change only when their own field does.
