@@ -4,6 +4,7 @@
 
 mod apply;
 mod auto;
+mod bevy;
 mod building;
 mod data;
 mod edit;
@@ -47,6 +48,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("restart", restart::run),
     ("idle", start::idle),
     ("frames", frames::run),
+    ("bevy", bevy::run),
     ("apply", apply::against_rustfmt),
     ("scale", apply::at_scale),
     ("load", load::run),

@@ -2,9 +2,9 @@
 
 use proc_macro::{Span, TokenTree};
 
-use crate::instructions::Wrapping;
+use crate::instructions::{Hook, Wrapping};
 use crate::paths;
-use crate::tokens::{braced, parenthesised, written};
+use crate::tokens::{braced, parenthesised, parsed, spanned, written};
 
 /// Takes the start of the path that ends with `name` off `output`, and gives the whole.
 pub fn take_path(output: &mut Vec<TokenTree>, name: TokenTree) -> Vec<TokenTree> {
@@ -27,6 +27,12 @@ pub fn again(name: &TokenTree, value: &[TokenTree]) -> Vec<TokenTree> {
     let arguments = [&written("&", span), std::slice::from_ref(name), &written(",", span), value].concat();
     let head = [written("let", span), vec![name.clone()], written("=", span)].concat();
     [head, call("__tune :: again", arguments, span), written(";", span)].concat()
+}
+
+/// `__tune_bevy::name!(arguments expression)`
+pub fn hooked(hook: &Hook, expression: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
+    let arguments = spanned(parsed(&hook.arguments), span).chain(expression).collect();
+    call(&format!("__tune_bevy :: {} !", hook.name), arguments, span)
 }
 
 /// `function(arguments)`

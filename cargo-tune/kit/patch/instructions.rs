@@ -1,7 +1,8 @@
 //! What `cargo-tune` has written in comments at the end of a file.
 //!
 //! Each item has one line, split by tabs: a label, the name of its tables, the statics that those are, the
-//! text that was taken from its start, and the actions. Its menus stand among those, each after a `=`.
+//! text that was taken from its start, and the actions. Its menus stand among those, each after a `=`, and so do
+//! its hooks, each after a `+`.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
@@ -70,6 +71,18 @@ pub struct Menu {
     pub words: String,
 }
 
+/// A call of one of the macros of Bevy's plugin, around an expression or after the item.
+pub struct Hook {
+    /// The line and column at which the expression ends.
+    pub end: (usize, usize),
+    pub name: String,
+    /// Those before the expression.
+    pub arguments: String,
+}
+
+/// Where a hook starts that follows the item.
+pub const AFTER_ITEM: (usize, usize) = (0, 0);
+
 pub struct Instructions {
     /// The static that holds the item's slots. That of its uses has `_USES` after this name.
     pub table: String,
@@ -77,7 +90,8 @@ pub struct Instructions {
     /// A header with its brace, or the start of an item that ends with `;`.
     pub taken: String,
     pub menus: Vec<Menu>,
-    /// By line and column.
+    /// These two by line and column. A crate that is compiled without the plugin has no hooks.
+    pub hooks: HashMap<(usize, usize), Hook>,
     actions: HashMap<(usize, usize), (Action, Wrapping)>,
     /// The lines that have actions, in order.
     lines: Vec<usize>,
@@ -98,11 +112,14 @@ impl Instructions {
         let mut fields = lines.get(label).expect("cargo-tune wrote instructions for this item").split('\t');
         let [table, statics, taken] = [(); 3].map(|()| fields.next().unwrap_or_default().to_owned());
         let (menus, actions): (Vec<&str>, Vec<&str>) = fields.partition(|field| field.starts_with('='));
+        let (hooks, actions): (Vec<&str>, Vec<&str>) = actions.iter().partition(|field| field.starts_with('+'));
+        let has_plugin = std::env::var_os("TUNE_HAS_PLUGIN").is_some();
+        let hooks: HashMap<_, _> = hooks.into_iter().filter(|_| has_plugin).filter_map(hook).collect();
         let menus = menus.into_iter().map(menu).collect();
         let actions: HashMap<_, _> = actions.iter().map(|it| action(it).expect("cargo-tune wrote an action")).collect();
-        let mut lines: Vec<usize> = actions.keys().map(|&(line, _)| line).collect();
+        let mut lines: Vec<usize> = actions.keys().chain(hooks.keys()).map(|&(line, _)| line).collect();
         lines.sort_unstable();
-        Self { table, statics, taken, menus, actions, lines }
+        Self { table, statics, taken, menus, hooks, actions, lines }
     }
 
     pub fn action_at(&self, span: Span) -> Option<&(Action, Wrapping)> {
@@ -122,6 +139,14 @@ fn menu(text: &str) -> Menu {
     let mut parts = text.split('=').skip(1);
     let [prefix, colour, words] = [(); 3].map(|()| parts.next().unwrap_or_default().to_owned());
     Menu { prefix, colour, words }
+}
+
+/// `+LINE COLUMN END_LINE END_COLUMN NAME ARGUMENTS`
+fn hook(text: &str) -> Option<((usize, usize), Hook)> {
+    let mut words = text[1..].splitn(6, ' ');
+    let mut position = || Some((words.next()?.parse().ok()?, words.next()?.parse().ok()?));
+    let (start, end) = (position()?, position()?);
+    Some((start, Hook { end, name: words.next()?.to_owned(), arguments: words.next()?.to_owned() }))
 }
 
 /// `LINE COLUMN WRAPPING`, the action's name, and its fields.

@@ -8,8 +8,8 @@ use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
-use crate::code::{again, call, method, take_path, wrapped};
-use crate::instructions::{Action, Instructions, Menu, Need, Role, Wrapping};
+use crate::code::{again, call, hooked, method, take_path, wrapped};
+use crate::instructions::{AFTER_ITEM, Action, Hook, Instructions, Menu, Need, Role, Wrapping};
 use crate::tokens::{at, braced, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
 use crate::{assertion, inlining};
 
@@ -36,6 +36,8 @@ struct Patcher<'a> {
     changes: usize,
     /// For each variable that a loop computes again, the statement that does so.
     variables: HashMap<usize, Vec<TokenTree>>,
+    /// Where the expression starts that was last put in a hook.
+    hooked: (usize, usize),
 }
 
 /// The item with live reads, and the statics that they need.
@@ -49,16 +51,27 @@ pub fn patch(instructions: &Instructions, item: Vec<TokenTree>) -> TokenStream {
         parts: Vec::new(),
         changes: 0,
         variables: HashMap::new(),
+        hooked: AFTER_ITEM,
     };
-    patcher.patch(item).into_iter().chain(parsed(&instructions.statics)).collect()
+    let mut output = patcher.patch(item);
+    if let Some(hook) = instructions.hooks.get(&AFTER_ITEM) {
+        output.extend(hooked(hook, Vec::new(), Span::call_site()).into_iter().chain(parsed(";")));
+    }
+    output.into_iter().chain(parsed(&instructions.statics)).collect()
 }
 
-impl Patcher<'_> {
+impl<'a> Patcher<'a> {
     fn patch(&mut self, tokens: Vec<TokenTree>) -> Vec<TokenTree> {
         let mut output: Vec<TokenTree> = Vec::with_capacity(tokens.len());
         let mut tokens = tokens.into_iter().peekable();
         while let Some(token) = tokens.next() {
             let span = token.span();
+            if let Some(hook) = self.hook_at(span) {
+                let is_inside = |next: &TokenTree| (next.span().line(), next.span().column()) < hook.end;
+                let expression = [token].into_iter().chain(std::iter::from_fn(|| tokens.next_if(is_inside))).collect();
+                output.extend(hooked(hook, self.patch(expression), span));
+                continue;
+            }
             let (action, wrapping) = self.instructions.action_at(span).map(|(action, it)| (action, *it)).unzip();
             let wrap = |read| wrapped(read, wrapping.unwrap_or(Wrapping::None), span);
             match (action, token) {
@@ -123,6 +136,13 @@ impl Patcher<'_> {
             }
         }
         output
+    }
+
+    /// Gives a hook only once, since its expression starts at the same token. A loop's values could not be held in one.
+    fn hook_at(&mut self, span: Span) -> Option<&'a Hook> {
+        let hooks = Some(&self.instructions.hooks).filter(|hooks| !hooks.is_empty() && self.mode == Mode::Code)?;
+        let start = (span.line(), span.column());
+        hooks.get(&start).filter(|_| replace(&mut self.hooked, start) != start)
     }
 
     /// What a group holds once it is patched. `before` is what stands before it.

@@ -1,7 +1,6 @@
 //! Decides which variables are computed again at each turn of a loop below them, and so follow their edits.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use tune_source::rust::{Tokens, arithmetic_loops};
 
@@ -23,18 +22,15 @@ pub fn loops(
     if outline.loops.is_empty() {
         return Vec::new();
     }
-    let is_own = |method: &&str| survey.files.iter().any(|file| file.outline.number_methods.contains(method));
     // Whether each can be computed again, and whether that would follow an edit.
     let (mut is_pure, mut follows) = (Vec::new(), Vec::new());
     for (index, variable) in outline.variables.iter().enumerate() {
-        let is_const = |path: &Range<usize>| names.function(file, path.clone()).is_some_and(|it| it.is_const);
         let has_read = reads.range(variable.value.clone()).next().is_some();
         is_pure.push(
             variable.inputs.iter().all(|&input| is_pure[input])
                 && outline.constant_at(variable.start).is_none()
                 && !refused.contains_key(&Subject::Variable(file, index))
-                && variable.calls.iter().all(is_const)
-                && !variable.methods.iter().any(is_own),
+                && names.has_no_effects(file, &variable.needs),
         );
         follows.push(is_pure[index] && (has_read || variable.inputs.iter().any(|&input| follows[input])));
     }

@@ -1,6 +1,6 @@
 //! Writes the line that tells `kit/patch` what to do in one item. Its `instructions.rs` reads it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -9,6 +9,7 @@ use tune_source::names::Offer;
 use tune_source::patch::Patch;
 use tune_source::{Document, Kind};
 
+use super::bevy::Hook;
 use super::scenes::{Part, Scenes};
 use crate::survey::{File, Item};
 
@@ -52,6 +53,9 @@ pub struct Writer<'a> {
     pub file: &'a File,
     pub actions: &'a BTreeMap<usize, Action>,
     pub edits: &'a [Patch],
+    hooks: &'a [Hook],
+    /// The line and column at which each of those starts and ends.
+    hook_positions: HashMap<usize, (u32, i64)>,
     location: String,
     /// How many items have had each header.
     namesakes: HashMap<&'a str, usize>,
@@ -60,14 +64,29 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(file: &'a File, root: &str, actions: &'a BTreeMap<usize, Action>, edits: &'a [Patch]) -> Self {
+    pub fn new(
+        file: &'a File,
+        root: &str,
+        actions: &'a BTreeMap<usize, Action>,
+        hooks: &'a [Hook],
+        edits: &'a [Patch],
+    ) -> Self {
+        let ends: BTreeSet<usize> = hooks.iter().flat_map(|hook| [hook.span.start, hook.span.end]).collect();
+        let hook_positions =
+            ends.iter().copied().zip(ends.iter().copied().map(positions(&file.document, edits))).collect();
         let location = format!("{root}\0{}", file.path.canonicalize().as_ref().unwrap_or(&file.path).display());
         let (positions, scenes) = (positions(&file.document, edits), Scenes::of(&file.document.text));
-        Self { file, actions, edits, location, namesakes: HashMap::new(), positions, scenes }
+        Self { file, actions, edits, hooks, hook_positions, location, namesakes: HashMap::new(), positions, scenes }
     }
 
     pub fn changes(&self, item: &Item) -> bool {
-        self.actions.range(item.span.clone()).any(|(_, action)| !matches!(action, Action::Loop))
+        let mut actions = self.actions.range(item.span.clone());
+        actions.any(|(_, action)| !matches!(action, Action::Loop)) || !self.hooks_in(item).is_empty()
+    }
+
+    fn hooks_in(&self, item: &Item) -> &'a [Hook] {
+        let first_from = |offset: usize| self.hooks.partition_point(|hook| hook.span.start < offset);
+        &self.hooks[first_from(item.span.start)..first_from(item.span.end)]
     }
 
     /// The line and column in the mirror of a byte that is not before the last action written.
@@ -124,6 +143,12 @@ impl<'a> Writer<'a> {
             let _ = write!(actions, "\t{line} {column} {wrapping} {what}");
         }
         actions += &menus.concat();
+        for Hook { span, follows_item, name, arguments } in self.hooks_in(item) {
+            let [(line, column), end] = [span.start, span.end].map(|offset| self.hook_positions[&offset]);
+            let place =
+                if *follows_item { "0 0 0 0".to_owned() } else { format!("{line} {column} {} {}", end.0, end.1) };
+            let _ = write!(actions, "\t+{place} {name} {arguments}");
+        }
         let (slots, mut statics) = (descriptions.len(), String::new());
         if slots > 0 {
             let _ = write!(statics, "static {table}: [__tune::Slot; {slots}] = __tune::slots({descriptions:?});");

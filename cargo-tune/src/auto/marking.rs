@@ -30,10 +30,10 @@ pub fn patches(
     compiled_in: &(dyn Fn(usize) -> CompiledIn + Sync),
     kit: &str,
 ) -> Vec<Vec<Patch>> {
-    let actions = actions(survey, plan);
+    let (actions, hooks) = (actions(survey, plan), &plan.hooks);
     let (root, is_quoted) = (survey.workspace.root().display().to_string(), quoted_files(survey));
     let of_file = |&index: &usize| {
-        let (file, actions) = (&survey.files[index], &actions[index]);
+        let (file, actions, hooks) = (&survey.files[index], &actions[index], &hooks[index]);
         let mut ending = String::from("\n");
         if file.roots.contains(&index) && !is_quoted[index] {
             // A root may be a module of another crate too, as `tests/common.rs` is, and may have no prelude.
@@ -44,10 +44,10 @@ pub fn patches(
                 "const _: () = {{ extern crate {PATCH_CRATE} as _; #[doc(hidden)] extern crate __tune;\n\
                  __tune::follow_root!(); {agent} }};\n// {kit}"
             );
-        } else if actions.values().all(|action| matches!(action, Action::Loop)) {
+        } else if hooks.is_empty() && actions.values().all(|action| matches!(action, Action::Loop)) {
             return edits[index].clone();
         }
-        mark(Writer::new(file, &root, actions, &edits[index]), ending)
+        mark(Writer::new(file, &root, actions, hooks, &edits[index]), ending)
     };
     parallel::map(&Vec::from_iter(0..survey.files.len()), of_file)
 }

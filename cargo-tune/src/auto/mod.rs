@@ -5,6 +5,7 @@
 //! compiler rejects is given up, and the [`report`] remembers it. What is given up is [`fixed`].
 
 mod again;
+mod bevy;
 mod crates;
 mod entrance;
 mod fixed;
@@ -17,6 +18,7 @@ mod names;
 mod obstacles;
 mod parameters;
 mod plan;
+mod plugin;
 pub mod redirect;
 mod report;
 mod scenes;

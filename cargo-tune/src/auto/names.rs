@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use tune_source::names::{Crates, Function, Offer, Origin, Refusal, Resolver};
 
 use super::library::Dependencies;
-use crate::survey::Survey;
+use crate::survey::{Needs, Survey};
 
 pub struct Names<'a> {
     survey: &'a Survey,
@@ -45,10 +46,25 @@ impl<'a> Names<'a> {
     }
 
     /// The function whose path has these bytes.
-    pub fn function(&self, file: usize, path: std::ops::Range<usize>) -> Option<Function> {
-        let text: String = self.survey.files[file].document.text[path.clone()].split_whitespace().collect();
-        let find = || self.resolver.borrow_mut().function(self.origin(file), path.start, &text);
+    pub fn function(&self, file: usize, path: Range<usize>) -> Option<Function> {
+        let find = || self.resolver.borrow_mut().function(self.origin(file), path.start, &self.spell(file, &path));
         *self.functions.borrow_mut().entry((file, path.start)).or_insert_with(find)
+    }
+
+    /// Whether evaluating an expression again does nothing but give its value.
+    pub fn has_no_effects(&self, file: usize, needs: &Needs) -> bool {
+        let is_own = |method: &&str| self.survey.files.iter().any(|file| file.outline.number_methods.contains(method));
+        let is_const = |path: &Range<usize>| self.function(file, path.clone()).is_some_and(|it| it.is_const);
+        needs.calls.iter().all(is_const) && !needs.methods.iter().any(is_own)
+    }
+
+    /// Whether the path with these bytes is that of one of Bevy's components or resources, and has no parameters.
+    pub fn is_component(&self, file: usize, path: &Range<usize>) -> bool {
+        self.resolver.borrow_mut().is_component(self.origin(file), path.start, &self.spell(file, path))
+    }
+
+    pub fn spell(&self, file: usize, path: &Range<usize>) -> String {
+        self.survey.files[file].document.text[path.clone()].split_whitespace().collect()
     }
 
     fn origin(&self, file: usize) -> Origin<'_> {

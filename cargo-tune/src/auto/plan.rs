@@ -10,6 +10,7 @@ use tune_source::names::Offer;
 use tune_source::rust::{Tokens, structural_literals};
 use tune_source::{Kind, Position};
 
+use super::bevy::{self, Hook, Hooks, Types};
 use super::entrance::Entrance;
 use super::names::Names;
 use super::scenes::Scenes;
@@ -30,6 +31,8 @@ pub struct Plan {
     pub fractions: HashMap<(usize, usize), Range<usize>>,
     /// For each file, the loops that compute variables again: where each one's body starts, and those variables.
     pub loops: Vec<Vec<(usize, Vec<usize>)>>,
+    /// For each file, its calls of Bevy's plugin.
+    pub hooks: Vec<Vec<Hook>>,
     /// The sites of each file that stay constant, and take an edit by being compiled again. They are in order.
     pub fixed: Vec<Vec<usize>>,
     /// The values that stay as they are: each one's file, its bytes and the reason.
@@ -60,8 +63,9 @@ impl<'a> Planner<'a> {
         let is_chosen = |id: ConstantId| wanted.files[id.file] && !self.parts(id).is_empty();
         let conversion = Conversion::new(survey, &is_chosen, &self.refusals(rejected), Places::WhereverPossible);
         let lists = || vec![Vec::new(); survey.files.len()];
-        let (offers, fractions, structural, loops, left) = Default::default();
-        let mut plan = Plan { conversion, sites: lists(), structural, offers, fractions, loops, fixed: lists(), left };
+        let (offers, fractions, structural, loops, hooks, left) = Default::default();
+        let mut plan =
+            Plan { conversion, sites: lists(), structural, offers, fractions, loops, hooks, fixed: lists(), left };
 
         let is_wanted = |file: usize| wanted.files[file] && survey.files[file].is_in_program;
         let site = |id: ConstantId, index: usize| &survey.files[id.file].document.sites[index];
@@ -80,6 +84,7 @@ impl<'a> Planner<'a> {
         for used in plan.conversion.uses.iter().map(|&index| &survey.uses[index]) {
             reads[used.file].insert(survey.mention(used).span.start);
         }
+        let types = &Types::of(survey);
         for (file, mut reads) in reads.into_iter().enumerate() {
             if is_wanted(file) {
                 self.add_bare_values(&mut plan, file, rejected);
@@ -87,6 +92,11 @@ impl<'a> Planner<'a> {
             }
             reads.extend(plan.sites[file].iter().map(|&site| survey.files[file].document.sites[site].span.start));
             plan.loops.push(again::loops(survey, file, &self.names, &reads, rejected));
+            let hooks = Hooks { survey, file, names: &self.names, types, macros: self.macros, reads: &reads };
+            let mut hooks = if bevy::is_of_game(survey, file) { hooks.all() } else { Vec::new() };
+            let is_refused = |start| rejected.contains_key(&Subject::Hook(file, start));
+            hooks.retain(|hook| self.obstacle(file, hook.span.start).is_none() && !is_refused(hook.span.start));
+            plan.hooks.push(hooks);
         }
         let is_own = |(&place, offer): (&(usize, usize), &Rc<Offer>)| offer.menu.is_own.then_some(place);
         let own_variants: HashSet<(usize, usize)> = plan.offers.iter().filter_map(is_own).collect();
@@ -215,6 +225,9 @@ impl Plan {
             for &index in self.loops[file].iter().flat_map(|(_, variables)| variables) {
                 let span = survey.files[file].outline.variables[index].name.clone();
                 suspects.push(Suspect { file, span, subject: Subject::Variable(file, index) });
+            }
+            for Hook { span, .. } in &self.hooks[file] {
+                suspects.push(Suspect { file, span: span.clone(), subject: Subject::Hook(file, span.start) });
             }
         }
         suspects

@@ -11,6 +11,7 @@ use tune_host::compiling::{Call, Mirror, mark};
 use tune_host::paths;
 
 use super::kit::Kit;
+use super::plugin;
 use crate::config::Config;
 use crate::rustc_wrapper;
 use crate::survey::Survey;
@@ -19,6 +20,8 @@ use crate::words::Words;
 /// The shim's `follow_root!` reads it.
 const ROOT: &str = "TUNE_AUTO_ROOT";
 const KIT: &str = "TUNE_AUTO_KIT";
+/// Set if a member depends on `tune-bevy`. Its crates then use that copy of the plugin, since a game must have only one.
+const OWN_PLUGIN: &str = "TUNE_AUTO_OWN_PLUGIN";
 
 /// Makes `cargo` compile the workspace's members from the mirror.
 pub fn install(
@@ -31,6 +34,8 @@ pub fn install(
 ) -> Result<()> {
     let root = survey.workspace.root();
     rustc_wrapper::install(cargo.env(ROOT, root).env(KIT, &kit.folder), config, Some(&mirror.base))?;
+    let mut dependencies = survey.metadata.packages.iter().flat_map(|package| &package.dependencies);
+    cargo.env(OWN_PLUGIN, dependencies.any(|it| it.name == "tune-bevy" && !it.optional).to_string());
     if config.denies_warnings() {
         // The mirror can have warnings that the source has not, such as an `#[expect]` that no longer holds.
         cargo.arg("--config=build.warnings='warn'");
@@ -71,11 +76,23 @@ pub fn apply(rustc: &mut Command, call: &mut Call, base: &Path) -> Result<()> {
     if call.values("--crate-type").all(|kind| kind == "bin") {
         added.push("--cfg=__tune_executable".to_owned());
     }
-    let runtime = runtime_files(call.values("--extern"));
+    // The plugin passes on the hooks of the runtime that it depends on.
+    let runtime = files_of(call, &["tune_runtime", "tune_bevy"]);
     added.extend((!runtime.is_empty()).then(|| "--cfg=__tune_hosted".to_owned()));
     added.extend(runtime.iter().map(|file| format!("--extern=__tune_host={file}")));
     let out = call.values("--out-dir").next().map(Path::new);
-    for (name, path) in crates {
+    let (own_plugin, bevy) = (files_of(call, &["tune_bevy"]), files_of(call, &["bevy"]));
+    added.extend(own_plugin.iter().map(|file| format!("--extern={}={file}", plugin::CRATE)));
+    let mut built_plugin = None;
+    if own_plugin.is_empty() && !bevy.is_empty() && env::var(OWN_PLUGIN).as_deref() != Ok("true") {
+        let mut compiler = Command::new(rustc.get_program());
+        compiler.args(rustc.get_args());
+        built_plugin = plugin::build(&kit, &bevy, call, compiler)?.map(|library| (plugin::CRATE, library));
+    }
+    if !own_plugin.is_empty() || built_plugin.is_some() {
+        rustc.env("TUNE_HAS_PLUGIN", "1");
+    }
+    for (name, path) in crates.into_iter().chain(built_plugin) {
         added.push(format!("--extern={name}={}", path.display()));
         // Doc tests, and other crates that are not ours to wrap, look for a crate's dependencies beside that crate.
         let copy = out.zip(path.file_name()).map(|(folder, name)| folder.join(name));
@@ -99,14 +116,13 @@ pub fn apply(rustc: &mut Command, call: &mut Call, base: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The files of the runtime among the values of `--extern`. Cargo may pass its code and its metadata apart.
-fn runtime_files<'a>(externs: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let files: Vec<&str> = externs.filter_map(|value| Some(value.split_once('=')?.1)).collect();
-    let stem = |file: &'a str| Path::new(file).file_stem().unwrap_or_default().as_encoded_bytes();
-    // The plugin passes on the hooks of the runtime that it depends on.
-    let is_runtime = |stem: &&[u8]| stem.starts_with(b"libtune_runtime-") || stem.starts_with(b"libtune_bevy-");
-    let runtime = files.iter().map(|file| stem(file)).find(is_runtime);
-    files.into_iter().filter(|file| Some(stem(file)) == runtime).collect()
+/// The files of the first dependency that is one of these crates. Cargo may pass its code and its metadata apart.
+fn files_of<'a>(call: &'a Call, crates: &[&str]) -> Vec<&'a str> {
+    let files: Vec<&str> = call.values("--extern").filter_map(|value| Some(value.split_once('=')?.1)).collect();
+    let stem = |file: &'a str| Path::new(file).file_stem().unwrap_or_default().to_str().unwrap_or_default();
+    let is_meant = |stem: &&str| crates.iter().any(|name| stem.starts_with(&format!("lib{name}-")));
+    let meant = files.iter().map(|file| stem(file)).find(is_meant);
+    files.into_iter().filter(|file| Some(stem(file)) == meant).collect()
 }
 
 /// As cargo's messages tell of the profile, since the list of values is made from those. The user's own flags come later.

@@ -69,7 +69,10 @@ impl Report {
         let variables = variables.flat_map(|(file, count)| (0..count).map(move |index| Subject::Variable(file, index)));
         let uses = (0..survey.uses.len()).flat_map(|index| [Subject::Use(index), Subject::Place(index)]);
         let subjects = literals.chain(survey.constants().map(Subject::Constant)).chain(uses).chain(variables);
+        let hooks = (0..survey.files.len())
+            .flat_map(|file| survey.files[file].outline.hook_starts().map(move |start| Subject::Hook(file, start)));
         subjects
+            .chain(hooks)
             .filter_map(|subject| Some((subject, self.rejected.get(&key(survey, subject))?.reason.clone())))
             .collect()
     }
@@ -184,6 +187,13 @@ fn key(survey: &Survey, subject: Subject) -> String {
         Subject::Variable(file, index) => {
             let start = survey.files[file].outline.variables[index].start;
             format!("{} {}", survey.files[file].name, code(survey, file, start))
+        }
+        Subject::Hook(file, start) => {
+            let document = &survey.files[file].document;
+            let line = document.line_span(document.line_of(start));
+            // A type starts with attributes that others have too.
+            let rest: String = document.text[start..].chars().take(80).collect();
+            format!("hook in {} {}^{rest}", survey.files[file].name, document.text[line.start..start].trim_start())
         }
         Subject::Place(index) => format!("place of {}", key(survey, Subject::Use(index))),
         Subject::Use(index) => {

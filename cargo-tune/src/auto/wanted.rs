@@ -12,7 +12,8 @@ use crate::survey::{File, Survey};
 use crate::words::Words;
 
 /// The runtime cannot tune itself.
-const TOOLKIT: [&str; 6] = ["tune-agent", "tune-bevy", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
+const TOOLKIT: [&str; 7] =
+    ["tune-agent", "tune-bevy", "tune-bevy-source", "tune-macros", "tune-host", "tune-runtime", "tune-source"];
 
 pub struct Wanted {
     /// For each of the survey's files, whether it is among the paths of `--auto`.

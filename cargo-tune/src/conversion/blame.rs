@@ -23,6 +23,8 @@ pub enum Subject {
     Fraction(usize, usize),
     /// A file, and one of its variables that a loop computes again.
     Variable(usize, usize),
+    /// A file, and the byte at which it calls Bevy's plugin.
+    Hook(usize, usize),
 }
 
 /// A change, at its place in the original text.
@@ -63,7 +65,12 @@ pub fn blame<'a>(
         for error in errors {
             let found =
                 reaches.iter().map(|&reach| near(survey, suspects, error, reach)).find(|found| !found.is_empty());
-            let found = found.unwrap_or_default();
+            let mut found = found.unwrap_or_default();
+            // The values in it may yet be live without it.
+            let is_hook = |suspect: &&Suspect| matches!(suspect.subject, Subject::Hook(..));
+            if found.iter().any(is_hook) {
+                found.retain(is_hook);
+            }
             let lacks = |getter: &&str| error.message.contains(&format!("named `{getter}`"));
             let is_mistaken = error.code == "E0599" && getters.iter().any(lacks);
             // No reference that is `'static` comes of a move or a mutable borrow, so a copy will do there.

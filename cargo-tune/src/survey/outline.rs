@@ -37,7 +37,7 @@ pub struct Outline {
     pub trusted_calls: HashMap<usize, String>,
     /// The methods that it declares under such a name, and that may give out one all the same.
     pub lending_methods: Vec<String>,
-    /// The methods that it declares under a name in [`Variable::methods`].
+    /// The methods that it declares under a name in [`Needs::methods`].
     pub number_methods: Vec<&'static str>,
     /// The numbers in its attributes.
     pub attribute_numbers: Vec<Range<usize>>,
@@ -55,6 +55,9 @@ pub struct Outline {
     pub variables: Vec<Variable>,
     /// The loops that use some of those.
     pub loops: Vec<Loop>,
+    /// The expressions that Bevy's plugin may be told of, and the types that stand directly in a module.
+    pub bevy_code: Vec<BevyCode>,
+    pub types: Vec<TypeItem>,
     /// The files that `include!` names.
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
@@ -80,10 +83,57 @@ pub struct Variable {
     pub value: Range<usize>,
     /// Those other variables, which come before it.
     pub inputs: Vec<usize>,
+    pub needs: Needs,
+}
+
+/// What must have no effects, for an expression to have none.
+#[derive(Debug, Default)]
+pub struct Needs {
     /// The paths of the functions that it calls.
     pub calls: Vec<Range<usize>>,
     /// The names of its methods, all of which numbers have.
     pub methods: Vec<&'static str>,
+}
+
+#[derive(Debug)]
+pub struct BevyCode {
+    pub span: Range<usize>,
+    /// The macros whose arguments hold it.
+    pub macro_calls: Vec<String>,
+    pub kind: BevyKind,
+}
+
+#[derive(Debug)]
+pub enum BevyKind {
+    /// `App::new()`
+    App,
+    /// The argument of an `insert_resource`, which names no variable.
+    Resource,
+    /// `Path { name: value, ..base }` or `Path(value)`
+    Record { path: Range<usize>, fields: Vec<RecordField>, base: Option<Range<usize>> },
+}
+
+#[derive(Debug)]
+pub struct RecordField {
+    pub name: String,
+    pub value: Range<usize>,
+    /// `None` unless it is made only of literals, constants and calls.
+    pub needs: Option<Needs>,
+}
+
+/// A `struct`, an `enum` or a `type`.
+#[derive(Debug)]
+pub struct TypeItem {
+    pub name: String,
+    pub span: Range<usize>,
+    /// Whether it derives `Component` or `Resource`.
+    pub is_component: bool,
+    /// Whether it is one type, and no other name for one.
+    pub can_be_declared: bool,
+    /// Those of a struct that every build has.
+    pub fields: Vec<String>,
+    /// The names of the types in it.
+    pub made_of: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -197,6 +247,15 @@ impl Outline {
     pub fn constant_at(&self, offset: usize) -> Option<usize> {
         let last = self.constants.partition_point(|constant| constant.value.start <= offset).checked_sub(1)?;
         self.constants[last].value.contains(&offset).then_some(last)
+    }
+
+    /// The bytes at which Bevy's plugin may be called.
+    pub fn hook_starts(&self) -> impl Iterator<Item = usize> {
+        let in_code = self.bevy_code.iter().flat_map(|code| match &code.kind {
+            BevyKind::Record { fields, base, .. } => fields.iter().map(|field| &field.value).chain(base).collect(),
+            _ => vec![&code.span],
+        });
+        in_code.chain(self.types.iter().map(|ty| &ty.span)).map(|span| span.start)
     }
 
     pub fn is_echoed(&self, offset: usize) -> bool {

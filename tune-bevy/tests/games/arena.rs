@@ -1,177 +1,119 @@
-//! A game with every kind of set-up. Each line of input is one frame, and may be an order.
+//! A game that declares its set-up, and wraps its values.
 
-use std::cell::RefCell;
-use std::sync::Mutex;
+mod console;
 
-use bevy_app::prelude::*;
-use bevy_ecs::prelude::*;
-use bevy_state::app::StatesPlugin;
-use bevy_state::prelude::*;
+use bevy::prelude::*;
+use console::{Console, Tag, find, tag};
 use tune_bevy::{SetupAppExt, TunePlugin, Tuned};
+use tune_runtime::tunable;
 
+#[tunable]
 const SKY: u32 = 10;
-const ZOOM: u32 = 20;
-const HEALTH: u32 = 30;
-const BAR: u32 = 40;
-const WALL: u32 = 50;
-const BRICKS: u32 = 2;
-const SEED: u32 = 60;
-const FOE: u32 = 70;
+#[tunable]
+const SPEED: f32 = 20.0;
+#[tunable]
+const BAR: u32 = 30;
+#[tunable]
+const WALL: u32 = 40;
+#[tunable]
+const SEED: u32 = 50;
+#[tunable]
+const SQUAD: u32 = 60;
 
-static NEWS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
-
-fn say(news: &'static str) {
-    NEWS.lock().unwrap().push(news);
+#[derive(Component, Reflect)]
+struct Hero {
+    speed: f32,
+    health: u32,
 }
 
+/// These have no `Reflect`.
 #[derive(Component)]
-struct Label(String);
-
-fn label(name: &str, number: u32) -> Label {
-    Label(format!("{name}={number}"))
-}
-
+struct Number(u32);
 #[derive(Component)]
-struct Camera;
+struct Leader(Entity);
 #[derive(Component)]
-struct Player;
-#[derive(Component)]
-struct Brick;
+struct Members(Vec<Entity>);
 #[derive(Resource)]
 struct Sky(u32);
 #[derive(Resource)]
-struct Score(u32);
-#[derive(Resource)]
 struct Wall(u32);
-#[derive(Resource)]
-struct Seed(u32);
-#[derive(Event)]
-struct Whistle;
+#[derive(Resource, Default)]
+struct Heard(u32);
 
 impl Default for Wall {
     fn default() -> Self {
-        Self(WALL)
+        Self(WALL.get())
     }
 }
 
-impl Default for Seed {
-    fn default() -> Self {
-        Self(SEED)
+fn hero(mut commands: Commands) -> Result {
+    if SPEED.get() < 0.0 {
+        return Err("too slow".into());
     }
-}
-
-#[derive(States, Clone, Debug, Default, PartialEq, Eq, Hash)]
-enum Screen {
-    #[default]
-    Menu,
-    Fight,
-}
-
-fn camera(mut commands: Commands) {
-    say("camera");
-    commands.spawn((Camera, label("zoom", ZOOM)));
-}
-
-fn player(mut commands: Commands, mut runs: Local<u32>) {
-    say("player");
-    *runs += 1;
-    let mut player = commands.spawn((Player, label("health", HEALTH), children![label("hat", *runs)]));
-    player.observe(|_: On<Remove, Player>| say("death"));
-    commands.add_observer(|_: On<Whistle>| say("heard"));
-}
-
-fn sword(mut commands: Commands, player: Single<Entity, With<Player>>) {
-    say("sword");
-    commands.spawn((Label("sword".into()), ChildOf(*player)));
-}
-
-fn level(mut commands: Commands) -> Result {
-    say("level");
-    commands.spawn(Label("floor".into()));
-    assert!(BRICKS != 13, "unlucky");
+    let hero = commands.spawn((tag("hero"), Hero { speed: SPEED.get(), health: 100 }, Number(SPEED.get() as u32))).id();
+    commands.spawn((tag("pet"), Leader(hero)));
+    commands.queue(|_: &mut World| assert!(SPEED.get() != 13.0, "unlucky"));
     commands.init_resource::<Wall>();
-    commands.queue(|_: &mut World| assert!(BRICKS != 14, "unlucky too"));
-    if BRICKS == 15 {
-        return Err("too many bricks".into());
-    }
-    for number in 0..BRICKS % 4 {
-        commands.spawn((Brick, label("brick", number)));
-    }
     Ok(())
 }
 
+fn cloud(mut commands: Commands, sky: Res<Sky>) {
+    commands.spawn((tag("cloud"), Number(sky.0)));
+}
+
 fn terrain(world: &mut World) {
-    say("terrain");
-    let seed = world.get_resource_or_init::<Seed>().0;
-    world.spawn(label("terrain", seed));
+    if !world.query::<&Tag>().iter(world).any(|tag| tag.0 == "terrain") {
+        world.spawn((tag("terrain"), Number(SEED.get())));
+    }
 }
 
-fn foe(mut commands: Commands, sky: Res<Sky>) {
-    say("foe");
-    commands.spawn((label("foe", FOE + sky.0), DespawnOnExit(Screen::Fight)));
+fn squad(mut commands: Commands) {
+    let member = commands.spawn((tag("member"), Number(SQUAD.get()))).id();
+    commands.spawn((tag("squad"), Members(vec![member])));
 }
 
-fn siege(mut commands: Commands) {
-    say("siege");
-    commands.insert_resource(Wall(99));
-}
-
-/// It is not ordered against a sync point, so it must not see what `camera` spawns.
-fn early(cameras: Query<(), With<Camera>>) {
-    assert!(cameras.is_empty());
-}
-
-/// An ordinary system that is ordered after set-up.
-fn pet(mut commands: Commands, _: Single<&Player>) {
-    say("pet");
-    commands.spawn(Label("pet".into()));
+/// It is not ordered against a sync point, so it must not see what `hero` spawns.
+fn early(heroes: Query<&Hero>) {
+    assert!(heroes.is_empty());
 }
 
 fn app() -> App {
     let mut app = App::new();
-    app.add_plugins((StatesPlugin, TunePlugin))
-        .init_state::<Screen>()
-        .insert_resource(Score(7))
-        .insert_setup_resource(|| Sky(SKY))
+    app.add_plugins(TunePlugin)
+        .register_type::<Hero>()
+        .init_resource::<Heard>()
+        .insert_setup_resource(|| Sky(SKY.get()))
         .add_setup_systems(PreStartup, terrain)
-        .add_setup_systems(Startup, (camera, player.after(early), sword.after(player), level.after(pet)))
-        .add_setup_systems(Startup, (|| say("never")).run_if(|| ZOOM == 0))
-        .add_systems(Startup, (early.after_ignore_deferred(camera), pet.after(sword)))
-        .add_setup_systems(OnEnter(Screen::Fight), (foe, siege).chain())
-        .add_observer(|_: On<Add, Player>, mut commands: Commands| _ = commands.spawn(label("bar", BAR)))
-        .add_observer(|tuned: On<Tuned>| tuned.0.changed("ZOOM").then(|| say("zoomed")).unwrap_or_default());
+        .add_setup_systems(Startup, (hero, cloud, squad).chain_ignore_deferred())
+        .add_setup_systems(Startup, (|mut commands: Commands| _ = commands.spawn(tag("never"))).run_if(|| SEED.get() == 0))
+        .add_systems(Startup, early.after_ignore_deferred(hero))
+        .add_observer(|_: On<Add, Hero>, mut commands: Commands| _ = commands.spawn((tag("bar"), Number(BAR.get()))))
+        .add_observer(|tuned: On<Tuned>, mut heard: ResMut<Heard>| heard.0 += u32::from(tuned.0.changed("SKY")));
     app
 }
 
 fn obey(order: &str, world: &mut World) {
-    match order {
-        "play" => {
-            let player = world.query_filtered::<Entity, With<Player>>().single(world).unwrap();
-            let camera = world.query_filtered::<Entity, With<Camera>>().single(world).unwrap();
-            world.entity_mut(player).add_child(camera).with_child(Label("loot".into()));
-            let brick = world.query_filtered::<Entity, With<Brick>>().iter(world).next().unwrap();
-            world.despawn(brick);
-            world.spawn(Label("shot".into()));
-        }
-        "whistle" => world.trigger(Whistle),
-        "fight" => world.resource_mut::<NextState<Screen>>().set(Screen::Fight),
-        "menu" => world.resource_mut::<NextState<Screen>>().set(Screen::Menu),
-        _ => {}
+    if order == "fight" {
+        let hero = find("hero", world);
+        world.get_mut::<Hero>(hero).unwrap().health = 70;
+        world.get_mut::<Number>(hero).unwrap().0 = 1;
     }
 }
 
-/// What happened, and then what there is.
+fn describe(entity: EntityRef, world: &World) -> Vec<Option<String>> {
+    vec![
+        entity.get::<Hero>().map(|it| format!("{} {}", it.speed, it.health)),
+        entity.get::<Number>().map(|it| it.0.to_string()),
+        entity.get::<Leader>().map(|it| console::name_of(it.0, world)),
+        entity.get::<Members>().map(|it| console::name_of(it.0[0], world)),
+    ]
+}
+
+fn resources(world: &World) -> Vec<(&'static str, String)> {
+    let numbers = [world.resource::<Heard>().0, world.resource::<Sky>().0, world.resource::<Wall>().0];
+    ["heard", "sky", "wall"].into_iter().zip(numbers.map(|number| number.to_string())).collect()
+}
+
 pub fn show(order: &str) -> String {
-    thread_local!(static APP: RefCell<App> = RefCell::new(app()));
-    APP.with_borrow_mut(|app| {
-        obey(order, app.world_mut());
-        app.update();
-        let world = app.world_mut();
-        let mut things: Vec<String> = world.query::<&Label>().iter(world).map(|it| it.0.clone()).collect();
-        things.push(label("sky", world.resource::<Sky>().0).0);
-        things.push(label("score", world.resource::<Score>().0).0);
-        things.push(label("wall", world.resource::<Wall>().0).0);
-        let news = std::mem::take(&mut *NEWS.lock().unwrap());
-        format!("{}|{}", news.join(" "), things.join(" "))
-    })
+    Console { app, obey, describe, resources }.frame(order)
 }

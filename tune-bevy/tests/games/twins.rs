@@ -1,8 +1,6 @@
 //! Builds one app with the plugin or without it, and tells what it is made of.
 
-use bevy_app::prelude::*;
-use bevy_ecs::prelude::*;
-use bevy_state::prelude::*;
+use bevy::prelude::*;
 use tune_bevy::{SetupAppExt, TunePlugin};
 
 #[derive(Resource)]

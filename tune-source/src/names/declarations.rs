@@ -36,6 +36,8 @@ pub(super) struct Scope {
     pub own_type: Option<Rc<str>>,
     /// Whether these are the members of a type that implements `Choice`.
     pub is_choice: bool,
+    /// Or of a struct with no parameters that derives Bevy's `Component` or `Resource`.
+    pub is_component: bool,
     pub items: Vec<Item>,
     by_name: HashMap<Rc<str>, Vec<usize>>,
     pub globs: Vec<(Segments, Visibility)>,
@@ -88,8 +90,21 @@ pub(super) struct Constant {
 
 impl Scope {
     pub fn new(owner: Rc<Crate>, parent: Option<ScopeId>, folder: Option<PathBuf>, span: Range<usize>) -> Self {
-        let (own_type, is_choice, items, by_name, globs, glob_targets, members) = Default::default();
-        Self { owner, parent, folder, span, own_type, is_choice, items, by_name, globs, glob_targets, members }
+        let (own_type, is_choice, is_component, items, by_name, globs, glob_targets, members) = Default::default();
+        Self {
+            owner,
+            parent,
+            folder,
+            span,
+            own_type,
+            is_choice,
+            is_component,
+            items,
+            by_name,
+            globs,
+            glob_targets,
+            members,
+        }
     }
 
     pub fn items_named(&self, name: &str) -> impl Iterator<Item = (usize, &Item)> {
@@ -170,7 +185,10 @@ impl Reader<'_> {
             (ItemKind::Impl, _) if tokens.text(stop) == "{" => return self.implementation(item.name..stop, scope),
             (ItemKind::Type, keyword) => {
                 let members = self.members(name, scope);
-                self.scopes[members].is_choice |= attributes.clone().any(|index| tokens.text(index) == "Choice");
+                let derives = |name| attributes.clone().any(|index| tokens.text(index) == name);
+                self.scopes[members].is_choice |= derives("Choice");
+                let is_one_struct = keyword == "struct" && tokens.text(item.name + 1) != "<";
+                self.scopes[members].is_component |= is_one_struct && (derives("Component") || derives("Resource"));
                 if keyword == "enum" && tokens.text(stop) == "{" {
                     self.variants(stop, members);
                 }

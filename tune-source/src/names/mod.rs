@@ -114,10 +114,21 @@ impl<'a> Resolver<'a> {
     /// The function that `path` names at a byte of a file.
     pub fn function(&mut self, origin: Origin<'_>, offset: usize, path: &str) -> Option<Function> {
         let scope = self.scope_at(origin, offset)?;
-        let functions = self.resolve(scope, &segments(path), Namespace::Values).into_iter().map(|meaning| {
-            if let Declared::Function(function) = self.declared(&meaning)? { Some(*function) } else { None }
+        let meanings = self.resolve(scope, &segments(path), Namespace::Values);
+        let functions = meanings.into_iter().map(|meaning| match self.declared(&meaning)? {
+            Declared::Function(function) => Some(*function),
+            Declared::Type | Declared::Variant { .. } => Some(Function { is_const: true, takes_any_type: false }),
+            _ => None,
         });
         functions.reduce(|first, other| first.filter(|_| first == other))?
+    }
+
+    /// Whether `path` names, at a byte of a file, a struct with no parameters that is one of Bevy's components or resources.
+    pub fn is_component(&mut self, origin: Origin<'_>, offset: usize, path: &str) -> bool {
+        let Some(scope) = self.scope_at(origin, offset) else { return false };
+        let meanings = self.resolve(scope, &segments(path), Namespace::Types);
+        let is_one = |meaning| self.inside(meaning).is_some_and(|members| self.scopes[members].is_component);
+        !meanings.is_empty() && meanings.iter().all(is_one)
     }
 
     fn work_out(&mut self, scope: ScopeId, qualifier: &str, name: &str) -> Offered {

@@ -61,6 +61,7 @@ impl Walk<'_> {
                 self.outline.items.push(Item { span: span.clone(), after, header_end, is_macro_rules });
             }
             after = span.end;
+            item.iter().for_each(|item| self.note_type(item, span.clone()));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 //!
 //! What syn cannot parse, such as most of a macro's rules, is read as bare tokens. The compiler judges the rest.
 
+mod bevy;
 mod borrows;
 mod declarations;
 mod macros;

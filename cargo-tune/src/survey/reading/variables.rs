@@ -1,7 +1,6 @@
 //! Finds the variables above a loop that never change, and can be computed again at each of its turns.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::spanned::Spanned;
@@ -10,7 +9,7 @@ use syn::{Expr, Pat, Stmt, UnOp};
 
 use super::macros::takes_values;
 use super::walk::{Walk, last_name};
-use crate::survey::outline::{Loop, Variable};
+use crate::survey::outline::{Loop, Needs, Variable};
 
 /// The methods of numbers that are computed again. Any other method might do anything.
 const PURE_METHODS: &str =
@@ -96,13 +95,20 @@ impl Walk<'_> {
         let (start, value) = (local.let_token.span.byte_range().start, init.expr.span().byte_range());
         let is_plain = binding.mutability.is_none() && binding.by_ref.is_none() && binding.subpat.is_none();
         let has_one_equals = self.text[start..value.start].matches('=').count() == 1;
-        let (inputs, calls, methods) = Default::default();
-        let mut recipe = Recipe { steady, variables: [&self.variables, &bound.0], inputs, calls, methods };
+        let (inputs, needs) = Default::default();
+        let mut recipe = Recipe { steady, variables: [&self.variables, &bound.0], inputs, needs };
         if !(is_plain && has_one_equals && local.attrs.is_empty() && init.diverge.is_none() && recipe.add(&init.expr)) {
             return None;
         }
-        let (name, Recipe { inputs, calls, methods, .. }) = (binding.ident.span().byte_range(), recipe);
-        Some((binding.ident.clone(), Variable { start, name, value, inputs, calls, methods }))
+        let (name, Recipe { inputs, needs, .. }) = (binding.ident.span().byte_range(), recipe);
+        Some((binding.ident.clone(), Variable { start, name, value, inputs, needs }))
+    }
+
+    /// `None` unless an expression is made only of literals, constants and calls.
+    pub fn needs_of_constant(&self, expression: &Expr) -> Option<Needs> {
+        let (inputs, needs) = Default::default();
+        let mut recipe = Recipe { steady: &[], variables: [&self.variables; 2], inputs, needs };
+        recipe.add(expression).then_some(recipe.needs)
     }
 }
 
@@ -129,8 +135,7 @@ struct Recipe<'a> {
     /// All of the function's, steady or not. One may be spelled as a constant is, or hide a function.
     variables: [&'a HashSet<Ident>; 2],
     inputs: Vec<usize>,
-    calls: Vec<Range<usize>>,
-    methods: Vec<&'static str>,
+    needs: Needs,
 }
 
 impl Recipe<'_> {
@@ -154,11 +159,11 @@ impl Recipe<'_> {
             Expr::Struct(record) => record.rest.is_none() && record.fields.iter().all(|field| self.add(&field.expr)),
             Expr::MethodCall(call) => {
                 let Some(method) = pure_method(&call.method) else { return false };
-                self.methods.push(method);
+                self.needs.methods.push(method);
                 self.add(&call.receiver) && call.args.iter().all(|argument| self.add(argument))
             }
             Expr::Call(call) if !self.is_variable(&call.func) => {
-                self.calls.push(call.func.span().byte_range());
+                self.needs.calls.push(call.func.span().byte_range());
                 call.args.iter().all(|argument| self.add(argument))
             }
             Expr::Path(path) => {

@@ -180,6 +180,7 @@ impl Visit<'_> for Walk<'_> {
 
     fn visit_expr(&mut self, expression: &Expr) {
         self.note_borrows(expression);
+        self.note_bevy_code(expression);
         self.computations += usize::from(is_computation(expression));
         if let Expr::Closure(closure) = expression {
             self.note_function(closure);

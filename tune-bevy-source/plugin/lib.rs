@@ -1,0 +1,26 @@
+// The root of the plugin. `tune-bevy` includes this file in its own root, so it has no inner attributes.
+
+mod auto;
+mod controls;
+mod engine;
+mod fields;
+mod made;
+mod matching;
+mod merging;
+mod prints;
+mod renewal;
+mod runs;
+mod saving;
+mod setup;
+mod shapes;
+mod stand_in;
+mod tuner;
+mod versions;
+
+/// What the macros of `auto.rs` expand to. Not a public interface.
+#[doc(hidden)]
+pub mod __auto {
+    pub use crate::auto::{install, resource};
+    pub use crate::fields::{Comparable, FieldOf, Incomparable, Site};
+    pub use crate::shapes::{Declaration, Hidden, Probe, Seen, declare};
+}

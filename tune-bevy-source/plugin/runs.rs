@@ -1,0 +1,174 @@
+//! The set-up that is in force, and when it runs again.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use bevy::ecs::component::ComponentId;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::prelude::*;
+use bevy::platform::collections::HashSet;
+use bevy::platform::time::Instant;
+
+use crate::engine::Reads;
+use crate::made::{Before, Made, Obstacle};
+use crate::renewal::{self, Outcome, Randomness};
+use crate::setup::Setup;
+use crate::shapes::Shapes;
+
+/// A system that takes longer would make a drag jerk.
+const SLOW: Duration = Duration::from_millis(100);
+
+/// The latest run of one system.
+pub struct Run {
+    pub setup: Arc<Setup>,
+    pub reads: Reads,
+    pub made: Made,
+    /// The world as its schedule ran it.
+    pub first: Before,
+    /// The number of the frame in which that was.
+    frame: u64,
+    /// Known once it has run again.
+    pub randomness: Option<Randomness>,
+    outcome: Outcome,
+    is_slow: bool,
+    is_outdated: bool,
+    /// After a failure, the count of batches then. It is tried again at the next.
+    failed_at: Option<u32>,
+}
+
+/// What a frame knows of the edits.
+#[derive(Clone, Copy)]
+pub struct Edits {
+    pub batches: u32,
+    /// Whether none has come for a moment, as at the end of a drag.
+    pub are_at_rest: bool,
+}
+
+#[derive(Default)]
+pub struct Runs {
+    /// In the order in which their schedules ran them.
+    pub all: Vec<Run>,
+    pub frame: u64,
+    /// The latest frame in which a state has changed.
+    state_changed: u64,
+}
+
+impl Runs {
+    pub fn note_schedule_of(&mut self, setup: &Setup) {
+        if setup.origin.is_of_state {
+            self.state_changed = self.frame;
+        }
+    }
+
+    /// Whether a system takes a type of component that an earlier one has spawned.
+    pub fn has_things_for(&self, setup: &Setup) -> bool {
+        let parts = self.all.iter().flat_map(|run| &run.made.things).flat_map(|thing| &thing.parts);
+        parts.map(|part| part.shape.id).collect::<HashSet<_>>().into_iter().any(|id| setup.asks_for(id))
+    }
+
+    pub fn add(&mut self, setup: &Arc<Setup>, reads: Reads, mut made: Made, first: Before, world: &mut World) {
+        made.print_ids(&EntityHashMap::new(), world);
+        self.all.retain(|run| !Arc::ptr_eq(&run.setup, setup));
+        let (randomness, outcome, is_slow, is_outdated, failed_at) = Default::default();
+        let (setup, frame) = (setup.clone(), self.frame);
+        self.all.push(Run { setup, reads, made, first, frame, randomness, outcome, is_slow, is_outdated, failed_at });
+    }
+
+    /// Takes in the runs that began while these were renewed.
+    pub fn append(&mut self, later: Self) {
+        self.all.retain(|run| later.all.iter().all(|other| !Arc::ptr_eq(&run.setup, &other.setup)));
+        self.all.extend(later.all.into_iter().map(|run| Run { frame: self.frame, ..run }));
+    }
+
+    /// Forgets the runs of which nothing is left, and notes those that have read something that has changed.
+    pub fn poll(&mut self, edits: Edits, world: &World) {
+        let state_changed = self.state_changed;
+        self.all.retain(|run| run.is_latest(state_changed) || run.has_left_something(world));
+        for run in self.all.iter_mut().filter(|run| run.setup.is_on.load(Relaxed)) {
+            run.is_outdated |= run.failed_at != Some(edits.batches) && run.reads.changed();
+        }
+    }
+
+    /// Runs again the systems that are out of date, and the later ones that build on them. Says whether there were any.
+    pub fn renew(&mut self, edits: Edits, is_afresh: bool, shapes: &mut Shapes, world: &mut World) -> bool {
+        if !is_afresh && !self.all.iter().any(|run| run.is_due(edits)) {
+            return false;
+        }
+        let mut written: HashSet<ComponentId> = HashSet::new();
+        for index in 0..self.all.len() {
+            let (earlier, [run, ..]) = self.all.split_at_mut(index) else { break };
+            run.is_outdated |= written.iter().any(|&id| run.setup.may_see(id));
+            let is_afresh = is_afresh && run.setup.is_on.load(Relaxed) && !run.made.things.is_empty();
+            if !is_afresh && !run.is_due(edits) {
+                continue;
+            }
+            let earlier = || earlier.iter().flat_map(|run| &run.made.things).map(|thing| thing.entity).collect();
+            let (started, is_first) = (Instant::now(), run.randomness.is_none());
+            let context = Context { is_afresh, is_latest: run.is_latest(self.state_changed), earlier: &earlier };
+            run.outcome = renewal::renew(run, &context, &mut written, shapes, world);
+            // The first time, it has run twice.
+            run.is_slow = started.elapsed() > SLOW * if is_first && run.randomness.is_some() { 2 } else { 1 };
+            run.failed_at = matches!(run.outcome, Outcome::Failed(_)).then_some(edits.batches);
+            run.is_outdated = false;
+        }
+        true
+    }
+}
+
+/// What a renewal needs to know of the other runs.
+pub struct Context<'a> {
+    /// Whether the user has asked for the scene to be spawned afresh.
+    pub is_afresh: bool,
+    pub is_latest: bool,
+    /// The entities of the earlier runs.
+    pub earlier: &'a dyn Fn() -> EntityHashSet,
+}
+
+impl Run {
+    /// Whether the game is surely still in the state in which it ran.
+    fn is_latest(&self, state_changed: u64) -> bool {
+        !self.setup.origin.is_of_state || self.frame >= state_changed
+    }
+
+    fn has_left_something(&self, world: &World) -> bool {
+        let Made { things, writes, .. } = &self.made;
+        let is_written = || writes.iter().any(|write| world.get_by_id(write.entity, write.part.shape.id).is_some());
+        if things.is_empty() { is_written() } else { things.iter().any(|it| world.get_entity(it.entity).is_ok()) }
+    }
+
+    fn is_due(&self, edits: Edits) -> bool {
+        self.is_outdated && self.setup.is_on.load(Relaxed) && (edits.are_at_rest || !self.waits_for_rest())
+    }
+
+    /// A drag passes through bad values, and where a panic aborts, one of them would end the game.
+    fn waits_for_rest(&self) -> bool {
+        let repeats_itself = self.made.obstacle == Some(Obstacle::LastingChange);
+        self.is_slow || self.failed_at.is_some() || repeats_itself || cfg!(panic = "abort")
+    }
+
+    /// What the panel says of it, and whether that is a problem.
+    pub fn note(&self) -> (String, bool) {
+        let replaced = |why| (format!("It was spawned afresh, since {why}."), true);
+        let remark = |remark: &str| (remark.to_owned(), false);
+        match &self.outcome {
+            Outcome::Failed(failure) => (format!("It {failure}, and runs again after the next edit."), true),
+            Outcome::Replaced(Obstacle::LastingChange) => {
+                replaced("it sends a message, or changes something that has no `Reflect` and so cannot be put back")
+            }
+            Outcome::Replaced(Obstacle::HiddenEntities) => {
+                replaced("it makes something that has no `Reflect`, and may hold entities")
+            }
+            Outcome::Replaced(Obstacle::EmptyEntity) => replaced("one of its entities gets its components later"),
+            Outcome::Replaced(Obstacle::ClearsItself) => replaced("it despawns what it made before"),
+            _ if self.is_slow => remark("It is slow, so it runs again at the end of a drag."),
+            _ if self.randomness.as_ref().is_some_and(Randomness::any) => {
+                remark("Some of what it makes differs at each run. That waits until it is spawned afresh.")
+            }
+            Outcome::Merged { has_left_hidden: true } => {
+                remark("Play has changed something that has no `Reflect`. That waits until it is spawned afresh.")
+            }
+            Outcome::Fresh | Outcome::Merged { .. } => remark(""),
+        }
+    }
+}

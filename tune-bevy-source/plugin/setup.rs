@@ -1,0 +1,97 @@
+//! One set-up system, and what its parameters say about it.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use bevy::ecs::component::ComponentId;
+use bevy::ecs::prelude::*;
+use bevy::ecs::query::FilteredAccessSet;
+use bevy::ecs::system::ScheduleSystem;
+
+use crate::tuner::lock;
+use crate::versions::Access;
+#[allow(unused_imports, reason = "each Bevy needs only some")]
+use crate::versions::{AsSet, Fallbacks};
+
+/// Where a system stands.
+#[derive(Clone)]
+pub struct Origin {
+    /// The name of its schedule.
+    pub schedule: String,
+    /// Whether that runs as a state changes.
+    pub is_of_state: bool,
+    /// Whether the game has called it set-up. If not, it may be a system of Bevy's.
+    pub is_declared: bool,
+}
+
+/// It is shared by its schedule, which runs it first, and the plugin, which runs it again.
+pub struct Setup {
+    pub number: u32,
+    pub origin: Origin,
+    /// Empty unless Bevy has its feature `debug`.
+    pub name: String,
+    system: Mutex<ScheduleSystem>,
+    pub access: Access,
+    /// The same, but empty if it is exclusive.
+    parameters: FilteredAccessSet,
+    pub is_exclusive: bool,
+    /// The panel's switch.
+    pub is_on: AtomicBool,
+    created: Mutex<Vec<ComponentId>>,
+}
+
+impl Setup {
+    pub fn new(mut system: ScheduleSystem, origin: Origin, world: &mut World) -> Arc<Self> {
+        static COUNT: AtomicU32 = AtomicU32::new(0);
+        let access = system.initialize(world);
+        let is_exclusive = system.is_exclusive() || access.is_exclusive();
+        let name = system.name().shortname().to_string();
+        Arc::new(Self {
+            number: COUNT.fetch_add(1, Relaxed),
+            origin,
+            name: if name.contains("debug feature") { String::new() } else { name },
+            system: Mutex::new(system),
+            parameters: if is_exclusive { Default::default() } else { access.to_filtered_access_set().into_owned() },
+            access,
+            is_exclusive,
+            is_on: AtomicBool::new(true),
+            created: Mutex::default(),
+        })
+    }
+
+    /// With its latest code, under Bevy's hot patching. A schedule tells only the stand-in of that.
+    pub fn system(&self) -> MutexGuard<'_, ScheduleSystem> {
+        let mut system = lock(&self.system);
+        system.refresh_hotpatch();
+        system
+    }
+
+    /// Whether a parameter may see a component or a resource, if only in a filter.
+    pub fn asks_for(&self, id: ComponentId) -> bool {
+        let mut filters = self.parameters.filtered_accesses().iter().flat_map(|access| access.with_filters());
+        self.reads(id) || filters.any(|filter| filter == id)
+    }
+
+    pub fn may_see(&self, id: ComponentId) -> bool {
+        self.is_exclusive || self.asks_for(id)
+    }
+
+    /// Whether one of its parameters gives it a component or a resource.
+    pub fn reads(&self, id: ComponentId) -> bool {
+        self.parameters.combined_access().has_read(id)
+    }
+
+    pub fn writes(&self, id: ComponentId) -> bool {
+        self.parameters.combined_access().has_write(id)
+    }
+
+    /// Whether any of its runs has brought a resource into the world. At a state's second visit that is still there.
+    pub fn has_created(&self, id: ComponentId, has_now: bool) -> bool {
+        let mut created = lock(&self.created);
+        if has_now && !created.contains(&id) {
+            created.push(id);
+        }
+        created.contains(&id)
+    }
+}

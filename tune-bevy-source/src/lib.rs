@@ -1,0 +1,22 @@
+//! The source of tune's Bevy plugin. Games depend on `tune-bevy`, or on nothing; this is not a stable interface.
+//!
+//! It is compiled in two ways. `tune-bevy` includes it, and `cargo tune run --auto` builds it against the game's own
+//! Bevy with one call of rustc. The command line cannot depend on `tune-bevy`, which needs Bevy, so both depend on this.
+
+// Through this, rustfmt finds the files.
+#[cfg(false)]
+#[path = "../plugin/lib.rs"]
+mod plugin;
+
+/// The path of the plugin's root file.
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/plugin/lib.rs");
+
+macro_rules! with_texts {
+    ($($name:literal)*) => { &[$(($name, include_str!(concat!("../plugin/", $name)))),*] };
+}
+
+/// The name and text of each of its files.
+pub const SOURCE: &[(&str, &str)] = with_texts!(
+    "auto.rs" "controls.rs" "engine.rs" "fields.rs" "lib.rs" "made.rs" "matching.rs" "merging.rs" "prints.rs"
+    "renewal.rs" "runs.rs" "saving.rs" "setup.rs" "shapes.rs" "stand_in.rs" "tuner.rs" "versions.rs"
+);
