@@ -19,6 +19,7 @@ mod report;
 mod rewriting;
 mod running;
 mod rustc_wrapper;
+mod search;
 mod shell;
 mod signals;
 mod stripping;
@@ -32,7 +33,7 @@ use std::process::ExitCode;
 use arguments::{Filter, Global};
 use clap::{Args, Parser, Subcommand};
 use commands::{accept, apply, cargo, list, open, preset, reset, set, status, strip, wrap};
-use outcome::{FAILURE, Outcome, USAGE};
+use outcome::{FAILURE, INTERRUPTED, Outcome, USAGE};
 use shell::Shell;
 
 #[derive(Parser)]
@@ -97,6 +98,13 @@ enum Command {
     Build(cargo::Passed),
     /// `cargo test`, with the pending edits in force
     Test(cargo::Passed),
+    /// Search for the values with the best score; a confirmed gain becomes pending edits
+    #[command(alias = "optimise")]
+    Optimize(commands::optimize::Optimize),
+    /// List the values by their effect on a score
+    Rank(commands::rank::Rank),
+    /// Run the program once with other values, and print its score
+    Trial(commands::trial::Trial),
 }
 
 fn main() -> ExitCode {
@@ -136,6 +144,9 @@ fn main() -> ExitCode {
         Command::Restart(restart) => commands::restart::run(&restart, global, &shell),
         Command::Build(_) => commands::cargo::run("build"),
         Command::Test(_) => commands::cargo::run("test"),
+        Command::Optimize(optimize) => commands::optimize::run(&optimize, global, &shell),
+        Command::Rank(rank) => commands::rank::run(&rank, global, &shell),
+        Command::Trial(trial) => commands::trial::run(&trial, global, &shell),
     };
     exit_code(outcome, &shell)
 }
@@ -145,6 +156,7 @@ fn exit_code(outcome: anyhow::Result<Outcome>, shell: &Shell) -> ExitCode {
         Ok(Outcome::Done) => 0,
         Ok(Outcome::Conflicts) => 3,
         Ok(Outcome::Status(status)) => status,
+        Err(error) if error.is::<search::trial::Interrupted>() => INTERRUPTED,
         // The reader of our output has seen enough, as `head` does.
         Err(error)
             if error

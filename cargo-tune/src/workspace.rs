@@ -111,6 +111,11 @@ impl<'a> Choice<'a> {
         Ok(choice)
     }
 
+    /// The values of any package that `--only` chooses.
+    pub fn matching(filter: &'a Filter) -> Self {
+        Self { filter: filter.only.as_ref(), packages: Vec::new() }
+    }
+
     pub fn is_everything(&self) -> bool {
         self.filter.is_none() && self.packages.is_empty()
     }

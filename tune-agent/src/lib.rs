@@ -20,7 +20,7 @@ pub use process::liveness::is_live;
 pub use process::say::{on_message, say};
 pub use process::starting::{start, start_early};
 pub use process::unshared::Unshared;
-pub use process::{auto, forks, panics, threads};
+pub use process::{auto, forks, panics, threads, trial};
 pub use sync::lock;
 
 /// For [`read`]. In the shim it is `None` until the agent is handed over.
@@ -46,8 +46,8 @@ pub const SOURCE: &[(&str, &str)] = with_texts!(
     "link/search.rs"
     "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/ending.rs"
     "process/forks.rs" "process/liveness.rs" "process/mod.rs" "process/panics.rs" "process/program.rs"
-    "process/say.rs" "process/starting.rs" "process/threads.rs" "process/unshared.rs" "read/arena.rs"
-    "read/before_main.rs" "read/choices.rs"
+    "process/say.rs" "process/starting.rs" "process/threads.rs" "process/trial.rs" "process/unshared.rs"
+    "read/arena.rs" "read/before_main.rs" "read/choices.rs"
     "read/constant.rs" "read/description.rs" "read/edits.rs" "read/list.rs" "read/loops.rs"
     "read/mod.rs" "read/protocol.rs" "read/slot.rs" "read/uses.rs" "read/value.rs" "read/versions.rs" "sync.rs"
 );

@@ -95,7 +95,8 @@ impl Followed {
     }
 }
 
-fn embedded_files(workspace: &Workspace) -> Named {
+/// The paths of the workspace's embedded files, by the names that `embed!` gives them.
+pub fn embedded_files(workspace: &Workspace) -> Named {
     let mut named = Named::new();
     for file in workspace.walk().files {
         let Some(text) = fs::read_to_string(&file).ok().filter(|text| text.contains("embed!")) else { continue };

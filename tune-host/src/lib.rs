@@ -38,6 +38,7 @@ mod whereabouts;
 mod workspace;
 
 pub use compiled_in::CompiledIn;
+pub use embedded::embedded_files;
 pub use error::Error;
 pub use host::Host;
 pub use project::Project;

@@ -15,6 +15,7 @@ mod library;
 mod macros;
 mod marking;
 mod names;
+mod narrowing;
 mod obstacles;
 mod parameters;
 mod plan;
@@ -34,6 +35,7 @@ use cargo_metadata::MetadataCommand;
 use kit::Kit;
 use library::Dependencies;
 use names::Names;
+pub use narrowing::{Built, Narrowing, Picker};
 use plan::{Plan, Planner};
 pub use report::Report;
 use tune_host::compiling::{self, Mirror, Verdict};
@@ -93,6 +95,17 @@ struct Build<'a> {
 
 /// Builds until the compiler is content. Gives the command that the user is to see the output of.
 pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Result<Ready> {
+    build_narrowed(subcommand, words, edits, &mut Narrowing::default(), shell)
+}
+
+/// The same, with only those values live that `narrowing` picks.
+pub fn build_narrowed(
+    subcommand: &str,
+    words: &Words,
+    edits: Edits,
+    narrowing: &mut Narrowing<'_>,
+    shell: &Shell,
+) -> Result<Ready> {
     let config = &Config::load(&words.settings)?;
     let mut rustc = config.rustc();
     // In a small project, waiting for this would be a twentieth of a rebuild.
@@ -100,8 +113,9 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     let survey = &Survey::new(launch::metadata(words)?)?;
     let target = survey.metadata.target_directory.as_std_path();
     let on_wait = || shell.status("Blocking", "waiting for another `--auto` build");
-    let (folder, _lock) = compiling::take_folder(target, "lock", on_wait)
+    let (folder, lock) = compiling::take_folder(target, "lock", on_wait)
         .with_context(|| format!("cannot write to {}", target.display()))?;
+    narrowing.lock = Some(lock);
     let version = version.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     let kit = Kit::prepare(&folder, &version, config, shell)?;
     let targets = config.targets(&words.targets)?;
@@ -122,6 +136,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
     // `--only` goes by names, which these are part of.
     parameters::save(survey, &folder, &packages)?;
     let wanted = Wanted::new(survey, words, pending.iter().map(|edit| (edit.file, edit.site)), report.edited.clone())?;
+    let narrowed = narrowing.pick(survey)?.map(|picked| wanted.narrowed(picked, &pending));
     let (edits, crates) = (Vec::new(), folder.join("crates"));
     let names = Names::new(survey, &packages, &crates);
     let mut build = Build {
@@ -129,7 +144,7 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
         words,
         config,
         survey,
-        planner: Planner::new(survey, &wanted, names, &macros),
+        planner: Planner::new(survey, narrowed.as_ref().unwrap_or(&wanted), names, &macros),
         folders,
         mirror,
         kit,
@@ -145,9 +160,17 @@ pub fn build(subcommand: &str, words: &Words, edits: Edits, shell: &Shell) -> Re
         Ending::Built(plan, verdict) => {
             compiled_in.extend(build.edits_in(&plan).map(|edit| (edit.id, edit.value.clone())));
             let [is_built, is_optimised] = [&verdict.roots, &verdict.optimised_roots].map(|it| built_files(survey, it));
-            let summary = build.report.save(survey, &plan.into_built(&is_optimised), &wanted, &is_built)?;
-            let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
-            shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
+            let mut plan = plan.into_built(&is_optimised);
+            narrowing.note(survey, &folder, &plan, &is_built);
+            if narrowed.is_some() {
+                build.planner.wanted = &wanted;
+                plan = build.planner.plan(&build.report.recall(survey)).into_built(&is_optimised);
+            }
+            let summary = build.report.save(survey, &plan, &wanted, &is_built)?;
+            if narrowed.is_none() {
+                let left = format!("{} left as they are (see `cargo tune list --left`)", summary.left);
+                shell.status("Tuning", format_args!("{}; {left}", count(summary.live, "value")));
+            }
             build.folders.announce(subcommand, words, shell)?;
             redirect::install(&mut command, survey, words, config, &build.mirror, &build.kit)?;
         }

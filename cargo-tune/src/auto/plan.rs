@@ -42,7 +42,7 @@ pub struct Plan {
 /// All that a plan is made from.
 pub struct Planner<'a> {
     survey: &'a Survey,
-    wanted: &'a Wanted,
+    pub wanted: &'a Wanted,
     names: Names<'a>,
     /// The macros in whose arguments literals can be live.
     macros: &'a HashSet<String>,

@@ -8,6 +8,7 @@ use tune_host::captions::captions;
 use tune_host::store::Parameters;
 use tune_host::{Error, parallel};
 
+use super::fixed::Edit;
 use crate::survey::{File, Survey};
 use crate::words::Words;
 
@@ -51,6 +52,12 @@ impl Wanted {
         }
         only.extend(pending);
         Ok(Self { files, only: Some(only), edited })
+    }
+
+    /// Only the `picked` sites, and those that have a pending edit.
+    pub fn narrowed(&self, mut picked: HashSet<(usize, usize)>, pending: &[Edit]) -> Self {
+        picked.extend(pending.iter().map(|edit| (edit.file, edit.site)));
+        Self { files: self.files.clone(), only: Some(picked), edited: BTreeSet::new() }
     }
 
     /// Whether a site of a chosen file is to be listed.

@@ -60,7 +60,7 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
 }
 
 /// Apply checks edits with the same command.
-fn remember(workspace: &Workspace, subcommand: &str, words: &Words, program: Option<&str>) -> Result<()> {
+pub fn remember(workspace: &Workspace, subcommand: &str, words: &Words, program: Option<&str>) -> Result<()> {
     let here = std::env::current_dir()?.canonicalize()?;
     let options = words.build.iter().map(|word| word.display().to_string());
     let command = CargoCommand {

@@ -4,6 +4,8 @@
 //! found by their parents, and orphans by a variable that they have inherited.
 
 pub mod guard;
+#[path = "unix_series.rs"]
+pub mod series;
 
 use std::collections::HashSet;
 use std::ffi::{OsStr, OsString};

@@ -4,6 +4,9 @@
 
 #![expect(unsafe_code)]
 
+#[path = "windows_series.rs"]
+pub mod series;
+
 use std::ffi::OsStr;
 use std::os::windows::io::{AsHandle, AsRawHandle, OwnedHandle};
 use std::process::{Child, Command};

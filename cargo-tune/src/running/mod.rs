@@ -60,7 +60,7 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl Fn
 }
 
 /// The program's environment passes through it.
-fn private_folder() -> std::io::Result<tempfile::TempDir> {
+pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
     let mut folder = tempfile::Builder::new();
     #[cfg(unix)]
     folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

@@ -38,6 +38,10 @@ impl Invocation {
     pub fn executable(&self) -> &Path {
         Path::new(&self.executable)
     }
+
+    pub fn set_executable(&mut self, executable: PathBuf) {
+        self.executable = executable.into();
+    }
 }
 
 /// Acts as the runner, if that is what `words`, the command line, asks for.

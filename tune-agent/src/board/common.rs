@@ -17,7 +17,10 @@ pub static COMMON: Common = Common {
     new_uses: List::new(),
     is_exact: AtomicBool::new(false),
     start: crate::process::auto::start,
-    wake: crate::link::calls::wake,
+    wake: || {
+        crate::trial::note_new_slots();
+        crate::calls::wake();
+    },
     own_tracks: super::tracking::own_tracks,
     evaluated: || EVALUATED.get(),
     for_plugin: &crate::link::plugin::FUNCTIONS,

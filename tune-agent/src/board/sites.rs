@@ -84,6 +84,7 @@ impl Sites {
         let latest_first: Vec<&'static Slot> = COMMON.new_slots.take().iter().collect();
         for &slot in latest_first.iter().rev() {
             let Some((ty, description)) = slot.ty.get().zip(Description::parse(slot.description)) else { continue };
+            crate::trial::note_slot(slot);
             let bits = slot.look_up(ty, slot.compiled.load(SeqCst), &COMMON);
             self.writer.adopt_slot(&slot.word, &slot.cells, bits);
             let changed_at = if slot.seen.load(SeqCst) == bits { 0 } else { COMMON.clock.epoch.load(SeqCst) + 1 };

@@ -162,6 +162,15 @@ fields! {
         overlays: Vec<Overlay>,
     }
 
+    /// All that a trial is told.
+    struct Order {
+        /// The file to which it adds what it has read.
+        receipt: String,
+        values: Vec<Setting>,
+        overlays: Vec<Overlay>,
+        supplies: Vec<Supply>,
+    }
+
     struct Setting {
         /// Names the sites, read or not.
         key: u64,

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use super::program::{AUTO_ROOT, COMPILED_IN};
 use super::unshared::Unshared;
-use super::{clock, forks, panics, starting, threads};
+use super::{clock, forks, panics, starting, threads, trial};
 use crate::board::COMMON;
 use crate::link::dial;
 use crate::link::extension::{Extension, Hosting};
@@ -43,7 +43,7 @@ pub fn common(program: Program, extension: &'static dyn Extension) -> *const () 
         *known = compiled_in;
     }
     drop(known);
-    if starts_now {
+    if starts_now || trial::is_on() {
         starting::start_early(origin, extension);
     } else {
         panics::record_from_the_start();

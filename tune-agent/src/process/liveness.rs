@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 
 use crate::IS_WASM;
 
-/// Whether values can change in this process. They cannot in tests, build steps and forked children.
+/// Whether values can change in this process. They cannot in tests, build steps, trials and forked children.
 pub fn is_live() -> bool {
     static IS_LIVE: LazyLock<bool> = LazyLock::new(|| match switch() {
+        _ if super::trial::is_on() => false,
         // `cargo tune run` sets this for the whole build, which must not be tuned itself.
         Some(true) => !is_in_build(),
         Some(false) => false,

@@ -11,4 +11,5 @@ pub(crate) mod program;
 pub(crate) mod say;
 pub(crate) mod starting;
 pub mod threads;
+pub mod trial;
 pub(crate) mod unshared;

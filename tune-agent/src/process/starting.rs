@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::{forks, liveness, panics, program, threads};
+use super::{forks, liveness, panics, program, threads, trial};
 use crate::board::COMMON;
 use crate::link::extension::Extension;
 use crate::link::message::Origin;
@@ -38,7 +38,10 @@ pub fn start(origin: impl FnOnce() -> Origin, extension: &'static dyn Extension)
     }
     if begin() {
         COMMON.arena.reserve();
-        if IS_WASM || !is_live() {
+        if trial::is_on() {
+            trial::begin(extension);
+            end();
+        } else if IS_WASM || !is_live() {
             explain_if_expected();
             // A page's script ends it, with the host's welcome.
             if !HAS_SCRIPT.load(Relaxed) {

@@ -235,6 +235,11 @@ impl<'a> Value<'a> {
         }
         value
     }
+
+    /// The least and the greatest value of its control.
+    pub fn bounds(&self) -> [Option<&str>; 2] {
+        [self.min, self.max]
+    }
 }
 
 impl<'a> Conflict<'a> {

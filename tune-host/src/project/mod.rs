@@ -11,6 +11,7 @@ mod knowledge;
 mod locating;
 mod naming;
 mod notes;
+mod overlay;
 mod placements;
 mod presets;
 mod reading;

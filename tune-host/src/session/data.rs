@@ -203,22 +203,7 @@ impl DataFiles {
         in_force: &HashMap<Id, String>,
     ) -> Vec<FileEdit> {
         let others = self.edited.iter().filter(|id| !more.contains_key(id)).filter_map(|id| in_force.get_key_value(id));
-        let patch = |(&id, value): (&Id, &String)| {
-            let place = project.place(id).filter(|place| place.file.name == file.name)?;
-            let patch = file.document.patch(place.site(), project.entry(id)?.target.kind, value);
-            Some((place.index, id, value.clone(), patch))
-        };
-        let mut patches: Vec<_> = others.chain(more).filter_map(patch).collect();
-        patches.sort_by_key(|&(index, ..)| index);
-        file.document.fit(patches.iter_mut().map(|(index, .., patch)| (*index, patch)));
-        let edit = |(_, id, value, Patch { span, text }): (usize, Id, String, Patch)| FileEdit {
-            id: id.to_string(),
-            value,
-            start: span.start as u32,
-            end: span.end as u32,
-            spelling: text,
-        };
-        patches.into_iter().map(edit).collect()
+        project.file_edits(file, others.chain(more))
     }
 
     /// Asks of each program that reads one of these values' files whether it would take them.

@@ -19,6 +19,7 @@ mod menus;
 mod notes;
 mod parameters;
 mod row;
+pub mod searches;
 mod seen;
 mod spelled;
 mod spot;

@@ -114,7 +114,7 @@ impl Type {
     }
 
     /// The least and greatest values of an integer type.
-    pub(crate) fn limits(self) -> Option<(i128, u128)> {
+    pub fn limits(self) -> Option<(i128, u128)> {
         let signed = |bits: u32| (i128::MIN >> (128 - bits), u128::MAX >> (129 - bits));
         let unsigned = |bits: u32| (0, u128::MAX >> (128 - bits));
         Some(match self {

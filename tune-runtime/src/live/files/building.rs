@@ -3,8 +3,8 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use tune_agent::Landing;
 use tune_agent::message::FileEdit;
+use tune_agent::{Landing, trial};
 
 use super::file::File;
 use super::overlay::judge;
@@ -39,6 +39,7 @@ impl File {
     ) -> Option<(Arc<str>, Vec<Landing>)> {
         let verdict = judge(text, edits, |text| self.build(readers, text));
         if !verdict.refused.is_empty() {
+            verdict.refused.iter().for_each(|(edit, reason)| trial::note_refusal(&edit.id, reason));
             self.tell_host(|report| report.refused = verdict.refused);
         }
         verdict.accepted.map(|(text, landings)| (text.into(), landings))

@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Weak};
 
-use tune_agent::Landing;
 use tune_agent::message::{FileEdit, Overlay};
+use tune_agent::{Landing, trial};
 use tune_source::{Digest, data};
 
 use super::building::Reader;
@@ -54,6 +54,9 @@ impl Followers {
         let text = self.last_good.clone().filter(|_| !is_alone && self.is_emptied(file, &text)).unwrap_or(text);
         if self.saved.as_ref() != Some(&text) {
             self.lessons.start_text();
+        }
+        if trial::is_on() {
+            trial::note_file(file.format, &Digest::of(&text).to_string(), &file.real().to_string_lossy());
         }
         let readers = [reader];
         let mut built = (text.clone(), self.lessons.build(file, &readers, &text)?);
