@@ -36,6 +36,7 @@ mod model;
 mod release;
 mod restarting;
 mod restarts;
+mod search;
 mod strip;
 mod text;
 mod toolchains;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-const MOST_GZIPPED_BYTES = 64_000;
+const MOST_GZIPPED_BYTES = 72_000;
 const folder = import.meta.dirname;
 
 const common = {

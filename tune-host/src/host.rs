@@ -87,6 +87,11 @@ impl Host {
         self.hub.has_programs()
     }
 
+    /// Whether any panel is open.
+    pub fn has_panels(&self) -> bool {
+        self.hub.session().feed.is_watched()
+    }
+
     /// Stores what programs have said, before the process ends.
     pub fn finish(&self) {
         self.hub.with_session(Session::save_types);

@@ -5,16 +5,17 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use tune_agent::dial::running_host;
 use tune_agent::lock;
 use tune_host::{Error, Project};
 use tune_source::Digest;
 
 use crate::arguments::{Global, MessageFormat};
+use crate::client;
 use crate::outcome::Outcome;
 use crate::search::budget::{Budget, MOST_TRIALS};
 use crate::search::noise::{self, Baseline};
 use crate::search::options::{self, Jobs, TrialOptions};
+use crate::search::panel::Panel;
 use crate::search::progress::Progress;
 use crate::search::race::{self, LEAST_PAIRS, Verdict};
 use crate::search::space::{Dimension, Space};
@@ -23,7 +24,6 @@ use crate::search::trial::{Interrupted, Source, Trials};
 use crate::search::trying::Search;
 use crate::search::{assignment, exploring, optuna, seeds, simplifying};
 use crate::shell::{Shell, count};
-use crate::{client, hosting};
 
 /// CMA-ES keeps a matrix of them all.
 const MOST_VALUES: usize = 256;
@@ -86,7 +86,7 @@ pub fn run(optimize: &Optimize, global: &Global, shell: &Shell) -> Result<Outcom
     if study.explored > 0 {
         shell.status("Resuming", format_args!("after {}; `--fresh` starts again", count(study.explored, "trial")));
     }
-    show_panel(&trials.source, global)?;
+    let _panel = Panel::show(trials.source.workspace(), global)?;
 
     let (study, progress, failures) = (Mutex::new(study), Progress::new(global), Mutex::default());
     let search = Search { trials: &trials, space: &space, budget, study, progress, failures };
@@ -172,16 +172,7 @@ fn open_study(
     // Optuna has the whole study. Ours is then only for the panel, and each worker has its own.
     let worker = optimize.optuna.as_ref().map_or(0, |_| fastrand::u64(1..));
     let all = format!("{command} {values} {} {} {worker}", source.fingerprint(), source.fingerprint_of_edits());
-    Study::open(source.workspace(), &Digest::of(&all).to_string(), setup, optimize.fresh)
-}
-
-fn show_panel(source: &Source, global: &Global) -> Result<()> {
-    let workspace = source.workspace();
-    let own = hosting::start(workspace.clone(), true, |_| {})?.map(|(_, address)| address);
-    if let Some(address) = own.or_else(|| running_host(workspace.root())).filter(|_| !global.quiet) {
-        tune_agent::say(&address);
-    }
-    Ok(())
+    Study::open(source.workspace(), Digest::of(&all), setup, optimize.fresh)
 }
 
 fn summarise(search: &Search<'_>, shell: &Shell) {

@@ -95,11 +95,11 @@ pub fn run(rank: &Rank, global: &Global, shell: &Shell) -> Result<Outcome> {
         MessageFormat::Human => print_table(&ranked)?,
     }
     let fixed = unread.iter().filter(|entry| !source.is_live(entry)).count();
-    let (never, fixed) = (count(unread.len() - fixed, "value"), count(fixed, "value"));
-    shell.status(
-        "Skipped",
-        format_args!("{never} that the run never reads, and {fixed} that this build keeps constant"),
-    );
+    for (values, why) in [(unread.len() - fixed, "the run never reads"), (fixed, "this build keeps constant")] {
+        if values > 0 {
+            shell.status("Skipped", format_args!("{} that {why}", count(values, "value")));
+        }
+    }
     Ok(Outcome::Done)
 }
 

@@ -10,6 +10,7 @@ pub mod exploring;
 pub mod noise;
 pub mod options;
 pub mod optuna;
+pub mod panel;
 pub mod progress;
 pub mod race;
 pub mod ranking;

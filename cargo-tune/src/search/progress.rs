@@ -1,10 +1,13 @@
 //! The progress bar. It shows only on a terminal.
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::Global;
 
 const STEPS: u64 = 1000;
+const REDRAW_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Progress(ProgressBar);
 
@@ -12,7 +15,13 @@ impl Progress {
     pub fn new(global: &Global) -> Self {
         let bar = if global.quiet { ProgressBar::hidden() } else { ProgressBar::new(STEPS) };
         let style = ProgressStyle::with_template("{prefix:>12.cyan.bold} [{bar:20}] {elapsed:>3}, {wide_msg}");
-        Self(bar.with_style(style.expect("the template is valid").progress_chars("=> ")))
+        let bar = bar.with_style(style.expect("the template is valid").progress_chars("=> "));
+        if !bar.is_hidden() {
+            bar.set_prefix("Running");
+            bar.set_message("the first trials");
+            bar.enable_steady_tick(REDRAW_EVERY);
+        }
+        Self(bar)
     }
 
     /// `done` is from 0 to 1.

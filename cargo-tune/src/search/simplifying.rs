@@ -21,7 +21,8 @@ pub fn candidate(search: &Search<'_>, mut leaders: Vec<Point>) -> Result<Point> 
     let Some(winner) = play_off(search, leaders)? else { return Ok(search.space.start()) };
     let with_digits =
         |digits| search.space.0.iter().zip(&winner).map(|(dimension, it)| dimension.rounded(it, digits)).collect();
-    let rounded = simplest(search, (2..=4).map(with_digits).collect(), 0.1)?;
+    // Rounding seldom costs anything, so it takes clear evidence to keep a digit.
+    let rounded = simplest(search, (2..=4).map(with_digits).collect(), 0.1, Estimate::margin)?;
     without_idle_changes(search, &rounded)
 }
 
@@ -35,15 +36,15 @@ fn play_off(search: &Search<'_>, leaders: Vec<Point>) -> Result<Option<Point>> {
     Ok(field.pop())
 }
 
-/// The first of `points` that is within a standard error of the best.
-fn simplest(search: &Search<'_>, points: Vec<Point>, share: f64) -> Result<Point> {
+/// The first of `points` that trails the best by no more than the `slack` of that figure.
+fn simplest(search: &Search<'_>, points: Vec<Point>, share: f64, slack: fn(&Estimate) -> f64) -> Result<Point> {
     let mut points = distinct(points);
     if points.len() == 1 {
         return Ok(points.remove(0));
     }
     let rows = search.check_afresh(&points, share)?;
     let best = best_first(&rows)[0];
-    let is_as_good = |row| Estimate::of_lead(row, &rows[best]).is_some_and(|lead| lead.mean + lead.error >= 0.0);
+    let is_as_good = |row| Estimate::of_lead(row, &rows[best]).is_some_and(|lead| lead.mean + slack(&lead) >= 0.0);
     Ok(points.swap_remove(rows.iter().position(is_as_good).unwrap_or(best)))
 }
 
@@ -73,7 +74,7 @@ fn without_idle_changes(search: &Search<'_>, point: &Point) -> Result<Point> {
         return Ok(start);
     }
     versions.push(keeping(&|loss| !loss.is_zero()));
-    simplest(search, versions, 0.25)
+    simplest(search, versions, 0.25, |lead| lead.error)
 }
 
 fn distinct(points: Vec<Point>) -> Vec<Point> {

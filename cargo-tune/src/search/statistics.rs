@@ -61,12 +61,12 @@ pub fn shown(number: f64) -> String {
 
 /// `+0.23 ± 0.05`, with as many digits as the margin leaves a meaning to.
 pub fn shown_with_margin(mean: f64, margin: f64) -> String {
-    let sign = if mean > 0.0 { "+" } else { "" };
+    let signed = |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, shown(number));
     if margin == 0.0 {
-        return format!("{sign}{}", shown(mean));
+        return signed(mean);
     }
-    let digits = mean.abs().log10().floor() - margin.log10().floor() + 2.0;
-    format!("{sign}{} ± {}", with_digits(mean, digits.clamp(1.0, 6.0) as usize), with_digits(margin, 2))
+    let unit = 10_f64.powf(margin.log10().floor() - 1.0);
+    format!("{} ± {}", signed((mean / unit).round() * unit), with_digits(margin, 2))
 }
 
 pub fn with_digits(number: f64, digits: usize) -> String {
@@ -100,6 +100,7 @@ mod tests {
     fn figures_have_no_more_digits_than_they_deserve() {
         assert_eq!(shown_with_margin(0.234_567, 0.051_234), "+0.235 ± 0.051");
         assert_eq!(shown_with_margin(-18_345.6, 1234.0), "-18300 ± 1200");
+        assert_eq!(shown_with_margin(1e-15, 0.093), "0 ± 0.093");
         assert_eq!([-0.0, 1.0 / 3.0, 2.5e-9].map(shown), ["0", "0.333333", "2.5e-9"]);
     }
 }

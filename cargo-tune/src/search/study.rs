@@ -12,6 +12,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use tune_host::Workspace;
 use tune_host::store::searches;
+use tune_source::Digest;
 
 use super::race::Verdict;
 use super::seeds;
@@ -93,7 +94,7 @@ impl Setup {
 
 impl Study {
     /// Goes on with the study of this name, or starts it with `setup`.
-    pub fn open(workspace: &Workspace, name: &str, setup: Setup, is_fresh: bool) -> Result<Self> {
+    pub fn open(workspace: &Workspace, name: Digest, setup: Setup, is_fresh: bool) -> Result<Self> {
         let folder = searches::folder(workspace);
         fs::create_dir_all(&folder).with_context(|| format!("cannot write to {}", folder.display()))?;
         let study = Self::open_at(&searches::study_file(workspace, name), setup, is_fresh)?;

@@ -87,16 +87,15 @@ impl Search<'_> {
     }
 
     fn show_progress(&self, check: bool) {
-        let (explored, checked) = self.budget.counts();
+        let (_, checked) = self.budget.counts();
         if check {
             let done = checked as f64 / (checked + self.checks_left()) as f64;
             return self.progress.show("Checking", done, || format!("{checked} trials of what was found"));
         }
-        self.progress.show("Searching", self.budget.spent(), || match &self.study().best {
-            Some((score, point)) => {
-                format!("{explored} trials, best {}: {}", shown(*score), self.space.describe(point))
-            }
-            None => format!("{explored} trials, none with a score"),
+        self.progress.show("Searching", self.budget.spent(), || {
+            let study = self.study();
+            let best = |(score, point): &(f64, Point)| format!("best {}: {}", shown(*score), self.space.describe(point));
+            format!("{} trials, {}", study.explored, study.best.as_ref().map_or("none with a score".to_owned(), best))
         });
     }
 }

@@ -4,6 +4,7 @@ use serde::{Serialize, Serializer};
 
 use super::Written;
 use crate::restartable::Crash;
+use crate::store::searches::Latest;
 
 #[derive(Serialize)]
 pub struct Snapshot<'a> {
@@ -36,6 +37,8 @@ pub struct Status<'a> {
     pub problems: Vec<String>,
     /// `None` if no program can be restarted.
     pub restart: Option<Restart<'a>>,
+    #[serde(flatten)]
+    pub searches: Option<&'a Latest>,
     /// One for each program that has Bevy's plugin.
     pub games: Vec<Game<'a>>,
 }

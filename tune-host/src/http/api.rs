@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use tune_source::Id;
 
 use super::reply::Reply;
+use super::searches;
 use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
@@ -28,6 +29,7 @@ pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
     match path {
         "/api/values" => Ok(list(hub)),
         "/api/diff" => Ok(diff(hub, &Selection::default())),
+        "/api/ranks" => Ok(searches::ranks(&hub.workspace)),
         _ => Err(no_such_call()),
     }
 }
@@ -40,6 +42,7 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/reads" => return Ok(watch_reads(hub, parse(body)?)?),
         "/api/source" => return Ok(source(hub, parse(body)?)?),
         // These change no value, and must work while the program hangs.
+        "/api/search" => return Ok(searches::study(&hub.workspace, &parse(body)?)?),
         "/api/restart" => return restart(hub, parse(body)?),
         "/api/restart/on-save" => return switch_restart(hub, parse(body)?, Session::restart_on_save),
         "/api/restart/hidden-panel" => return switch_restart(hub, parse(body)?, Session::note_hidden_panel),

@@ -5,6 +5,7 @@ mod events;
 pub mod guard;
 mod listener;
 mod reply;
+mod searches;
 mod server;
 mod wire;
 

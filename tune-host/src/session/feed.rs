@@ -98,7 +98,7 @@ impl Feed {
         }
     }
 
-    pub(super) fn is_watched(&self) -> bool {
+    pub fn is_watched(&self) -> bool {
         !self.subscribers.is_empty()
     }
 

@@ -17,6 +17,7 @@ mod restarts;
 mod restored;
 mod rows;
 mod saves;
+mod searches;
 mod settings;
 mod state;
 mod supply;

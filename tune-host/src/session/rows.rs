@@ -16,6 +16,7 @@ use crate::api::events::{Editing, Status};
 use crate::api::{Effect, Read, Text, Value, Written};
 use crate::project::{Entry, SourceFile, State};
 use crate::store::Finding;
+use crate::store::searches::Latest;
 
 /// All that goes into a row.
 pub struct Rows<'a> {
@@ -25,6 +26,7 @@ pub struct Rows<'a> {
     pub data: &'a DataFiles,
     pub notices: &'a Notices,
     pub launches: &'a Launches,
+    pub searches: &'a Option<Latest>,
 }
 
 impl Rows<'_> {
@@ -217,6 +219,7 @@ impl Rows<'_> {
             saves: inspection.saves,
             problems: distinct(problems),
             restart: self.launches.status(project),
+            searches: self.searches.as_ref(),
             games: self.programs.iter().filter_map(|program| program.game_status(project)).collect(),
         }
     }

@@ -14,6 +14,7 @@ impl Session {
         }
         // The store first: an edit that was applied or undone must not look like a save.
         self.project.refresh();
+        self.look_for_searches();
         let presets = self.project.presets_folder();
         if paths.iter().any(|path| path.starts_with(&presets)) {
             self.project.refresh_presets();
@@ -42,6 +43,7 @@ impl Session {
         self.project.refresh();
         self.project.rescan();
         self.project.refresh_presets();
+        self.look_for_searches();
         self.feed.status_changed();
         self.report_problems();
         let workspace = self.project.workspace();

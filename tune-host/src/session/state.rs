@@ -21,6 +21,7 @@ use crate::api::Written;
 use crate::link::Link;
 use crate::project::{Entry, SourceFile};
 use crate::store::micros;
+use crate::store::searches::Latest;
 use crate::{CompiledIn, Error, Project};
 
 /// Types are learned in bursts, and each save rewrites them all.
@@ -39,6 +40,8 @@ pub struct Session {
     pub(super) launches: Launches,
     /// `None` if they must be looked for again.
     pub(super) notes: Option<ShownNotes>,
+    /// `None` until the first look.
+    pub(super) searches: Option<Latest>,
     /// The edits that programs are to read.
     pub(super) in_force: HashMap<Id, String>,
     /// The values that must be published again, although the project says the same of them.
@@ -62,6 +65,7 @@ impl Session {
             tracing: Tracing::default(),
             launches: Launches::default(),
             notes: None,
+            searches: None,
             in_force: HashMap::new(),
             changed: HashSet::new(),
             has_unsaved_types: false,
@@ -77,6 +81,7 @@ impl Session {
             self.project.refresh();
             self.project.refresh_presets();
             self.load_capture();
+            self.look_for_searches();
             self.programs.iter_mut().for_each(|program| program.note_start(&self.project));
             self.report_problems();
         }
@@ -272,8 +277,8 @@ impl Session {
 
     /// The feed, and all that it needs to make rows.
     pub(super) fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
-        let Self { project, programs, inspection, data, notices, launches, feed, .. } = self;
-        (feed, Rows { project, programs, inspection, data, notices, launches })
+        let Self { project, programs, inspection, data, notices, launches, searches, feed, .. } = self;
+        (feed, Rows { project, programs, inspection, data, notices, launches, searches })
     }
 
     /// Every value, in the order of the files.

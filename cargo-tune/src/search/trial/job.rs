@@ -29,8 +29,8 @@ pub struct Limits {
 }
 
 pub struct Run {
-    /// Why it did not end well.
-    pub failure: Option<String>,
+    /// The error is the limit that it passed.
+    pub status: Result<ExitStatus, String>,
     pub time: Duration,
     /// Standard output and error, as a terminal would show them.
     pub output: Vec<u8>,
@@ -82,19 +82,20 @@ impl Job {
         let ending = self.watch(&events, began, limits, go_on);
         self.series.kill();
 
-        let is_clean = matches!(ending, Ok((None, _)));
+        let is_clean = matches!(ending, Ok((Ok(status), _)) if status.success());
         let closed = is_clean.then(|| output.recv_timeout(CLOSING).ok()).flatten();
         let output = closed.or_else(|| {
             self.series.kill_strays();
             output.recv_timeout(KILL_PATIENCE).ok()
         });
-        let (failure, time) = ending?;
-        let failure = failure.or_else(|| match &output {
-            Some(output) => is_flood(output).then(flooded),
-            None => Some("left a process behind that cannot be ended".to_owned()),
-        });
+        let (status, time) = ending?;
+        let status = match &output {
+            Some(output) if is_flood(output) => Err(flooded()),
+            Some(_) => status,
+            None => Err("left a process behind that cannot be ended".to_owned()),
+        };
         let receipt = Receipt::parse(&String::from_utf8_lossy(&fs::read(&self.receipt.1)?));
-        Ok(Run { failure, time, output: output.unwrap_or_default(), receipt })
+        Ok(Run { status, time, output: output.unwrap_or_default(), receipt })
     }
 
     /// The files stay open, since making them anew would be much of a short trial's time.
@@ -105,19 +106,17 @@ impl Job {
         wire::send(&mut self.order.0, &[Order { receipt: self.receipt.1.display().to_string(), ..order }])
     }
 
-    /// Waits until the process ends or passes a limit. Gives its failure and its time.
+    /// Waits until the process ends or passes a limit. Gives its status, or that limit, and its time.
     fn watch(
         &mut self,
         events: &Receiver<Event>,
         began: Instant,
         limits: Limits,
         go_on: &dyn Fn() -> Result<()>,
-    ) -> Result<(Option<String>, Duration)> {
+    ) -> Result<(Result<ExitStatus, String>, Duration)> {
         loop {
             let failure = match events.recv_timeout(limits.time.saturating_sub(began.elapsed()).min(TICK)) {
-                Ok(Event::Ended(status, at)) => {
-                    return Ok(((!status.success()).then(|| format!("failed with {status}")), at - began));
-                }
+                Ok(Event::Ended(status, at)) => return Ok((Ok(status), at - began)),
                 Ok(Event::Flooded) => flooded(),
                 Err(_) if began.elapsed() >= limits.time => format!("ran for over {:.1?} (`--timeout`)", limits.time),
                 Err(_) if self.series.memory() >> 20 >= u64::from(limits.mebibytes) => {
@@ -128,7 +127,7 @@ impl Job {
                     continue;
                 }
             };
-            return Ok((Some(failure), began.elapsed()));
+            return Ok((Err(failure), began.elapsed()));
         }
     }
 }

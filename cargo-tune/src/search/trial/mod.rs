@@ -171,12 +171,13 @@ impl<'a> Trials<'a> {
         // Whatever interrupted us may have ended the trial too, through no fault of its values.
         self.check_interrupt()?;
         let output = score::without_colours(run.output);
-        let score = match self.source.refusal(&run.receipt, values)?.or(run.failure) {
-            Some(failure) => Err(failure),
-            None if !run.receipt.has_begun => {
+        let score = match (self.source.refusal(&run.receipt, values)?, run.status) {
+            (Some(failure), _) | (_, Err(failure)) => Err(failure),
+            (_, Ok(status)) if !status.success() => Err(score::crash(&output, status)),
+            _ if !run.receipt.has_begun => {
                 bail!("the program gave no sign that it took its values; it must run on this machine, and use `std`")
             }
-            None => score::read(&output, run.time, self.options),
+            _ => score::read(&output, run.time, self.options),
         };
         Ok(Trial { score, time: run.time, receipt: run.receipt, last_words: score::last_words(&output) })
     }

@@ -1,6 +1,10 @@
 //! Finds the score in what a program has printed.
 
+use std::process::ExitStatus;
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use regex::bytes::Regex;
 
 use crate::report::short;
 use crate::search::options::TrialOptions;
@@ -19,6 +23,16 @@ pub fn read(output: &[u8], time: Duration, options: &TrialOptions) -> Result<f64
     let text = String::from_utf8_lossy(last.as_bytes());
     let score = text.trim().parse().ok().filter(|score: &f64| score.is_finite());
     score.ok_or_else(|| format!("gave the score `{}`, which is not a finite number", short(&text)))
+}
+
+/// Why a run that did not end well has no score. A panic's message is left out, so that alike failures can be counted.
+pub fn crash(output: &[u8], status: ExitStatus) -> String {
+    static PANIC: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"panicked at \S{1,200}:\d+:\d+").expect("the pattern is valid"));
+    match PANIC.find(output) {
+        Some(panic) => String::from_utf8_lossy(panic.as_bytes()).into_owned(),
+        None => format!("ended with {status}"),
+    }
 }
 
 pub fn without_colours(output: Vec<u8>) -> Vec<u8> {

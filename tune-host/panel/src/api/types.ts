@@ -83,6 +83,9 @@ export interface Status {
   problems: string[];
   /** `null` if this host did not start the program. */
   restart: RestartStatus | null;
+  /** Each changes when `optimize` begins, or `rank` ends. */
+  search: string | null;
+  ranks: string | null;
   games: Game[];
 }
 

@@ -1,6 +1,7 @@
 import "./CodeView.css";
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { RankBar } from "../search/RankBar";
 import { chosenFunction, shownFile } from "../state/places";
 import { PlaceBar, ValueBar } from "./CodeBars";
 import { CodeText } from "./CodeText";
@@ -19,6 +20,7 @@ export function CodeView({ isAlone }: { isAlone: boolean }): VNode {
       ) : (
         <div class="spacer" />
       )}
+      <RankBar />
       <ValueBar />
     </section>
   );

@@ -4,6 +4,7 @@ import { axisIn, Swatch } from "../controls/Controls";
 import { DropDown } from "../controls/DropDown";
 import { NumberField } from "../controls/NumberField";
 import { hasNameList } from "../controls/names";
+import { ranks } from "../search/ranks";
 import { reset } from "../state/commands";
 import { beginGesture } from "../state/edits";
 import { notationFor } from "../state/notations";
@@ -41,6 +42,7 @@ export function InlineValue({ row, cell }: Props): VNode {
       data-bypassed={value.bypassed}
       data-dimmed={passedOver.value.has(row.key)}
       data-glow={cell.glow}
+      data-rank={ranks.value.get(cell.id)?.shade}
       onFocusIn={pick}
       onPointerDown={pick}
     >

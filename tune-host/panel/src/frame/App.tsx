@@ -7,6 +7,7 @@ import { GameBar } from "../game/GameBar";
 import { hasHadGame } from "../game/state";
 import { List } from "../list/List";
 import { PlotPane } from "../plots/PlotPane";
+import { SearchPane } from "../search/SearchPane";
 import { isWide, showsCode } from "../state/places";
 import { changesOpen, theme } from "../state/preferences";
 import { comparing, connection, poppedOut } from "../state/session";
@@ -69,6 +70,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
       {showsCode.value && (wide || !editing.value) && <CodeView isAlone={!wide} />}
       {editing.value && <TextEditor key={editing.value.id} cell={editing.value} />}
       <aside aria-label="Plots and changes">
+        <SearchPane />
         <PlotPane />
         {(wide || changesOpen.value) && <Changes />}
       </aside>

@@ -14,17 +14,10 @@ const INSET = 3;
 /** Draws in the canvas's own `color`, and the marks in its `caret-color`, to follow the theme. */
 export function drawGraph(canvas: HTMLCanvasElement, graph: Graph): void {
   const { samples, marks, now, low, high } = graph;
-  const view = canvas.ownerDocument.defaultView ?? window;
-  const ratio = view.devicePixelRatio;
   const { clientWidth: width, clientHeight: height } = canvas;
-  const { color, caretColor } = view.getComputedStyle(canvas);
-  const [columns, lines] = [Math.round(width * ratio), Math.round(height * ratio)];
-  if (canvas.width !== columns || canvas.height !== lines)
-    Object.assign(canvas, { width: columns, height: lines });
-  const pen = canvas.getContext("2d");
+  const { color, caretColor } = getComputedStyle(canvas);
+  const pen = freshPen(canvas);
   if (!pen) return;
-  pen.reset();
-  pen.scale(ratio, ratio);
   const xOf = (time: number): number => width * (1 - (now - time) / WINDOW_SECONDS);
   const yOf = (y: number): number =>
     high > low ? INSET + ((high - y) / (high - low)) * (height - 2 * INSET) : height / 2;
@@ -53,6 +46,18 @@ export function drawGraph(canvas: HTMLCanvasElement, graph: Graph): void {
     pen.globalAlpha = 0.1;
     pen.fill();
   }
+}
+
+/** Empties a canvas and fits it to the screen's pixels. The pen counts in CSS pixels. */
+export function freshPen(canvas: HTMLCanvasElement): CanvasRenderingContext2D | null {
+  const ratio = (canvas.ownerDocument.defaultView ?? window).devicePixelRatio;
+  const width = Math.round(canvas.clientWidth * ratio);
+  const height = Math.round(canvas.clientHeight * ratio);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const pen = canvas.getContext("2d");
+  pen?.reset();
+  pen?.scale(ratio, ratio);
+  return pen;
 }
 
 /** An infinity or a NaN leaves a gap in the line. */

@@ -23,6 +23,8 @@ export const status = signal<Status>({
   saves: 0,
   problems: [],
   restart: null,
+  search: null,
+  ranks: null,
   games: [],
 });
 
