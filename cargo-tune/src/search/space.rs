@@ -332,7 +332,8 @@ mod tests {
             let max = min + (random.f64() + 0.01) * scale;
             let numbers =
                 Numbers { min, max, max_excluded: random.bool(), whole: false, log: min > 0.0 && random.bool() };
-            let number = random.choice([min, max, min + random.f64() * (max - min)]).unwrap();
+            let between = min + random.f64() * (max - min);
+            let number = random.choice([min, max, between]).unwrap();
             let rounded = numbers.rounded(number, super::FINEST).unwrap();
             assert!(numbers.contains(rounded) && (rounded - number).abs() < 1e-4 * scale, "{number} in {numbers:?}");
         }
