@@ -83,7 +83,9 @@ pub fn run(optimize: &Optimize, global: &Global, shell: &Shell) -> Result<Outcom
     let budget = Budget::new(optimize.trials.map(|it| it as usize), optimize.time, baseline.is_noisy, pace);
     let command = optimize.options.describe(global);
     let study = open_study(optimize, &command, &trials, &space, &baseline, &budget)?;
-    if study.explored > 0 {
+    if study.is_begun_anew {
+        shell.warn("the baseline scores otherwise than when this search last ran, so it starts again");
+    } else if study.explored > 0 {
         shell.status("Resuming", format_args!("after {}; `--fresh` starts again", count(study.explored, "trial")));
     }
     let _panel = Panel::show(trials.source.workspace(), global)?;
@@ -105,21 +107,19 @@ pub fn run(optimize: &Optimize, global: &Global, shell: &Shell) -> Result<Outcom
     })?;
 
     search.study().conclude(&verdict)?;
-    if optimize.message_format == MessageFormat::Json {
-        print_json(&search, &verdict)?;
-    }
+    let mut edited = Ok(());
     if verdict.confirmed {
         shell.status("Confirmed", &verdict.summary);
-        if !optimize.options.has_seed() {
-            shell.warn("that holds for this input only; to try others, put `{seed}` among the program's arguments");
-        }
-        make_edits(&trials.source, &space, &verdict, shell)?;
+        warn_of_limits(optimize, &space, &verdict, shell);
+        edited = make_edits(&trials.source, &space, &verdict, shell);
     } else {
         let tried = Some(space.describe(&verdict.values)).filter(|changes| !changes.is_empty());
         let tried = tried.map_or(String::new(), |changes| format!("with {changes}, "));
         shell.status("Unchanged", format_args!("no gain is confirmed: {tried}{}", verdict.summary));
     }
-    Ok(Outcome::Done)
+    // It comes last, so that its reader finds the edits made.
+    let printed = if optimize.message_format == MessageFormat::Json { print_json(&search, &verdict) } else { Ok(()) };
+    edited.and(printed).map(|()| Outcome::Done)
 }
 
 fn space(source: &Source, asked: &[(&str, Option<&str>)]) -> Result<Space, Error> {
@@ -140,8 +140,8 @@ fn space(source: &Source, asked: &[(&str, Option<&str>)]) -> Result<Space, Error
 }
 
 fn describe(space: &Space, source: &Source, baseline: &Baseline, shell: &Shell) {
-    for Dimension { id, name, target, start, domain, is_guessed } in &space.0 {
-        let remark = if *is_guessed { " (a guess)" } else { "" };
+    for Dimension { id, name, target, start, domain, guessed_ends } in &space.0 {
+        let remark = if guessed_ends.is_empty() { "" } else { " (a guess)" };
         shell.status("Varying", format_args!("{name} = {start} in {domain}{remark}"));
         if !baseline.receipts.iter().any(|receipt| source.was_read(*id, receipt)) {
             shell.warn(format_args!("the baseline never reads {}", target.describe()));
@@ -198,28 +198,50 @@ fn print_json(search: &Search<'_>, verdict: &Verdict) -> Result<()> {
     Ok(writeln!(std::io::stdout(), "{document}")?)
 }
 
-/// Sets all the changes in one step, in the source as it is now.
+/// Gives every varied value the candidate's, in one step, in the source as it is now.
 fn make_edits(source: &Source, space: &Space, verdict: &Verdict, shell: &Shell) -> Result<()> {
     let mut project = Project::open(source.workspace().clone());
-    let (mut edits, changes) = (Vec::new(), space.changes(&verdict.values));
-    for &index in &changes {
-        let Dimension { id, target, .. } = &space.0[index];
-        let Some(now) = source.follow(*id, &mut project) else {
-            let (value, found) = (target.describe(), space.describe(&verdict.values));
+    let (mut varied, mut edits, mut lines) = (Vec::new(), Vec::new(), Vec::new());
+    for (dimension, value) in space.0.iter().zip(&verdict.values) {
+        let Some(now) = source.follow(dimension.id, &mut project).and_then(|id| project.entry(id)) else {
+            if *value == dimension.start {
+                continue;
+            }
+            let (value, found) = (dimension.target.describe(), space.describe(&verdict.values));
             bail!("{value} was changed during the search, so no edit is made; the search found {found}");
         };
-        edits.push((now, verdict.values[index].clone()));
+        varied.extend([dimension.id, now.id]);
+        // One that the candidate leaves alone may have been edited meanwhile, as by a click on a trial.
+        if !now.target.rules().same(value, &now.value) {
+            lines.push(format!("{} = {value}, from {} ({})", dimension.name, now.value, now.location()));
+            edits.push((now.id, value.clone()));
+        }
     }
     project.set(&edits, None)?;
     client::sync(source.workspace(), shell);
-    for index in changes {
-        let Dimension { name, start, target, .. } = &space.0[index];
-        let (value, place) = (&verdict.values[index], format!("{}:{}:{}", target.file, target.line, target.column));
-        shell.status("Set", format_args!("{name} = {value}, from {start} ({place})"));
-    }
+    lines.iter().for_each(|line| shell.status("Set", line));
     shell.status("Pending", "`cargo tune apply` writes these edits, and `cargo tune serve` shows the trials");
-    for file in source.changed_files() {
+
+    let saved = source.changed_files();
+    for file in &saved {
         shell.warn(format_args!("{file} was saved during the search, and the gain is that of the version before"));
     }
+    // A save can give edits other ids.
+    if saved.is_empty() && source.has_other_edits(&project, &varied) {
+        shell.warn("other values were edited during the search, and the gain was measured without that");
+    }
     Ok(())
+}
+
+fn warn_of_limits(optimize: &Optimize, space: &Space, verdict: &Verdict, shell: &Shell) {
+    if !optimize.options.has_seed() {
+        shell.warn("that holds for this input only; to try others, put `{seed}` among the program's arguments");
+    }
+    for index in space.changes(&verdict.values) {
+        let (dimension, value) = (&space.0[index], &verdict.values[index]);
+        if dimension.is_at_guessed_end(value) {
+            let name = &dimension.name;
+            shell.warn(format_args!("{name} = {value} is at the end of its guessed range; a wider one may give more"));
+        }
+    }
 }

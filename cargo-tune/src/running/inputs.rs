@@ -90,8 +90,8 @@ impl Inputs {
 
 /// What cargo's dep-info file beside a program names: all that rustc read, and what build scripts watch.
 ///
-/// `manifest` is that of the program's package.
-fn listed_for(program: &Path, manifest: &Path) -> Option<BTreeSet<PathBuf>> {
+/// `manifest` is that of the program's package, or another path on its drive.
+pub fn listed_for(program: &Path, manifest: &Path) -> Option<BTreeSet<PathBuf>> {
     let makefile = fs::read_to_string(program.with_extension("d")).ok()?;
     let (_, list) = makefile.lines().next()?.split_once(": ")?;
     // A space in a name has a backslash before it, and no name holds a NUL.
@@ -122,6 +122,6 @@ fn times_of(watched: &BTreeSet<PathBuf>) -> BTreeMap<PathBuf, SystemTime> {
     files.filter_map(|file| Some((file.path().to_owned(), file.metadata().ok()?.modified().ok()?))).collect()
 }
 
-fn holds_products(folder: &Path) -> bool {
+pub fn holds_products(folder: &Path) -> bool {
     folder.join(PRODUCTS_MARK).exists()
 }

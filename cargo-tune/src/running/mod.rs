@@ -2,7 +2,7 @@
 
 mod aside;
 mod builder;
-mod inputs;
+pub mod inputs;
 #[cfg_attr(unix, path = "unix/modes.rs")]
 #[cfg_attr(windows, path = "windows/modes.rs")]
 mod modes;

@@ -13,6 +13,7 @@ pub mod optuna;
 pub mod panel;
 pub mod progress;
 pub mod race;
+pub mod ranges;
 pub mod ranking;
 pub mod seeds;
 pub mod simplifying;

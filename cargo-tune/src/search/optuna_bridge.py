@@ -11,7 +11,7 @@ import signal
 import sys
 import time
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     import optuna
@@ -59,7 +59,7 @@ def join(storage: optuna.storages.RDBStorage, request: dict[str, Any]) -> optuna
     name = request["study"]
     sampler = optuna.samplers.TPESampler(multivariate=True, constant_liar=True)
     try:
-        direction = "maximize" if request["maximize"] else "minimize"
+        direction: Literal["maximize", "minimize"] = "maximize" if request["maximize"] else "minimize"
         study = optuna.create_study(storage=storage, sampler=sampler, study_name=name, direction=direction)
         study.enqueue_trial({value["name"]: start_of(value) for value in request["values"]})
         study.set_user_attr("tune", request["terms"])

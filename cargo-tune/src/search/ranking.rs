@@ -9,7 +9,7 @@ use tune_host::project::Entry;
 use tune_source::Kind;
 
 use super::progress::Progress;
-use super::space::{bounds, is_whole};
+use super::ranges::{bounds, is_whole};
 use super::statistics::{Estimate, shown};
 use super::trial::{Trials, Values};
 

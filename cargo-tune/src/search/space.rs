@@ -1,23 +1,19 @@
 //! The values that a search varies, and what each of them can be.
 
 use serde::{Deserialize, Serialize};
+use tune_host::Error;
 use tune_host::project::Entry;
 use tune_host::store::Target;
-use tune_host::{Error, api};
-use tune_source::{Id, Kind, Range};
+use tune_source::Id;
 
-use super::statistics::shown;
+use super::ranges;
 use super::study::Varied;
 use super::trial::Values;
 
 /// The digits of a value that is tried. More would only make the trials harder to read.
 pub const FINEST: i32 = 6;
-/// A guess reaches this many times up and down.
-const REACH: f64 = 4.0;
-/// A range whose ends are this many times apart is searched by ratios.
-const WIDE: f64 = 100.0;
-/// Beyond it, a float does not hold every integer.
-const LARGEST_WHOLE: f64 = 9_007_199_254_740_992.0;
+/// A value is at an end of its range if it is within this share of it.
+const NEAR: f64 = 0.02;
 
 /// A value in plain form for each dimension of a space.
 pub type Point = Vec<String>;
@@ -31,8 +27,8 @@ pub struct Dimension {
     /// Its value in the baseline.
     pub start: String,
     pub domain: Domain,
-    /// Whether nobody has said where its range ends.
-    pub is_guessed: bool,
+    /// The ends of its range that are only a guess.
+    pub guessed_ends: Vec<f64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -109,9 +105,9 @@ impl Dimension {
     pub fn new(entry: &Entry, asked: Option<&str>) -> Result<Self, Error> {
         let target = entry.target.clone();
         let refuse = |reason: String| Error::Refused(format!("{}: {reason}", target.describe()));
-        let (domain, is_guessed) = domain(entry, asked).map_err(refuse)?;
+        let (domain, guessed_ends) = ranges::domain(entry, asked).map_err(refuse)?;
         let start = target.check(&entry.value).unwrap_or_else(|_| entry.value.clone());
-        Ok(Self { id: entry.id, name: entry.full_name(), target, start, domain, is_guessed })
+        Ok(Self { id: entry.id, name: entry.full_name(), target, start, domain, guessed_ends })
     }
 
     /// As a study stores it.
@@ -151,6 +147,14 @@ impl Dimension {
                 (numbers.scaled(number) - low) / (high - low)
             }
         }
+    }
+
+    /// Whether a value is so near an end of a guessed range that better ones may lie beyond it.
+    pub fn is_at_guessed_end(&self, value: &str) -> bool {
+        let Domain::Numbers(numbers) = &self.domain else { return false };
+        let (Ok(number), (low, high)) = (value.parse(), numbers.scaled_ends()) else { return false };
+        let is_near = |end: &f64| (numbers.scaled(number) - numbers.scaled(*end)).abs() <= (high - low) * NEAR;
+        self.guessed_ends.iter().any(is_near)
     }
 
     /// The value that is tried for a number.
@@ -214,7 +218,7 @@ impl Numbers {
     }
 
     /// `None` if the range has no such number nearby.
-    fn rounded(&self, number: f64, digits: i32) -> Option<f64> {
+    pub fn rounded(&self, number: f64, digits: i32) -> Option<f64> {
         let size = if self.log { number } else { self.max - self.min };
         let exponent = (size.log10().ceil() as i32).saturating_sub(digits);
         let exponent = if self.whole { exponent.max(0) } else { exponent };
@@ -235,88 +239,6 @@ impl std::fmt::Display for Domain {
             }
         }
     }
-}
-
-/// Whether a number moves in whole steps. A data file's `30` does, though its type may take a fraction.
-pub fn is_whole(target: &Target) -> bool {
-    target.kind == Kind::Int || (target.options.step.as_deref() == Some("1") && !target.literal.contains(['.', 'e']))
-}
-
-/// The least and the greatest number that a value's options, or its place in the code, allow.
-pub fn bounds(entry: &Entry) -> [Option<f64>; 2] {
-    api::Value::new(entry).bounds().map(|bound| bound?.parse().ok())
-}
-
-/// Gives whether it is a guess too.
-fn domain(entry: &Entry, asked: Option<&str>) -> Result<(Domain, bool), String> {
-    let target = &entry.target;
-    let choices = match asked {
-        Some(text) if target.kind.is_number() && text.contains("..") => {
-            let range = Range::parse(text).ok_or_else(|| format!("`{text}` is no range; write one as in `0.4..1`"))?;
-            return numbers(entry, Some(&range));
-        }
-        Some(text) => text.split(',').map(|value| target.check(value)).collect::<Result<_, _>>()?,
-        None if target.kind.is_number() => return numbers(entry, None),
-        None if target.kind == Kind::Bool => vec!["false".to_owned(), "true".to_owned()],
-        None => target.options.menu.names.clone(),
-    };
-    let mut distinct: Vec<String> = Vec::new();
-    for choice in choices {
-        distinct.extend((!distinct.contains(&choice)).then_some(choice));
-    }
-    if distinct.len() < 2 {
-        return Err("give at least two values to try, as in `=1,2,5`, or a range of numbers".to_owned());
-    }
-    Ok((Domain::Choices { choices: distinct }, false))
-}
-
-/// Each end is the one that was asked for, or else the value's own, or else a guess.
-fn numbers(entry: &Entry, asked: Option<&Range>) -> Result<(Domain, bool), String> {
-    let (target, own) = (&entry.target, entry.target.options.range.as_ref());
-    let mut ranges = asked.into_iter().chain(own);
-    let number = |text: &String| text.parse::<f64>().ok();
-    let min = ranges.clone().find_map(|range| number(range.min.as_ref()?));
-    let max = ranges.find_map(|range| Some((number(range.max.as_ref()?)?, range.max_excluded)));
-    let is_guessed = min.is_none() || max.is_none();
-
-    let asks_for_fractions = asked.iter().flat_map(|it| [&it.min, &it.max]).flatten().any(|end| end.contains('.'));
-    let whole = is_whole(target) && (target.kind == Kind::Int || !asks_for_fractions);
-    let (least, most) = guess(entry, whole);
-    let (min, (max, max_excluded)) = (min.unwrap_or(least), max.unwrap_or((most, false)));
-    let (min, max, max_excluded) = match whole {
-        true if max_excluded => (min.ceil(), max.ceil() - 1.0, false),
-        true => (min.ceil(), max.floor(), false),
-        false => (min, max, max_excluded),
-    };
-    if min >= max {
-        return Err(format!("there is nothing to choose from between {} and {}", shown(min), shown(max)));
-    }
-    if !(max - min).is_finite() || (whole && min.abs().max(max.abs()) > LARGEST_WHOLE) {
-        return Err("the range is too wide; integers can vary up to 2^53".to_owned());
-    }
-    let log = min > 0.0 && (target.options.log || max / min >= if is_guessed { REACH * REACH / 2.0 } else { WIDE });
-    let numbers = Numbers { min, max, max_excluded, whole, log };
-    let last = if max_excluded { numbers.rounded(max, FINEST).unwrap_or(min) } else { max };
-    for end in [min, last] {
-        target.check(&end.to_string())?;
-    }
-    Ok((Domain::Numbers(numbers), is_guessed))
-}
-
-/// A range around the value in force, with its sign, and within its type and its bounds.
-fn guess(entry: &Entry, whole: bool) -> (f64, f64) {
-    let value: f64 = entry.value.parse().unwrap_or_default();
-    let tidy = |number: f64| if whole { number.round() } else { shown(number).parse().unwrap_or(number) };
-    let (near, far) = (tidy(value / REACH), tidy(value * REACH));
-    let (least, most) = match value {
-        0.0 if whole => (0.0, 10.0),
-        0.0 => (-1.0, 1.0),
-        _ => (near.min(far), near.max(far)),
-    };
-    let [lower, upper] = bounds(entry);
-    let limits = entry.target.types.iter().filter_map(|ty| ty.limits()).map(|(min, max)| (min as f64, max as f64));
-    let bounded = (lower.map_or(least, |lower| lower.max(least)), upper.map_or(most, |upper| upper.min(most)));
-    limits.fold(bounded, |(least, most), (min, max)| (least.max(min), most.min(max)))
 }
 
 #[cfg(test)]

@@ -72,6 +72,8 @@ pub struct Study {
     pub setup: Setup,
     /// How many of its trials have explored.
     pub explored: usize,
+    /// Whether it has replaced one whose baseline had another score.
+    pub is_begun_anew: bool,
     /// The trial with the best score.
     pub best: Option<(f64, Point)>,
     scores: HashMap<(Point, u32), Option<f64>>,
@@ -87,8 +89,8 @@ impl Setup {
     /// An input that the program reads may have changed, though all that names a study is the same.
     fn goes_on_as(&self, new: &Self) -> bool {
         let is_same_score = (self.baseline - new.baseline).abs() <= new.baseline.abs() * 1e-12;
-        let is_usable = (2..=4096).contains(&self.population) && self.values.len() == new.values.len();
-        is_usable && self.noisy == new.noisy && (new.noisy || is_same_score)
+        // A few runs of a noisy program can agree by chance.
+        self.noisy || (!new.noisy && is_same_score)
     }
 }
 
@@ -115,7 +117,8 @@ impl Study {
             bail!("the same search is running already; give that one more `--jobs`, or share it with `--optuna`");
         }
         let text = if is_fresh { Vec::new() } else { fs::read(path).unwrap_or_default() };
-        let stored = read(&text).with_context(|| format!("cannot go on from {}", path.display()))?;
+        let stored = read(&text, &setup).with_context(|| format!("cannot go on from {}", path.display()))?;
+        let had_trials = stored.as_ref().is_some_and(|(_, records)| !records.is_empty());
         let stored = stored.filter(|(stored, _)| stored.goes_on_as(&setup));
         let is_new = stored.is_none();
         if is_new {
@@ -125,6 +128,7 @@ impl Study {
         let mut study = Self {
             setup,
             explored: 0,
+            is_begun_anew: is_new && had_trials,
             best: None,
             scores: HashMap::new(),
             used_seeds: HashSet::new(),
@@ -189,15 +193,21 @@ impl Study {
     }
 }
 
-/// Passes over lines that are damaged. Gives `None` if the first is.
-fn read(text: &[u8]) -> Result<Option<(Setup, Vec<Record>)>> {
-    let mut lines = text.split(|&byte| byte == b'\n');
+/// Passes over trials that are damaged. Gives `None` if the file has nothing to keep.
+fn read(text: &[u8], expected: &Setup) -> Result<Option<(Setup, Vec<Record>)>> {
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let mut lines = text.trim_ascii().split(|&byte| byte == b'\n');
     let first = lines.next().unwrap_or_default();
     let header: serde_json::Value = serde_json::from_slice(first).unwrap_or_default();
     if header["study"]["format"].as_u64().is_some_and(|format| format > u64::from(FORMAT)) {
         bail!("a newer cargo-tune wrote it; update, or start again with `--fresh`");
     }
-    let Ok(Line::Study(setup)) = serde_json::from_slice(first) else { return Ok(None) };
+    let is_usable = |it: &Setup| (2..=4096).contains(&it.population) && it.values.len() == expected.values.len();
+    let setup = match serde_json::from_slice(first) {
+        Ok(Line::Study(setup)) if is_usable(&setup) => setup,
+        _ if lines.next().is_none() => return Ok(None),
+        _ => bail!("its first line is damaged; mend that, or start again with `--fresh`"),
+    };
     let record = |line| match serde_json::from_slice(line) {
         Ok(Line::Trial(record)) if record.values.len() == setup.values.len() => Some(record),
         _ => None,

@@ -94,7 +94,8 @@ impl Search<'_> {
         }
         self.progress.show("Searching", self.budget.spent(), || {
             let study = self.study();
-            let best = |(score, point): &(f64, Point)| format!("best {}: {}", shown(*score), self.space.describe(point));
+            let best =
+                |(score, point): &(f64, Point)| format!("best {}: {}", shown(*score), self.space.describe(point));
             format!("{} trials, {}", study.explored, study.best.as_ref().map_or("none with a score".to_owned(), best))
         });
     }

@@ -108,6 +108,7 @@ fn a_search_that_makes_no_sense_is_refused() {
     for (vary, words) in [
         ("", "--vary <NAME[=RANGE]>"),
         ("--vary gain=5..1 --vary lives", "nothing to choose from between 5 and 1"),
+        ("--vary gain --vary lives=0.2..0.8", "nothing to choose from between 0.2 and 0.8"),
         ("--vary gain=a..b --vary lives", "`a..b` is no range"),
         ("--vary gain=4 --vary lives", "at least two values"),
         ("--vary gain --vary lives=0..300", "299 does not fit u8"),
@@ -131,14 +132,53 @@ fn a_search_goes_on_from_a_study_of_format_1() {
 
     project.write(&study, fixture.replace(r#""format":1"#, r#""format":2"#));
     assert_mentions(&run(&project, words).exits(101).stderr, &["a newer cargo-tune", "--fresh"]);
-    // A kill has cut the last line short.
-    project.write(&study, fixture + r#"{"trial":{"values":["7."#);
+    project.write(&study, &fixture[1..]);
+    assert_mentions(&run(&project, words).exits(101).stderr, &["first line is damaged", "--fresh"]);
+    assert_eq!(project.read(&study), fixture[1..]);
+    project.write(&study, fixture.replace(r#""baseline":-5.25"#, r#""baseline":-5.0"#));
+    assert_mentions(&run(&project, words).exits(0).stderr, &["so it starts again", "no change helps"]);
+    // It was noisy then, whatever a few runs say now.
+    let noisy = fixture.replace(r#""noisy":false"#, r#""noisy":true"#);
+    project.write(&study, noisy.lines().take(3).collect::<Vec<_>>().join("\n"));
+    assert_mentions(&run(&project, words).exits(0).stderr, &["after 2 trials"]);
+    project.tune(&["reset"]).exits(0);
+
+    // An editor has saved it, and a kill has cut the last line short.
+    project.write(&study, format!("\u{feff}{}", fixture.replace('\n', "\r\n")) + r#"{"trial":{"values":["7."#);
     assert_mentions(&run(&project, words).exits(0).stderr, &["after 40 trials", "0 trials to search", "Confirmed"]);
     let [edit] = &pending(&project)[..] else { panic!() };
     assert!(edit.starts_with("gain=7.2"), "{edit}");
 
     project.tune(&["reset"]).exits(0);
     assert_mentions(&run(&project, &format!("{words} --fresh")).exits(0).stderr, &["no change helps"]);
+}
+
+#[test]
+fn a_change_to_any_file_of_the_build_makes_another_study() {
+    let project = program(&SLOPE.replace("\"7.25\"", "include_str!(\"best.txt\")"));
+    let manifest = format!("[package]\nname = '{}_part'\nedition = '2024'\n", project.name());
+    project.depend_on(&format!("{}_part.path = 'part'\n", project.name()));
+    project.write("part/Cargo.toml", &manifest);
+    project.write("part/src/lib.rs", "");
+    let study_after = |file: &str, text: &str| {
+        project.write(file, text);
+        run(&project, "optimize --vary gain=0..10 --trials 0").exits(0);
+        latest_study(&project).unwrap()
+    };
+    let first = study_after("src/best.txt", "1.5");
+    assert_eq!(study_after("notes.txt", "no part of it"), first);
+    let second = study_after("src/best.txt", "2.5");
+    assert_ne!(second, first);
+    assert_ne!(study_after("part/Cargo.toml", &(manifest + "[features]\ndefault = []\n")), second);
+}
+
+#[test]
+fn a_value_at_the_end_of_a_guessed_range_is_pointed_out() {
+    let project = program(&SLOPE.replace("7.25", "99"));
+    let warning = "is at the end of its guessed range";
+    assert_mentions(&run(&project, "optimize --vary gain --trials 120").exits(0).stderr, &["gain = 8.0 ", warning]);
+    let said = run(&project, "optimize --vary gain=..=9 --trials 120").exits(0).stderr;
+    assert!(said.contains("Set gain = 9.0") && !said.contains(warning), "{said}");
 }
 
 #[test]

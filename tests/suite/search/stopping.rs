@@ -24,8 +24,8 @@ fn holdable() -> Project {
 
 const SEARCH: &str = "optimize --vary gain=0..10 --timeout 10m --jobs 2 --trials";
 
-fn start_and_hold(project: &Project) -> Child {
-    let mut search = command(project, &format!("{SEARCH} 100"));
+fn start_and_hold(project: &Project, more: &str) -> Child {
+    let mut search = command(project, &format!("{SEARCH} 100 {more}"));
     let mut search = search.stdin(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     // The build may have to wait for those of other tests.
     while !project.path("held").exists() {
@@ -66,7 +66,7 @@ fn a_search_follows_its_value_through_a_save_or_makes_no_edit() {
     let project = holdable();
     let source = project.read(MAIN);
     let finish_after = |saved: String| {
-        let search = start_and_hold(&project);
+        let search = start_and_hold(&project, "");
         project.write(MAIN, saved);
         fs::remove_file(project.path("hold")).unwrap();
         let output = search.wait_with_output().unwrap();
@@ -85,9 +85,24 @@ fn a_search_follows_its_value_through_a_save_or_makes_no_edit() {
 }
 
 #[test]
+fn edits_during_a_search_give_way_to_the_candidate_or_are_told_of() {
+    let project = holdable();
+    let more = "    let idle = 1.0;\n    let other = 1.0;\n    eprintln!(\"{idle} {other}\");\n    println";
+    project.write(MAIN, project.read(MAIN).replace("    println", more));
+    let search = start_and_hold(&project, "--vary idle");
+    for name in ["gain", "idle", "other"] {
+        project.tune(&["set", name, "3"]).exits(0);
+    }
+    fs::remove_file(project.path("hold")).unwrap();
+    let said = String::from_utf8(search.wait_with_output().unwrap().stderr).unwrap();
+    assert_mentions(&said, &["Set idle = 1.0, from 3.0", "other values were edited during the search"]);
+    assert!(matches!(&pending(&project)[..], [gain, other] if gain != "gain=3.0" && other == "other=3.0"));
+}
+
+#[test]
 fn the_same_search_runs_only_once_at_a_time() {
     let project = holdable();
-    let mut search = start_and_hold(&project);
+    let mut search = start_and_hold(&project, "");
     // It keeps its study, and lets the second one's baseline through.
     send("-STOP", search.id());
     fs::remove_file(project.path("hold")).unwrap();
@@ -108,6 +123,11 @@ use std::process::{Command, Stdio};
 fn main() {
     let role = std::env::args().nth(1).unwrap();
     let alive = std::fs::File::open("alive").unwrap();
+    if role == "next" {
+        assert!(alive.try_lock().is_ok(), "the last trial has left a child");
+        let pause = 100;
+        std::thread::sleep(std::time::Duration::from_millis(pause));
+    }
     alive.lock_shared().unwrap();
     if role != "child" {
         let child = || {
@@ -121,7 +141,7 @@ fn main() {
         std::fs::write("ready", "").unwrap();
     }
     println!("score: 1");
-    while role != "end" { std::thread::park() }
+    while role != "end" && role != "next" { std::thread::park() }
 }
 "#;
 
@@ -135,6 +155,10 @@ fn no_process_of_a_trial_outlives_it() {
         eventually(have_all_ended, true);
         let _ = fs::remove_file(project.path("ready"));
     }
+    let said = run(&project, "optimize --vary pause=100,101 --jobs 1 -- next").exits(0).stderr;
+    assert_mentions(&said, &["scores 1 in each of 3 runs"]);
+    fs::remove_file(project.path("ready")).unwrap();
+
     let mut trial = command(&project, "trial -- hang").stderr(Stdio::null()).spawn().unwrap();
     while !project.path("ready").exists() {
         assert_eq!(trial.try_wait().unwrap(), None);

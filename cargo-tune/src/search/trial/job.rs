@@ -17,7 +17,7 @@ use crate::child::KILL_PATIENCE;
 use crate::family::series::Series;
 
 const MAX_OUTPUT_MIB: usize = 64;
-/// How often the memory of a run is looked at, and whether we were interrupted.
+/// How often we look at the memory of a run, for an interrupt, and for processes that have left their family.
 const TICK: Duration = Duration::from_millis(100);
 /// If the output stays open for this long after the end, a stray process holds it.
 const CLOSING: Duration = Duration::from_millis(10);
@@ -41,6 +41,8 @@ pub struct Job {
     series: Series,
     order: (File, PathBuf),
     receipt: (File, PathBuf),
+    /// When we last looked for strays.
+    swept: Instant,
 }
 
 enum Event {
@@ -53,7 +55,7 @@ impl Job {
     pub fn new(folder: &Path) -> Result<Self> {
         let file = |prefix| -> Result<_> { Ok(tempfile::Builder::new().prefix(prefix).tempfile_in(folder)?.keep()?) };
         let (order, receipt) = (file("order-")?, file("receipt-")?);
-        Ok(Self { series: Series::new((ORDER_FILE, order.1.as_os_str())), order, receipt })
+        Ok(Self { series: Series::new((ORDER_FILE, order.1.as_os_str())), order, receipt, swept: Instant::now() })
     }
 
     /// `go_on` is asked now and then, and its error ends the run.
@@ -84,10 +86,12 @@ impl Job {
 
         let is_clean = matches!(ending, Ok((Ok(status), _)) if status.success());
         let closed = is_clean.then(|| output.recv_timeout(CLOSING).ok()).flatten();
-        let output = closed.or_else(|| {
+        // After each of many short runs, this would take much of their time.
+        if closed.is_none() || self.swept.elapsed() >= TICK {
             self.series.kill_strays();
-            output.recv_timeout(KILL_PATIENCE).ok()
-        });
+            self.swept = Instant::now();
+        }
+        let output = closed.or_else(|| output.recv_timeout(KILL_PATIENCE).ok());
         let (status, time) = ending?;
         let status = match &output {
             Some(output) if is_flood(output) => Err(flooded()),

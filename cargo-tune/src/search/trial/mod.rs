@@ -3,6 +3,7 @@
 //! The [`program`] is built once. For each trial the [`source`] makes an order, a [`job`] runs the process, and its
 //! [`receipt`] shows whether it took the values. Only then does the [`score`] count.
 
+mod inputs;
 mod job;
 mod program;
 mod receipt;

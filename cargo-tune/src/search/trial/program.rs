@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, Result, bail};
 use tempfile::TempDir;
 
-use super::Source;
+use super::{Source, inputs};
 use crate::auto::{self, Edits, Narrowing, Picker};
 use crate::commands::cargo::remember;
 use crate::running::runner::{Invocation, Runner};
@@ -55,7 +55,8 @@ impl Program {
         if let Err(error) = remember(&built.workspace, "run", words, Some(&name)) {
             shell.warn(format_args!("Apply's check will not know of this build: {error}"));
         }
-        Ok((Self { name, runner, invocation, _in_use: in_use, folder }, Source::open(built, shell)?))
+        let inputs = inputs::files_of(&original, &built.workspace);
+        Ok((Self { name, runner, invocation, _in_use: in_use, folder }, Source::open(built, inputs, shell)?))
     }
 
     /// For the files of its trials.

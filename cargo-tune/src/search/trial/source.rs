@@ -1,6 +1,6 @@
 //! The source and the pending edits as they were at the build. Later saves and edits do not reach a trial.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use tune_host::store::Loaded;
 use tune_host::{Error, Project, Workspace};
 use tune_source::{Digest, Format, Id, Type, build_key};
 
-use super::{Receipt, Values};
+use super::{Receipt, Values, inputs};
 use crate::auto::Built;
 use crate::shell::Shell;
 
@@ -20,6 +20,8 @@ pub struct Source {
     /// The sites that answered to a name before the build, whether or not they could be made live.
     pub(super) namesakes: Vec<Entry>,
     built: Built,
+    /// The files that the build has read.
+    inputs: BTreeSet<PathBuf>,
     pending: Values,
     /// The files that `embed!` has put into the program.
     embedded: Vec<Supply>,
@@ -28,7 +30,7 @@ pub struct Source {
 }
 
 impl Source {
-    pub(super) fn open(built: Built, shell: &Shell) -> Result<Self> {
+    pub(super) fn open(built: Built, inputs: BTreeSet<PathBuf>, shell: &Shell) -> Result<Self> {
         let project = Project::open(built.workspace.clone());
         project.problems().iter().for_each(|problem| shell.warn(problem));
         for file in project.files().filter(|file| file.is_scanned()) {
@@ -36,11 +38,10 @@ impl Source {
                 bail!("{} was saved during the build; try again", file.name);
             }
         }
-        let in_force = project.pending().into_iter().filter(|entry| entry.state == State::Edited);
-        let pending = in_force.map(|entry| (entry.id, entry.value)).collect();
+        let pending = edits_in_force(&project);
         let embeds = built.texts.values().any(|text| text.contains("embed!"));
         let embedded = if embeds { supplies(&built.workspace) } else { Vec::new() };
-        Ok(Self { project, namesakes: Vec::new(), built, pending, embedded, loaded: None })
+        Ok(Self { project, namesakes: Vec::new(), built, inputs, pending, embedded, loaded: None })
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -152,11 +153,8 @@ impl Source {
 
     /// Names the source, the data and the dependencies, the same on any machine and with any line ends.
     pub fn fingerprint(&self) -> Digest {
-        let read = |path: &Path| fs::read_to_string(path).unwrap_or_default();
-        let data = self.loaded.iter().flatten().map(|(real, _)| read(real));
-        let manifests = ["Cargo.toml", "Cargo.lock"].map(|name| read(&self.workspace().path_of(name)));
-        let texts = self.built.texts.values().cloned().chain(data).chain(manifests);
-        Digest::of(&texts.map(|text| Digest::of(&text.replace("\r\n", "\n")).to_string()).collect::<String>())
+        let data = self.loaded.iter().flat_map(BTreeMap::keys);
+        inputs::fingerprint(self.built.texts.values(), self.inputs.iter().chain(data))
     }
 
     /// The same for the pending edits.
@@ -178,6 +176,12 @@ impl Source {
         Some(place.id())
     }
 
+    /// Whether the pending edits are others `now` than the trials had, apart from those of these values.
+    pub fn has_other_edits(&self, now: &Project, apart: &[Id]) -> bool {
+        let counts = |(id, _): &(&Id, &String)| !apart.contains(id);
+        !self.pending.iter().filter(counts).eq(edits_in_force(now).iter().filter(counts))
+    }
+
     /// The compiled files that have been saved with another text since the build.
     pub fn changed_files(&self) -> Vec<&str> {
         let has_changed = |(name, text): &(&String, &String)| {
@@ -191,6 +195,11 @@ impl Source {
         let is_compiled = place.file.document.format == Format::Rust;
         is_compiled.then(|| build_key(Some(self.workspace().root()), &place.file.real, place.site()))
     }
+}
+
+fn edits_in_force(project: &Project) -> Values {
+    let in_force = project.pending().into_iter().filter(|entry| entry.state == State::Edited);
+    in_force.map(|entry| (entry.id, entry.value)).collect()
 }
 
 fn supplies(workspace: &Workspace) -> Vec<Supply> {
