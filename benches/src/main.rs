@@ -18,6 +18,7 @@ mod read;
 mod report;
 mod restart;
 mod save;
+mod search;
 mod start;
 mod text;
 mod timing;
@@ -52,6 +53,11 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("apply", apply::against_rustfmt),
     ("scale", apply::at_scale),
     ("load", load::run),
+    ("search-trial", search::trials),
+    ("search-jobs", search::jobs),
+    ("search-rank", search::rank),
+    ("search-noise", search::noise),
+    ("search-hanabi", search::hanabi),
 ];
 
 /// The manifest line for the crate that tune is compared with.

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 import { eventually } from "./eventually.js";
 
 const workspace = resolve(import.meta.dirname, "../../../..");
@@ -135,6 +136,25 @@ export class RunProject extends Project {
 
   get server() {
     return [cli, "run", "--auto"];
+  }
+}
+
+/** A project with no dependency on tune, whose values `cargo tune serve` lists from an `--auto` build. */
+export class SearchedProject extends AutoProject {
+  build() {
+    this.files["Cargo.toml"] = this.files["Cargo.toml"].replace(/tune-runtime = .*/, "");
+    this.restore();
+    super.build();
+  }
+
+  get server() {
+    return [cli, "serve"];
+  }
+
+  /** Runs `cargo tune` to its end. */
+  tune(...words) {
+    const env = { ...process.env, CARGO_TARGET_DIR: target };
+    return promisify(execFile)(cli, words, { cwd: this.folder, env });
   }
 }
 
