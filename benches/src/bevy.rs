@@ -20,7 +20,7 @@ pub fn run(report: &mut Report) {
     let programs = [project.build(), project.build_auto()];
     let mut dragged = Vec::new();
     for count in [1_000, 10_000] {
-        project.tune(&["reset", "--all"]);
+        project.tune(&["reset"]).exits(0);
         let [mut ordinary, mut live] =
             programs.each_ref().map(|it| Game::start(project.command(it).env("BEES", count.to_string())));
         let [plain, idle, ratio] = medians(200, |_| {

@@ -76,11 +76,12 @@ macro_rules! shape {
             )]
             extern "C" fn __tune_declare() {
                 #[allow(unused_imports)]
-                use $crate::__auto::{Hidden as _, Seen as _};
+                use $crate::__auto::{Hidden as _, Immovable as _, Movable as _, Seen as _};
                 $crate::__auto::declare(|| $crate::__auto::Declaration::new(
                     (&$crate::__auto::Probe::of(|it: &$whole| it)).field(0),
                     &[$((&$crate::__auto::Probe::of(|it: &$whole| &it.$field)).field(::core::mem::offset_of!($whole, $field))),*],
                     $names_entities,
+                    (&::core::marker::PhantomData::<$whole>).mover(),
                 ));
             }
             __tune::before_main!(__tune_declare);

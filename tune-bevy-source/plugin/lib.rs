@@ -1,5 +1,7 @@
 // The root of the plugin. `tune-bevy` includes this file in its own root, so it has no inner attributes.
 
+mod adoption;
+mod attempt;
 mod auto;
 mod controls;
 mod engine;
@@ -7,8 +9,11 @@ mod fields;
 mod made;
 mod matching;
 mod merging;
+mod moving;
 mod prints;
+mod randomness;
 mod renewal;
+mod run;
 mod runs;
 mod saving;
 mod setup;
@@ -22,5 +27,6 @@ mod versions;
 pub mod __auto {
     pub use crate::auto::{install, resource};
     pub use crate::fields::{Comparable, FieldOf, Incomparable, Site};
+    pub use crate::moving::{Immovable, Movable};
     pub use crate::shapes::{Declaration, Hidden, Probe, Seen, declare};
 }

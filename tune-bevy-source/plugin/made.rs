@@ -5,12 +5,13 @@
 use std::sync::Arc;
 
 use bevy::ecs::change_detection::Tick;
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::prelude::*;
 use bevy::ecs::resource::IsResource;
 use bevy::ecs::system::SystemIdMarker;
 
-use crate::prints::{Ids, Print, mix};
+use crate::prints::{Ids, Path, Print, mix};
 use crate::saving::{Saved, ticks_of};
 use crate::setup::Setup;
 use crate::shapes::{Shape, Shapes, address_of};
@@ -63,6 +64,11 @@ impl Part {
         }
     }
 
+    /// `kind` is that of its entity, or 0 if set-up did not spawn that.
+    pub fn path(&self, kind: u64) -> Path {
+        mix(kind, self.shape.id.index() as u64)
+    }
+
     pub fn is_untouched(&self, entity: Entity, world: &World) -> bool {
         self.stamp.is_some() && self.stamp == ticks_of(entity, self.shape.id, world).map(|ticks| ticks.changed)
     }
@@ -85,6 +91,14 @@ pub struct Write {
     pub part: Part,
     /// Whether it is a resource that this system brought into the world.
     pub is_created: bool,
+}
+
+pub type Place = (Entity, ComponentId);
+
+impl Write {
+    pub fn place(&self) -> Place {
+        (self.entity, self.part.shape.id)
+    }
 }
 
 /// It includes the work of the hooks and observers that the system set off, since it will do so again.

@@ -5,45 +5,20 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use bevy::ecs::component::ComponentId;
-use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::prelude::*;
 use bevy::platform::collections::HashSet;
 use bevy::platform::time::Instant;
 
 use crate::engine::Reads;
-use crate::made::{Before, Made, Obstacle};
-use crate::renewal::{self, Outcome, Randomness};
+use crate::made::{Before, Made};
+use crate::renewal::{self, Context};
+use crate::run::{Edits, Outcome, Run};
 use crate::setup::Setup;
 use crate::shapes::Shapes;
 
 /// A system that takes longer would make a drag jerk.
 const SLOW: Duration = Duration::from_millis(100);
-
-/// The latest run of one system.
-pub struct Run {
-    pub setup: Arc<Setup>,
-    pub reads: Reads,
-    pub made: Made,
-    /// The world as its schedule ran it.
-    pub first: Before,
-    /// The number of the frame in which that was.
-    frame: u64,
-    /// Known once it has run again.
-    pub randomness: Option<Randomness>,
-    outcome: Outcome,
-    is_slow: bool,
-    is_outdated: bool,
-    /// After a failure, the count of batches then. It is tried again at the next.
-    failed_at: Option<u32>,
-}
-
-/// What a frame knows of the edits.
-#[derive(Clone, Copy)]
-pub struct Edits {
-    pub batches: u32,
-    /// Whether none has come for a moment, as at the end of a drag.
-    pub are_at_rest: bool,
-}
 
 #[derive(Default)]
 pub struct Runs {
@@ -113,62 +88,5 @@ impl Runs {
             run.is_outdated = false;
         }
         true
-    }
-}
-
-/// What a renewal needs to know of the other runs.
-pub struct Context<'a> {
-    /// Whether the user has asked for the scene to be spawned afresh.
-    pub is_afresh: bool,
-    pub is_latest: bool,
-    /// The entities of the earlier runs.
-    pub earlier: &'a dyn Fn() -> EntityHashSet,
-}
-
-impl Run {
-    /// Whether the game is surely still in the state in which it ran.
-    fn is_latest(&self, state_changed: u64) -> bool {
-        !self.setup.origin.is_of_state || self.frame >= state_changed
-    }
-
-    fn has_left_something(&self, world: &World) -> bool {
-        let Made { things, writes, .. } = &self.made;
-        let is_written = || writes.iter().any(|write| world.get_by_id(write.entity, write.part.shape.id).is_some());
-        if things.is_empty() { is_written() } else { things.iter().any(|it| world.get_entity(it.entity).is_ok()) }
-    }
-
-    fn is_due(&self, edits: Edits) -> bool {
-        self.is_outdated && self.setup.is_on.load(Relaxed) && (edits.are_at_rest || !self.waits_for_rest())
-    }
-
-    /// A drag passes through bad values, and where a panic aborts, one of them would end the game.
-    fn waits_for_rest(&self) -> bool {
-        let repeats_itself = self.made.obstacle == Some(Obstacle::LastingChange);
-        self.is_slow || self.failed_at.is_some() || repeats_itself || cfg!(panic = "abort")
-    }
-
-    /// What the panel says of it, and whether that is a problem.
-    pub fn note(&self) -> (String, bool) {
-        let replaced = |why| (format!("It was spawned afresh, since {why}."), true);
-        let remark = |remark: &str| (remark.to_owned(), false);
-        match &self.outcome {
-            Outcome::Failed(failure) => (format!("It {failure}, and runs again after the next edit."), true),
-            Outcome::Replaced(Obstacle::LastingChange) => {
-                replaced("it sends a message, or changes something that has no `Reflect` and so cannot be put back")
-            }
-            Outcome::Replaced(Obstacle::HiddenEntities) => {
-                replaced("it makes something that has no `Reflect`, and may hold entities")
-            }
-            Outcome::Replaced(Obstacle::EmptyEntity) => replaced("one of its entities gets its components later"),
-            Outcome::Replaced(Obstacle::ClearsItself) => replaced("it despawns what it made before"),
-            _ if self.is_slow => remark("It is slow, so it runs again at the end of a drag."),
-            _ if self.randomness.as_ref().is_some_and(Randomness::any) => {
-                remark("Some of what it makes differs at each run. That waits until it is spawned afresh.")
-            }
-            Outcome::Merged { has_left_hidden: true } => {
-                remark("Play has changed something that has no `Reflect`. That waits until it is spawned afresh.")
-            }
-            Outcome::Fresh | Outcome::Merged { .. } => remark(""),
-        }
     }
 }

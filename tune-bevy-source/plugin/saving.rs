@@ -7,11 +7,11 @@ use std::ptr::{copy_nonoverlapping, from_mut, swap_nonoverlapping};
 use std::sync::Arc;
 
 use bevy::ecs::change_detection::{ComponentTicks, Tick};
-use bevy::ecs::component::{ComponentCloneBehavior, ComponentId};
-use bevy::ecs::entity::EntityCloner;
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::prelude::*;
 use bevy::reflect::Reflect;
 
+use crate::moving::Mover;
 use crate::shapes::{Shape, address_of};
 
 /// No field is copied that needs more alignment.
@@ -88,28 +88,22 @@ pub struct Shelved {
     pub entity: Entity,
     pub id: ComponentId,
     ticks: ComponentTicks,
+    mover: Mover,
 }
 
 impl Shelved {
-    pub fn take(entity: Entity, id: ComponentId, world: &mut World) -> Option<Self> {
+    pub fn take(entity: Entity, id: ComponentId, mover: Mover, world: &mut World) -> Option<Self> {
         let ticks = ticks_of(entity, id, world)?;
         let shelf = world.init_resource::<Shelf>();
         let shelf = world.resource_entities().get(shelf)?;
-        move_component(entity, shelf, id, world);
-        Some(Self { shelf, entity, id, ticks })
+        mover(entity, shelf, id, world);
+        Some(Self { shelf, entity, id, ticks, mover })
     }
 
     pub fn put_back(self, world: &mut World) {
-        move_component(self.shelf, self.entity, self.id, world);
+        (self.mover)(self.shelf, self.entity, self.id, world);
         set_ticks(self.entity, self.id, self.ticks, world);
     }
-}
-
-/// The target's hooks and observers run.
-pub fn move_component(source: Entity, target: Entity, id: ComponentId, world: &mut World) {
-    let mut cloner = EntityCloner::build_opt_in(world);
-    cloner.move_components(true).without_required_components(|cloner| _ = cloner.allow_by_ids([id]));
-    cloner.override_clone_behavior_with_id(id, ComponentCloneBehavior::Default).clone_entity(source, target);
 }
 
 pub fn ticks_of(entity: Entity, id: ComponentId, world: &World) -> Option<ComponentTicks> {

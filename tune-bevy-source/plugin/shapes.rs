@@ -19,6 +19,7 @@ use bevy::platform::collections::HashMap;
 use bevy::reflect::{Reflect, ReflectFromPtr};
 use bevy::time::{Fixed, Time};
 
+use crate::moving::{Mover, untyped_mover};
 use crate::tuner::lock;
 use crate::versions::{Cast, cast_of, for_types};
 
@@ -32,12 +33,13 @@ pub struct Declaration {
     fields: Vec<Field>,
     /// Whether `Entity` is among the types that it is made of.
     names_entities: bool,
+    mover: Option<Mover>,
 }
 
 impl Declaration {
-    /// Takes its three fields.
-    pub fn new(whole: Field, fields: &[Field], names_entities: bool) -> Self {
-        Self { whole, fields: fields.to_vec(), names_entities }
+    /// Takes its four fields.
+    pub fn new(whole: Field, fields: &[Field], names_entities: bool, mover: Option<Mover>) -> Self {
+        Self { whole, fields: fields.to_vec(), names_entities, mover }
     }
 }
 
@@ -124,6 +126,8 @@ pub struct Shape {
     pub is_derived: bool,
     /// Whether it may keep an `Entity` where that cannot be found.
     pub may_hide_entities: bool,
+    /// `None` if it cannot be moved to another entity.
+    pub mover: Option<Mover>,
 }
 
 impl Shape {
@@ -181,6 +185,7 @@ impl Shapes {
             is_derived: matches!(relationship, Some(RelationshipAccessor::RelationshipTarget { .. }))
                 || [TypeId::of::<ObservedBy>(), TypeId::of::<IsResource>()].map(Some).contains(&ty),
             may_hide_entities: names_entities && fields.iter().any(|field| field.is_hidden() && field.owns_memory),
+            mover: declared.and_then(|declared| declared.mover).or_else(|| untyped_mover(info)),
             fields,
         }
     }

@@ -15,7 +15,8 @@ use crate::controls::Controls;
 use crate::engine::{self, Reads, Report};
 use crate::fields::Fields;
 use crate::made::{Before, Made, Part, Write};
-use crate::runs::{Edits, Runs};
+use crate::run::Edits;
+use crate::runs::Runs;
 use crate::setup::{Origin, Setup};
 use crate::shapes::Shapes;
 
@@ -149,7 +150,7 @@ impl Tuner {
 }
 
 fn report(runs: &Runs, (is_paused, speed): (bool, f64)) -> Report {
-    let shown = runs.all.iter().filter(|run| !run.reads.is_empty()).map(|run| {
+    let shown = runs.all.iter().filter(|run| !run.reads.is_empty() || run.note().1).map(|run| {
         let (Setup { number, origin, name, is_on, .. }, (note, is_problem)) = (&*run.setup, run.note());
         let keys = run.reads.keys.iter().copied().take(KEYS_OF_A_SYSTEM).collect();
         (*number, origin.schedule.clone(), name.clone(), keys, is_on.load(Relaxed), note, is_problem)

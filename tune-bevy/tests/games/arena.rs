@@ -19,6 +19,8 @@ const WALL: u32 = 40;
 const SEED: u32 = 50;
 #[tunable]
 const SQUAD: u32 = 60;
+#[tunable]
+const CHEERS: usize = 1;
 
 #[derive(Component, Reflect)]
 struct Hero {
@@ -37,6 +39,8 @@ struct Members(Vec<Entity>);
 struct Sky(u32);
 #[derive(Resource)]
 struct Wall(u32);
+#[derive(Resource)]
+struct Motto(String);
 #[derive(Resource, Default)]
 struct Heard(u32);
 
@@ -44,6 +48,16 @@ impl Default for Wall {
     fn default() -> Self {
         Self(WALL.get())
     }
+}
+
+impl Default for Motto {
+    fn default() -> Self {
+        Self("go".repeat(CHEERS.get()))
+    }
+}
+
+fn motto(mut commands: Commands) {
+    commands.init_resource::<Motto>();
 }
 
 fn hero(mut commands: Commands) -> Result {
@@ -84,6 +98,7 @@ fn app() -> App {
         .init_resource::<Heard>()
         .insert_setup_resource(|| Sky(SKY.get()))
         .add_setup_systems(PreStartup, terrain)
+        .add_setup_systems(PostStartup, motto)
         .add_setup_systems(Startup, (hero, cloud, squad).chain_ignore_deferred())
         .add_setup_systems(Startup, (|mut commands: Commands| _ = commands.spawn(tag("never"))).run_if(|| SEED.get() == 0))
         .add_systems(Startup, early.after_ignore_deferred(hero))
@@ -111,7 +126,8 @@ fn describe(entity: EntityRef, world: &World) -> Vec<Option<String>> {
 
 fn resources(world: &World) -> Vec<(&'static str, String)> {
     let numbers = [world.resource::<Heard>().0, world.resource::<Sky>().0, world.resource::<Wall>().0];
-    ["heard", "sky", "wall"].into_iter().zip(numbers.map(|number| number.to_string())).collect()
+    let numbers = ["heard", "sky", "wall"].into_iter().zip(numbers.map(|number| number.to_string()));
+    numbers.chain([("motto", world.resource::<Motto>().0.clone())]).collect()
 }
 
 pub fn show(order: &str) -> String {

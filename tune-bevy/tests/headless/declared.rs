@@ -21,6 +21,8 @@ fn an_edit_changes_what_was_made_from_it_and_nothing_else() {
     play.edit("WALL", "41", "wall 41");
     play.edit("SKY", "11", "cloud 11, heard 1, sky 11");
     play.edit("SEED", "0", "terrain 0");
+    play.edit("CHEERS", "2", "motto gogo");
+    play.game.message("A resource that it inserts has no `Reflect`, and starts afresh");
 
     // What has no `Reflect` is left once play has changed it.
     play.frame("fight", "hero 21 70 1");
@@ -43,7 +45,7 @@ fn an_edit_changes_what_was_made_from_it_and_nothing_else() {
     drop(play);
 
     // Under `--auto` it is the one plugin, and sees into the game's types.
-    project.tune(&["reset", "--all"]).exits(0);
+    project.tune(&["reset"]).exits(0);
     let mut play = Play::start(&project, &["run", "--auto"]);
     play.edit("SQUAD", "61", "member 61");
     play.edit("SKY", "11", "cloud 11, heard 1, sky 11");

@@ -16,7 +16,7 @@ fn quest(test: impl FnOnce(&mut Play, &Project)) {
     *shared = Arc::downgrade(&quest);
     drop(shared);
     let project = quest.lock().unwrap_or_else(PoisonError::into_inner);
-    project.tune(&["reset", "--all"]);
+    project.tune(&["reset"]).exits(0);
     let mut play = Play::start(&project, &["run", "--auto"]);
     play.frame("", "tick 100ms");
     test(&mut play, &project);
@@ -82,6 +82,7 @@ fn an_edit_reaches_what_the_states_have_spawned() {
 fn a_field_follows_on_what_its_own_literal_has_made() {
     quest(|play, _| {
         play.frame("ogre1", "+ogre1 3 11");
+        play.frame("", "");
         play.frame("summon", "+troll1 3 18");
         play.frame("ogre2", "+ogre2 3 11");
         play.frame("giant 8", "+giant 8 11");
@@ -98,7 +99,8 @@ fn a_field_follows_on_what_its_own_literal_has_made() {
 
         // Two that come in one frame with one speed cannot be told apart.
         play.edit("troll:3.0", "4", "troll1 4 18");
-        play.frame("ogre3 summon", "+ogre3 4 12, +troll4 4 18");
+        play.frame("ogre3", "+ogre3 4 12");
+        play.frame("summon", "+troll5 4 18");
         play.edit("troll:3.0", "6", "troll1 6 18");
     });
 }
@@ -107,7 +109,8 @@ fn a_field_follows_on_what_its_own_literal_has_made() {
 fn the_panel_steers_the_set_up_and_the_time() {
     quest(|play, _| {
         play.frame("fight", FIGHT);
-        play.edit("COLUMNS", "13", "");
+        // The system panics, so only a field that is the constant itself follows.
+        play.edit("COLUMNS", "13", "floor 13");
         assert_eq!(play.set_up("load")["problem"], true);
         play.set("COLUMNS", "3");
         play.frame("", "");
@@ -252,7 +255,7 @@ fn with_a_bevy_that_the_plugin_does_not_fit_the_values_are_live_without_it() {
     project.depend_on(&format!("bevy = {{ path = {bevy:?} }}"));
     for speed in ["5.5", "6.5"] {
         let mut game = Game::start(&mut project.tune_command(&["run", "--auto"]));
-        assert!(game.message("does not compile with this one").contains("unresolved import"));
+        assert!(game.message("does not compile with this one").contains("error[E043"));
         game.set("speed", speed);
         game.comes_to_show(speed);
         game.api().post("/api/game", json!({ "order": "pause" })).refused(409);

@@ -7,6 +7,7 @@ use super::program::Program;
 use super::state::Session;
 use crate::Project;
 use crate::api::events;
+use crate::project::Entry;
 
 impl Session {
     /// Says whether the program that is meant has a plugin. With no `process`, all are meant.
@@ -24,7 +25,12 @@ impl Program {
         let old = self.game.iter().flat_map(|game| &game.set_ups);
         let is_known = |new: &SetUp| old.clone().any(|old| (old.number, &old.note) == (new.number, &new.note));
         for set_up in game.set_ups.iter().filter(|set_up| set_up.is_problem && !is_known(set_up)) {
-            self.link.say(&format!("{} in {}: {}", self.name_of(set_up, project), set_up.schedule, set_up.note));
+            self.link.say(&format!(
+                "{} in {}: {}",
+                self.name_of(set_up, &game.set_ups, project),
+                set_up.schedule,
+                set_up.note
+            ));
         }
         self.game = Some(game);
     }
@@ -33,7 +39,7 @@ impl Program {
         let Game { is_paused, speed, set_ups } = self.game.as_ref()?;
         let set_ups = set_ups.iter().map(|set_up| events::SetUp {
             number: set_up.number,
-            name: self.name_of(set_up, project),
+            name: self.name_of(set_up, set_ups, project),
             schedule: &set_up.schedule,
             on: set_up.is_on,
             note: &set_up.note,
@@ -43,17 +49,18 @@ impl Program {
         Some(events::Game { program, process, paused: *is_paused, speed: *speed, set_ups: set_ups.collect() })
     }
 
-    /// Bevy keeps no names by default. So a system goes by the function of its first literal, or else by its first constant.
-    fn name_of(&self, set_up: &SetUp, project: &Project) -> String {
+    /// Bevy keeps no names by default. So a system goes by the function of its first literal that no other system
+    /// reads, since one that several read is in a helper. Failing that, it goes by its first value.
+    fn name_of(&self, set_up: &SetUp, all: &[SetUp], project: &Project) -> String {
         if !set_up.name.is_empty() {
             return set_up.name.clone();
         }
-        let entries = || set_up.keys.iter().filter_map(|&key| project.entry(self.bindings.id_of_key(key)?));
-        let is_in_function = |entry: &crate::project::Entry| {
-            entry.place.as_ref().is_some_and(|place| place.site().position != Position::Constant)
-        };
-        let function = entries().find(is_in_function).map(|entry| entry.target.scope.to_string());
-        let constant = || Some(format!("What reads {}", entries().next()?.target.name));
-        function.or_else(constant).unwrap_or_else(|| "A system".to_owned())
+        let entry = |key: &u64| project.entry(self.bindings.id_of_key(*key)?);
+        let is_own = |key: &&u64| all.iter().all(|other| other.number == set_up.number || !other.keys.contains(key));
+        let is_in_function =
+            |entry: &Entry| entry.place.as_ref().is_some_and(|place| place.site().position != Position::Constant);
+        let function = set_up.keys.iter().filter(is_own).filter_map(entry).find(is_in_function);
+        let first = || Some(format!("What reads {}", set_up.keys.iter().find_map(entry)?.target.name));
+        function.map(|entry| entry.target.scope.to_string()).or_else(first).unwrap_or_else(|| "A system".to_owned())
     }
 }
