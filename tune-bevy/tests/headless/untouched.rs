@@ -113,8 +113,8 @@ fn the_panel_steers_the_set_up_and_the_time() {
         play.edit("COLUMNS", "13", "floor 13");
         assert_eq!(play.set_up("load")["problem"], true);
         play.set("COLUMNS", "3");
-        play.frame("", "");
-        play.frame("rest", "+brick13, +brick23, floor 3");
+        play.frame("", "floor 3");
+        play.frame("rest", "+brick13, +brick23");
 
         let number = play.set_up("unload")["number"].as_f64();
         play.order("off", number);
