@@ -1,16 +1,15 @@
 //! What `--auto` writes into a game that has no line of tune's.
 
-use std::any::{Any, TypeId};
-use std::sync::{Arc, Mutex};
+use std::any::Any;
+use std::sync::Arc;
 
 use bevy::app::{App, MainScheduleOrder, PostStartup, PreStartup, Startup};
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
-use crate::engine::{self, Reads};
 use crate::setup::Origin;
-use crate::stand_in;
-use crate::tuner::{Tuner, lock};
+use crate::tuner::Tuner;
+use crate::{engine, recipes, stand_in};
 
 /// Around `App::new()`.
 #[doc(hidden)]
@@ -26,13 +25,17 @@ macro_rules! app {
     };
 }
 
-/// Around the argument of `insert_resource`, if that names no variable.
+/// Around the argument of `insert_resource`, if that names no variable, and the body of a resource's `default`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! resource {
-    ($value:expr) => {
-        $crate::__auto::resource(|| $value)
-    };
+    ($($code:tt)*) => {{
+        #[allow(unused_imports)]
+        use $crate::__auto::{Hidden as _, Seen as _};
+        let make: fn() -> _ = || { $($code)* };
+        // SAFETY: the probe is of the type that it makes.
+        unsafe { $crate::__auto::resource(make, (&$crate::__auto::Probe::of_result(make)).field(0)) }
+    }};
 }
 
 /// Around the value of a component's field, if that is made of literals and constants.
@@ -126,34 +129,5 @@ fn find_set_up(tuner: &Arc<Tuner>, world: &mut World) {
             }
         }
     }
-    let recipes = lock(&RECIPES).take().unwrap_or_default();
-    recipes.into_iter().for_each(|recipe| tuner.add_resource(recipe.ty, recipe.insert, recipe.reads, world));
-}
-
-/// A resource that was made from live values as the app was built.
-struct Recipe {
-    ty: TypeId,
-    insert: Box<dyn Fn(&mut Commands) + Send + Sync>,
-    reads: Reads,
-}
-
-/// `None` once the game runs.
-static RECIPES: Mutex<Option<Vec<Recipe>>> = Mutex::new(Some(Vec::new()));
-
-/// Makes a resource, and remembers how.
-pub fn resource<R: Resource>(make: fn() -> R) -> R {
-    if !engine::is_connected() || lock(&RECIPES).is_none() {
-        return make();
-    }
-    let mut reads = Reads::default();
-    let resource = reads.track(make);
-    add_recipe(Recipe { ty: TypeId::of::<R>(), insert: Box::new(move |it| it.insert_resource(make())), reads });
-    resource
-}
-
-fn add_recipe(recipe: Recipe) {
-    if let Some(recipes) = &mut *lock(&RECIPES) {
-        recipes.retain(|earlier| earlier.ty != recipe.ty);
-        recipes.extend(Some(recipe).filter(|recipe| !recipe.reads.is_empty()));
-    }
+    recipes::take_all().into_iter().for_each(|recipe| tuner.add_resource(recipe, world));
 }

@@ -17,9 +17,9 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::resource::IsResource;
 
 use crate::engine::Reads;
+use crate::locking::lock;
 use crate::made::{Before, is_alive};
 use crate::shapes::address_of;
-use crate::tuner::lock;
 
 /// The fields that were evaluated for the first time.
 static NEW: Mutex<Vec<Follower>> = Mutex::new(Vec::new());

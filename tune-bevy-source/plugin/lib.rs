@@ -6,12 +6,14 @@ mod auto;
 mod controls;
 mod engine;
 mod fields;
+mod locking;
 mod made;
 mod matching;
 mod merging;
 mod moving;
 mod prints;
 mod randomness;
+mod recipes;
 mod renewal;
 mod run;
 mod runs;
@@ -25,8 +27,9 @@ mod versions;
 /// What the macros of `auto.rs` expand to. Not a public interface.
 #[doc(hidden)]
 pub mod __auto {
-    pub use crate::auto::{install, resource};
+    pub use crate::auto::install;
     pub use crate::fields::{Comparable, FieldOf, Incomparable, Site};
     pub use crate::moving::{Immovable, Movable};
+    pub use crate::recipes::resource;
     pub use crate::shapes::{Declaration, Hidden, Probe, Seen, declare};
 }

@@ -52,7 +52,7 @@ impl Part {
         let stamp = Some(ticks_of(entity, shape.id, world)?.changed);
         let address = address_of(entity, shape.id, world)?;
         // SAFETY: it is a component of this shape, and we have the world to ourselves.
-        Some(Self { print: unsafe { Print::of(&shape, address, Ids::Blank) }, shape, stamp })
+        Some(Self { print: unsafe { Print::of(&shape.fields, address, Ids::Blank) }, shape, stamp })
     }
 
     pub fn print_ids(&mut self, entity: Entity, ids: &EntityHashMap<Entity>, world: &mut World) {
@@ -60,7 +60,7 @@ impl Part {
             && let Some(address) = address_of(entity, self.shape.id, world)
         {
             // SAFETY: as above.
-            self.print = Print { has_ids: true, ..unsafe { Print::of(&self.shape, address, Ids::Mapped(ids)) } };
+            self.print = Print { has_ids: true, ..unsafe { Print::of(&self.shape.fields, address, Ids::Mapped(ids)) } };
         }
     }
 

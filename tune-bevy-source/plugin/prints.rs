@@ -10,7 +10,7 @@ use bevy::ecs::entity::{Entity, EntityHashMap};
 use bevy::platform::collections::HashSet;
 use bevy::reflect::{PartialReflect, ReflectMut, ReflectRef};
 
-use crate::shapes::Shape;
+use crate::shapes::Field;
 
 /// Stands for the way from a kind of entity to one part of one of its components.
 pub type Path = u64;
@@ -45,11 +45,11 @@ pub enum Ids<'a> {
 impl Print {
     /// # Safety
     ///
-    /// `address` must be that of a component of this shape, which nothing else uses meanwhile.
-    pub unsafe fn of(shape: &Shape, address: *mut u8, ids: Ids<'_>) -> Self {
+    /// `address` must be that of a value with these fields, which nothing else uses meanwhile.
+    pub unsafe fn of(fields: &[Field], address: *mut u8, ids: Ids<'_>) -> Self {
         let mut print = Self::default();
-        for field in &shape.fields {
-            // SAFETY: the field lies in the component.
+        for field in fields {
+            // SAFETY: the field lies in the value.
             match unsafe { field.view(address.add(field.offset)) } {
                 Some(value) => _ = print.add(value.as_partial_reflect(), ids),
                 None => print.nodes.push(Node { size: 1, ..Node::default() }),

@@ -9,7 +9,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::query::FilteredAccessSet;
 use bevy::ecs::system::ScheduleSystem;
 
-use crate::tuner::lock;
+use crate::locking::lock;
 use crate::versions::Access;
 #[allow(unused_imports, reason = "each Bevy needs only some")]
 use crate::versions::{AsSet, Fallbacks};

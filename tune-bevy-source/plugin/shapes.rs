@@ -8,7 +8,7 @@
 use std::alloc::Layout;
 use std::any::TypeId;
 use std::marker::PhantomData;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::observer::ObservedBy;
@@ -19,8 +19,8 @@ use bevy::platform::collections::HashMap;
 use bevy::reflect::{Reflect, ReflectFromPtr};
 use bevy::time::{Fixed, Time};
 
+use crate::locking::lock;
 use crate::moving::{Mover, untyped_mover};
-use crate::tuner::lock;
 use crate::versions::{Cast, cast_of, for_types};
 
 static DECLARED: Mutex<Vec<fn() -> Declaration>> = Mutex::new(Vec::new());
@@ -89,6 +89,11 @@ impl<T> Probe<T> {
     pub fn of<Whole>(_: fn(&Whole) -> &T) -> Self {
         Self(PhantomData)
     }
+
+    /// The same.
+    pub fn of_result(_: fn() -> T) -> Self {
+        Self(PhantomData)
+    }
 }
 
 /// See [`Probe`].
@@ -141,20 +146,24 @@ impl Shape {
 }
 
 /// Those of one world.
-#[derive(Default)]
 pub struct Shapes {
     known: HashMap<ComponentId, Arc<Shape>>,
-    declared: HashMap<TypeId, Declaration>,
+    declared: &'static HashMap<TypeId, Declaration>,
+}
+
+impl Default for Shapes {
+    fn default() -> Self {
+        static BY_TYPE: LazyLock<HashMap<TypeId, Declaration>> = LazyLock::new(|| {
+            lock(&DECLARED).iter().map(|declare| declare()).flat_map(|it| Some((it.whole.ty?, it))).collect()
+        });
+        Self { known: HashMap::new(), declared: &BY_TYPE }
+    }
 }
 
 impl Shapes {
     pub fn of(&mut self, id: ComponentId, world: &World) -> Arc<Shape> {
         if let Some(shape) = self.known.get(&id) {
             return shape.clone();
-        }
-        let declared = lock(&DECLARED);
-        if self.declared.is_empty() {
-            self.declared.extend(declared.iter().map(|declare| declare()).flat_map(|it| Some((it.whole.ty?, it))));
         }
         let shape = Arc::new(self.describe(id, world));
         self.known.insert(id, shape.clone());
@@ -169,11 +178,7 @@ impl Shapes {
             let cast = ty.and_then(|ty| registered(ty, world).or_else(|| common(ty)));
             Field { offset: 0, layout: info.layout(), owns_memory: info.drop().is_some(), ty, cast }
         });
-        let mut fields = Vec::new();
-        match declared.filter(|declared| !declared.fields.is_empty()) {
-            Some(declared) => declared.fields.iter().for_each(|field| self.flatten(field.clone(), &mut fields)),
-            None => self.flatten(whole, &mut fields),
-        }
+        let fields = self.fields_of(whole);
         // With no declarations at all, any type may be the game's.
         let names_entities = declared.map_or(self.declared.is_empty(), |declared| declared.names_entities);
         let relationship = info.relationship_accessor();
@@ -188,6 +193,15 @@ impl Shapes {
             mover: declared.and_then(|declared| declared.mover).or_else(|| untyped_mover(info)),
             fields,
         }
+    }
+
+    pub fn fields_of(&self, whole: Field) -> Vec<Field> {
+        let mut fields = Vec::new();
+        match whole.ty.and_then(|ty| self.declared.get(&ty)).filter(|declared| !declared.fields.is_empty()) {
+            Some(declared) => declared.fields.iter().for_each(|field| self.flatten(field.clone(), &mut fields)),
+            None => self.flatten(whole, &mut fields),
+        }
+        fields
     }
 
     /// Adds a field, or in place of a hidden one those that the game has declared for its type.

@@ -1,9 +1,8 @@
 //! The plugin's state in one app, and its work at the start of each frame.
 
-use std::any::TypeId;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use bevy::app::{App, Plugin};
@@ -14,7 +13,9 @@ use bevy::platform::time::Instant;
 use crate::controls::Controls;
 use crate::engine::{self, Reads, Report};
 use crate::fields::Fields;
+use crate::locking::lock;
 use crate::made::{Before, Made, Part, Write};
+use crate::recipes::Recipe;
 use crate::run::Edits;
 use crate::runs::Runs;
 use crate::setup::{Origin, Setup};
@@ -26,10 +27,6 @@ const REST: Duration = Duration::from_millis(300);
 const POLL_EVERY: Duration = Duration::from_millis(50);
 /// The host names a system after the values that it read.
 const KEYS_OF_A_SYSTEM: usize = 32;
-
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// It is no resource, since that would take an entity, and so change the ids of the game's own.
 #[derive(Default)]
@@ -89,17 +86,16 @@ impl Tuner {
     }
 
     /// Has a resource that is in the world follow what it was made from.
-    pub fn add_resource(
-        &self,
-        ty: TypeId,
-        insert: Box<dyn Fn(&mut Commands) + Send + Sync>,
-        reads: Reads,
-        world: &mut World,
-    ) {
+    pub fn add_resource(&self, Recipe { ty, insert, reads, made }: Recipe, world: &mut World) {
         let (runs, shapes) = &mut *lock(&self.set_up);
         let Some(id) = world.components().get_id(ty) else { return };
         let Some(entity) = world.resource_entities().get(id) else { return };
-        let Some(part) = Part::of(entity, shapes.of(id, world), world) else { return };
+        let Some(mut part) = Part::of(entity, shapes.of(id, world), world) else { return };
+        if let Some(made) = made {
+            part.print = made;
+            // No tick tells what a plugin has changed since. So a hidden field is replaced only if it is all there is.
+            part.stamp = part.stamp.filter(|_| part.shape.fields.len() == 1 && part.shape.is_plain());
+        }
         let system = IntoSystem::into_system(move |mut commands: Commands| insert(&mut commands));
         let origin = Origin { schedule: "insert_resource".to_owned(), is_of_state: false, is_declared: true };
         let setup = Setup::new(Box::new(system.with_name("")), origin, world);

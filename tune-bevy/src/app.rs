@@ -12,6 +12,7 @@ use bevy::time::TimeSystems;
 use tune_runtime::Changes;
 
 use crate::engine::{self, Reads};
+use crate::recipes::Recipe;
 use crate::setup::Origin;
 use crate::stand_in;
 use crate::tuner::Tuner;
@@ -116,7 +117,7 @@ impl SetupAppExt for App {
         let (tuner, mut reads) = (install(self), Reads::default());
         self.insert_resource(reads.track(&make));
         let insert = Box::new(move |commands: &mut Commands| commands.insert_resource(make()));
-        tuner.add_resource(TypeId::of::<R>(), insert, reads, self.world_mut());
+        tuner.add_resource(Recipe { ty: TypeId::of::<R>(), insert, reads, made: None }, self.world_mut());
         self
     }
 }

@@ -85,6 +85,27 @@ struct Board {
 
 struct Tile;
 
+/// A plugin adds to it as the app is built.
+#[derive(Resource)]
+struct Tide {
+    timer: Timer,
+    height: u32,
+    pools: Vec<Tile>,
+}
+
+impl Default for Tide {
+    fn default() -> Self {
+        let timer = Timer::from_seconds(19.0, TimerMode::Once);
+        Self { timer, height: 21, pools: Vec::new() }
+    }
+}
+
+fn tide(app: &mut App) {
+    let mut tide = app.init_resource::<Tide>().world_mut().resource_mut::<Tide>();
+    tide.pools.push(Tile);
+    tide.height *= 2;
+}
+
 #[derive(Resource, Default)]
 struct Diary(Vec<Tile>);
 #[derive(Resource, Default)]
@@ -176,6 +197,7 @@ fn giant(mut commands: Commands, order: Res<Order>) {
 fn app() -> App {
     let mut app = App::new();
     app.add_plugins((TaskPoolPlugin::default(), TimePlugin, StatesPlugin, AssetPlugin::default(), ScenePlugin))
+        .add_plugins(tide)
         .init_asset::<Paint>()
         .init_state::<Screen>()
         .init_resource::<Score>()
@@ -249,6 +271,7 @@ fn describe(entity: EntityRef, world: &World) -> Vec<Option<String>> {
 
 fn resources(world: &World) -> Vec<(&'static str, String)> {
     let (board, timer) = (world.resource::<Board>(), &world.resource::<Spawner>().0);
+    let tide = world.resource::<Tide>();
     let party: Vec<String> = world.resource::<Party>().0.iter().map(|&member| name_of(member, world)).collect();
     vec![
         ("board", format!("{} {}", board.tiles.len(), board.bonus)),
@@ -257,6 +280,7 @@ fn resources(world: &World) -> Vec<(&'static str, String)> {
         ("score", world.resource::<Score>().0.to_string()),
         ("spawner", format!("{:?} of {:?}", timer.elapsed(), timer.duration())),
         ("tick", format!("{:?}", world.resource::<Time>().delta())),
+        ("tide", format!("{:?} {} {}", tide.timer.duration(), tide.height, tide.pools.len())),
         ("visits", world.resource::<Visits>().0.to_string()),
     ]
 }

@@ -43,6 +43,7 @@ fn an_edit_keeps_what_play_has_done() {
         play.edit("banner:13.0", "12", "banner 12");
         play.edit("GRAVITY", "1.5", "gravity 1.5");
         play.edit("SPAWN_SECONDS", "8", "spawner 2s of 8s");
+        play.edit("Tide::default:19.0", "20", "tide 20s 42 1");
 
         // The star is where chance has put it.
         let place = play.thing("star").split(' ').next().unwrap().to_owned();

@@ -6,7 +6,7 @@ use std::ops::Range;
 use proc_macro2::Ident;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Expr, Member, Meta};
+use syn::{Attribute, Expr, ImplItem, Member, Type};
 
 use super::declarations::conditional;
 use super::walk::{Walk, last_name};
@@ -63,22 +63,38 @@ impl Walk<'_> {
             }
             syn::Item::Enum(item) => (&item.ident, &item.attrs, &item.generics, Vec::new()),
             syn::Item::Type(item) => (&item.ident, &item.attrs, &item.generics, Vec::new()),
+            syn::Item::Impl(item) => return self.note_default(item),
             _ => return,
         };
         words.visit_item(item);
         let derives = attributes.iter().flat_map(|it| conditional(&it.meta)).filter(|it| it.path().is_ident("derive"));
-        let is_bevys = |derive: Meta| {
-            let list = &self.text[derive.span().byte_range()];
-            list.split(|it: char| !it.is_alphanumeric()).any(|word| word == "Component" || word == "Resource")
-        };
+        let lists = derives.map(|derive| &self.text[derive.span().byte_range()]);
+        let derived: Vec<&str> = lists.flat_map(|list| list.split(|it: char| !it.is_alphanumeric())).collect();
+        if derived.contains(&"Resource") && generics.params.is_empty() {
+            self.resources.insert(name.clone());
+        }
         self.outline.types.push(TypeItem {
             name: name.to_string(),
             span,
-            is_component: derives.into_iter().any(is_bevys),
+            is_component: derived.contains(&"Component") || derived.contains(&"Resource"),
             can_be_declared: generics.params.is_empty() && !matches!(item, syn::Item::Type(_)),
             fields,
             made_of: words.0,
         });
+    }
+
+    /// `init_resource` makes a resource with its `Default`.
+    fn note_default(&mut self, item: &syn::ItemImpl) {
+        let (Some((implemented, _)), Type::Path(ty), [ImplItem::Fn(function)]) =
+            (&item.trait_, &*item.self_ty, &*item.items)
+        else {
+            return;
+        };
+        let (Some(first), Some(last)) = (function.block.stmts.first(), function.block.stmts.last()) else { return };
+        if implemented.is_ident("Default") && ty.path.get_ident().is_some_and(|name| self.resources.contains(name)) {
+            let span = first.span().byte_range().start..last.span().byte_range().end;
+            self.outline.bevy_code.push(BevyCode { span, macro_calls: Vec::new(), kind: BevyKind::Resource });
+        }
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Walk<'a> {
     pub accesses: HashMap<usize, Access>,
     /// The variables that the current function has bound so far, and the constants that its patterns name.
     pub variables: HashSet<Ident>,
+    /// The types so far that derive Bevy's `Resource`.
+    pub resources: HashSet<Ident>,
     /// The starts of the borrowed arrays of which only copies are taken.
     pub copied_arrays: HashSet<usize>,
     /// How many calls and loops were passed.
@@ -61,6 +63,7 @@ impl<'a> Walk<'a> {
             context,
             accesses,
             variables,
+            resources: HashSet::new(),
             copied_arrays,
             functions,
             computations,
