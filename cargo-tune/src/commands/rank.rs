@@ -17,7 +17,7 @@ use crate::outcome::Outcome;
 use crate::report;
 use crate::search::options::{Jobs, TrialOptions};
 use crate::search::progress::Progress;
-use crate::search::ranking::{self, Effect, Nudge};
+use crate::search::ranking::{self, Effect, Nudge, Reference};
 use crate::search::statistics::shown_with_margin;
 use crate::search::trial::{Trials, Values};
 use crate::search::{noise, seeds};
@@ -80,10 +80,12 @@ pub fn run(rank: &Rank, global: &Global, shell: &Shell) -> Result<Outcome> {
             bail!("the baseline fails too often to compare anything with it");
         }
     }
-    let runs = entries.iter().map(|(_, nudges)| nudges.len()).sum::<usize>() * scores.len();
+    let runs_of_each = scores.len() * if baseline.is_repeatable { 1 } else { 2 };
+    let runs = entries.iter().map(|(_, nudges)| nudges.len()).sum::<usize>() * runs_of_each;
     let (values, runs) = (count(entries.len(), "value"), count(runs, "trial"));
     shell.status("Nudging", format_args!("{values} by {}%, in up to {runs}", rank.nudge));
-    let ranked = ranking::rank(&trials, entries, &scores, &Progress::new(global))?;
+    let reference = Reference { scores, is_repeatable: baseline.is_repeatable };
+    let ranked = ranking::rank(&trials, entries, &reference, &Progress::new(global))?;
 
     let by_id: BTreeMap<String, &ranking::Rank> = ranked.iter().map(|(it, rank)| (it.id.to_string(), rank)).collect();
     let stored = serde_json::json!({ "format": FORMAT, "values": by_id });

@@ -15,6 +15,8 @@ pub struct Baseline {
     pub score: f64,
     /// Whether one run is too few to judge by. With seeds it always is, even if the first few agree.
     pub is_noisy: bool,
+    /// Whether two runs with one seed had the same score.
+    pub is_repeatable: bool,
     /// The mean time of a run.
     pub time: Duration,
     pub receipts: Vec<Receipt>,
@@ -32,11 +34,11 @@ pub fn measure(trials: &mut Trials<'_>, shell: &Shell) -> Result<Baseline> {
 
     let scores: Vec<f64> = runs.iter().filter_map(|run| run.score.clone().ok()).collect();
     let is_steady = runs.iter().all(|run| run.score == runs[0].score);
+    let is_repeatable = if trials.options.has_seed() { runs[0].score == runs[1].score } else { is_steady };
     let time = runs.iter().map(|run| run.time).sum::<Duration>() / runs.len() as u32;
     let summary = match Estimate::of(&scores).filter(|_| !is_steady) {
         Some(Estimate { mean, error, count }) => {
-            let is_by_seed = trials.options.has_seed() && runs[0].score == runs[1].score;
-            let cause = if is_by_seed { "with the seed" } else { "from run to run" };
+            let cause = if is_repeatable { "with the seed" } else { "from run to run" };
             format!("about {}, give or take {} {cause}", shown(mean), with_digits(error * (count as f64).sqrt(), 2))
         }
         None => format!("{} in each of {} runs", shown(scores[0]), runs.len()),
@@ -46,5 +48,6 @@ pub fn measure(trials: &mut Trials<'_>, shell: &Shell) -> Result<Baseline> {
         shell.warn(format_args!("one run of the baseline has no score: it {failure}"));
     }
     let is_noisy = trials.options.has_seed() || !is_steady;
-    Ok(Baseline { score: scores[0], is_noisy, time, receipts: runs.into_iter().map(|run| run.receipt).collect() })
+    let receipts = runs.into_iter().map(|run| run.receipt).collect();
+    Ok(Baseline { score: scores[0], is_noisy, is_repeatable, time, receipts })
 }

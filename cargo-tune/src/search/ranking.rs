@@ -46,6 +46,14 @@ pub struct Nudge {
     pub failure: Option<String>,
 }
 
+/// What the nudges are compared with.
+pub struct Reference {
+    /// The seeds on which the baseline has a score, each with that score.
+    pub scores: Vec<(u32, f64)>,
+    /// If not, the baseline runs again beside each trial. A machine that warms up would else make every value matter.
+    pub is_repeatable: bool,
+}
+
 /// The values to try for one, below and above its own. A number moves by `share` of itself.
 pub fn nudges(entry: &Entry, share: f64) -> Vec<String> {
     let (target, menu) = (&entry.target, &entry.target.options.menu);
@@ -71,11 +79,11 @@ pub fn nudges(entry: &Entry, share: f64) -> Vec<String> {
     fitting.filter(|value| !target.rules().same(value, &entry.value)).collect()
 }
 
-/// Tries each entry's nudges on the seeds for which `baseline` has a score. Gives the strongest first.
+/// Tries each entry's nudges on the seeds of `reference`. Gives the strongest first.
 pub fn rank(
     trials: &Trials<'_>,
     entries: Vec<(Entry, Vec<String>)>,
-    baseline: &[(u32, f64)],
+    reference: &Reference,
     progress: &Progress,
 ) -> Result<Vec<(Entry, Rank)>> {
     let all: Vec<(&Entry, &String)> =
@@ -84,7 +92,7 @@ pub fn rank(
     let tried = trials.for_each(&all, |&(entry, value)| {
         let done = done.fetch_add(1, Relaxed);
         progress.show("Nudging", done as f64 / all.len() as f64, || entry.full_name());
-        try_nudge(trials, entry, value, baseline)
+        try_nudge(trials, entry, value, reference)
     })?;
     let mut tried = tried.into_iter();
     let with_rank =
@@ -96,12 +104,22 @@ pub fn rank(
     Ok(ranked)
 }
 
-fn try_nudge(trials: &Trials<'_>, entry: &Entry, value: &str, baseline: &[(u32, f64)]) -> Result<Nudge> {
+fn try_nudge(trials: &Trials<'_>, entry: &Entry, value: &str, reference: &Reference) -> Result<Nudge> {
     let (values, mut changes) = (Values::from([(entry.id, value.to_owned())]), Vec::new());
     let mut nudge = Nudge { value: value.to_owned(), change: None, margin: 0.0, failure: None };
-    for &(seed, base) in baseline {
-        match trials.run(&values, seed)?.score {
-            Ok(score) => changes.push(score - base),
+    for (turn, &(seed, first_base)) in reference.scores.iter().enumerate() {
+        let run_base = || -> Result<Option<f64>> {
+            if reference.is_repeatable { Ok(None) } else { Ok(trials.run(&Values::new(), seed)?.score.ok()) }
+        };
+        // They take turns to be first, so a steady drift cancels out.
+        let (base, trial) = if turn % 2 == 0 {
+            (run_base()?, trials.run(&values, seed)?)
+        } else {
+            let trial = trials.run(&values, seed)?;
+            (run_base()?, trial)
+        };
+        match trial.score {
+            Ok(score) => changes.push(score - base.unwrap_or(first_base)),
             // One that hangs would do so on every seed.
             Err(failure) => return Ok(Nudge { failure: Some(failure), ..nudge }),
         }

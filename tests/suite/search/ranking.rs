@@ -15,7 +15,13 @@ fn main() {
     let luck = std::env::args().nth(1).map(|seed| seed.parse::<f64>().unwrap()).unwrap_or_else(f64::default);
     assert!(fragile == 4, "{idle}");
     let extra = if luck.is_nan() { rare() } else { f64::from(u8::from(is_doubled)) };
-    println!("score: {}", strong - weak * luck.cos().exp() + extra + luck.sin());
+    println!("score: {}", strong - weak * luck.cos().exp() + extra + luck.sin() + drift());
+}
+fn drift() -> f64 {
+    if std::env::args().all(|word| word != "drift") { return f64::default() }
+    let runs = std::fs::read_to_string("runs").unwrap_or_default() + ".";
+    std::fs::write("runs", &runs).unwrap();
+    runs.len() as f64
 }
 "#;
 
@@ -49,4 +55,9 @@ fn values_are_listed_by_their_effect() {
     );
     assert_mentions(&run(&project, "rank --only unread").exits(2).stderr, &["reads no live number"]);
     assert_eq!(pending(&project), [""; 0]);
+
+    // Each run scores more than the last, as a time does while the machine warms up.
+    let drifting = ranked("--only strong|idle --jobs 1 -- 0 drift");
+    assert_eq!(outcomes(&drifting), ["strong matters", "idle unclear"]);
+    assert_eq!(drifting[0]["rank"]["strength"].as_f64().unwrap().round(), 10.0);
 }
