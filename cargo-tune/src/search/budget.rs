@@ -18,6 +18,8 @@ pub struct Budget {
     time: Option<(Duration, Duration)>,
     /// The seconds that the baseline takes for one trial, with all jobs at work.
     pace: f64,
+    /// A whole generation takes its trials at once, and then waits for the jobs.
+    taken: AtomicUsize,
     explored: AtomicUsize,
     checked: AtomicUsize,
     is_closed: AtomicBool,
@@ -31,6 +33,7 @@ impl Budget {
             trials: trials.unwrap_or(if time.is_some() { MOST_TRIALS } else { USUAL_TRIALS }),
             time: time.map(|time| (time, time.mul_f64(if is_noisy { 0.65 } else { 0.9 }))),
             pace: pace.as_secs_f64(),
+            taken: AtomicUsize::new(0),
             explored: AtomicUsize::new(0),
             checked: AtomicUsize::new(0),
             is_closed: AtomicBool::new(false),
@@ -45,7 +48,7 @@ impl Budget {
     /// Takes some trials for exploring, if any is left.
     pub fn take(&self, count: usize) -> bool {
         let is_open = !self.is_closed.load(Relaxed) && self.time.is_none_or(|(_, time)| self.began.elapsed() < time);
-        is_open && self.explored.fetch_update(Relaxed, Relaxed, |it| (it < self.trials).then_some(it + count)).is_ok()
+        is_open && self.taken.fetch_update(Relaxed, Relaxed, |it| (it < self.trials).then_some(it + count)).is_ok()
     }
 
     /// Ends the exploring early.
@@ -59,8 +62,10 @@ impl Budget {
         of_time.max(self.explored.load(Relaxed) as f64 / self.trials.max(1) as f64).min(1.0)
     }
 
-    pub fn note_check(&self) {
-        self.checked.fetch_add(1, Relaxed);
+    /// Counts a trial that has ended.
+    pub fn note(&self, is_check: bool) {
+        let count = if is_check { &self.checked } else { &self.explored };
+        count.fetch_add(1, Relaxed);
     }
 
     /// How many trials have explored, and how many have checked.

@@ -58,9 +58,12 @@ fn numbers(entry: &Entry, asked: Option<&Range>) -> Result<(Domain, Vec<f64>), S
     let guesses = [min.is_none(), max.is_none()];
     let is_guessed = guesses.contains(&true);
 
-    let asks_for_fractions = asked.iter().flat_map(|it| [&it.min, &it.max]).flatten().any(|end| end.contains('.'));
+    let is_fraction = |end: &String| end.contains('.') || number(end).is_some_and(|end| end.fract() != 0.0);
+    let asks_for_fractions = asked.iter().flat_map(|it| [&it.min, &it.max]).flatten().any(is_fraction);
     let whole = is_whole(target) && (target.kind == Kind::Int || !asks_for_fractions);
-    let (least, most) = guess(entry, whole);
+    // The one end that is given may lie beyond the value, and then the guess starts from there.
+    let value: f64 = entry.value.parse().unwrap_or_default();
+    let (least, most) = guess(entry, value.max(min.unwrap_or(value)).min(max.map_or(f64::INFINITY, |it| it.0)), whole);
     let (min, (max, max_excluded)) = (min.unwrap_or(least), max.unwrap_or((most, false)));
     let between = format!("between {} and {}", shown(min), shown(max));
     let (min, max, max_excluded) = match whole {
@@ -89,9 +92,8 @@ fn numbers(entry: &Entry, asked: Option<&Range>) -> Result<(Domain, Vec<f64>), S
     Ok((Domain::Numbers(numbers), guessed_ends))
 }
 
-/// A range around the value in force, with its sign, and within its type and its bounds.
-fn guess(entry: &Entry, whole: bool) -> (f64, f64) {
-    let value: f64 = entry.value.parse().unwrap_or_default();
+/// A range around `value`, with its sign, and within the entry's type and its bounds.
+fn guess(entry: &Entry, value: f64, whole: bool) -> (f64, f64) {
     let tidy = |number: f64| if whole { number.round() } else { shown(number).parse().unwrap_or(number) };
     let (near, far) = (tidy(value / REACH), tidy(value * REACH));
     let (least, most) = match value {

@@ -54,9 +54,9 @@ pub fn best_first(rows: &[Merits]) -> Vec<usize> {
     standings.into_iter().map(|(index, _)| index).collect()
 }
 
-/// A score to six digits, with no zeros at its end.
+/// A score to six digits, with no zeros at its end. A count of bytes or steps keeps all of its own.
 pub fn shown(number: f64) -> String {
-    with_digits(number, 6)
+    if (1e6..1e15).contains(&number.abs()) { format!("{number:.0}") } else { with_digits(number, 6) }
 }
 
 /// `+0.23 ± 0.05`, with as many digits as the margin leaves a meaning to.
@@ -102,5 +102,6 @@ mod tests {
         assert_eq!(shown_with_margin(-18_345.6, 1234.0), "-18300 ± 1200");
         assert_eq!(shown_with_margin(1e-15, 0.093), "0 ± 0.093");
         assert_eq!([-0.0, 1.0 / 3.0, 2.5e-9].map(shown), ["0", "0.333333", "2.5e-9"]);
+        assert_eq!([123_456_789.0, -1_000_001.4, 1.234_567_8e20].map(shown), ["123456789", "-1000001", "1.23457e20"]);
     }
 }

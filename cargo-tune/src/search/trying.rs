@@ -79,9 +79,7 @@ impl Search<'_> {
         }
         let failure = score.clone().err();
         self.study().add(Record { values: point.clone(), seed, score: score.clone().ok(), failure, check })?;
-        if check {
-            self.budget.note_check();
-        }
+        self.budget.note(check);
         self.show_progress(check);
         Ok(score.map(|score| self.trials.options.goal.merit(score)))
     }

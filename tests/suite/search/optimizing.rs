@@ -179,6 +179,14 @@ fn a_value_at_the_end_of_a_guessed_range_is_pointed_out() {
     assert_mentions(&run(&project, "optimize --vary gain --trials 120").exits(0).stderr, &["gain = 8.0 ", warning]);
     let said = run(&project, "optimize --vary gain=..=9 --trials 120").exits(0).stderr;
     assert!(said.contains("Set gain = 9.0") && !said.contains(warning), "{said}");
+
+    // The value, now 9, is outside of these.
+    for (range, guessed) in [("50..", " in 50..=200 (a guess)"), ("..=1", " in 0.25..=1 (a guess)")] {
+        assert_mentions(
+            &run(&project, &format!("optimize --vary gain={range} --trials 0")).exits(0).stderr,
+            &[guessed],
+        );
+    }
 }
 
 #[test]

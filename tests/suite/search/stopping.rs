@@ -47,9 +47,10 @@ fn ctrl_c_keeps_the_trials_and_the_search_goes_on_from_them() {
     eventually(|| project.path("held").exists(), true);
     assert_mentions(&run(&project, "trial --set gain=1 --timeout 100ms").exits(101).stderr, &["`--timeout`"]);
     send("-INT", terminal.id());
-    terminal.read_until("the same command goes on from here");
+    let said = terminal.read_until("the same command goes on from here");
     terminal.exits(130);
     let before = stored_trials(&project);
+    assert_mentions(&said, &[&format!(" {} trials to search", before.len())]);
     assert!(before.len() > 10 && before.iter().all(|trial| trial["score"].is_number()), "{before:?}");
     assert_eq!(pending(&project), [""; 0]);
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tune_tests::{Project, assert_mentions};
 
-use super::{MAIN, json_of, pending, program, run};
+use super::{MAIN, json_of, pending, program, run, stored_trials};
 
 /// Each value has a digit of the score to itself.
 const DIGITS: &str = r#"const ONES: u32 = 1;
@@ -132,6 +132,9 @@ fn main() {
     let inner = Data::<[u8; 1]>::load(embed!("assets/inner.json")).unwrap().get();
     let bonus = tune!(0.0, range = 0.0..=0.5);
     tune_runtime::frame();
+    if bonus.to_string() != "0" && std::env::args().any(|word| word == "move") {
+        std::fs::rename("assets/rules.json", "assets/moved.json").unwrap();
+    }
     println!("score: {}", f64::from(inner[0]) * 100.0 + rules["lives"] * 10.0 + rules["speed"] + bonus);
 }
 "#,
@@ -139,6 +142,11 @@ fn main() {
     assert_eq!(json_of(&project, "trial --set lives=5 --set inner.json:1=2 --set bonus=0.25", 0)["score"], 251.75);
     let refused = json_of(&project, "trial --set inner.json:1=300", 101);
     assert_mentions(refused["failure"].as_str().unwrap(), &["refused the value", "assets/inner.json:1:2"]);
+
+    let said = run(&project, "optimize --vary bonus --vary lives=1e-1..6 --jobs 1 -- move").exits(101).stderr;
+    assert_mentions(&said, &[" in 0.1..6", "assets/rules.json has been moved or deleted"]);
+    assert!(stored_trials(&project).iter().all(|trial| trial["score"].is_number()));
+    std::fs::rename(project.path("assets/moved.json"), project.path("assets/rules.json")).unwrap();
 
     project.tune(&["set", "speed", "2"]).exits(0);
     let printed = run(&project, "optimize --vary lives=1..=6 --vary bonus --trials 150").exits(0);

@@ -136,6 +136,11 @@ impl Source {
                 bail!("{} has changed since the trials began", self.workspace().name_of(real));
             }
         }
+        // The program then fails, or falls back on its defaults, through no fault of these values.
+        let mut loaded = self.loaded.iter().flat_map(BTreeMap::keys);
+        if let Some(real) = loaded.find(|real| !receipt.files.contains_key(*real) && !real.exists()) {
+            bail!("{} has been moved or deleted since the trials began", self.workspace().name_of(real));
+        }
         let mut given = values.keys().chain(self.pending.keys());
         let unfit = receipt.unfit.first().and_then(|&(key, ty)| {
             let id = given.find(|&&id| self.project.place(id).and_then(|place| self.key(place)) == Some(key))?;
