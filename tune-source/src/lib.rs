@@ -34,6 +34,8 @@ pub use document::{Document, Format};
 pub use formats::fluent_entries;
 #[cfg(feature = "ron")]
 pub use formats::ron_fault;
+#[cfg(any(feature = "ron", feature = "toml"))]
+pub use formats::with_lf;
 pub use formats::{Syntax, json, mark_length};
 pub use identity::{Anchor, Digest, Found, HashedMap, Id};
 pub use importing::Renaming;

@@ -48,7 +48,7 @@ fn save(random: &mut Rng, syntax: Syntax, value: &Value) -> String {
 }
 
 fn reread(syntax: Syntax, text: &str) -> Result<Value, String> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     match syntax {
         Syntax::Ron => ron::from_str(text).map_err(|error| error.to_string()),
         Syntax::Toml => toml::from_str(text).map_err(|error| error.to_string()),

@@ -74,6 +74,20 @@ fn what_a_crate_writes_loads_as_it_was_with_any_line_ends() {
 }
 
 #[test]
+fn a_string_of_several_lines_is_the_same_in_a_checkout_with_crlf() {
+    for (name, text) in [
+        ("a.ron", "{\n\"a\": \"one\ntwo\\r\\n\"\n}"),
+        ("a.toml", "a = \"\"\"\none\ntwo\\r\\n\"\"\"\n"),
+        ("a.yaml", "a: \"one\n\n  two\\r\\n\"\n"),
+    ] {
+        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+            let read = Data::<BTreeMap<String, String>>::from_text(name, &text).unwrap().get();
+            assert_eq!(read["a"], "one\ntwo\r\n", "{text:?}");
+        }
+    }
+}
+
+#[test]
 fn an_error_has_its_line_column_and_field() {
     let deep = "[".repeat(100_000);
     for (name, text, message) in [

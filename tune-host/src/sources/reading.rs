@@ -62,7 +62,7 @@ impl Sources {
                 }
                 Ok(old.document.clone())
             }
-            // One save brings several looks, and a file that is too large to list takes seconds to parse.
+            // One save brings several looks, and finding a file too large to list can take a parse.
             (_, Some(old)) if was_scanned && digest.is_some() && old.digest == digest => {
                 Err(old_problem.unwrap_or_default())
             }
@@ -73,7 +73,8 @@ impl Sources {
             // A data file that stops parsing keeps its rows and its edits' places until the next good save.
             (Ok(text), Some(old)) if old.document.format != Format::Rust => {
                 self.formats.scan(name, text.clone()).map(Arc::new).or_else(|problem| {
-                    if !merge::is_reason(&problem) && old.document.syntax.parse(&text).is_ok() {
+                    let parses = || !merge::is_reason(&problem) && old.document.syntax.parse(&text).is_ok();
+                    if problem == data::TOO_MANY_VALUES || parses() {
                         return Err(problem);
                     }
                     refusal = Some(format!("{name}: {problem}"));

@@ -20,7 +20,7 @@ pub fn read<T>(
         #[cfg(feature = "ron")]
         Syntax::Ron => ron(seed, input.text, filler, trace),
         #[cfg(feature = "toml")]
-        Syntax::Toml => toml::de::Deserializer::parse(input.text)
+        Syntax::Toml => toml::de::Deserializer::parse(&tune_source::with_lf(input.text))
             .and_then(|parsed| watch::deserialize(seed, parsed, filler, trace))
             .map_err(|error| Fault::new(error.span().unwrap_or_default().start, error.message())),
         #[cfg(feature = "yaml")]
@@ -56,7 +56,8 @@ fn ron<T>(
     trace: &mut Trace,
 ) -> Result<T, Fault> {
     let fault = |error| tune_source::ron_fault(text, &error);
-    let mut reader = ron::Deserializer::from_str(&text[tune_source::mark_length(text)..]).map_err(fault)?;
+    let with_lf = tune_source::with_lf(&text[tune_source::mark_length(text)..]);
+    let mut reader = ron::Deserializer::from_str(&with_lf).map_err(fault)?;
     let value = watch::deserialize(seed, &mut reader, filler, trace).and_then(|value| reader.end().map(|()| value));
     value.map_err(|error| fault(reader.span_error(error)))
 }

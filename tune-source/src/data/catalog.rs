@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::sites::{self, Mark, Trail};
 pub use super::variants::{NO_TEXT, SEPARATOR};
-use super::{Fault, MAX_VALUES, Node, Rejection, TOO_MANY_VALUES, Value, is_comment_key};
+use super::{Fault, MAX_VALUES, Node, Rejection, TOO_MANY_VALUES, Value, is_comment_key, parse_to_list};
 use crate::formats::Addition;
 use crate::scan::Scan;
 use crate::{Kind, Syntax, Type};
@@ -88,7 +88,7 @@ fn variants<'a>(key: &str, node: &'a Node<'a>) -> Result<Vec<&'a str>, Rejection
 /// The keys of `wanted` that the file lacks get sites where they would be added.
 pub(crate) fn scan(text: &str, syntax: Syntax, line_starts: &[usize], wanted: Vec<Arc<str>>) -> Result<Scan, String> {
     syntax.check_holds_text()?;
-    let (language, root) = (syntax.language()?, syntax.parse(text).map_err(|fault| fault.describe(text))?);
+    let (language, root) = (syntax.language()?, parse_to_list(text, syntax)?);
     let mut entries = entries(&root).map_err(|rejection| rejection.fault.describe(text))?;
     // An empty Fluent message is filled in like a key that the file lacks.
     entries.retain(|entry| !entry.node.span.is_empty());

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value, push_index, push_key, rows};
+use super::{MAX_VALUES, Member, Node, TOO_MANY_VALUES, Value, parse_to_list, push_index, push_key, rows};
 use crate::identity::{Hash, Index, RangeHashes, Surroundings};
 use crate::scan::{Cursor, Scan};
 use crate::{Kind, Literal, Options, Position, Row, Site, Syntax, Wrapper};
@@ -63,7 +63,7 @@ pub(super) fn element_name<'a>(element: &'a Node<'a>) -> Option<&'a Node<'a>> {
 }
 
 pub(crate) fn of_data(text: &str, syntax: Syntax, line_starts: &[usize]) -> Result<Scan, String> {
-    let root = syntax.parse(text).map_err(|fault| fault.describe(text))?;
+    let root = parse_to_list(text, syntax)?;
     if count_values(&root) > MAX_VALUES {
         return Err(TOO_MANY_VALUES.to_owned());
     }

@@ -211,19 +211,11 @@ fn check_line_ends(text: &str) -> Result<(), Fault> {
     }
 }
 
-/// Spells a string of RON or TOML, where a line end between the quotes is part of the value.
-///
-/// `like_old` may break lines with LF, and `on_one_line` escapes them. A file with CRLF must get no bare
-/// LF, since the next editor or checkout would change it, and the value with it.
+/// A text with each CRLF as LF. The crates of RON and TOML keep the line ends inside a string, which would give
+/// a checkout on Windows other values.
 #[cfg(any(feature = "ron", feature = "toml"))]
-fn spell_lines(old: Old<'_>, value: &str, like_old: impl Fn(&str) -> String, on_one_line: String) -> String {
-    if old.line_end == "\n" {
-        return like_old(value);
-    }
-    let with_lf = value.replace("\r\n", "\n");
-    let spelled = like_old(&with_lf);
-    let can_break_lines = with_lf.replace('\n', "\r\n") == value && spelled.contains('\n');
-    if can_break_lines || !value.contains('\n') { spelled.replace('\n', "\r\n") } else { on_one_line }
+pub fn with_lf(text: &str) -> String {
+    text.replace("\r\n", "\n")
 }
 
 /// The line end that a text uses.

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Language, Old, check_line_ends, mark_length, numbers, spell_lines};
+use super::{Language, Old, check_line_ends, mark_length, numbers, with_lf};
 use crate::data::{Fault, MAX_DEPTH, Member, Node, TOO_DEEP, Value};
 use crate::{Kind, Literal};
 
@@ -32,8 +32,7 @@ impl Language for Ron {
             Kind::Int | Kind::Float => numbers::spell(kind, original, value),
             Kind::Char => Literal::spell(kind, original, value, "\n"),
             Kind::String | Kind::Choice if original.contains('"') => {
-                let like_old = |value: &str| Literal::spell(Kind::String, original, value, "\n");
-                spell_lines(old, value, like_old, quoted(value))
+                Literal::spell(Kind::String, original, value, old.line_end)
             }
             Kind::String | Kind::Choice => name(value),
         }
@@ -105,7 +104,7 @@ impl<'a> Scanner<'a> {
                 only if only.span.start > start => Value::Named(Cow::Borrowed(""), Box::new(only)),
                 several => several.value,
             },
-            [b'"', ..] | [b'r', b'"', ..] | [b'r', b'#', b'"' | b'#', ..] => Value::String(Cow::Owned(self.read()?)),
+            [b'"', ..] | [b'r', b'"', ..] | [b'r', b'#', b'"' | b'#', ..] => Value::String(Cow::Owned(self.string()?)),
             [b'\'', ..] => Value::Char(self.read()?),
             [b'b', b'"' | b'\'', ..] | [b'b', b'r', b'"' | b'#', ..] => self.read().map(|IgnoredAny| Value::Other)?,
             [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => self.number_or_range()?,
@@ -255,6 +254,16 @@ impl<'a> Scanner<'a> {
             self.at = self.text.len() - self.reader()?.remainder().len();
         }
         Ok(())
+    }
+
+    fn string(&mut self) -> Result<String, Fault> {
+        let start = self.at;
+        let string: String = self.read()?;
+        let spelling = &self.text[start..self.at];
+        if !spelling.contains("\r\n") {
+            return Ok(string);
+        }
+        ron::from_str(&with_lf(spelling)).map_err(|error| Fault::new(start, error.code.to_string()))
     }
 
     fn read<T: Deserialize<'a>>(&mut self) -> Result<T, Fault> {

@@ -4,7 +4,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
-use super::{Language, Old, numbers, spell_lines};
+use super::{Language, Old, numbers, with_lf};
 use crate::Kind;
 use crate::data::{Fault, Member, Node, Value};
 
@@ -21,9 +21,7 @@ impl Language for Toml {
         match kind {
             Kind::Bool => value.to_owned(),
             Kind::Int | Kind::Float => numbers::spell(kind, old.spelling, value),
-            Kind::Char | Kind::String | Kind::Choice => {
-                spell_lines(old, value, |value| string(old.spelling, value), string("\"\"", value))
-            }
+            Kind::Char | Kind::String | Kind::Choice => string(old.spelling, value).replace('\n', old.line_end),
         }
     }
 
@@ -44,6 +42,7 @@ fn node<'a>(parsed: Spanned<DeValue<'a>>, text: &'a str) -> Node<'a> {
     let span = parsed.span();
     let value = match parsed.into_inner() {
         DeValue::Boolean(on) => Value::Bool(on),
+        DeValue::String(_) if text[span.clone()].contains("\r\n") => lines(&text[span.clone()]),
         DeValue::String(string) => Value::String(string),
         DeValue::Float(_) if text[span.clone()].ends_with(['f', 'n']) => Value::Other,
         DeValue::Integer(_) | DeValue::Float(_) => Value::Number(numbers::as_rust(&text[span.clone()])),
@@ -52,6 +51,14 @@ fn node<'a>(parsed: Spanned<DeValue<'a>>, text: &'a str) -> Node<'a> {
         DeValue::Table(table) => object(table, text),
     };
     Node { span, value }
+}
+
+/// A string of several lines, as it would be read in a file with LF.
+fn lines(spelling: &str) -> Value<'static> {
+    match DeValue::parse(&with_lf(spelling)).map(Spanned::into_inner) {
+        Ok(DeValue::String(string)) => Value::String(string.into_owned().into()),
+        _ => Value::Other,
+    }
 }
 
 /// Keeps the sort of quotes, if they can hold the value.

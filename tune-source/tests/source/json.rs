@@ -81,6 +81,18 @@ fn damaged_text_never_panics_and_valid_text_is_never_refused() {
 }
 
 #[test]
+fn a_file_past_a_limit_is_not_listed_and_a_far_larger_one_is_not_even_parsed() {
+    let scan = |text: String| Document::data(text, Syntax::Json).map(|document| document.sites.len());
+    let too_many = Err(tune_source::data::TOO_MANY_VALUES.to_owned());
+    assert_eq!(scan(format!("[{}]", "0,\n\n\n".repeat(50_000))), Ok(50_000));
+    assert_eq!(scan(format!("[{}]", "0,".repeat(50_001))), too_many);
+    // A parse would say that the bracket is never closed.
+    for separator in [",", "\n"] {
+        assert_eq!(scan(format!("[{}", separator.repeat(200_001))), too_many);
+    }
+}
+
+#[test]
 fn a_value_keeps_its_authors_spelling() {
     for (original, kind, value, expected) in [
         ("30", Kind::Float, "45.0", "45"),
