@@ -1,4 +1,4 @@
-import { copyFile, readFile } from "node:fs/promises";
+import { copyFile, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
@@ -6,31 +6,45 @@ import { build } from "esbuild";
 const MOST_GZIPPED_BYTES = 72_000;
 const folder = import.meta.dirname;
 
-const common = {
-  absWorkingDir: folder,
-  outdir: "dist",
-  bundle: true,
-  minify: true,
-  target: ["chrome123", "firefox125", "safari17.5"],
-  logLevel: "warning",
-};
+/** A library's name and licence. One that ships no text of its own must be under ours, Apache 2.0. */
+async function noticeOf(library) {
+  const read = (file) => readFile(join(folder, file), "utf8");
+  const { name, version, author, license } = JSON.parse(await read(`${library}/package.json`));
+  if (license === "Apache-2.0")
+    return `${name} ${version}, by ${author}\n\n${await read("../../LICENSE-APACHE")}`;
+  return `${name} ${version}\n\n${await read(`${library}/LICENSE`)}`;
+}
 
-await build({
-  ...common,
+/** Each script starts with the notices of the libraries in it, so that they go wherever it goes. */
+async function bundle(options) {
+  const { metafile } = await build({
+    absWorkingDir: folder,
+    outdir: "dist",
+    bundle: true,
+    minify: true,
+    metafile: true,
+    target: ["chrome123", "firefox125", "safari17.5"],
+    logLevel: "warning",
+    ...options,
+  });
+  const [script, { inputs }] = Object.entries(metafile.outputs).find(([file]) =>
+    file.endsWith(".js"),
+  );
+  const libraries = Object.keys(inputs).flatMap(
+    (file) => file.match(/^node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
+  );
+  const notices = await Promise.all([...new Set(libraries)].sort().map(noticeOf));
+  const code = await readFile(join(folder, script), "utf8");
+  await writeFile(join(folder, script), `/*! This includes:\n\n${notices.join("\n")}*/\n${code}`);
+}
+
+await bundle({
   entryPoints: { panel: "src/main.tsx" },
   external: ["./fluent-bundle.js"],
   format: "iife",
-  banner: {
-    js: "/*! Includes Preact, Preact Signals and eventsource-parser, under the MIT licence */",
-  },
 });
 // The page loads this only to preview Fluent, so it does not count towards the limit.
-await build({
-  ...common,
-  entryPoints: ["src/text/fluent-bundle.ts"],
-  format: "esm",
-  banner: { js: "/*! Includes @fluent/bundle, under the Apache licence 2.0 */" },
-});
+await bundle({ entryPoints: ["src/text/fluent-bundle.ts"], format: "esm" });
 await copyFile(join(folder, "src/index.html"), join(folder, "dist/index.html"));
 
 let bytes = 0;

@@ -1,28 +1,4 @@
-//! Change a running program's constants from a browser, then write them back into the source.
-//!
-//! ```
-//! use tune_runtime::tune;
-//!
-//! let speed: f32 = tune!(4.0);
-//! let drag = tune!(0.02, range = 0.0..=1.0);
-//! # assert_eq!((speed, drag), (4.0, 0.02));
-//! ```
-//!
-//! In a debug build the first read prints the address of a panel. Drag a value there, and the
-//! program's next read sees it. `cargo tune apply` writes it into the source. In a release build
-//! `tune!(x)` is `x`, and nothing else of this is left. Tests see the compiled values.
-//!
-//! # Features
-//!
-//! | Feature | Effect |
-//! |---|---|
-//! | `live` (default) | Values are live in debug builds, and the program serves its own panel. |
-//! | `agent` | Values are live in debug builds, and `cargo tune run` or `serve` has the panel. |
-//! | `tunable` (default) | [`macro@tunable`] and `#[derive(Choice)]`, live or not. |
-//! | `data` (default) | `Data` and `Catalog`, which load JSON files in every build. |
-//! | `ron`, `toml`, `yaml` | `Data` loads those files too. |
-//! | `fluent` | `Catalog` loads `.ftl` files too. |
-//! | `live-in-release` | They are live in release builds too. Do not ship such a build. |
+#![doc = include_str!("../README.md")]
 
 mod changes;
 mod choice;
