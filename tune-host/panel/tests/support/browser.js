@@ -11,8 +11,8 @@ function find(variable, ...names) {
   return path;
 }
 
-export function launchChromium() {
-  return chromium.launch({ executablePath: find("CHROMIUM", "chromium") });
+export function launchChromium(options = {}) {
+  return chromium.launch({ executablePath: find("CHROMIUM", "chromium"), ...options });
 }
 
 /** The channel drives an ordinary Firefox, through WebDriver BiDi. */
