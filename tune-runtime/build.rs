@@ -1,7 +1,7 @@
 //! Decides whether this build can be live.
 //!
 //! The profile decides, not `debug_assertions`: games often ship with those on, or turn them off
-//! for their dependencies while they develop.
+//! for their dependencies while they develop. `tune-host`'s build script must allow all that this one does.
 
 use std::env;
 use std::path::PathBuf;

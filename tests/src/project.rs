@@ -92,8 +92,7 @@ impl Project {
 
     /// Has release builds optimise only the workspace and `tune-runtime`.
     ///
-    /// The host and the other crates behind the runtime take minutes to optimise, and a build that is not live
-    /// links none of them.
+    /// The crates behind the runtime take a minute to optimise, and a build that is not live links few of them.
     pub fn optimise_only_what_ships(&self) {
         // In a manifest, cargo would warn of a package that the project lacks.
         let settings = "[profile.release.package]\n'*'.opt-level = 0\ntune-runtime.opt-level = 3\n";

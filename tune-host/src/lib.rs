@@ -3,6 +3,8 @@
 //! It runs on threads of a program, or in `cargo tune`. Either way it shares nothing with a program's
 //! agent but messages. Programs depend on `tune-runtime` instead; nothing here is a stable interface.
 
+#![cfg(used)]
+
 pub mod api;
 pub mod captions;
 pub mod check;

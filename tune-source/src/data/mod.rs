@@ -15,7 +15,7 @@ pub const MAX_BYTES: usize = 64 * 1024 * 1024;
 /// Why a larger one is refused.
 pub const TOO_LARGE: &str = "it is larger than 64 MiB";
 /// Why a file that programs can load is not scanned.
-pub const TOO_MANY_VALUES: &str = 
+pub const TOO_MANY_VALUES: &str =
     "it has more than 50,000 values, or more than 200,000 lines or commas, so it reloads but is not listed";
 /// Why a save that [`is_emptied`](crate::Syntax::is_emptied) is not taken.
 pub const EMPTIED: &str = "the file is empty (if it is meant to be, leave a comment in it)";
