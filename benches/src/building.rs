@@ -34,26 +34,8 @@ pub fn sites(report: &mut Report) {
     report.check("tune! / inline_tweak", tune / inline_tweak, "x", AtMost(2.0));
 }
 
-/// The libraries that the default features use.
-const LIBRARIES: &str = r#"
-dunce = "1"
-getrandom = "0.4"
-glob = "0.3"
-httparse = "1"
-jsonc-parser = "0.35"
-libc = "0.2"
-notify = "9"
-quote = "1"
-serde = { version = "1", features = ["derive"] }
-serde_json = "1"
-serde_path_to_error = "0.1"
-strsim = "0.11"
-syn = { version = "3", default-features = false, features = ["full"] }
-toml-spanner = "1"
-"#;
-
 pub fn runtime(report: &mut Report) {
-    let build = |dependencies: &str| {
+    let build = |dependencies: &str, profile: &str| {
         let project = Project::new("pub fn show(_: &str) -> u8 { 0 }");
         // Cargo's own defaults, as in a new project.
         let manifest = "[workspace]\n[package]\nname = \"first\"\nedition = \"2024\"\n[dependencies]\n";
@@ -61,16 +43,14 @@ pub fn runtime(report: &mut Report) {
         project.cargo(&["fetch"]).exits(0);
         let mut build = project.command("cargo");
         // Cargo builds crates from a registry without incremental data, and ours will come from one.
-        build.arg("build").env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_INCREMENTAL", "0");
+        build.args(["build", profile]).env("CARGO_TARGET_DIR", project.path("target")).env("CARGO_INCREMENTAL", "0");
         seconds(|| drop(Outcome::of(&mut build).exits(0)))
     };
     let with_agent = Project::runtime(r#"default-features = false, features = ["agent"]"#);
-    let [libraries, runtime, agent] =
-        medians(3, |_| [build(LIBRARIES), build(&Project::runtime("")), build(&with_agent)]);
-    report.heading("A first build, unoptimised");
-    report.figure("the libraries that it uses", libraries, "s");
-    report.figure("tune-runtime", runtime, "s");
+    let [runtime, agent] = medians(3, |_| [&Project::runtime(""), &with_agent].map(|it| build(it, "--profile=dev")));
+    report.heading("A first build");
+    report.check("tune-runtime", runtime, "s", AtMost(10.0));
     report.figure("with only `agent`", agent, "s");
-    report.check("tune-runtime / its libraries", runtime / libraries, "x", AtMost(1.5));
     report.check("`agent` / default", agent / runtime, "x", AtMost(0.6));
+    report.figure("tune-runtime, in release", build(&Project::runtime(""), "--release"), "s");
 }

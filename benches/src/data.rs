@@ -125,7 +125,28 @@ impl Bench {
         let own = self.time_own_parse(&file, mebibytes * MIB);
         report.figure(&format!("{label}, its crate's parse"), own, "ms");
         report.check(&label, read, "ms", AtMost((2.0 * own + 20.0).round()));
-        report.figure(&format!("{label}, until scanned"), listed, "ms");
+        if mebibytes == 1 {
+            report.figure(&format!("{label}, until listed"), listed, "ms");
+        } else {
+            report.check(
+                &format!("{label}, the panel waits"),
+                self.time_panel(&file, mebibytes * MIB),
+                "ms",
+                AtMost(250.0),
+            );
+        }
+    }
+
+    /// How long a call of the panel takes just after a save.
+    fn time_panel(&mut self, file: &str, bytes: usize) -> f64 {
+        let api = self.game.api();
+        self.round += 1;
+        self.project.write(file, level(file, bytes, self.round));
+        let saved = Instant::now();
+        api.get("/api/diff").expect(200);
+        let waited = milliseconds_since(saved);
+        self.game.ask(&format!("{file} wait {}", self.round));
+        waited
     }
 
     fn time_own_parse(&mut self, file: &str, bytes: usize) -> f64 {

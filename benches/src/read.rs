@@ -31,11 +31,6 @@ pub fn run(report: &mut Report) {
         report.figure("bare literal", literal, "ns");
         report.figure("tune!", tune, "ns");
         report.figure("inline_tweak", inline_tweak, "ns");
-        if *executable == optimised {
-            report.check("tune! / bare literal", tune / literal, "x", AtMost(1.1));
-        } else {
-            report.figure("tune! / bare literal", tune / literal, "x");
-        }
         report.check("inline_tweak / tune!", inline_tweak / tune, "x", AtLeast(lead));
     }
 
@@ -46,6 +41,7 @@ pub fn run(report: &mut Report) {
     report.figure("bare literal", literal, "ns");
     report.figure("tune!", tune, "ns");
     report.figure("inline_tweak", inline_tweak, "ns");
+    report.check("tune! / bare literal", tune / literal, "x", AtMost(1.1));
 
     let loops = ["slice_literal", "slice_inside", "slice_before"];
     let [literal, inside, before] = time_loops(&mut game, loops, 1);

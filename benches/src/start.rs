@@ -5,20 +5,15 @@ use std::time::{Duration, Instant};
 use crate::large::{self, Client};
 use crate::report::Report;
 use crate::report::Target::AtMost;
-use crate::timing::quantile;
+use crate::timing::medians;
 
-/// Answers with the microseconds that the first read took, or that the baseline did.
+/// Answers with the microseconds that the first read took.
 const FIRST_READ: &str = r#"pub fn show(input: &str) -> String {
     if input == "all" {
         return all().to_string();
     }
     let started = std::time::Instant::now();
-    if std::env::args().len() > 1 {
-        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        std::thread::spawn(move || listener.accept());
-    } else {
-        std::hint::black_box(tune_runtime::tune!(1.0));
-    }
+    std::hint::black_box(tune_runtime::tune!(1.0));
     started.elapsed().as_micros().to_string()
 }"#;
 
@@ -34,17 +29,9 @@ pub fn first_read(report: &mut Report) {
     game.kill();
     project.tune(&["reset"]).exits(0);
 
-    let mut samples = [const { Vec::new() }; 2];
-    for _ in 0..41 {
-        for (arguments, samples) in [&["bare"][..], &[]].into_iter().zip(&mut samples) {
-            samples.push(tune_tests::Game::start(project.command(&executable).args(arguments)).first.parse().unwrap());
-        }
-    }
-    let [bare, tune] = samples.map(|samples| quantile(&samples, 0.5));
+    let [time] = medians(41, |_| [project.launch(&executable).first.parse().unwrap()]);
     report.heading("The first read, with 10,000 sites and no pending edits, unoptimised");
-    report.figure("binding a socket, spawning a thread", bare, "µs");
-    report.figure("tune!", tune, "µs");
-    report.check("tune! / those", tune / bare, "x", AtMost(10.0));
+    report.check("starting the host", time / 1000.0, "ms", AtMost(1000.0 / 60.0));
 }
 
 pub fn idle(report: &mut Report) {
