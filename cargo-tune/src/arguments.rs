@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use regex::Regex;
 
+use crate::shell::Shell;
+
 #[derive(Args)]
 pub struct Global {
     /// Path to Cargo.toml
@@ -19,6 +21,17 @@ pub struct Global {
     /// Colouring
     #[arg(long, global = true, value_name = "WHEN", env = "CARGO_TERM_COLOR", default_value = "auto")]
     pub color: clap::ColorChoice,
+}
+
+impl Global {
+    pub fn shell(&self) -> Shell {
+        match self.color {
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            clap::ColorChoice::Auto => {}
+        }
+        Shell::with_quiet(self.quiet)
+    }
 }
 
 #[derive(Args)]

@@ -2,26 +2,19 @@
 
 mod arguments;
 mod auto;
-mod child;
 mod client;
 mod commands;
 mod compiler;
 mod config;
 mod conversion;
-#[cfg_attr(unix, path = "family/unix.rs")]
-#[cfg_attr(windows, path = "family/windows.rs")]
-mod family;
 mod hosting;
 mod launch;
 mod live_values;
-mod outcome;
 mod report;
 mod rewriting;
 mod running;
 mod rustc_wrapper;
 mod search;
-mod shell;
-mod signals;
 mod stripping;
 mod survey;
 mod web;
@@ -35,6 +28,7 @@ use clap::{Args, Parser, Subcommand};
 use commands::{accept, apply, cargo, list, open, preset, reset, set, status, strip, wrap};
 use outcome::{FAILURE, INTERRUPTED, Outcome, USAGE};
 use shell::Shell;
+use tune_launcher::{child, family, outcome, shell, signals};
 
 #[derive(Parser)]
 #[command(bin_name = "cargo")]
@@ -121,7 +115,7 @@ fn main() -> ExitCode {
         words.insert(1.min(words.len()), "tune".into());
     }
     let Cargo::Tune(arguments) = Cargo::parse_from(words);
-    let shell = Shell::new(&arguments.global);
+    let shell = arguments.global.shell();
     let global = &arguments.global;
     let outcome = match arguments.command {
         Command::List(list) => commands::list::run(&list, global, &shell),

@@ -22,12 +22,7 @@ pub fn run(open: &Open, global: &Global, shell: &Shell) -> Result<Outcome> {
         .context("no panel of this workspace is running; start one with `cargo run` or `cargo tune serve`")?;
     writeln!(std::io::stdout(), "{}", tune_source::printable(&address))?;
     if !open.print {
-        // `BROWSER` chooses, as it does for `cargo doc --open`.
-        let opened =
-            std::env::var("BROWSER").map_or_else(|_| open::that(&address), |browser| open::with(&address, browser));
-        if let Err(cause) = opened {
-            shell.warn(format_args!("cannot start a browser: {cause}"));
-        }
+        tune_launcher::browser::open(&address, shell);
     }
     Ok(Outcome::Done)
 }

@@ -3,27 +3,21 @@
 mod aside;
 mod builder;
 pub mod inputs;
-#[cfg_attr(unix, path = "unix/modes.rs")]
-#[cfg_attr(windows, path = "windows/modes.rs")]
-mod modes;
-mod overhearing;
-mod process;
-mod program;
-mod remote;
+mod rebuilding;
 pub mod runner;
-mod supervisor;
-mod terminal;
 
 use std::sync::mpsc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use builder::cargo_command;
 use builder::{Builder, Prepared};
+use rebuilding::Rebuilder;
 use runner::Runner;
-use supervisor::Supervisor;
 use tune_agent::dial::running_host;
 use tune_host::Workspace;
+use tune_launcher::running::Supervisor;
+pub use tune_launcher::running::private_folder;
 
 use crate::outcome::{INTERRUPTED, Outcome};
 use crate::shell::Shell;
@@ -42,13 +36,14 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl Fn
     let runner = Runner::new(words);
 
     let (began, signals) = (Instant::now(), Signals::hold()?);
-    let scratch = private_folder().context("cannot make a temporary folder")?;
+    // The program's environment passes through it.
+    let scratch = private_folder()?;
     let builder = Builder { words, runner, variable, note: scratch.path().join("launch") };
     let status = match builder.build_first(prepared, &signals)? {
         Ok(_) if signals.is_interrupted_since(began) => return Ok(Outcome::Status(INTERRUPTED)),
         Ok(built) => {
             on_built(&built.name());
-            Supervisor::start(builder, built, scratch.path().join("panic"), signals, find_host)?.run()
+            Supervisor::start(Rebuilder::new(builder, built), &scratch, signals, words.is_quiet, find_host)?.run()
         }
         Err(status) => status,
     };
@@ -57,12 +52,4 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl Fn
     }
     drop(scratch);
     Ok(child::end_as(status))
-}
-
-/// The program's environment passes through it.
-pub fn private_folder() -> std::io::Result<tempfile::TempDir> {
-    let mut folder = tempfile::Builder::new();
-    #[cfg(unix)]
-    folder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    folder.prefix("tune-").tempdir()
 }

@@ -1,4 +1,4 @@
-//! The program's latest run, and whether `cargo tune run` outlasts it.
+//! The program's latest run, and whether its supervisor outlasts it.
 
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus};
@@ -21,10 +21,11 @@ const PANEL_PATIENCE: Duration = Duration::from_secs(3);
 /// A program that fails this soon after Ctrl-C has not crashed.
 const SHUTDOWN: Duration = Duration::from_secs(10);
 
+/// The program, across its restarts.
 pub struct Program {
-    pub remote: Arc<Remote>,
-    pub terminal: Terminal,
-    pub signals: Signals,
+    pub(super) remote: Arc<Remote>,
+    terminal: Terminal,
+    signals: Signals,
     process: Process,
     panic_file: PathBuf,
     /// Set while it has crashed, and we stay for the panel.
@@ -41,7 +42,7 @@ struct Crashed {
 }
 
 impl Program {
-    pub fn start(
+    pub(super) fn start(
         command: &mut Command,
         panic_file: PathBuf,
         signals: Signals,
@@ -60,15 +61,26 @@ impl Program {
         Shell::with_quiet(self.is_quiet || self.terminal.is_taken())
     }
 
-    pub fn has_crashed(&self) -> bool {
+    /// Whether it is using the terminal as its screen.
+    pub fn has_terminal(&self) -> bool {
+        self.terminal.is_taken()
+    }
+
+    /// Whether a build that began at that time is still of use.
+    pub fn is_wanted_since(&mut self, began: Instant) -> bool {
+        self.check().is_none() && !self.signals.is_interrupted_since(began)
+    }
+
+    /// Whether it has ended, and we stay for the panel.
+    pub(super) fn is_outlasted(&self) -> bool {
         self.crashed.is_some()
     }
 
-    pub fn restart(&mut self, command: &mut Command) -> Result<(), String> {
+    pub(super) fn restart(&mut self, command: &mut Command) -> Result<(), String> {
         let began = Instant::now();
         self.stop();
         if self.signals.is_interrupted_since(began) {
-            return Err("`cargo tune run` was interrupted".to_owned());
+            return Err("the restart was interrupted".to_owned());
         }
         self.shell().status("Restarting", "the program");
         self.remote.tell(News::Starting);
@@ -94,7 +106,7 @@ impl Program {
     }
 
     /// Reports a new crash. Gives the status to end with, once there is no reason to stay.
-    pub fn check(&mut self) -> Option<ExitStatus> {
+    pub(super) fn check(&mut self) -> Option<ExitStatus> {
         let Ending { status, panic, printed } = self.process.ending()?.clone();
         self.signals.pass_to(None);
         let has_panel = || self.remote.tell(News::None);
@@ -124,7 +136,7 @@ impl Program {
         self.remote.tell(News::Crashed(crash));
     }
 
-    pub fn finish(&self, status: ExitStatus) {
+    pub(super) fn finish(&self, status: ExitStatus) {
         // A program that ends well may mean to leave the terminal as it is.
         if !status.success() && self.terminal.is_taken() {
             self.terminal.restore();

@@ -13,6 +13,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 use super::{Family, Guard, Newcomers};
 use crate::child::{KILL_PATIENCE, wait_until};
 
+/// The family that runs now, if there is one.
 pub struct Series {
     family: Family,
     head: Option<u32>,
@@ -25,6 +26,7 @@ impl Series {
         Self { family: Family { guard, ..Family::among(Newcomers::from_now_on(), Some(mark)) }, head: None }
     }
 
+    /// Starts the next head.
     pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
         let child = command.process_group(0).spawn()?;
         self.head = Some(child.id());

@@ -6,29 +6,25 @@ use std::io::Write;
 use anstyle::{AnsiColor, Style};
 use tune_source::printable;
 
-use crate::arguments::Global;
-
+/// For what has worked, or is added.
 pub const GOOD: Style = AnsiColor::Green.on_default();
+/// For what has failed, or is removed.
 pub const BAD: Style = AnsiColor::Red.on_default();
+/// For warnings.
 pub const NOTABLE: Style = AnsiColor::Yellow.on_default();
+/// For details.
 pub const QUIET: Style = Style::new().dimmed();
+/// For headings.
 pub const STRONG: Style = Style::new().bold();
 
+/// The terminal.
 #[derive(Default)]
 pub struct Shell {
     quiet: bool,
 }
 
 impl Shell {
-    pub fn new(global: &Global) -> Self {
-        match global.color {
-            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
-            clap::ColorChoice::Auto => {}
-        }
-        Self { quiet: global.quiet }
-    }
-
+    /// A quiet one prints only warnings and errors.
     pub fn with_quiet(quiet: bool) -> Self {
         Self { quiet }
     }
@@ -41,11 +37,13 @@ impl Shell {
         }
     }
 
+    /// A line that starts with `warning`.
     pub fn warn(&self, message: impl Display) {
         let style = NOTABLE.bold();
         self.print(format_args!("{style}warning{style:#}: {}", lines(message)));
     }
 
+    /// A line that starts with `error`.
     pub fn error(&self, message: impl Display) {
         let style = BAD.bold();
         self.print(format_args!("{style}error{style:#}: {}", lines(message)));

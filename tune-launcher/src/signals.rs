@@ -8,6 +8,7 @@ use std::time::Instant;
 use anyhow::Result;
 use tune_agent::lock;
 
+/// This process's signals.
 #[derive(Clone, Default)]
 pub struct Signals(Arc<Mutex<State>>);
 
@@ -27,6 +28,7 @@ impl Signals {
         Ok(signals)
     }
 
+    /// Names the process that gets those which were sent to us alone.
     pub fn pass_to(&self, child: Option<u32>) {
         lock(&self.0).child = child;
     }

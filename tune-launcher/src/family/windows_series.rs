@@ -12,6 +12,7 @@ use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use super::Family;
 
+/// The family that runs now, if there is one.
 pub struct Series(Option<Family>);
 
 impl Series {
@@ -20,6 +21,7 @@ impl Series {
         Self(None)
     }
 
+    /// Starts the next head.
     pub fn start(&mut self, command: &mut Command) -> io::Result<Child> {
         let (child, family) = Family::start(command.creation_flags(CREATE_NEW_PROCESS_GROUP), None)?;
         self.0 = Some(family);

@@ -19,6 +19,7 @@ use sysinfo::{Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System,
 use guard::Guard;
 use newcomers::Newcomers;
 
+/// A child and its descendants.
 pub struct Family {
     /// `NAME=value`
     mark: Option<OsString>,

@@ -46,6 +46,7 @@ pub fn end(family: &mut Family, head: Option<u32>) {
     wait_until(KILL_PATIENCE, || !family.kill());
 }
 
+/// Returns when `is_done` says so, or when patience runs out.
 pub fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + patience;
     while !is_done() && Instant::now() < deadline {

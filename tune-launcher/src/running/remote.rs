@@ -10,7 +10,7 @@ use tune_agent::{Stream, dial, lock, wire};
 use tune_host::supervisors::{self, News, Order, Report};
 use tune_host::{Build, Offer};
 
-use super::inputs::Inputs;
+use super::Inspector;
 
 /// How often a host is looked for while there is none.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -28,8 +28,8 @@ pub enum Event {
 pub struct Remote {
     /// What the next host is told.
     offer: Mutex<Offer>,
-    /// Those of the latest build.
-    inputs: Mutex<Inputs>,
+    /// That of the latest build.
+    inspector: Mutex<Inspector>,
     /// The panel's address, as it was last printed.
     printed: Mutex<String>,
     writer: Mutex<Option<Box<dyn Write + Send>>>,
@@ -47,14 +47,14 @@ impl Remote {
     /// Makes the offer to the host at the address that `find_host` gives, and to each that follows it.
     pub fn start(
         offer: Offer,
-        inputs: Inputs,
+        inspector: Inspector,
         find_host: impl Fn() -> Option<String> + Send + 'static,
         events: Sender<Event>,
     ) -> Arc<Self> {
-        let (offer, inputs) = (Mutex::new(offer), Mutex::new(inputs));
+        let (offer, inspector) = (Mutex::new(offer), Mutex::new(inspector));
         let remote = Arc::new(Self {
             offer,
-            inputs,
+            inspector,
             printed: Mutex::default(),
             writer: Mutex::default(),
             answers: Mutex::default(),
@@ -96,7 +96,7 @@ impl Remote {
         while let Ok(order) = supervisors::receive(&mut reader) {
             match order {
                 Order::Check => {
-                    let changes = lock(&self.inputs).changes();
+                    let changes = lock(&self.inspector)();
                     self.send(&Report::Changes(changes));
                 }
                 Order::Build => drop(events.send(Event::Build)),
@@ -107,9 +107,9 @@ impl Remote {
         *lock(&self.writer) = None;
     }
 
-    pub fn note_build(&self, build: Build, inputs: Inputs) {
+    pub fn note_build(&self, build: Build, inspector: Inspector) {
         lock(&self.offer).build = build;
-        *lock(&self.inputs) = inputs;
+        *lock(&self.inspector) = inspector;
     }
 
     pub fn send(&self, report: &Report) {

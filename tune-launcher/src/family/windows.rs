@@ -21,6 +21,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WS_EX_TOOLWINDOW,
 };
 
+/// A child and its descendants.
 pub struct Family {
     head: Option<OwnedHandle>,
     /// A sandbox may forbid one.
