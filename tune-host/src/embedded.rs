@@ -97,6 +97,9 @@ impl Followed {
 
 /// The paths of the workspace's embedded files, by the names that `embed!` gives them.
 pub fn embedded_files(workspace: &Workspace) -> Named {
+    if let Some(pack) = workspace.pack() {
+        return pack.embedded.iter().map(|(name, file)| (name.clone(), workspace.path_of(file))).collect();
+    }
     let mut named = Named::new();
     for file in workspace.walk().files {
         let Some(text) = fs::read_to_string(&file).ok().filter(|text| text.contains("embed!")) else { continue };

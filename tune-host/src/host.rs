@@ -53,7 +53,7 @@ impl Host {
 
     fn start_after(project: Project, delay: Duration) -> io::Result<Option<Self>> {
         // In a checkout that cannot be written, the host runs without being found.
-        let Some(claim) = Claim::take(project.workspace().root()).transpose() else { return Ok(None) };
+        let Some(claim) = Claim::take(project.workspace().home()).transpose() else { return Ok(None) };
         let listener = Listener::bind(project.workspace());
         let address = listener.as_ref().map(Listener::address).map_err(String::clone);
         let (wake, wakes) = mpsc::channel();

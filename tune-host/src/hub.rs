@@ -108,11 +108,20 @@ impl Hub {
 
     /// Writes edits as [`check::apply`] does, with a word about data that no program has tried, and unknown tokens.
     pub fn apply(&self, selection: &Selection) -> Result<Applied, Error> {
+        self.require_source()?;
         let mut applied = check::apply(&mut &*self, selection, &|_, _| {})?;
         let loaded = self.with_session(|session| session.loaded_files());
         applied.notes.extend(check::notes_on_untried(&applied, &loaded));
         applied.notes.extend(self.with_session(|session| check::notes_on_tokens(&applied, |it| session.tokens_of(it))));
         Ok(applied)
+    }
+
+    /// Fails in a pack.
+    pub fn require_source(&self) -> Result<(), Error> {
+        match self.workspace.pack() {
+            Some(_) => Err(Error::Refused("a pack has no source; use Export, and send that file back".to_owned())),
+            None => Ok(()),
+        }
     }
 
     fn ask_programs(&self, question: &Question) {

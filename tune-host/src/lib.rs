@@ -21,6 +21,7 @@ mod hub;
 mod keys;
 mod link;
 mod listing;
+pub mod pack;
 #[cfg(feature = "commands")]
 pub mod pages;
 pub mod parallel;
@@ -43,6 +44,7 @@ pub use compiled_in::CompiledIn;
 pub use embedded::embedded_files;
 pub use error::Error;
 pub use host::Host;
+pub use presets::read_text as read_preset_file;
 pub use project::Project;
 pub use restartable::{Build, Changes, Crash, Offer, Restartable};
 pub use tune_source::manifest::workspace_root;

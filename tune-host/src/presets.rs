@@ -1,7 +1,8 @@
 //! Named sets of values, in `tune-presets/NAME.json`. They are meant to be committed.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use tune_source::json::{self, Node, Value};
@@ -13,14 +14,23 @@ use crate::store::{Edit, Row, to_json};
 const FORMAT: u64 = 1;
 const MAX_BYTES: u64 = 64 * 1024 * 1024;
 
-/// A preset's values, or why it cannot be read.
-type Preset = Result<Vec<Edit>, Error>;
+#[derive(Clone, Debug)]
+pub(crate) struct Preset {
+    /// Set if somebody else has made it, as in a pack. It is then foreign input.
+    pub from: Option<String>,
+    /// What its maker has to say.
+    pub note: Option<String>,
+    pub edits: Vec<Edit>,
+}
+
+/// A preset, or why it cannot be read.
+type Reading = Result<Preset, Error>;
 
 /// The folder of presets, as it was last read.
 #[derive(Debug)]
 pub(crate) struct Presets {
     pub folder: PathBuf,
-    by_name: BTreeMap<String, (Stamp, Preset)>,
+    by_name: BTreeMap<String, (Stamp, Reading)>,
 }
 
 impl Presets {
@@ -37,7 +47,8 @@ impl Presets {
             let Some((name, stamp)) = name.filter(|name| is_valid(name)).zip(Stamp::of(&path)) else { continue };
             let preset = match old.remove(name) {
                 Some((known, preset)) if known == stamp => preset,
-                _ => read(&path, stamp)
+                _ => read_text(&path)
+                    .and_then(|text| Preset::parse(&text))
                     .map_err(|reason| Error::Refused(format!("cannot load tune-presets/{name}.json: {reason}"))),
             };
             self.by_name.insert(name.to_owned(), (stamp, preset));
@@ -45,14 +56,29 @@ impl Presets {
     }
 
     /// In the order of their names.
-    pub fn all(&self) -> impl Iterator<Item = (&str, &Preset)> {
+    pub fn all(&self) -> impl Iterator<Item = (&str, &Reading)> {
         self.by_name.iter().map(|(name, (_, preset))| (name.as_str(), preset))
     }
 
-    /// Reads the preset with this [stored name](Self::stored_name), whatever its stamp says.
-    pub fn load(&mut self, name: &str) -> Preset {
-        self.by_name.remove(name);
-        self.find(name)?.clone()
+    /// Reads a preset, whatever its stamp says. Also gives its [stored name](Self::stored_name).
+    pub fn load(&mut self, name: &str) -> Result<(String, Preset), Error> {
+        let name = self.stored_name(name)?;
+        self.by_name.remove(&name);
+        let preset = self.find(&name)?.clone()?;
+        Ok((name, preset))
+    }
+
+    /// Saves a preset under this name, with a number after it if another has it. Gives the name.
+    pub fn add(&mut self, name: &str, preset: &Preset) -> Result<String, Error> {
+        let mut number = 1;
+        loop {
+            let name = self.stored_name(&if number == 1 { name.to_owned() } else { format!("{name} {number}") })?;
+            match self.by_name.get(&name) {
+                Some((_, Ok(old))) if old.spell() == preset.spell() => return Ok(name),
+                Some(_) => number += 1,
+                None => return self.save(&name, preset).map(|()| name),
+            }
+        }
     }
 
     /// The name under which a preset is stored, or would be. Windows and macOS take `Heavy` and `heavy`
@@ -68,19 +94,17 @@ impl Presets {
     }
 
     /// `name` is a [stored name](Self::stored_name).
-    pub fn save(&mut self, name: &str, edits: &[Edit]) -> Result<(), Error> {
+    pub fn save(&mut self, name: &str, preset: &Preset) -> Result<(), Error> {
         let path = self.path_of(name)?;
-        let has_content = self.by_name.get(name).is_some_and(|(_, old)| !old.as_ref().is_ok_and(Vec::is_empty));
-        if edits.is_empty() && has_content {
+        let has_content =
+            self.by_name.get(name).is_some_and(|(_, old)| !old.as_ref().is_ok_and(|old| old.edits.is_empty()));
+        if preset.edits.is_empty() && has_content {
             return Err(Error::Refused(format!(
                 "there are no pending edits, so saving would empty the preset `{name}`; it is left as it is"
             )));
         }
-        // One value a line keeps diffs and merges simple.
-        let lines: Vec<String> = edits.iter().map(|edit| format!("\n    {}", to_json(&Row::of_edit(edit)))).collect();
-        let text = format!("{{\n  \"format\": {FORMAT},\n  \"values\": [{}\n  ]\n}}\n", lines.join(","));
         fs::create_dir_all(&self.folder)
-            .and_then(|()| files::write(&path, &text))
+            .and_then(|()| files::write(&path, &preset.spell()))
             .map_err(Error::io("write", &path))?;
         self.by_name.remove(name);
         self.refresh();
@@ -96,9 +120,9 @@ impl Presets {
         Ok(())
     }
 
-    fn find(&mut self, name: &str) -> Result<&Preset, Error> {
+    fn find(&mut self, name: &str) -> Result<&Reading, Error> {
         self.refresh();
-        self.by_name.get(name).map(|(_, edits)| edits).ok_or_else(|| {
+        self.by_name.get(name).map(|(_, preset)| preset).ok_or_else(|| {
             let hint = tune_source::nearest(name, self.by_name.keys().map(String::as_str));
             let hint = hint.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
             Error::Unknown(format!("no preset is named `{name}`{hint}"))
@@ -126,19 +150,58 @@ fn is_valid(name: &str) -> bool {
         && !(is_port || matches!(lower.as_str(), "con" | "prn" | "aux" | "nul"))
 }
 
-fn read(path: &Path, stamp: Stamp) -> Result<Vec<Edit>, String> {
-    if stamp.length > MAX_BYTES {
+/// The name of a preset that comes from a file of this name. There is room for a number after it.
+pub(crate) fn name_like(file_name: &str) -> String {
+    let stem = file_name.rsplit(['/', '\\']).next().unwrap_or_default();
+    let stem = stem.rsplit_once('.').map_or(stem, |(stem, _)| stem);
+    let words = stem.split(|it: char| !it.is_alphanumeric() && !matches!(it, '-' | '_')).filter(|it| !it.is_empty());
+    let name: String = words.collect::<Vec<_>>().join(" ").chars().take(48).collect();
+    Some(name.trim_end()).filter(|name| is_valid(name)).unwrap_or("imported").to_owned()
+}
+
+/// The text of a preset's file.
+pub fn read_text(path: &Path) -> Result<String, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| cause.to_string())? as u64 > MAX_BYTES {
         return Err("it is larger than 64 MiB".to_owned());
     }
-    let text = fs::read_to_string(path).map_err(|cause| cause.to_string())?;
-    let preset = json::parse(&text).map_err(|fault| fault.describe(&text))?;
-    match preset["format"].as_u64() {
-        Some(FORMAT) => {}
-        Some(format) if format > FORMAT => return Err(format!("it is from a newer version of tune (format {format})")),
-        _ => return Err(format!("it lacks `\"format\": {FORMAT}`")),
+    String::from_utf8(bytes).map_err(|_| "it is not UTF-8; save it with that encoding".to_owned())
+}
+
+impl Preset {
+    /// Reads a file that somebody has sent, whatever that says of its origin.
+    pub fn foreign(file_name: &str, text: &str) -> Result<Self, Error> {
+        let mut preset =
+            Self::parse(text).map_err(|reason| Error::Refused(format!("cannot load {file_name}: {reason}")))?;
+        preset.from.get_or_insert_with(|| "a file".to_owned());
+        Ok(preset)
     }
-    let values = preset["values"].as_array().ok_or("it lacks a list of `values`")?;
-    values.iter().enumerate().map(|(index, node)| read_edit(&text, index, node)).collect()
+
+    fn parse(text: &str) -> Result<Self, String> {
+        let preset = json::parse(text).map_err(|fault| fault.describe(text))?;
+        match preset["format"].as_u64() {
+            Some(FORMAT) => {}
+            Some(format) if format > FORMAT => {
+                return Err(format!("it is from a newer version of tune (format {format})"));
+            }
+            _ => return Err(format!("it lacks `\"format\": {FORMAT}`")),
+        }
+        let values = preset["values"].as_array().ok_or("it lacks a list of `values`")?;
+        let edits = values.iter().enumerate().map(|(index, node)| read_edit(text, index, node));
+        let string = |key: &str| to_serde(&preset[key]).as_str().map(str::to_owned);
+        Ok(Self { from: string("from"), note: string("note"), edits: edits.collect::<Result<_, _>>()? })
+    }
+
+    /// One value a line keeps diffs and merges simple.
+    pub fn spell(&self) -> String {
+        let field = |name: &str, text: &Option<String>| {
+            text.as_ref().map(|text| format!("  \"{name}\": {},\n", to_json(text))).unwrap_or_default()
+        };
+        let head = field("from", &self.from) + &field("note", &self.note);
+        let lines: Vec<String> = self.edits.iter().map(|it| format!("\n    {}", to_json(&Row::of_edit(it)))).collect();
+        format!("{{\n  \"format\": {FORMAT},\n{head}  \"values\": [{}\n  ]\n}}\n", lines.join(","))
+    }
 }
 
 fn read_edit(text: &str, index: usize, node: &Node<'_>) -> Result<Edit, String> {

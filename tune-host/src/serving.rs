@@ -113,6 +113,10 @@ fn take_keys(hub: &'static Hub, link: Arc<Link>) -> SyncSender<String> {
 
 /// A program on a machine that lacks the source cannot tell, and is believed if it was sent here.
 fn belongs_here(hub: &Hub, hello: &Hello) -> bool {
+    if hub.workspace.pack().is_some() {
+        // On the programmer's machine it would name the workspace that it was built in.
+        return hello.was_sent;
+    }
     whereabouts::workspace_of(&hello.clues).map_or(hello.was_sent, |own| own.root() == hub.workspace.root())
 }
 

@@ -3,15 +3,21 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
 
 use tune_source::manifest::{self, Manifest};
 
+use crate::pack::Pack;
 use crate::{Error, paths};
 
-/// A Cargo workspace and its path dependencies, or a project in another language, which has only data files.
+/// A Cargo workspace and its path dependencies, or a project in another language, which has only data files,
+/// or the folder of a pack.
 #[derive(Clone, Debug)]
 pub struct Workspace {
     root: PathBuf,
+    /// The folder that holds its store.
+    home: PathBuf,
+    pack: Option<Arc<Pack>>,
 }
 
 /// What a walk over the workspace found.
@@ -28,7 +34,22 @@ pub struct Tree {
 impl Workspace {
     /// The workspace whose root manifest is in `root`.
     pub fn new(root: &Path) -> Result<Self, Error> {
-        Ok(Self { root: root.canonicalize().map_err(Error::io("find", root))? })
+        let root = root.canonicalize().map_err(Error::io("find", root))?;
+        Ok(Self { home: root.clone(), root, pack: None })
+    }
+
+    #[cfg(feature = "commands")]
+    pub(crate) fn with_pack(self, pack: Pack, home: &Path) -> Self {
+        Self { home: home.to_owned(), pack: Some(Arc::new(pack)), ..self }
+    }
+
+    pub(crate) fn pack(&self) -> Option<&Pack> {
+        self.pack.as_deref()
+    }
+
+    /// The folder that holds its store. It is the root, except for a pack, whose edits outlast its folder.
+    pub fn home(&self) -> &Path {
+        &self.home
     }
 
     /// The project that an absolute path lies in, whatever builds it.
@@ -64,7 +85,7 @@ impl Workspace {
 
     /// Where pending edits are kept.
     pub fn store_folder(&self) -> PathBuf {
-        self.root.join(".tune")
+        self.home.join(".tune")
     }
 
     /// The name of a file: relative to the root, with `/`.
@@ -102,7 +123,7 @@ impl Workspace {
     pub fn walk(&self) -> Tree {
         let mut tree = Tree { packages: vec![self.root.clone()], ..Tree::default() };
         // Such a project can be huge, and its programs name the files that matter.
-        if self.is_cmake_project() {
+        if self.pack.is_some() || self.is_cmake_project() {
             tree.folders.push(self.root.clone());
             return tree;
         }

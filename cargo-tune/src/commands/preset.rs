@@ -1,20 +1,33 @@
 //! `cargo tune preset`
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::Result;
+use tune_host::project::{Compared, Comparison, LoadedPreset};
+use tune_host::{Error, Project};
+use tune_source::printable;
+use unicode_width::UnicodeWidthStr;
 
 use crate::arguments::Global;
 use crate::outcome::Outcome;
 use crate::shell::{Shell, count};
-use crate::{client, workspace};
+use crate::{client, report, workspace};
 
 #[derive(clap::Subcommand)]
 pub enum Preset {
     /// Save the pending edits as `tune-presets/NAME.json`
     Save { name: String },
     /// Replace the pending edits with a preset's; running programs follow
-    Load { name: String },
+    Load {
+        /// A preset's name, or the path of a file that a pack has exported
+        name: String,
+    },
+    /// Show presets side by side
+    Compare {
+        /// Their names, or the paths of exported files [default: all presets]
+        names: Vec<String>,
+    },
     /// List the presets; `*` marks the one in force
     List,
     /// Delete a preset's file
@@ -29,10 +42,33 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
             shell.status("Saved", format_args!("{} to tune-presets/{name}.json", count(saved, "value")));
         }
         Preset::Load { name } => {
-            let conflicts = project.load_preset(name)?;
+            let name = match file_text(&project, name)? {
+                (_, Some(text)) => {
+                    let stored = project.import_preset(name, &text)?;
+                    shell.status("Saved", format_args!("a copy as tune-presets/{stored}.json"));
+                    stored
+                }
+                (name, None) => name,
+            };
+            let LoadedPreset { conflicts, refused, kept, note } = project.load_preset(&name)?;
             client::sync(project.workspace(), shell);
             shell.status("Loaded", format_args!("`{name}`: {}", count(project.pending().len(), "pending edit")));
-            return Ok(super::apply::show_conflicts(&conflicts, shell));
+            note.inspect(|note| shell.status("Note", note));
+            kept.inspect(|kept| shell.status("Saved", format_args!("the edits that it replaced as `{kept}`")));
+            for value in &refused {
+                shell.warn(format_args!("{value} is left out, since it is not listed here and was not packed here"));
+            }
+            let outcome = super::apply::show_conflicts(&conflicts, shell);
+            return Ok(if refused.is_empty() { outcome } else { Outcome::Conflicts });
+        }
+        Preset::Compare { names } => {
+            project.refresh_presets();
+            let all = || project.presets().filter(|(_, it)| it.is_ok()).map(|(name, _)| Ok((name.to_owned(), None)));
+            let wanted: Result<Vec<_>> = match names.is_empty() {
+                true => all().collect(),
+                false => names.iter().map(|name| file_text(&project, name)).collect(),
+            };
+            print_comparison(&project.compare_presets(&wanted?)?, shell)?;
         }
         Preset::List => {
             project.refresh_presets();
@@ -51,4 +87,42 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
         }
     }
     Ok(Outcome::Done)
+}
+
+/// A preset's name, or a path with its file's text. No name has a dot or a slash in it.
+fn file_text(project: &Project, word: &str) -> Result<(String, Option<String>)> {
+    let path = Path::new(word);
+    if !word.contains(['.', '/', '\\']) {
+        return Ok((word.to_owned(), None));
+    }
+    let is_own = path.canonicalize().is_ok_and(|real| real.parent() == Some(&project.presets_folder()));
+    if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")).filter(|_| is_own) {
+        return Ok((name.to_owned(), None));
+    }
+    let text = tune_host::read_preset_file(path).map_err(|why| Error::Refused(format!("cannot load {word}: {why}")))?;
+    Ok((word.to_owned(), Some(text)))
+}
+
+fn print_comparison(Comparison { presets, rows }: &Comparison, shell: &Shell) -> Result<()> {
+    let names = presets.iter().map(|(name, _)| name.clone());
+    let mut lines = vec![Vec::from_iter([String::new(), "source".to_owned()].into_iter().chain(names))];
+    for Compared { entry, values } in rows {
+        let cell = |value: &Option<(String, bool)>| match value {
+            Some((value, false)) => report::spelled(entry, value),
+            Some((value, true)) => format!("{} (conflict)", report::spelled(entry, value)),
+            None => "-".to_owned(),
+        };
+        let first = [printable(&entry.full_name()), report::spelled(entry, &entry.target.source)];
+        lines.push(first.into_iter().chain(values.iter().map(cell)).collect());
+    }
+    let widest = |column: usize| lines.iter().map(|line| line[column].width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..lines[0].len()).map(widest).collect();
+    for line in &lines {
+        let pad = |(cell, width): (&String, &usize)| format!("{cell}{}  ", " ".repeat(width - cell.width()));
+        writeln!(std::io::stdout(), "{}", line.iter().zip(&widths).map(pad).collect::<String>().trim_end())?;
+    }
+    for (name, note) in presets {
+        note.iter().for_each(|note| shell.status("Note", format_args!("of `{name}`: {note}")));
+    }
+    Ok(())
 }

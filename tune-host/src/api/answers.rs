@@ -67,6 +67,39 @@ pub struct Restarted {
 #[derive(Serialize)]
 pub struct PresetLoaded {
     pub conflicts: usize,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Exported {
+    pub text: String,
+    pub values: usize,
+}
+
+#[derive(Serialize)]
+pub struct Comparison {
+    pub presets: Vec<ComparedPreset>,
+    pub rows: Vec<ComparedRow>,
+}
+
+#[derive(Serialize)]
+pub struct ComparedPreset {
+    pub name: String,
+    pub note: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct ComparedRow {
+    pub id: String,
+    pub name: String,
+    pub source: String,
+    pub values: Vec<Option<String>>,
+    pub conflicts: Vec<bool>,
 }
 
 #[derive(Serialize)]

@@ -8,10 +8,13 @@ use crate::store::searches::Latest;
 
 #[derive(Serialize)]
 pub struct Snapshot<'a> {
+    pub role: &'static str,
     pub values: &'a [Written],
     pub status: &'a Written,
     pub pins: &'a Written,
     pub notations: &'a Written,
+    /// `None` if this host cannot share its panel.
+    pub share: Option<&'a Written>,
 }
 
 #[derive(Serialize)]

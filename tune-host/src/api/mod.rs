@@ -6,7 +6,9 @@ pub(crate) mod requests;
 mod value;
 mod writing;
 
+#[cfg(feature = "commands")]
+pub(crate) use value::tier;
 pub use value::{Effect, Value};
-pub(crate) use value::{Read, Text};
+pub(crate) use value::{Read, Text, Tier};
 pub(crate) use writing::Written;
 pub use writing::to_json;

@@ -105,6 +105,26 @@ pub struct Preset {
     pub name: Label,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Presets {
+    pub names: Vec<Label>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Export {
+    pub note: Option<String>,
+}
+
+/// A file that was dropped on the panel.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Import {
+    pub name: Label,
+    pub text: String,
+}
+
 /// A short text.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]

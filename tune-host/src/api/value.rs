@@ -122,9 +122,10 @@ pub(crate) struct Text<'a> {
 }
 
 /// How much a literal that nobody wrapped is likely to matter.
-#[derive(Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "commands", derive(serde::Deserialize))]
 #[serde(rename_all = "lowercase")]
-enum Tier {
+pub(crate) enum Tier {
     Constant,
     Literal,
     Minor,
@@ -221,12 +222,13 @@ impl<'a> Value<'a> {
         };
         if let Some(place) = &entry.place {
             let (document, site) = (&*place.file.document, place.site());
-            value.code = document.code(site);
-            value.doc = document.comment(site);
+            value.code = place.code();
             value.row = entry.row().map(|row| Row::new(row, &target.file, document));
-            if target.format == Format::Rust {
-                value.tier = tier(document, site, entry);
-            }
+            (value.doc, value.tier) = match place.packed() {
+                Some(packed) => (packed.doc.clone(), packed.tier),
+                None if target.format == Format::Rust => (document.comment(site), tier(document, site, entry)),
+                None => (document.comment(site), None),
+            };
         }
         match &entry.state {
             State::Conflict(conflict) => value.conflict = Some(Conflict::new(conflict)),
@@ -272,7 +274,7 @@ fn bounds(entry: &Entry) -> (Option<&'static str>, Option<&'static str>) {
     }
 }
 
-fn tier(document: &Document, site: &Site, entry: &Entry) -> Option<Tier> {
+pub(crate) fn tier(document: &Document, site: &Site, entry: &Entry) -> Option<Tier> {
     if site.wrapper.is_some() {
         return None;
     }

@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 use tune_source::Id;
 
 use super::reply::Reply;
-use super::searches;
-use crate::api::answers::{Applied, Diff, Done, Hunk, PresetLoaded, PresetSaved, Synced, Values};
+#[cfg(feature = "commands")]
+use super::sharing;
+use super::{presets, searches};
+use crate::api::answers::{Applied, Diff, Done, Hunk, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::keys::{self, Selected};
@@ -28,13 +30,15 @@ pub fn no_such_call() -> Reply {
 pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
     match path {
         "/api/values" => Ok(list(hub)),
-        "/api/diff" => Ok(diff(hub, &Selection::default())),
+        "/api/diff" => Ok(diff(hub, &Selection::default())?),
+        #[cfg(feature = "commands")]
+        "/api/share/addresses" => Ok(sharing::addresses()),
         "/api/ranks" => Ok(searches::ranks(&hub.workspace)),
         _ => Err(no_such_call()),
     }
 }
 
-pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
+pub fn post(hub: &'static Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
     let reply = match path {
         // The first two wait for the programs before they make their answers.
         "/api/values" => return Ok(set(hub, parse(body)?)?),
@@ -46,6 +50,13 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/restart" => return restart(hub, parse(body)?),
         "/api/restart/on-save" => return switch_restart(hub, parse(body)?, Session::restart_on_save),
         "/api/restart/hidden-panel" => return switch_restart(hub, parse(body)?, Session::note_hidden_panel),
+        "/api/presets/export" => return Ok(presets::export(hub, parse(body)?)?),
+        "/api/presets/import" => return Ok(presets::import(hub, parse(body)?)?),
+        "/api/presets/compare" => return Ok(presets::compare(hub, parse(body)?)?),
+        #[cfg(feature = "commands")]
+        "/api/share" => return Ok(sharing::switch(hub, parse(body)?)?),
+        #[cfg(feature = "commands")]
+        "/api/share/allow" => return Ok(sharing::allow(hub, parse(body)?)?),
         "/api/suspects" => switch_suspects(hub, parse(body)?)?,
         "/api/suspects/forget" => forget_suspects(hub, parse(body)?),
         "/api/tick" => tick(hub, parse(body)?)?,
@@ -62,9 +73,9 @@ pub fn post(hub: &Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> {
         "/api/bypass" => bypass(hub, parse(body)?)?,
         "/api/pins" => pin(hub, parse(body)?)?,
         "/api/notations" => remember_notation(hub, parse(body)?)?,
-        "/api/presets/save" => save_preset(hub, parse(body)?)?,
-        "/api/presets/load" => load_preset(hub, parse(body)?)?,
-        "/api/presets/delete" => delete_preset(hub, parse(body)?)?,
+        "/api/presets/save" => presets::save(hub, parse(body)?)?,
+        "/api/presets/load" => presets::load(hub, parse(body)?)?,
+        "/api/presets/delete" => presets::delete(hub, parse(body)?)?,
         _ => return Err(no_such_call()),
     };
     // Once a call has been answered, the next read sees what it did.
@@ -96,17 +107,19 @@ fn sync(hub: &Hub, _: requests::Nothing) -> Reply {
     })
 }
 
-fn diff(hub: &Hub, selection: &Selection) -> Reply {
+fn diff(hub: &Hub, selection: &Selection) -> Result<Reply, Error> {
+    hub.require_source()?;
     hub.catch_up();
     let hunks = hub.with_session(|session| session.project.plan(selection).hunks());
-    Reply::json(&Diff { hunks: hunks.iter().map(Hunk::new).collect() })
+    Ok(Reply::json(&Diff { hunks: hunks.iter().map(Hunk::new).collect() }))
 }
 
 fn diff_of_some(hub: &Hub, body: requests::Diff) -> Result<Reply, Error> {
-    Ok(diff(hub, &Selection { with_unticked: body.unticked == Some(true), ..selection(body.ids)? }))
+    diff(hub, &Selection { with_unticked: body.unticked == Some(true), ..selection(body.ids)? })
 }
 
 fn source(hub: &Hub, body: requests::Source) -> Result<Reply, Error> {
+    hub.require_source()?;
     let id = requests::parse_id(&body.id.0)?;
     let file = hub.with_session(|session| {
         check_known(session, [&id])?;
@@ -261,27 +274,12 @@ fn remember_notation(hub: &Hub, body: requests::Notation) -> Result<Reply, Error
     Ok(done())
 }
 
-fn save_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    let (name, _) = change_status(hub, |project| project.save_preset(&body.name.0))?;
-    Ok(Reply::json(&PresetSaved { name }))
-}
-
-fn load_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    let conflicts = change_status(hub, |project| project.load_preset(&body.name.0))?;
-    Ok(Reply::json(&PresetLoaded { conflicts: conflicts.len() }))
-}
-
-fn delete_preset(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    change_status(hub, |project| project.delete_preset(&body.name.0))?;
-    Ok(done())
-}
-
-fn done() -> Reply {
+pub fn done() -> Reply {
     Reply::json(&Done {})
 }
 
 /// For work that may change the status and no value.
-fn change_status<T>(hub: &Hub, work: impl FnOnce(&mut Project) -> T) -> T {
+pub fn change_status<T>(hub: &Hub, work: impl FnOnce(&mut Project) -> T) -> T {
     hub.with_session(|session| {
         session.feed.status_changed();
         work(&mut session.project)
@@ -293,7 +291,7 @@ fn selection(ids: Option<Ids>) -> Result<Selection, Error> {
     Ok(Selection { ids: ids.map(|ids| ids.into_iter().collect()), ..Selection::default() })
 }
 
-fn check_known<'a>(session: &Session, ids: impl IntoIterator<Item = &'a Id>) -> Result<(), Error> {
+pub fn check_known<'a>(session: &Session, ids: impl IntoIterator<Item = &'a Id>) -> Result<(), Error> {
     match ids.into_iter().find(|&&id| session.project.entry(id).is_none()) {
         Some(id) => Err(Error::Unknown(format!("no value has the id {id}"))),
         None => Ok(()),

@@ -4,12 +4,10 @@ use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
-
 use super::reply::Reply;
 use super::wire::Wire;
 use crate::api::events::{Change, Plot, Series, Snapshot};
-use crate::api::to_json;
+use crate::api::{Written, to_json};
 use crate::hub::Hub;
 use crate::session::{Point, Session, Subscription, Update};
 
@@ -21,6 +19,9 @@ const PACE: Duration = Duration::from_millis(30);
 const HEARTBEAT: Duration = Duration::from_secs(5);
 
 static OPEN: AtomicUsize = AtomicUsize::new(0);
+
+/// Gives what a client may see of an event, from its name and its data. An error ends the stream.
+pub type Screen<'a> = &'a dyn Fn(&str, String) -> io::Result<Option<String>>;
 
 /// One of the limited number of open streams.
 pub struct Stream(());
@@ -35,9 +36,9 @@ impl Stream {
         }
     }
 
-    pub fn run(self, hub: &Hub, client: &mut Wire<'_>) {
+    pub fn run(self, hub: &Hub, client: &mut Wire<'_>, screen: Screen<'_>) {
         let (subscription, snapshot) = hub.with_session(|session| session.subscribe());
-        let _ = follow(hub, subscription, &snapshot, client);
+        let _ = follow(hub, subscription, &snapshot, client, screen);
         hub.with_session(|session| session.unsubscribe(subscription));
     }
 }
@@ -48,12 +49,28 @@ impl Drop for Stream {
     }
 }
 
-fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut Wire<'_>) -> io::Result<()> {
+fn follow(
+    hub: &Hub,
+    subscription: Subscription,
+    snapshot: &Update,
+    client: &mut Wire<'_>,
+    screen: Screen<'_>,
+) -> io::Result<()> {
+    let event = |name: &str, data: String| {
+        io::Result::Ok(screen(name, data)?.map(|data| format!("event: {name}\ndata: {data}\n\n")).unwrap_or_default())
+    };
     client.start_stream("text/event-stream")?;
     let mut sent = hub.with_session(Session::notes);
-    let snapshot =
-        Snapshot { values: &snapshot.values, status: &snapshot.status, pins: &sent.pins, notations: &sent.notations };
-    client.send_chunk(&event("snapshot", &snapshot))?;
+    let mut shared = sharing();
+    let snapshot = Snapshot {
+        role: if hub.workspace.pack().is_some() { "pack" } else { "owner" },
+        values: &snapshot.values,
+        status: &snapshot.status,
+        pins: &sent.pins,
+        notations: &sent.notations,
+        share: shared.as_ref(),
+    };
+    client.send_chunk(&event("snapshot", to_json(&snapshot))?)?;
     let mut last_sent = Instant::now();
     loop {
         std::thread::sleep(PACE.saturating_sub(last_sent.elapsed()));
@@ -62,21 +79,26 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
         let mut text = String::new();
         // Before the values, so that a colour that was just applied is never read in another notation.
         if notes.notations != sent.notations {
-            text += &event("notations", &notes.notations);
+            text += &event("notations", to_json(&notes.notations))?;
         }
         if update.has_changes {
             let removed = update.removed.iter().map(ToString::to_string).collect();
-            text += &event("change", &Change { values: &update.values, status: &update.status, removed });
+            text += &event("change", to_json(&Change { values: &update.values, status: &update.status, removed }))?;
         }
         if notes.pins != sent.pins {
-            text += &event("pins", &notes.pins);
+            text += &event("pins", to_json(&notes.pins))?;
         }
         sent = notes;
+        let share = sharing();
+        if share != shared {
+            text += &event("share", to_json(&share))?;
+        }
+        shared = share;
         if !update.points.is_empty() {
-            text += &event("plot", &plot(&update.points, update.now));
+            text += &event("plot", to_json(&plot(&update.points, update.now)))?;
         }
         if !update.reads.is_empty() {
-            text += &event("reads", &update.reads.iter().map(ToString::to_string).collect::<Vec<_>>());
+            text += &event("reads", to_json(&update.reads.iter().map(ToString::to_string).collect::<Vec<_>>()))?;
         }
         if text.is_empty() && last_sent.elapsed() >= HEARTBEAT {
             text += ": still here\n\n";
@@ -88,8 +110,12 @@ fn follow(hub: &Hub, subscription: Subscription, snapshot: &Update, client: &mut
     }
 }
 
-fn event(name: &str, data: &impl Serialize) -> String {
-    format!("event: {name}\ndata: {}\n\n", to_json(data))
+/// A host inside a program cannot share its panel.
+fn sharing() -> Option<Written> {
+    #[cfg(feature = "commands")]
+    return super::sharing::status();
+    #[cfg(not(feature = "commands"))]
+    None
 }
 
 fn plot(points: &[Point], now: f64) -> Plot<'_> {

@@ -10,6 +10,10 @@ pub fn check_origin(host: Option<&str>, origin: Option<&str>) -> Result<(), Repl
     let Some(host) = host.filter(|host| is_loopback(host)) else {
         return Err(Reply::error(403, "the Host header does not name this machine's loopback"));
     };
+    check_same_origin(host, origin)
+}
+
+pub fn check_same_origin(host: &str, origin: Option<&str>) -> Result<(), Reply> {
     if origin
         .is_some_and(|origin| !origin.strip_prefix("http://").is_some_and(|origin| origin.eq_ignore_ascii_case(host)))
     {

@@ -61,10 +61,14 @@ pub fn token(workspace: &Workspace, name: &str) -> Result<String, String> {
     if let Some(token) = stored() {
         return Ok(token);
     }
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|cause| format!("cannot make a token: {cause}"))?;
-    let token = format!("{:032x}", u128::from_le_bytes(bytes));
+    let token = new_token()?;
     // In a read-only checkout the token lasts for this run. Elsewhere the host's claim keeps out other writers.
     let _ = crate::files::write_secret(&path, &token);
     Ok(token)
+}
+
+pub(super) fn new_token() -> Result<String, String> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| format!("cannot make a token: {cause}"))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

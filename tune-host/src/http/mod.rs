@@ -4,9 +4,13 @@ mod api;
 mod events;
 pub mod guard;
 mod listener;
+mod owner;
+mod presets;
 mod reply;
 mod searches;
 mod server;
+#[cfg(feature = "commands")]
+pub mod sharing;
 mod wire;
 
 pub use listener::Listener;

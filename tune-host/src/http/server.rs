@@ -1,7 +1,7 @@
 //! Accepts connections, each on a thread of its own, and bounds what they can take from the program.
 
 use std::io::{BufReader, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
@@ -11,10 +11,9 @@ use tune_agent::dial::{Incoming, Outgoing};
 use tune_agent::wire::PROTOCOL;
 use tune_agent::{Stream, Unshared, lock, threads};
 
-use super::listener::Listener;
+use super::api;
 use super::reply::Reply;
 use super::wire::{Request, Wire};
-use super::{api, events, guard};
 use crate::hub::Hub;
 use crate::serving::{self, Trust};
 
@@ -35,36 +34,61 @@ const FILES: [(&str, &str, &[u8]); 4] = [
     ("/fluent-bundle.js", "text/javascript; charset=utf-8", include_bytes!("../../panel/dist/fluent-bundle.js")),
 ];
 
-struct Connection {
-    stream: Arc<Unshared<TcpStream>>,
+pub(super) struct Connection {
+    pub stream: Arc<Unshared<TcpStream>>,
     is_link: AtomicBool,
     /// `None` during a call that had the token. Otherwise the end of the last such call.
     idle_since: Mutex<Option<Instant>>,
 }
 
-impl Listener {
-    pub fn serve(self, hub: &'static Hub) -> std::io::Result<()> {
-        threads::spawn("tune-http", move || self.accept(hub)).map(drop)
+/// Whom a server is for: it says who gets in, and answers their calls.
+pub(super) trait Door: Send + Sync {
+    /// Once it is not, the server ends at its next connection.
+    fn is_open(&self) -> bool {
+        true
     }
 
-    fn accept(self, hub: &'static Hub) {
-        let mut connections = Vec::new();
-        while let Ok(socket) = self.socket.still_ours() {
-            let Ok((stream, _)) = socket.accept() else {
-                // The program needs its descriptors more than idle clients do.
-                while hang_up_on_idlest(&mut connections) {}
-                std::thread::sleep(RETRY_AFTER);
-                continue;
-            };
-            let stream = Arc::new(Unshared::new(stream));
-            make_room(&mut connections);
-            let idle_since = Mutex::new(Some(Instant::now()));
-            let connection = Arc::new(Connection { stream, is_link: AtomicBool::new(false), idle_since });
-            connections.push(Arc::downgrade(&connection));
-            let token = self.token.clone();
-            // With no thread to be had, the client is hung up on.
-            let _ = threads::spawn("tune-http", move || drop(connection.serve(hub, &token)));
+    fn check_origin(&self, request: &Request) -> Result<(), Reply>;
+
+    fn check_token(&self, request: &Request) -> Result<(), Reply>;
+
+    /// Gives no reply for an event stream or a link, which has ended by then.
+    fn answer(&self, hub: &'static Hub, call: Call<'_, '_>) -> Result<Option<Reply>, Reply>;
+}
+
+/// A request that has passed a door's checks.
+pub(super) struct Call<'a, 'stream> {
+    pub request: &'a Request,
+    pub body: &'a [u8],
+    pub wire: &'a mut Wire<'stream>,
+    pub connection: &'a Connection,
+}
+
+pub(super) fn serve(socket: Unshared<TcpListener>, hub: &'static Hub, door: Arc<dyn Door>) -> std::io::Result<()> {
+    threads::spawn("tune-http", move || accept(&socket, hub, &door)).map(drop)
+}
+
+fn accept(socket: &Unshared<TcpListener>, hub: &'static Hub, door: &Arc<dyn Door>) {
+    let mut connections = Vec::new();
+    while let Ok(socket) = socket.still_ours() {
+        let accepted = socket.accept();
+        if !door.is_open() {
+            return connections.iter().filter_map(Weak::upgrade).for_each(|it: Arc<Connection>| it.hang_up());
         }
+        let Ok((stream, _)) = accepted else {
+            // The program needs its descriptors more than idle clients do.
+            while hang_up_on_idlest(&mut connections) {}
+            std::thread::sleep(RETRY_AFTER);
+            continue;
+        };
+        let stream = Arc::new(Unshared::new(stream));
+        make_room(&mut connections);
+        let idle_since = Mutex::new(Some(Instant::now()));
+        let connection = Arc::new(Connection { stream, is_link: AtomicBool::new(false), idle_since });
+        connections.push(Arc::downgrade(&connection));
+        let door = door.clone();
+        // With no thread to be had, the client is hung up on.
+        let _ = threads::spawn("tune-http", move || drop(connection.serve(hub, &*door)));
     }
 }
 
@@ -85,7 +109,7 @@ fn hang_up_on_idlest(connections: &mut Vec<Weak<Connection>>) -> bool {
     let Some((_, idlest)) = idle.min_by_key(|(since, _)| *since).filter(|(since, _)| since.elapsed() > GRACE) else {
         return false;
     };
-    let _ = idlest.stream.still_ours().and_then(|stream| stream.shutdown(Shutdown::Both));
+    idlest.hang_up();
     // On Windows its thread may sleep on until the client answers that, or the read times out.
     connections.retain(|connection| connection.as_ptr() != Arc::as_ptr(&idlest));
     true
@@ -96,7 +120,11 @@ impl Connection {
         *lock(&self.idle_since)
     }
 
-    fn serve(&self, hub: &'static Hub, token: &str) -> std::io::Result<()> {
+    fn hang_up(&self) {
+        let _ = self.stream.still_ours().and_then(|stream| stream.shutdown(Shutdown::Both));
+    }
+
+    fn serve(&self, hub: &'static Hub, door: &dyn Door) -> std::io::Result<()> {
         self.stream.set_nodelay(true)?;
         self.stream.set_read_timeout(Some(READ_TIMEOUT))?;
         self.stream.set_write_timeout(Some(WRITE_TIMEOUT))?;
@@ -110,8 +138,8 @@ impl Connection {
                 }
                 None => return Ok(()),
             };
-            let reply = match guard::check_origin(request.header("host"), request.header("origin")) {
-                Ok(()) if request.path.starts_with("/api") => self.call(hub, token, &request, &mut wire),
+            let reply = match door.check_origin(&request) {
+                Ok(()) if request.path.starts_with("/api") => self.call(hub, door, &request, &mut wire),
                 admitted => admitted.and_then(|()| file(&request)).map(Some),
             };
             let Some(reply) = reply.unwrap_or_else(Some) else { return Ok(()) };
@@ -123,28 +151,21 @@ impl Connection {
         }
     }
 
-    /// Gives no reply for an event stream or a link, which has ended by then.
     fn call(
         &self,
         hub: &'static Hub,
-        token: &str,
+        door: &dyn Door,
         request: &Request,
         wire: &mut Wire<'_>,
     ) -> Result<Option<Reply>, Reply> {
-        guard::check_token(request.header("authorization"), token)?;
+        door.check_token(request)?;
         let body = wire.body(request)?;
         *lock(&self.idle_since) = None;
-        match (&*request.method, &*request.path) {
-            ("GET", "/api/link") => self.link(hub, request).map(|()| None),
-            ("GET", "/api/events") => events::Stream::open().map(|stream| stream.run(hub, wire)).map(|()| None),
-            ("GET", path) => api::get(hub, path).map(Some),
-            ("POST", path) => api::post(hub, path, &body).map(Some),
-            _ => Err(api::no_such_call()),
-        }
+        door.answer(hub, Call { request, body: &body, wire, connection: self })
     }
 
     /// Turns the connection into a program's link.
-    fn link(&self, hub: &'static Hub, request: &Request) -> Result<(), Reply> {
+    pub fn link(&self, hub: &'static Hub, request: &Request) -> Result<(), Reply> {
         if request.header("upgrade") != Some(PROTOCOL) {
             return Err(Reply::error(426, format!("this host speaks {PROTOCOL}")));
         }

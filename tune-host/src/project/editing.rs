@@ -9,7 +9,7 @@ use super::placements::{Placement, Standing};
 use super::{Place, Project, State};
 use crate::Error;
 use crate::sources::Scrutiny;
-use crate::store::{Bridge, Change, Crossing, Edit, History, Lock, Record, Step, Target, micros};
+use crate::store::{Bridge, Change, Crossing, Edit, History, Lock, PackedTexts, Record, Step, Target, micros};
 
 /// A transaction being put together.
 #[derive(Default)]
@@ -129,6 +129,13 @@ impl Project {
             changes => format!("{} values", changes.len()),
         };
         [self.journal.ledger.past.back().map(describe), self.journal.ledger.future.last().map(describe)]
+    }
+
+    /// The values that those two steps would change.
+    #[cfg(feature = "commands")]
+    pub(crate) fn ids_of_steps(&self) -> [Vec<Id>; 2] {
+        let ids = |step: &Step| step.changes.iter().map(|change| self.present(change.target.clone()).0).collect();
+        [self.journal.ledger.past.back(), self.journal.ledger.future.last()].map(|it| it.map(ids).unwrap_or_default())
     }
 
     fn replay(&mut self, lock: &Lock, step: Step, direction: History) -> Result<(), Error> {
@@ -275,6 +282,7 @@ impl Project {
             let mut needed = self.journal.ledger.texts();
             needed.extend(self.preset_texts());
             needed.extend(self.note_texts());
+            needed.extend(PackedTexts::load(&self.workspace().store_folder()).digests());
             self.journal.texts.sweep(lock, &needed);
         }
     }

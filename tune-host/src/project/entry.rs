@@ -150,7 +150,7 @@ impl Project {
         let line = |place: &Place| Line {
             file: place.file.name.clone(),
             number: place.site().line,
-            code: place.file.document.code(place.site()).to_owned(),
+            code: place.code().to_owned(),
         };
         let conflict = Conflict {
             reason: reason.to_owned(),
@@ -207,7 +207,7 @@ impl Project {
 }
 
 impl Entry {
-    fn of(id: Id, target: Target) -> Self {
+    pub(super) fn of(id: Id, target: Target) -> Self {
         Self {
             id,
             value: target.source.clone(),

@@ -79,6 +79,9 @@ impl Knowledge {
 
     /// How a site is shown, unless it was wrapped by hand.
     pub fn caption(&self, place: &Place) -> Option<Caption> {
+        if let Some(packed) = place.packed() {
+            return packed.caption.clone();
+        }
         let document = &place.file.document;
         // A macro that `--auto` did not look into may be `tune!` under another name.
         let may_be_wrapped = place.site().position == Position::Macro && !self.is_auto(place) && !self.is_fixed(place);
@@ -94,6 +97,9 @@ impl Knowledge {
 
     /// Whether a site is listed: it is wrapped, `--auto` offers it or is about to, or a program has read it through some other macro.
     pub fn is_listed(&self, place: &Place, id: Id, sources: &Sources) -> bool {
+        if let Some(pack) = sources.workspace.pack() {
+            return pack.shows(place, id);
+        }
         let site = place.site();
         (site.is_wrapped() && (!site.is_name() || self.menu_of(place, id, sources).is_some()))
             || self.types.contains_key(&id)
@@ -179,6 +185,9 @@ impl Knowledge {
         let declared = || sources.variants_of(site.choice_of.as_ref()?);
         if let Some(names) = self.variants.get(&id).or_else(declared) {
             return Some(of_variants(names));
+        }
+        if place.packed().is_some() {
+            return None;
         }
         if site.is_name() && site.wrapper.is_none() {
             let menus = self.menus.get_or_init(|| Menus::load(&sources.workspace.store_folder()));

@@ -36,6 +36,9 @@ pub(super) struct Locator<'a> {
 impl Locator<'_> {
     /// Looks for a site in its own file, and in the others if its item has left.
     pub fn locate(&self, target: &Target) -> (Found, Option<Place>) {
+        if let Some(known) = self.sources.workspace.pack().and_then(|pack| pack.locate(target)) {
+            return known;
+        }
         let own = self.sources.file(&target.file);
         let at_home = own.map_or((Found::Gone, None), |file| place_in(file, self.locate_in(target, file)));
         if matches!(at_home.0, Found::Certain(_)) || !self.has_left(target) {

@@ -6,12 +6,15 @@ mod apply;
 mod colours;
 mod editing;
 mod entry;
+mod exchanging;
+mod foreign;
 mod judging;
 mod knowledge;
 mod locating;
 mod naming;
 mod notes;
 mod overlay;
+mod packed;
 mod placements;
 mod presets;
 mod reading;
@@ -33,9 +36,11 @@ pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
 pub(crate) use colours::import_patches;
 pub use entry::{Conflict, Entry, Line, REFUSED, REJECTED, State};
+pub use exchanging::{Compared, Comparison};
 use knowledge::Knowledge;
 use locating::{Alignments, Locator};
 use placements::{Placements, Standing};
+pub use presets::LoadedPreset;
 #[cfg(feature = "commands")]
 pub use rewriting::FileChange;
 #[cfg(feature = "commands")]
@@ -198,9 +203,20 @@ impl Project {
     /// All that an edit remembers about a site. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place) -> Result<Target, String> {
         let target = self.unmovable_target(place)?;
-        let movable = self.sources.is_unique(&target.anchor);
-        let renamable = !movable && target.format == Format::Rust && self.sources.has_unique_text(&place.file);
+        if let Some(packed) = place.packed() {
+            return Ok(Target { movable: packed.movable, renamable: packed.renamable, ..target });
+        }
+        let movable = self.is_movable(place);
+        let renamable = !movable && target.format == Format::Rust && self.has_unique_text(&place.file);
         Ok(Target { movable, renamable, ..target })
+    }
+
+    pub(crate) fn is_movable(&self, place: &Place) -> bool {
+        self.sources.is_unique(&place.site().anchor)
+    }
+
+    pub(crate) fn has_unique_text(&self, file: &SourceFile) -> bool {
+        self.sources.has_unique_text(file)
     }
 
     /// [`Project::target`] for a site that is not to be followed into another file.

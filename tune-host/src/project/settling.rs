@@ -40,7 +40,10 @@ impl Project {
             match self.settlement(key) {
                 Some(Settlement::Follow(edit)) => draft.record.put.push((key, *edit)),
                 Some(Settlement::Overtaken(place)) => {
-                    let ask = || git::holds(&place.file.real, &place.file.document.text);
+                    let ask = || match self.workspace().pack() {
+                        Some(_) => Some(false),
+                        None => git::holds(&place.file.real, &place.file.document.text),
+                    };
                     let is_from_git = *is_from_git.entry(place.file.name.clone()).or_insert_with(ask);
                     set_aside.extend(self.draft_aside(&mut draft, key, place, is_from_git));
                 }

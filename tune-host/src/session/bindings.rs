@@ -63,6 +63,9 @@ impl CompiledSite {
 
     /// Finds it in the text that is closest to the one that was compiled.
     pub fn find(&self, project: &mut Project, turns: &mut Turns, start: &Snapshot) -> Option<Place> {
+        if let Some(pack) = project.workspace().pack() {
+            return pack.by_key.get(&self.key).cloned();
+        }
         let now = project.adopt(&self.file)?;
         start.files.get(&now.name).cloned().into_iter().chain([now]).find_map(|file| {
             let by_key = turns.find_key(self.key, self.position, &file, project.workspace().root());
@@ -256,7 +259,8 @@ impl Bindings {
                 continue;
             }
             self.detached.insert(number);
-            if was_attached && project.owns(binding.file()) {
+            // A pack may leave out values that its program has.
+            if was_attached && project.workspace().pack().is_none() && project.owns(binding.file()) {
                 lost.entry(project.workspace().name_of(binding.file())).or_default().push(binding.name());
             }
         }

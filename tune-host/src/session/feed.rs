@@ -117,6 +117,13 @@ impl Feed {
         self.values_changed(self.rows.keys().copied().collect::<Vec<_>>());
     }
 
+    /// For a panel that may now see more of these rows, or less.
+    #[cfg(feature = "commands")]
+    pub fn send_again(&mut self, ids: Vec<Id>) {
+        ids.into_iter().for_each(|id| self.note_unsent(id));
+        self.status_changed();
+    }
+
     pub fn status_changed(&mut self) {
         self.values_changed([]);
     }

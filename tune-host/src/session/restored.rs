@@ -19,6 +19,10 @@ pub fn needs_auto(entry: &Entry) -> bool {
 
 /// What a program prints as it starts.
 pub fn describe(program: &Program, project: &Project) -> Vec<String> {
+    if project.workspace().pack().is_some() {
+        // Its user has no command line, and sees the edits in the panel.
+        return Vec::new();
+    }
     let mut lines = Vec::from_iter(summary(&project.pending(), program));
     let changed = program.compiled.changed_values(project);
     let stuck: Vec<(&Entry, String)> =

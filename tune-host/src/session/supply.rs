@@ -100,7 +100,8 @@ impl Program {
             // It is source like any other.
             return;
         }
-        let key = build_key(Some(project.workspace().root()), &first.file.real, site);
+        let work_out = || build_key(Some(project.workspace().root()), &first.file.real, site);
+        let key = first.packed().map_or_else(work_out, |packed| packed.key);
         if !self.bindings.has_key(key) {
             let compiled = (!self.is_newer(&first.file)).then(|| first.spelling());
             self.send_value(key, now, compiled, project, in_force);

@@ -6,7 +6,9 @@ use std::time::SystemTime;
 
 use tune_source::{Digest, Document, Format, Id, Site, merge};
 
+use crate::Workspace;
 use crate::files::Stamp;
+use crate::pack::PackedSite;
 use crate::store::{Spot, Text, micros};
 
 /// One version of a file.
@@ -26,6 +28,8 @@ pub struct SourceFile {
     pub(super) stamp: Stamp,
     /// Of the text that was read, if the version before had a problem. Such a version keeps no text to compare.
     pub(super) digest: Option<Digest>,
+    /// For a Rust file of a pack, more about each site.
+    pub(super) packed: Vec<PackedSite>,
 }
 
 /// A site in one version of a file.
@@ -53,8 +57,30 @@ impl Place {
         self.file.document.spelling(self.site())
     }
 
+    /// What stands in for the text around it, in a pack.
+    pub(crate) fn packed(&self) -> Option<&PackedSite> {
+        self.file.packed.get(self.index)
+    }
+
+    /// What is said about it to somebody who is not to read the source.
+    #[cfg(feature = "commands")]
+    pub(crate) fn public_doc(&self) -> Option<String> {
+        match self.packed() {
+            Some(packed) => packed.doc.clone(),
+            None => self.file.document.doc_comment(self.site()),
+        }
+    }
+
+    /// Its line, unless that is not to be had.
+    pub(crate) fn code(&self) -> &str {
+        if self.packed().is_some() { "" } else { self.file.document.code(self.site()) }
+    }
+
     /// Where it is in this version's text, unless a path names it.
     pub(crate) fn spot(&self) -> Option<Spot> {
+        if let Some(packed) = self.packed() {
+            return Some(packed.spot.clone());
+        }
         let (site, document) = (self.site(), &self.file.document);
         let has_path = document.format != Format::Rust && site.anchor.is_named();
         let time = micros(self.file.modified());
@@ -63,6 +89,26 @@ impl Place {
 }
 
 impl SourceFile {
+    /// A version that is not on the disk. It is older than any build.
+    pub(crate) fn in_memory(workspace: &Workspace, name: &str, document: Arc<Document>) -> Self {
+        Self {
+            name: name.into(),
+            real: workspace.path_of(name),
+            document,
+            problem: None,
+            refusal: None,
+            scanned: true,
+            stamp: Stamp { length: 0, modified: SystemTime::UNIX_EPOCH },
+            digest: None,
+            packed: Vec::new(),
+        }
+    }
+
+    #[cfg(feature = "commands")]
+    pub(crate) fn of_pack(workspace: &Workspace, name: &str, redacted: Document, packed: Vec<PackedSite>) -> Self {
+        Self { packed, ..Self::in_memory(workspace, name, Arc::new(redacted)) }
+    }
+
     /// Whether the text was scanned, or passed over because it mentions no wrapper.
     pub fn is_scanned(&self) -> bool {
         self.scanned
@@ -110,6 +156,7 @@ impl SourceFile {
             scanned: true,
             stamp,
             digest: None,
+            packed: Vec::new(),
         })
     }
 }

@@ -184,9 +184,15 @@ impl Sources {
         }
     }
 
-    /// The names of the user's files that some program has loaded.
+    /// The names of the user's files that some program has loaded, and those that a pack names.
     fn loaded_files(&mut self) -> Vec<Arc<str>> {
         let mut names = Vec::new();
+        if let Some(pack) = self.workspace.pack() {
+            names.extend(pack.sources.keys().chain(pack.data.keys()).cloned());
+            for (name, format) in pack.data.iter().filter_map(|(name, data)| Some((name, data.format?))) {
+                self.formats.enter(name, format, &[]);
+            }
+        }
         for (name, format) in Loaded::read(&self.workspace).0 {
             let (name, real) = (Arc::from(&*name), self.workspace.path_of(&name).canonicalize());
             if real.is_ok_and(|real| self.owns(&real)) {

@@ -33,8 +33,14 @@ pub(super) enum Finding {
 impl Sources {
     /// `scan` asks for a scan even if the text mentions no wrapper.
     pub(super) fn look_at(&self, name: &Arc<str>, scrutiny: Scrutiny, scan: bool) -> Finding {
-        let path = self.workspace.path_of(name);
         let old = self.files.get(name);
+        if let Some(pack) = self.workspace.pack().filter(|_| self.formats.of(name) == Format::Rust) {
+            return match old {
+                Some(_) => Finding::Same,
+                None => pack.sources.get(name).cloned().map_or(Finding::Gone, Finding::New),
+            };
+        }
+        let path = self.workspace.path_of(name);
         let was_scanned = !self.formats.outdated.contains(name) && old.is_some_and(|old| old.scanned);
         let is_data = self.formats.of(name) != Format::Rust;
         let scan = scan || is_data;
@@ -98,6 +104,7 @@ impl Sources {
             scanned,
             stamp,
             digest,
+            packed: Vec::new(),
         }))
     }
 

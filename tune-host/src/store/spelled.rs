@@ -6,7 +6,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serializer};
 use tune_source::{Anchor, Digest, Id, Kind, Type};
 
-pub(super) trait Spelled: Sized {
+pub(crate) trait Spelled: Sized {
     /// What it is called in an error.
     const NOUN: &str;
 
@@ -15,11 +15,11 @@ pub(super) trait Spelled: Sized {
     fn read(text: &str) -> Option<Self>;
 }
 
-pub(super) fn serialize<S: Serializer>(value: &impl Spelled, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: Serializer>(value: &impl Spelled, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(&value.spell())
 }
 
-pub(super) fn deserialize<'de, T: Spelled, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+pub(crate) fn deserialize<'de, T: Spelled, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
     let text = String::deserialize(deserializer)?;
     T::read(&text).ok_or_else(|| D::Error::custom(format_args!("this is not {}", T::NOUN)))
 }

@@ -123,7 +123,7 @@ fn history_and_presets_keep_their_elements_through_a_write_that_looks_like_a_shu
         project.step_back().unwrap();
         assert_eq!(numbers(&project), [11.0, 21.0, 30.0], "undo in {name}");
         project.reset(None).unwrap();
-        assert_eq!(project.load_preset("hard").unwrap().len(), 0);
+        assert_eq!(project.load_preset("hard").unwrap().conflicts.len(), 0);
         assert_eq!(numbers(&project), [11.0, 21.0, 30.0], "preset in {name}");
     }
 }

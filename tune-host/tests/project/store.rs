@@ -142,7 +142,7 @@ fn presets_switch_and_survive_source_edits() {
     sandbox.set("title", "Other");
 
     let mut project = sandbox.open();
-    let conflicts = project.load_preset("hard mode").unwrap();
+    let conflicts = project.load_preset("hard mode").unwrap().conflicts;
     assert!(matches!(&conflicts[..], [entry] if matches!(entry.state, State::Conflict(_))));
     assert_eq!(sandbox.pending()[0], "speed=9.0");
     project.step_back().unwrap();

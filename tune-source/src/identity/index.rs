@@ -97,6 +97,19 @@ impl Index {
         (index, anchors)
     }
 
+    /// Finds some of a file's sites. Their anchors lack the keys that any other site has too.
+    pub(super) fn of_anchors<'a>(anchors: impl ExactSizeIterator<Item = &'a Anchor>, items: &[u64]) -> Self {
+        let mut index =
+            Self { sites: Table::for_at_most(anchors.len() * KEYS), scopes: Table::for_at_most(items.len()) };
+        items.iter().for_each(|&item| index.scopes.enter(item, 0));
+        anchors.enumerate().for_each(|(site, anchor)| index.sites.enter_all(&anchor.keys, site));
+        index
+    }
+
+    pub(super) fn items(&self) -> Vec<u64> {
+        self.scopes.keys().collect()
+    }
+
     /// The one site that has this key of `anchor`.
     pub(super) fn only(&self, anchor: &Anchor, key: Key) -> Option<usize> {
         if let Holder::Only(site) = self.sites.holder(anchor.keys[key as usize]) { Some(site) } else { None }

@@ -9,6 +9,7 @@ mod digest;
 mod hash;
 mod index;
 mod locate;
+mod redacted;
 mod table;
 pub(crate) mod tree;
 

@@ -56,6 +56,10 @@ impl Table {
         }
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.keys.iter().copied().filter(|&key| key != 0)
+    }
+
     pub fn holder(&self, key: u64) -> Holder {
         if key == 0 || self.keys.is_empty() {
             return Holder::Nobody;
