@@ -1,9 +1,13 @@
 //! The host that `run` and `test` keep in this process.
 
+use std::io::{self, IsTerminal};
 use std::time::Duration;
 
+use anstyle::AnsiColor;
 use anyhow::{Context, Result};
 use tune_host::{Host, Workspace};
+
+use crate::shell::Shell;
 
 /// How often a host that is waiting for its turn looks.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -34,4 +38,16 @@ pub fn start(
         Err(reason) => tune_agent::say(&format!("the panel is not running: {reason}")),
     }
     Ok(None)
+}
+
+/// Serves a guest's panel, and shows the way in.
+pub fn share(host: Host, address: Option<&str>, shell: &Shell) -> Result<()> {
+    let invitation = host.share(address)?;
+    if io::stderr().is_terminal() {
+        // A camera needs dark on light, whatever the terminal's own colours are.
+        let style = AnsiColor::BrightWhite.on(AnsiColor::Black);
+        invitation.code.lines().for_each(|line| shell.print(format_args!("{style}{line}{style:#}")));
+    }
+    tune_agent::say(&format!("guests can tune at {} (not encrypted)", invitation.address));
+    Ok(())
 }

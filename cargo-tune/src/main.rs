@@ -10,6 +10,7 @@ mod conversion;
 mod hosting;
 mod launch;
 mod live_values;
+mod packing;
 mod report;
 mod rewriting;
 mod running;
@@ -77,7 +78,7 @@ enum Command {
     Wrap(wrap::Wrap),
     /// Remove every wrapper, and keep the pending edits
     Strip(strip::Strip),
-    /// Save and load named sets of values
+    /// Save, load and compare named sets of values
     #[command(subcommand)]
     Preset(preset::Preset),
     /// Run a panel with no program; programs of the workspace join it
@@ -85,11 +86,13 @@ enum Command {
     /// Open the running program's panel
     Open(open::Open),
     /// `cargo run`, with tuning on in any profile
-    Run(cargo::Passed),
+    Run(cargo::Run),
     /// Start the program of `cargo tune run` again, after a build if one is needed
     Restart(commands::restart::Restart),
     /// `cargo build`, with tuning on in any profile
     Build(cargo::Passed),
+    /// Make a folder with the program and its panel, for somebody who has no source
+    Pack(commands::pack::Pack),
     /// `cargo test`, with the pending edits in force
     Test(cargo::Passed),
     /// Search for the values with the best score; a confirmed gain becomes pending edits
@@ -137,6 +140,7 @@ fn main() -> ExitCode {
         Command::Run(_) => commands::cargo::run("run"),
         Command::Restart(restart) => commands::restart::run(&restart, global, &shell),
         Command::Build(_) => commands::cargo::run("build"),
+        Command::Pack(_) => commands::pack::run(),
         Command::Test(_) => commands::cargo::run("test"),
         Command::Optimize(optimize) => commands::optimize::run(&optimize, global, &shell),
         Command::Rank(rank) => commands::rank::run(&rank, global, &shell),

@@ -1,4 +1,4 @@
-//! Picks `--auto` and `--only` out of a cargo command line, and the few of cargo's own options that matter to it.
+//! Picks our options out of a cargo command line, and the few of cargo's own options that matter to it.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 /// The options that may have their value in the next word.
 const WITH_VALUE: &str = "-p --package --exclude --bin --example --test --bench -F --features --target --target-dir \
                           --profile -j --jobs -m --manifest-path --message-format --color --config -Z \
-                          --artifact-dir --only";
+                          --artifact-dir --only --out --include";
 
 #[derive(Clone, Default)]
 pub struct Words {
@@ -15,6 +15,9 @@ pub struct Words {
     pub paths: Vec<PathBuf>,
     /// The patterns of `--only`, which implies `--auto`.
     pub only: Vec<String>,
+    /// Set by `--share`, with its address.
+    pub share: Option<Option<String>>,
+    pub pack: PackWords,
     pub manifest_path: Option<PathBuf>,
     pub target_folder: Option<PathBuf>,
     pub packages: Vec<String>,
@@ -38,11 +41,19 @@ pub struct Words {
     pub build: Vec<OsString>,
 }
 
+/// The options that only `pack` has.
+#[derive(Clone, Default)]
+pub struct PackWords {
+    pub out: Option<PathBuf>,
+    pub included: Vec<PathBuf>,
+    pub is_pinned: bool,
+}
+
 impl Words {
     /// `words` are those after `subcommand`.
     pub fn new(subcommand: &str, words: &[OsString]) -> Self {
         let mut parsed = Self::default();
-        let mut words = words.iter();
+        let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();
             if text == "--" || (subcommand == "run" && !text.starts_with('-')) {
@@ -50,10 +61,16 @@ impl Words {
                 break;
             }
             let (option, attached) = parsed.split(&text);
-            let takes_next = attached.is_none() && WITH_VALUE.split(' ').any(|known| known == option);
+            // Any other word after `--share` is the program's.
+            let is_address = |word: &&OsString| tune_host::Host::is_address(&word.to_string_lossy());
+            let has_address = option == "--share" && words.peek().is_some_and(is_address);
+            let takes_next = attached.is_none() && (has_address || WITH_VALUE.split(' ').any(|known| known == option));
             let next = if takes_next { words.next() } else { None };
             let value = attached.map(OsString::from).or(next.cloned());
             let value_text = value.as_ref().map(|value| value.display().to_string());
+            if parsed.take_own(subcommand, &option, value.clone()) {
+                continue;
+            }
             match &*option {
                 "--auto" => {
                     parsed.is_auto = true;
@@ -91,6 +108,18 @@ impl Words {
             }
         }
         parsed
+    }
+
+    /// Takes an option that only one of our commands has. Says whether it was one.
+    fn take_own(&mut self, subcommand: &str, option: &str, value: Option<OsString>) -> bool {
+        match (subcommand, option) {
+            ("run", "--share") => self.share = Some(value.map(|value| value.display().to_string())),
+            ("pack", "--out") => self.pack.out = value.map(PathBuf::from),
+            ("pack", "--include") => self.pack.included.extend(value.map(PathBuf::from)),
+            ("pack", "--pinned") => self.pack.is_pinned = true,
+            _ => return false,
+        }
+        true
     }
 
     /// Whether the profile is one that no release is built with.

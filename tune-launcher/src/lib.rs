@@ -8,6 +8,7 @@ pub mod child;
 #[cfg_attr(windows, path = "family/windows.rs")]
 pub mod family;
 pub mod outcome;
+pub mod pack;
 pub mod running;
 pub mod shell;
 pub mod signals;

@@ -30,14 +30,27 @@ pub struct Passed {
     arguments: Vec<OsString>,
 }
 
-pub fn run(subcommand: &str) -> Result<Outcome> {
-    // Cargo gets the words as they were typed, since parsing drops a leading `--`.
+#[derive(clap::Args)]
+pub struct Run {
+    /// Also serve a guest's panel, for a phone, at this address of this machine or at that of the local network
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1)]
+    share: Option<Option<String>>,
+    #[command(flatten)]
+    passed: Passed,
+}
+
+/// Cargo gets the words as they were typed, since parsing drops a leading `--`.
+pub fn typed_words(subcommand: &str) -> Words {
     let mut words: Vec<OsString> = std::env::args_os().skip(1).collect();
     words.drain(..usize::from(words.first().is_some_and(|word| word == "tune")));
     if let Some(position) = words.iter().position(|word| word == subcommand) {
         words.remove(position);
     }
-    let parsed = Words::new(subcommand, &words);
+    Words::new(subcommand, &words)
+}
+
+pub fn run(subcommand: &str) -> Result<Outcome> {
+    let parsed = typed_words(subcommand);
     let shell = Shell::with_quiet(parsed.is_quiet);
     // Where cargo finds no workspace, it is about to say so itself.
     let workspace = workspace::at(parsed.manifest_path.as_deref());

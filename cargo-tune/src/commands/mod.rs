@@ -7,6 +7,7 @@ pub mod diff;
 pub mod list;
 pub mod open;
 pub mod optimize;
+pub mod pack;
 pub mod preset;
 pub mod rank;
 pub mod reset;

@@ -11,7 +11,7 @@ use tune_host::{Host, Workspace};
 use crate::arguments::Global;
 use crate::outcome::Outcome;
 use crate::shell::Shell;
-use crate::{web, workspace};
+use crate::{hosting, web, workspace};
 
 /// How often a host that is waiting for its end looks.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -23,6 +23,9 @@ pub struct Serve {
     /// Tune a wasm32 program in a browser, and serve its page from this folder. With no folder, use a server of your own.
     #[arg(long, value_name = "FOLDER", num_args = 0..=1)]
     web: Option<Option<PathBuf>>,
+    /// Also serve a guest's panel, for a phone, at this address of this machine or at that of the local network
+    #[arg(long, value_name = "ADDRESS", num_args = 0..=1)]
+    share: Option<Option<String>>,
     /// Start a host that ends with its programs, and return once it can be joined. An `--auto` build
     /// that is started directly calls this.
     #[arg(long, hide = true)]
@@ -48,6 +51,9 @@ pub fn run(serve: &Serve, global: &Global, shell: &Shell) -> Result<Outcome> {
     match host.address() {
         Ok(address) => tune_agent::say(address),
         Err(reason) => bail!("the panel cannot start: {reason}"),
+    }
+    if let Some(address) = &serve.share {
+        hosting::share(host, address.as_deref(), shell)?;
     }
     if serve.web.is_some() {
         web::serve(host, folder, shell)?;

@@ -68,7 +68,7 @@ impl Prepared {
         }
     }
 
-    fn new(words: &Words, edits: Edits, shell: &Shell) -> Result<Self> {
+    pub fn new(words: &Words, edits: Edits, shell: &Shell) -> Result<Self> {
         let began = SystemTime::now();
         let (cargo, edits) = cargo_command("run", words, edits, shell)?;
         let edits = edits.into_iter().map(|(id, value)| (id.to_string(), value)).collect();

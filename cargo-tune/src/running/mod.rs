@@ -6,12 +6,13 @@ pub mod inputs;
 mod rebuilding;
 pub mod runner;
 
+use std::process::ExitStatus;
 use std::sync::mpsc;
 use std::time::Instant;
 
-use anyhow::Result;
-pub use builder::cargo_command;
+use anyhow::{Context, Result};
 use builder::{Builder, Prepared};
+pub use builder::{Built, cargo_command};
 use rebuilding::Rebuilder;
 use runner::Runner;
 use tune_agent::dial::running_host;
@@ -19,6 +20,7 @@ use tune_host::Workspace;
 use tune_launcher::running::Supervisor;
 pub use tune_launcher::running::private_folder;
 
+use crate::auto::Edits;
 use crate::outcome::{INTERRUPTED, Outcome};
 use crate::shell::Shell;
 use crate::signals::Signals;
@@ -31,6 +33,11 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl Fn
     let root = workspace.root().to_owned();
     let (started, own_host) = mpsc::channel();
     let variable = hosting::start(workspace, words.is_auto, move |host| started.send(host).unwrap_or(()))?;
+    let first_host = own_host.try_recv().ok();
+    if let Some(address) = &words.share {
+        let other = "`--share` needs a panel of its own, and this workspace has one; use Share there, or end it";
+        hosting::share(first_host.context(other)?, address.as_deref(), shell)?;
+    }
     let named_host = variable.clone().map(|(_, address)| address);
     let find_host = move || named_host.clone().or_else(|| running_host(&root));
     let runner = Runner::new(words);
@@ -47,9 +54,16 @@ pub fn run(workspace: Workspace, words: &Words, shell: &Shell, on_built: impl Fn
         }
         Err(status) => status,
     };
-    if let Ok(host) = own_host.try_recv() {
+    if let Some(host) = first_host.or_else(|| own_host.try_recv().ok()) {
         host.finish();
     }
     drop(scratch);
     Ok(child::end_as(status))
+}
+
+/// Builds the source as it is, and learns how cargo would start it. If cargo offers no program, gives its status.
+pub fn build_only(words: &Words, shell: &Shell) -> Result<Result<Built, ExitStatus>> {
+    let (prepared, scratch) = (Prepared::new(words, Edits::None, shell)?, private_folder()?);
+    let builder = Builder { words, runner: Runner::new(words), variable: None, note: scratch.path().join("launch") };
+    builder.build_first(prepared, &Signals::default())
 }

@@ -24,7 +24,7 @@ const NOTE: &str = "TUNE_LAUNCH_FILE";
 pub struct Invocation {
     executable: OsString,
     pub arguments: Vec<OsString>,
-    environment: Vec<(OsString, OsString)>,
+    pub environment: Vec<(OsString, OsString)>,
 }
 
 impl Invocation {

@@ -72,6 +72,11 @@ impl<M: Maker> Supervisor<M> {
         Ok(Self { maker, program, events })
     }
 
+    /// For a user who has only the panel: waits for one to open after a crash, and outlasts a good end while one is open.
+    pub fn stay_for_panel(&mut self) {
+        self.program.stay_for_panel();
+    }
+
     /// Gives the status of the program's last run.
     pub fn run(mut self) -> ExitStatus {
         loop {

@@ -18,6 +18,8 @@ use crate::signals::Signals;
 
 /// A panel that is being reloaded is away for a moment.
 const PANEL_PATIENCE: Duration = Duration::from_secs(3);
+/// A browser may take this long to start.
+const BROWSER_PATIENCE: Duration = Duration::from_secs(60);
 /// A program that fails this soon after Ctrl-C has not crashed.
 const SHUTDOWN: Duration = Duration::from_secs(10);
 
@@ -28,17 +30,27 @@ pub struct Program {
     signals: Signals,
     process: Process,
     panic_file: PathBuf,
-    /// Set while it has crashed, and we stay for the panel.
-    crashed: Option<Crashed>,
+    /// Set while it has ended, and we stay for the panel.
+    stay: Option<Stay>,
+    /// Whether we stay after a good end too.
+    always_stays: bool,
+    /// Set while a browser is on its way to the panel.
+    panel_due: Option<Instant>,
     events: Sender<Event>,
     is_quiet: bool,
 }
 
-struct Crashed {
+struct Stay {
     time: Instant,
     panel_seen: Instant,
-    /// Whether it left no panic to tell why. The stderr of the next run is then overheard.
+    /// Whether it failed and left no panic to tell why. The stderr of the next run is then overheard.
     is_unexplained: bool,
+}
+
+impl Stay {
+    fn from_now(is_unexplained: bool) -> Self {
+        Self { time: Instant::now(), panel_seen: Instant::now(), is_unexplained }
+    }
 }
 
 impl Program {
@@ -53,7 +65,18 @@ impl Program {
         let terminal = Terminal::save();
         let process = Process::start(command, &panic_file, false, tell_of_end(&events))?;
         signals.pass_to(Some(process.id));
-        Ok(Self { remote, terminal, signals, process, panic_file, crashed: None, events, is_quiet })
+        Ok(Self {
+            remote,
+            terminal,
+            signals,
+            process,
+            panic_file,
+            stay: None,
+            always_stays: false,
+            panel_due: None,
+            events,
+            is_quiet,
+        })
     }
 
     /// It says nothing into a terminal game's screen.
@@ -73,7 +96,18 @@ impl Program {
 
     /// Whether it has ended, and we stay for the panel.
     pub(super) fn is_outlasted(&self) -> bool {
-        self.crashed.is_some()
+        self.stay.is_some()
+    }
+
+    pub(super) fn stay_for_panel(&mut self) {
+        (self.always_stays, self.panel_due) = (true, Some(Instant::now() + BROWSER_PATIENCE));
+    }
+
+    /// Whether a panel is open. After a failure, one that is yet to open counts too.
+    fn has_panel(&mut self, status: ExitStatus) -> bool {
+        let is_open = self.remote.tell(News::None);
+        self.panel_due.take_if(|due| is_open || *due < Instant::now());
+        is_open || (self.panel_due.is_some() && !status.success())
     }
 
     pub(super) fn restart(&mut self, command: &mut Command) -> Result<(), String> {
@@ -84,11 +118,11 @@ impl Program {
         }
         self.shell().status("Restarting", "the program");
         self.remote.tell(News::Starting);
-        let overhears = self.crashed.as_ref().is_some_and(|crashed| crashed.is_unexplained);
+        let overhears = self.stay.as_ref().is_some_and(|stay| stay.is_unexplained);
         match Process::start(command, &self.panic_file, overhears, tell_of_end(&self.events)) {
             Ok(process) => {
                 self.signals.pass_to(Some(process.id));
-                (self.process, self.crashed) = (process, None);
+                (self.process, self.stay) = (process, None);
                 Ok(())
             }
             Err(error) => {
@@ -109,18 +143,24 @@ impl Program {
     pub(super) fn check(&mut self) -> Option<ExitStatus> {
         let Ending { status, panic, printed } = self.process.ending()?.clone();
         self.signals.pass_to(None);
-        let has_panel = || self.remote.tell(News::None);
-        if let Some(crashed) = &mut self.crashed {
-            if has_panel() {
-                crashed.panel_seen = Instant::now();
+        if let Some(mut stay) = self.stay.take() {
+            if self.has_panel(status) {
+                stay.panel_seen = Instant::now();
             }
-            let is_over =
-                crashed.panel_seen.elapsed() >= PANEL_PATIENCE || self.signals.is_interrupted_since(crashed.time);
+            let is_over = stay.panel_seen.elapsed() >= PANEL_PATIENCE || self.signals.is_interrupted_since(stay.time);
+            self.stay = Some(stay);
             return is_over.then_some(status);
         }
         let lately = Instant::now().checked_sub(SHUTDOWN).unwrap_or(self.process.started).max(self.process.started);
-        if status.success() || is_asked_to_end(status) || self.signals.is_interrupted_since(lately) || !has_panel() {
+        let is_wanted_end = is_asked_to_end(status) || self.signals.is_interrupted_since(lately);
+        if is_wanted_end || (status.success() && !self.always_stays) || !self.has_panel(status) {
             return Some(status);
+        }
+        if status.success() {
+            self.stay = Some(Stay::from_now(false));
+            self.shell()
+                .status("Waiting", "the program has ended; its panel works until you close that, or press Ctrl-C");
+            return None;
         }
         // First, so that Ctrl-C counts while its children are being ended.
         self.note_crash(Crash { ending: status.to_string(), panic, printed });
@@ -131,8 +171,7 @@ impl Program {
     }
 
     fn note_crash(&mut self, crash: Crash) {
-        let is_unexplained = crash.panic.is_none();
-        self.crashed = Some(Crashed { time: Instant::now(), panel_seen: Instant::now(), is_unexplained });
+        self.stay = Some(Stay::from_now(crash.panic.is_none()));
         self.remote.tell(News::Crashed(crash));
     }
 
