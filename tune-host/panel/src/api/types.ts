@@ -165,7 +165,44 @@ export interface Applied {
   failures?: string[];
 }
 
+export interface LoadedPreset {
+  conflicts: number;
+  refused?: string[];
+  kept?: string;
+  note?: string;
+}
+
+export interface Comparison {
+  presets: { name: string; note: string | null }[];
+  rows: {
+    id: string;
+    name: string;
+    source: string;
+    values: (string | null)[];
+    conflicts: boolean[];
+  }[];
+}
+
+export type Role = "owner" | "pack" | "guest";
+
+export interface Sharing {
+  on: true;
+  address: string;
+  /** The QR code, as rows of `0` and `1`. */
+  code: string[];
+  guests: { address: string; device: string; connected: boolean }[];
+  /** Whether game text is open to guests. */
+  text: boolean;
+  /** The ids of the other strings that are. */
+  strings: string[];
+}
+
+/** `null` if the host cannot share its panel. */
+export type Share = Sharing | { on: false } | null;
+
 export interface Snapshot {
+  role: Role;
+  share: Share;
   values: Value[];
   status: Status;
   pins: Pin[];
@@ -196,6 +233,7 @@ export type StreamEvent =
   | { type: "change"; data: Change }
   | { type: "pins"; data: Pin[] }
   | { type: "notations"; data: StoredNotation[] }
+  | { type: "share"; data: Share }
   | { type: "plot"; data: PlotUpdate }
   | { type: "reads"; data: string[] }
   | { type: "outage"; data: Outage };

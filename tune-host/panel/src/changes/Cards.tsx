@@ -4,6 +4,7 @@ import { Plain } from "../controls/Plain";
 import { AsideChoices } from "../list/Remarks";
 import { applying, force } from "../state/apply";
 import { accept, reset } from "../state/commands";
+import { hasSource } from "../state/role";
 import { ownName } from "../state/rows";
 import type { Cell } from "../state/values";
 import { Button } from "../widgets/Button";
@@ -20,7 +21,7 @@ export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
     <article class="card conflict" aria-label={`Conflict in ${name}`}>
       <Title name={name} place={`${file}:${line}`} />
       <p class="reason">{conflict.reason}</p>
-      {conflict.place && <code class="target">{conflict.place.code}</code>}
+      {conflict.place?.code && <code class="target">{conflict.place.code}</code>}
       <Literals
         value={value}
         was={conflict.was}
@@ -37,7 +38,7 @@ export function ConflictCard({ cell }: { cell: Cell }): VNode | null {
             Go on tuning here
           </Button>
         )}
-        {conflict.forceable && !conflict.rejected && (
+        {conflict.forceable && !conflict.rejected && hasSource.value && (
           <Button look="filled" aria-disabled={applying.value !== "no"} onClick={() => force(cell)}>
             Write the tuned value
           </Button>

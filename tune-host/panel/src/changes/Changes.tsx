@@ -2,11 +2,13 @@ import "./Changes.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Hunk } from "../api/types";
+import { hasSource } from "../state/role";
 import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
 import { Button } from "../widgets/Button";
 import { AsideCard, ConflictCard } from "./Cards";
 import { diff, diffError, watchDiff } from "./diff";
+import { EditLine } from "./EditLine";
 import { HunkView, ImportView } from "./HunkView";
 
 /** More than this is drawn on request. */
@@ -25,13 +27,17 @@ export function Changes(): VNode {
   const files = new Set(ticked.value.map((cell) => cell.reported.peek().file));
   const imports = diff.value.ticked.filter((hunk) => hunk.ids.length === 0 && files.has(hunk.file));
   const hunks = [...imports, ...lines].sort(inFileOrder);
+  const plainEdits = hasSource.value ? [] : writable.value;
 
   return (
     <section class="changes" aria-label="Pending changes" data-empty={pending.length === 0}>
       <h2 class="pane-title">Pending changes</h2>
       <div class="entries">
         {pending.length === 0 && (
-          <p class="hint muted">Change a value, and the lines that Apply will write show here.</p>
+          <p class="hint muted">
+            Change a value, and{" "}
+            {hasSource.value ? "the lines that Apply will write show" : "it shows"} here.
+          </p>
         )}
         {diffError.value && <p class="hint muted">No diff: {diffError.value}</p>}
         {conflicts.slice(0, most).map((cell) => (
@@ -39,6 +45,9 @@ export function Changes(): VNode {
         ))}
         {asides.slice(0, most).map((cell) => (
           <AsideCard key={`aside ${cell.id}`} cell={cell} />
+        ))}
+        {plainEdits.slice(0, most).map((cell) => (
+          <EditLine key={cell.id} cell={cell} />
         ))}
         {hunks
           .slice(0, most)
@@ -53,7 +62,7 @@ export function Changes(): VNode {
               />
             ),
           )}
-        {Math.max(hunks.length, conflicts.length, asides.length) > most && (
+        {Math.max(hunks.length, plainEdits.length, conflicts.length, asides.length) > most && (
           <Button onClick={() => setMost(most * 2)}>Show more</Button>
         )}
       </div>

@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { call, reasonOf } from "../api/client";
 import type { Hunk } from "../api/types";
+import { hasSource } from "../state/role";
 import { connection, revision } from "../state/session";
 import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
@@ -47,7 +48,7 @@ export function watchDiff(): () => void {
 async function fetchDiff(): Promise<Diff> {
   const hunks = async (body?: object): Promise<Hunk[]> =>
     (await call<{ hunks: Hunk[] }>("diff", body)).hunks;
-  const all = changed.peek().size ? await hunks({ unticked: true }) : [];
+  const all = hasSource.peek() && changed.peek().size ? await hunks({ unticked: true }) : [];
   return { all, ticked: ticked.peek().length < writable.peek().length ? await hunks() : all };
 }
 

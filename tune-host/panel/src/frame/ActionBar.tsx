@@ -1,9 +1,11 @@
 import "./ActionBar.css";
 import type { VNode } from "preact";
+import { Export } from "../presets/Export";
 import { applying, applyTicked } from "../state/apply";
 import { compare, reset } from "../state/commands";
 import { counted } from "../state/notice";
 import { changesOpen } from "../state/preferences";
+import { hasSource, role } from "../state/role";
 import { comparing, running } from "../state/session";
 import { ticked, writable } from "../state/ticks";
 import { changed } from "../state/values";
@@ -27,7 +29,7 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
           <Button
             icon={unsettled ? "warning" : "chevron"}
             class="summary"
-            title="Show or hide the diff"
+            title="Show or hide the changes"
             aria-expanded={changesOpen.value}
             onClick={() => (changesOpen.value = !changesOpen.value)}
           >
@@ -56,15 +58,18 @@ export function ActionBar({ collapsible }: { collapsible: boolean }): VNode {
         Compare
       </Button>
       <Button icon="reset" label="Reset all" aria-disabled={none} onClick={() => reset()} />
+      {role.value === "pack" && <Export />}
       {/* Never truly disabled: the click that ends typing must also write what was typed. */}
-      <Button
-        look="primary"
-        title="Write the ticked edits into the source"
-        aria-disabled={ticked.value.length === 0 || applying.value !== "no"}
-        onClick={applyTicked}
-      >
-        Apply
-      </Button>
+      {hasSource.value && (
+        <Button
+          look="primary"
+          title="Write the ticked edits into the source"
+          aria-disabled={ticked.value.length === 0 || applying.value !== "no"}
+          onClick={applyTicked}
+        >
+          Apply
+        </Button>
+      )}
     </div>
   );
 }

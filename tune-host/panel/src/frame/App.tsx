@@ -7,6 +7,9 @@ import { GameBar } from "../game/GameBar";
 import { hasHadGame } from "../game/state";
 import { List } from "../list/List";
 import { PlotPane } from "../plots/PlotPane";
+import { ComparisonView } from "../presets/ComparisonView";
+import { comparison } from "../presets/commands";
+import { listenForFiles } from "../presets/files";
 import { SearchPane } from "../search/SearchPane";
 import { isWide, showsCode } from "../state/places";
 import { changesOpen, theme } from "../state/preferences";
@@ -47,6 +50,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
   }, [wide]);
   const chosenTheme = theme.value;
   useLayoutEffect(() => listenForShortcuts(frame.current?.ownerDocument ?? document), []);
+  useLayoutEffect(() => listenForFiles(frame.current?.ownerDocument ?? document), []);
   useLayoutEffect(() => {
     frame.current?.ownerDocument.documentElement.setAttribute("data-theme", chosenTheme);
   }, [chosenTheme]);
@@ -78,6 +82,7 @@ function App({ onPopOut }: { onPopOut?: () => void }): VNode {
         <Toast />
         <ActionBar collapsible={!wide} />
       </footer>
+      {comparison.value && <ComparisonView {...comparison.value} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { applying } from "../state/apply";
 import { capture } from "../state/commands";
 import { counted, dismiss, notice } from "../state/notice";
 import { isHeldUp } from "../state/queue";
+import { isGuest } from "../state/role";
 import { capturedOnly, capturing, comparing, connection, status } from "../state/session";
 import { singledOut } from "../state/values";
 import { showsCapture } from "../state/view";
@@ -17,9 +18,14 @@ const OUTAGES: Record<string, string> = {
   refused: "The program at this address refused the token. Open the address that it printed.",
 };
 
+const GUEST_OUTAGES: Record<string, string> = {
+  disconnected: "Disconnected. If the sharing has ended, scan a new code.",
+  refused: "This sharing has ended. Scan the new code.",
+};
+
 /** States that last: an outage, the program's problems, a crash, a capture. */
 export function Banners(): VNode {
-  const outage = OUTAGES[connection.value];
+  const outage = (isGuest.value ? GUEST_OUTAGES : OUTAGES)[connection.value];
   const read = counted(singledOut.value.size, "value");
   return (
     <>

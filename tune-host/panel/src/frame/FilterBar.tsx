@@ -2,6 +2,7 @@ import "./FilterBar.css";
 import type { VNode } from "preact";
 import { capture } from "../state/commands";
 import { leaveCodeForList, showsCode, toggleCode } from "../state/places";
+import { hasSource } from "../state/role";
 import { capturing, running } from "../state/session";
 import { changedOnly, rowInUse, search } from "../state/view";
 import { Button } from "../widgets/Button";
@@ -10,16 +11,18 @@ import { Icon } from "../widgets/Icon";
 export function FilterBar(): VNode {
   return (
     <search class="bar filter-bar">
-      <Button
-        icon="code"
-        look="filled"
-        label="Code"
-        title="Tune in the code (G)"
-        aria-pressed={showsCode.value}
-        onClick={toggleCode}
-      >
-        <span class="caption">Code</span>
-      </Button>
+      {hasSource.value && (
+        <Button
+          icon="code"
+          look="filled"
+          label="Code"
+          title="Tune in the code (G)"
+          aria-pressed={showsCode.value}
+          onClick={toggleCode}
+        >
+          <span class="caption">Code</span>
+        </Button>
+      )}
       <div class="search">
         <Icon name="search" />
         <input

@@ -4,6 +4,7 @@ import { Fragment, type VNode } from "preact";
 import { EDITORS } from "../list/editors";
 import { READINGS, type Reading, ReadMark } from "../list/ReadMark";
 import { editor, theme } from "../state/preferences";
+import { hasSource, isGuest } from "../state/role";
 import { Menu } from "../widgets/Menu";
 
 const THEMES = { system: "As the system", light: "Light", dark: "Dark" };
@@ -23,14 +24,15 @@ const KEYS: [keys: string[], meaning: string][] = [
 ];
 
 export function Settings(): VNode {
+  const lacking = [!hasSource.value && "G", isGuest.value && "R"];
   return (
     <Menu icon="settings" label="Settings and keys">
       <h2>Settings</h2>
       <Choice label="Theme" options={THEMES} preference={theme} />
-      <Choice label="Open source in" options={EDITORS} preference={editor} />
+      {hasSource.value && <Choice label="Open source in" options={EDITORS} preference={editor} />}
       <h2>Keys</h2>
       <dl class="keys">
-        {KEYS.map(([keys, meaning]) => (
+        {KEYS.filter(([[key = ""]]) => !lacking.includes(key)).map(([keys, meaning]) => (
           <Fragment key={meaning}>
             <dt>
               {keys.map((key) => (

@@ -1,12 +1,14 @@
 import "./TitleBar.css";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { Presets } from "../presets/Presets";
 import { RestartButton } from "../restart/RestartButton";
 import { hasCrashed, isBusy } from "../restart/state";
+import { Share } from "../share/Share";
 import { redo, undo } from "../state/commands";
+import { isGuest } from "../state/role";
 import { connection, running, status } from "../state/session";
 import { Button } from "../widgets/Button";
-import { Presets } from "./Presets";
 import { canPopOut } from "./pop-out";
 import { Settings } from "./Settings";
 
@@ -59,7 +61,8 @@ export function TitleBar({ onPopOut, children }: Props): VNode {
           onClick={redo}
         />
         <span class="divider" />
-        <Presets />
+        {!isGuest.value && <Presets />}
+        {!isGuest.value && <Share />}
         {canPopOut && onPopOut && (
           <Button icon="popOut" label="Pop out on top" onClick={onPopOut} />
         )}

@@ -1,5 +1,6 @@
 import { compare, redo, undo } from "../state/commands";
 import { goToCode, goToList, toggleCode, usedRow } from "../state/places";
+import { hasSource } from "../state/role";
 import { keepFocusNear } from "../widgets/focus";
 import { ignoreSecondClicks } from "./double-clicks";
 
@@ -47,7 +48,7 @@ function onKeyDown(event: KeyboardEvent, page: Document): void {
     else return;
   } else if (key === "/" && !inField) {
     findSearch();
-  } else if (isLetter(event, "g") && takesNoLetters && !event.altKey) {
+  } else if (isLetter(event, "g") && hasSource.value && takesNoLetters && !event.altKey) {
     if (!event.repeat) goAcross(target);
   } else if (isCompareKey(event) && takesNoLetters && !target.matches("[data-hex=true]")) {
     untype = undefined;

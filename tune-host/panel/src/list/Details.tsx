@@ -3,10 +3,12 @@ import type { VNode } from "preact";
 import type { Value } from "../api/types";
 import { Editor } from "../controls/Controls";
 import { typeOf } from "../controls/names";
+import { GuestsButton } from "../share/GuestsButton";
 import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { goToCode } from "../state/places";
 import { editor } from "../state/preferences";
+import { hasSource, isGuest } from "../state/role";
 import { type Row, readersOf } from "../state/rows";
 import { root } from "../state/session";
 import { Button } from "../widgets/Button";
@@ -34,13 +36,15 @@ export function Details({ row }: { row: Row }): VNode {
       <SourceLine values={values} />
       <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
       <div class="tools">
-        <a
-          class="clipped"
-          href={editorLink(editor.value, root.value, value)}
-          title="Open in the editor"
-        >
-          {value.file}:{value.line}
-        </a>
+        {hasSource.value && (
+          <a
+            class="clipped"
+            href={editorLink(editor.value, root.value, value)}
+            title="Open in the editor"
+          >
+            {value.file}:{value.line}
+          </a>
+        )}
         <span class="spacer" />
         {values.some((part) => part.state !== "source") && (
           <Button icon="reset" look="filled" label="Reset" onClick={() => reset(row.cells)} />
@@ -56,15 +60,25 @@ export function Details({ row }: { row: Row }): VNode {
             Bypass
           </Button>
         )}
-        <Button icon="code" look="filled" label="Show in the code" onClick={() => goToCode(row)} />
-        <Button
-          icon="pin"
-          look="filled"
-          aria-pressed={pinned.value.has(row.key)}
-          onClick={() => togglePin(row)}
-        >
-          Pin
-        </Button>
+        <GuestsButton values={values} />
+        {hasSource.value && (
+          <Button
+            icon="code"
+            look="filled"
+            label="Show in the code"
+            onClick={() => goToCode(row)}
+          />
+        )}
+        {!isGuest.value && (
+          <Button
+            icon="pin"
+            look="filled"
+            aria-pressed={pinned.value.has(row.key)}
+            onClick={() => togglePin(row)}
+          >
+            Pin
+          </Button>
+        )}
       </div>
     </div>
   );

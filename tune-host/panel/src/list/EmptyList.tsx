@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { token } from "../api/client";
 import { counted } from "../state/notice";
+import { hasSource } from "../state/role";
 import { capturedOnly, capturing, connection } from "../state/session";
 import { cells } from "../state/values";
 import { clearFilters, filtering, matchingRows, showsCapture } from "../state/view";
@@ -46,9 +47,11 @@ export function EmptyList(): VNode | null {
   return (
     <div class="empty">
       <h2>Nothing to tune yet</h2>
-      <p>
-        Wrap a literal, as in <code>tune!(4.0)</code>, and run the program again.
-      </p>
+      {hasSource.value && (
+        <p>
+          Wrap a literal, as in <code>tune!(4.0)</code>, and run the program again.
+        </p>
+      )}
     </div>
   );
 }

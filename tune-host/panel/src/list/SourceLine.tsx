@@ -2,9 +2,10 @@ import type { ComponentChild, VNode } from "preact";
 import type { Value } from "../api/types";
 
 /** The line of source that holds these values, with their literals marked. */
-export function SourceLine({ values }: { values: readonly Value[] }): VNode {
+export function SourceLine({ values }: { values: readonly Value[] }): VNode | null {
   const [first] = values;
   const code = first?.code ?? "";
+  if (!code) return null;
   const here = values.filter((value) => value.line === first?.line);
   // The line is trimmed, so columns give only the distances between its literals.
   const offsets = here.map((value) => value.column - (first?.column ?? 0));

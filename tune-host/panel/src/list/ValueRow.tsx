@@ -5,6 +5,7 @@ import { bypass, reset } from "../state/commands";
 import { pinned, togglePin } from "../state/pins";
 import { goToCode, pickInList } from "../state/places";
 import { toggle } from "../state/preferences";
+import { hasSource, isGuest } from "../state/role";
 import { type Row, readersOf, stateOf } from "../state/rows";
 import { showsReaders } from "../state/session";
 import { expanded, rowInUse } from "../state/view";
@@ -61,21 +62,25 @@ export function ValueRow({ row, owner }: { row: Row; owner?: string }): VNode {
         <Controls row={row} />
         {/* These are short cuts for a pointer. The details hold them for the keyboard. */}
         <div class="actions">
-          <Button
-            icon="code"
-            label={`Show ${name} in the code`}
-            class="extra to-code"
-            tabIndex={-1}
-            onClick={() => goToCode(row)}
-          />
-          <Button
-            icon="pin"
-            label={`Pin ${name}`}
-            class="extra pin"
-            tabIndex={-1}
-            aria-pressed={pinned.value.has(key)}
-            onClick={() => togglePin(row)}
-          />
+          {hasSource.value && (
+            <Button
+              icon="code"
+              label={`Show ${name} in the code`}
+              class="extra to-code"
+              tabIndex={-1}
+              onClick={() => goToCode(row)}
+            />
+          )}
+          {!isGuest.value && (
+            <Button
+              icon="pin"
+              label={`Pin ${name}`}
+              class="extra pin"
+              tabIndex={-1}
+              aria-pressed={pinned.value.has(key)}
+              onClick={() => togglePin(row)}
+            />
+          )}
           {(values.some((value) => value.state === "edited") || bypassed) && (
             <Button
               icon="bypass"

@@ -2,8 +2,10 @@ import "./Restart.css";
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../state/notice";
+import { hasSource } from "../state/role";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
+import { Option } from "../widgets/Option";
 import { afterEdit, keepHostInformed, restartAfterEdits, restartAfterSave } from "./automatic";
 import { isBusy, restart, restartOnly, restartStatus, waiting } from "./state";
 
@@ -47,9 +49,11 @@ export function RestartButton(): VNode {
             <Option on={afterEdit.value} onChange={(on) => (afterEdit.value = on)}>
               When a drag ends, if the edit needs it
             </Option>
-            <Option on={status.onSave} onChange={restartAfterSave}>
-              When code is saved
-            </Option>
+            {hasSource.value && (
+              <Option on={status.onSave} onChange={restartAfterSave}>
+                When code is saved
+              </Option>
+            )}
             {programs.length > 1 && (
               <>
                 <h2>Restart only</h2>
@@ -70,21 +74,6 @@ export function RestartButton(): VNode {
         </>
       )}
     </div>
-  );
-}
-
-function Option(props: { on: boolean; onChange: (on: boolean) => void; children: string }): VNode {
-  return (
-    <label class="option">
-      {props.children}
-      <button
-        type="button"
-        class="switch"
-        role="switch"
-        aria-checked={props.on}
-        onClick={() => props.onChange(!props.on)}
-      />
-    </label>
   );
 }
 

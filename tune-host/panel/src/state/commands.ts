@@ -1,6 +1,6 @@
 import { call, reasonOf } from "../api/client";
 import { afterEdits } from "./edits";
-import { announce, counted } from "./notice";
+import { announce } from "./notice";
 import { capturedOnly, running } from "./session";
 import { cells as allCells, type Cell } from "./values";
 
@@ -27,7 +27,7 @@ export function accept(cell: Cell): void {
 }
 
 /** A refusal is about the value that a command is going to replace. */
-function forgetRefusals(cells: readonly Cell[] = allCells.value): void {
+export function forgetRefusals(cells: readonly Cell[] = allCells.value): void {
   for (const cell of cells) cell.error.value = null;
 }
 
@@ -65,21 +65,4 @@ export async function capture(on: boolean): Promise<void> {
   // Stop shows the findings even if the filters were cleared, or another tab started the capture.
   if (!on) capturedOnly.value = true;
   if ((await command("capture", { on })) && on) capturedOnly.value = true;
-}
-
-export async function savePreset(name: string): Promise<boolean> {
-  const saved = await command<{ name: string }>("presets/save", { name });
-  if (saved) announce(`Saved the preset “${saved.name}”.`);
-  return saved !== undefined;
-}
-
-export async function loadPreset(name: string): Promise<void> {
-  forgetRefusals();
-  const answer = await command<{ conflicts: number }>("presets/load", { name });
-  if (answer?.conflicts)
-    announce(`Loaded “${name}” with ${counted(answer.conflicts, "conflict")}.`);
-}
-
-export function deletePreset(name: string): void {
-  void command("presets/delete", { name });
 }

@@ -2,6 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { codeBeside, collapsed, keptInTab, toggle } from "./preferences";
+import { hasSource } from "./role";
 import { type Row, rows } from "./rows";
 import { capturing } from "./session";
 import { clearFilters, items, rowInUse, sectionOf, visibleRows } from "./view";
@@ -19,7 +20,9 @@ export const wantedInList = signal<Request | null>(null);
 export const isWide = signal(false);
 const codeInstead = keptInTab<boolean>("codeInstead", false);
 const codeSwitch = computed(() => (isWide.value ? codeBeside : codeInstead));
-export const showsCode = computed(() => codeSwitch.value.value && rows.value.length > 0);
+export const showsCode = computed(
+  () => hasSource.value && codeSwitch.value.value && rows.value.length > 0,
+);
 
 export function toggleCode(): void {
   codeSwitch.value.value = !codeSwitch.value.value;

@@ -1,15 +1,16 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { connection } from "../api/client";
 import { shareStream } from "../api/shared-stream";
-import type { Pin, Status, StoredNotation, StreamEvent } from "../api/types";
+import type { Pin, Share, Status, StoredNotation, StreamEvent } from "../api/types";
 import { addReads, isHeard } from "./glow";
 import { addSamples, endPlots, plotsSoFar } from "./plots";
 import { keptInTab } from "./preferences";
+import { role } from "./role";
 import { cells, replaceValues, updateValues } from "./values";
 
 export { connection };
 
-export const status = signal<Status>({
+const BLANK: Status = {
   program: "",
   programs: [],
   root: "",
@@ -26,7 +27,10 @@ export const status = signal<Status>({
   search: null,
   ranks: null,
   games: [],
-});
+};
+
+export const status = signal(BLANK);
+export const share = signal<Share>(null);
 
 // Every event brings a new status. These change only when their own field does.
 export const running = computed(() => status.value.programs.length > 0);
@@ -78,11 +82,15 @@ function receive(event: StreamEvent): void {
       pins.value = event.data;
     } else if (event.type === "notations") {
       storedNotations.value = event.data;
+    } else if (event.type === "share") {
+      share.value = event.data;
     } else if (event.type === "outage") {
       connection.value = event.data;
       endPlots();
     } else if (event.type === "snapshot" || event.type === "change") {
       if (event.type === "snapshot") {
+        role.value = event.data.role;
+        share.value = event.data.share;
         replaceValues(event.data.values);
         pins.value = event.data.pins;
         storedNotations.value = event.data.notations;
@@ -93,7 +101,8 @@ function receive(event: StreamEvent): void {
       const { programs } = event.data.status;
       if (status.value.programs.some((name) => !programs.includes(name))) endPlots();
       if (programs.length > 1) showsReaders.value = true;
-      status.value = event.data.status;
+      // A guest is told only some of it.
+      status.value = { ...BLANK, ...event.data.status };
       revision.value++;
     }
   });
@@ -105,8 +114,9 @@ function replay(): StreamEvent[] {
   if (state !== "live") return [{ type: "outage", data: state }];
   const values = cells.value.filter((cell) => !cell.gone.value).map((cell) => cell.reported.value);
   const marks = { pins: pins.value, notations: storedNotations.value };
+  const access = { role: role.value, share: share.value };
   return [
-    { type: "snapshot", data: { values, status: status.value, ...marks } },
+    { type: "snapshot", data: { values, status: status.value, ...marks, ...access } },
     { type: "plot", data: plotsSoFar() },
   ];
 }

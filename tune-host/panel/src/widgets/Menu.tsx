@@ -5,21 +5,32 @@ import { Button } from "./Button";
 import type { IconName } from "./Icon";
 
 interface Props {
-  icon: IconName;
+  icon?: IconName;
   label: string;
   caption?: ComponentChildren;
+  look?: "primary";
+  /** That of the sheet. `low` puts it above the bottom bar. */
+  class?: string;
+  onOpen?: () => void;
   children: ComponentChildren;
 }
 
-/** A button of the top bar, and the sheet that it opens. The browser handles Esc and focus. */
-export function Menu({ icon, label, caption, children }: Props): VNode {
+/** A button of a bar, and the sheet that it opens. The browser handles Esc and focus. */
+export function Menu({ icon, label, caption, look, onOpen, children, ...sheet }: Props): VNode {
   const id = useId();
   return (
     <>
-      <Button icon={icon} label={label} popovertarget={id}>
+      <Button icon={icon} label={label} look={look} popovertarget={id}>
         {caption}
       </Button>
-      <div id={id} class="menu" popover="auto" role="dialog" aria-label={label}>
+      <div
+        id={id}
+        class={`menu ${sheet.class ?? ""}`}
+        popover="auto"
+        role="dialog"
+        aria-label={label}
+        onToggle={(event) => event.newState === "open" && onOpen?.()}
+      >
         {children}
       </div>
     </>

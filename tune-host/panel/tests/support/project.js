@@ -15,8 +15,8 @@ const target = join(process.env.CARGO_TARGET_DIR ?? join(workspace, "target"), "
 const cli = join(dirname(target), "debug/cargo-tune");
 
 /** Builds `cargo tune` with the features of `cargo test --workspace`, whose dependencies it shares. */
-export function buildCli() {
-  const words = ["build", "--quiet", "--workspace", "--bin=cargo-tune", "--example=shim"];
+export function buildCli(...more) {
+  const words = ["build", "--quiet", "--workspace", "--bin=cargo-tune", "--example=shim", ...more];
   execFileSync("cargo", words, { cwd: workspace, stdio: "inherit" });
 }
 
@@ -158,6 +158,45 @@ export class SearchedProject extends AutoProject {
   }
 }
 
+/** A project whose panel is that of its pack. It then stands for the designer's machine. */
+export class PackedProject extends Project {
+  build() {
+    buildCli("--bin=tune-launcher");
+    this.away = fs.mkdtempSync(join(tmpdir(), "tune-designer-"));
+    const TUNE_LAUNCHER = join(dirname(cli), "tune-launcher");
+    const env = { ...process.env, CARGO_TARGET_DIR: target, TUNE_LAUNCHER };
+    const words = ["pack", "--auto", "--quiet", "--out", join(this.away, "the game")];
+    execFileSync(cli, words, { cwd: this.folder, env, stdio: "inherit" });
+    this.environment = { HOME: this.away, XDG_DATA_HOME: this.away, BROWSER: "true" };
+  }
+
+  /** The programmer's side keeps what it has packed. */
+  restore() {
+    if (!this.away) super.restore();
+  }
+
+  remove() {
+    super.remove();
+    fs.rmSync(this.away, { recursive: true });
+  }
+
+  get server() {
+    return [join(this.away, "the game", `tune-${this.name}`)];
+  }
+
+  /** The programmer's own run. */
+  get original() {
+    return { folder: this.folder, target, server: [cli, "run", "--auto"] };
+  }
+}
+
+/** A project that `cargo tune run --auto` starts, and that keeps its dependency on the runtime. */
+export class SharedProject extends AutoProject {
+  get server() {
+    return [cli, "run", "--auto"];
+  }
+}
+
 /** A project's running executable, which prints `name=value` lines and takes commands on stdin. */
 export class Program {
   #child;
@@ -174,11 +213,11 @@ export class Program {
 
   /** Starts on any free port, and later on that same port again unless `port` names another. */
   async start(port = this.url?.port ?? 0) {
-    const { folder, target } = this.#project;
+    const { folder, target, environment } = this.#project;
     const [executable, ...words] = this.#command;
     const TUNE_ADDR = `127.0.0.1:${port}`;
     // Apply's check would otherwise compile every dependency afresh.
-    const env = { ...process.env, TUNE: "on", TUNE_ADDR, CARGO_TARGET_DIR: target };
+    const env = { ...process.env, ...environment, TUNE: "on", TUNE_ADDR, CARGO_TARGET_DIR: target };
     this.#printed.clear();
     this.#child = spawn(executable, words, { cwd: folder, env });
     createInterface(this.#child.stdout).on("line", (line) => {

@@ -1,17 +1,19 @@
 import "./Presets.css";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { deletePreset, loadPreset, savePreset } from "../state/commands";
+import { useRef, useState } from "preact/hooks";
 import { keptInTab } from "../state/preferences";
 import { status } from "../state/session";
 import { Button } from "../widgets/Button";
 import { Menu } from "../widgets/Menu";
+import { comparePresets, deletePreset, loadPreset, savePreset } from "./commands";
+import { importFiles } from "./files";
 
 const typed = keptInTab<string>("presetName", "");
 
 export function Presets(): VNode {
   const { presets, preset: current } = status.value;
   const name = typed.value.trim();
+  const picker = useRef<HTMLInputElement>(null);
 
   const save = async (event: Event): Promise<void> => {
     event.preventDefault();
@@ -26,7 +28,7 @@ export function Presets(): VNode {
     >
       <h2>Presets</h2>
       {presets.length === 0 ? (
-        <p class="muted">A preset keeps the pending edits under a name, in a file to commit.</p>
+        <p class="muted">A preset keeps the pending edits under a name, in a file.</p>
       ) : (
         <ul class="presets">
           {presets.map((preset) => (
@@ -49,6 +51,31 @@ export function Presets(): VNode {
             : "Save"}
         </Button>
       </form>
+      <div class="bar">
+        <Button
+          look="filled"
+          title="Load exported files. You can also drop them on the panel."
+          onClick={() => picker.current?.click()}
+        >
+          Import…
+        </Button>
+        {presets.length > 1 && (
+          <Button look="filled" onClick={() => comparePresets(presets)}>
+            Side by side
+          </Button>
+        )}
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          multiple
+          onChange={({ currentTarget }) => {
+            void importFiles([...(currentTarget.files ?? [])]);
+            // The same file may be picked again.
+            currentTarget.value = "";
+          }}
+        />
+      </div>
     </Menu>
   );
 }
