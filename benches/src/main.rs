@@ -13,6 +13,7 @@ mod large;
 mod link;
 mod load;
 mod loops;
+mod pack;
 mod programs;
 mod read;
 mod report;
@@ -47,6 +48,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("link", link::run),
     ("start", start::first_read),
     ("restart", restart::run),
+    ("pack", pack::run),
     ("idle", start::idle),
     ("frames", frames::run),
     ("bevy", bevy::run),

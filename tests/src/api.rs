@@ -1,5 +1,7 @@
 //! A client for a running program's HTTP API.
 
+use std::net::{Ipv4Addr, SocketAddrV4};
+
 use serde_json::{Map, Value, json};
 use ureq::http::{HeaderMap, HeaderValue, Request, Response};
 use ureq::{Agent, Body};
@@ -10,7 +12,9 @@ use crate::waiting::PATIENCE;
 /// A client that sends the token with every call.
 #[derive(Clone, Debug)]
 pub struct Api {
-    /// The port on 127.0.0.1.
+    /// The address on loopback.
+    pub ip: Ipv4Addr,
+    /// The port there.
     pub port: u16,
     /// The token from the printed address.
     pub token: String,
@@ -33,9 +37,11 @@ impl Api {
     /// A client for an address of the form `http://127.0.0.1:PORT/#TOKEN`.
     #[track_caller]
     pub fn at(address: &str) -> Self {
-        let parts = address.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.split_once("/#"));
-        let (port, token) = parts.unwrap_or_else(|| panic!("{address:?} is not a panel's address"));
-        let api = Self { port: port.parse().unwrap(), token: token.to_owned(), headers: HeaderMap::new() };
+        let parts = address.strip_prefix("http://").and_then(|rest| rest.split_once("/#"));
+        let (socket, token) = parts.unwrap_or_else(|| panic!("{address:?} is not a panel's address"));
+        let socket: SocketAddrV4 = socket.parse().unwrap();
+        assert!(socket.ip().is_loopback(), "{address}");
+        let api = Self { ip: *socket.ip(), port: socket.port(), token: token.to_owned(), headers: HeaderMap::new() };
         api.with("Authorization", &format!("Bearer {token}"))
     }
 
@@ -105,7 +111,7 @@ impl Api {
     fn send(&self, method: &str, path: &str, body: &[u8]) -> Result<Response<Body>, ureq::Error> {
         let config = Agent::config_builder().proxy(None).http_status_as_error(false).timeout_global(Some(PATIENCE * 4));
         let agent = config.build().new_agent();
-        let mut request = Request::builder().method(method).uri(format!("http://127.0.0.1:{}{path}", self.port));
+        let mut request = Request::builder().method(method).uri(format!("http://{}:{}{path}", self.ip, self.port));
         for (name, value) in &self.headers {
             request = request.header(name, value);
         }

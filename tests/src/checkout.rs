@@ -21,12 +21,22 @@ pub fn cli() -> &'static Path {
         if let Some(built) = env::var_os("TUNE_TESTED_CLI") {
             return built.into();
         }
-        let mut build = outside_tests("cargo");
-        // With an example, cargo picks the features of `cargo test --workspace`, and finds the dependencies built.
-        build.args(["build", "--quiet", "--workspace", "--bin=cargo-tune", "--example=shim"]).current_dir(checkout());
-        Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);
-        workspace_target().join("debug/cargo-tune").with_extension(env::consts::EXE_EXTENSION)
+        build("cargo-tune")
     })
+}
+
+/// A launcher for packs. The one that `cargo tune pack` would build is optimised, which takes minutes.
+pub fn launcher() -> &'static Path {
+    static EXECUTABLE: OnceLock<PathBuf> = OnceLock::new();
+    EXECUTABLE.get_or_init(|| build("tune-launcher"))
+}
+
+fn build(executable: &str) -> PathBuf {
+    let mut build = outside_tests("cargo");
+    // With an example, cargo picks the features of `cargo test --workspace`, and finds the dependencies built.
+    build.args(["build", "--quiet", "--workspace", "--bin", executable, "--example=shim"]).current_dir(checkout());
+    Outcome::of(build.env("CARGO_TARGET_DIR", workspace_target())).exits(0);
+    workspace_target().join("debug").join(executable).with_extension(env::consts::EXE_EXTENSION)
 }
 
 /// The target folder of all throwaway projects, so that the runtime is compiled once.

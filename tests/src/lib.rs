@@ -28,7 +28,7 @@ mod terminal;
 mod waiting;
 
 pub use api::{Api, Reply, named};
-pub use checkout::{checkout, cli};
+pub use checkout::{checkout, cli, launcher};
 pub use events::{Event, Events};
 pub use game::Game;
 pub use outcome::{Outcome, Printed, assert_mentions, native};

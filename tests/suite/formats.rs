@@ -7,7 +7,7 @@ use serde_json::json;
 use tune_tests::{GAME, Page, Project, assert_mentions, checkout};
 
 /// A project with a fixture's files, whose `store` becomes `.tune`.
-fn restored(fixture: &str) -> Project {
+pub fn restored(fixture: &str) -> Project {
     let project = Project::new("");
     project.depend_on(&(Project::runtime("") + "serde_json = \"1\"\n"));
     for folder in ["src", "assets", "tune-presets", "store", "store/texts"] {
