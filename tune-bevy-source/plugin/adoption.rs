@@ -11,6 +11,7 @@ use bevy::platform::collections::{HashMap, HashSet};
 use crate::made::{Made, Part, Place, Thing, Write, is_alive, is_required};
 use crate::merging::{Merge, map_field};
 use crate::prints::{Path, Print};
+use crate::randomness::Randomness;
 use crate::saving::{Saved, Shelved, mark_changed};
 use crate::shapes::address_of;
 
@@ -18,7 +19,7 @@ use crate::shapes::address_of;
 pub enum Kept {
     Saved(Saved),
     Shelved(Shelved),
-    /// A resource that the game has removed.
+    /// The game has removed it.
     Gone,
 }
 
@@ -29,7 +30,7 @@ pub fn keep(writes: &mut [Write], world: &mut World) -> HashMap<Place, Kept> {
         let (entity, id) = write.place();
         write.part.stamp = write.part.stamp.filter(|_| write.part.is_untouched(entity, world));
         let kept = match write.part.shape.mover {
-            _ if write.is_created && world.get_by_id(entity, id).is_none() => Some(Kept::Gone),
+            _ if world.get_by_id(entity, id).is_none() => Some(Kept::Gone),
             Some(mover) if write.is_created => Shelved::take(entity, id, mover, world).map(Kept::Shelved),
             _ => Saved::take(entity, &write.part.shape, world).map(Kept::Saved),
         };
@@ -39,18 +40,18 @@ pub fn keep(writes: &mut [Write], world: &mut World) -> HashMap<Place, Kept> {
 }
 
 impl Kept {
-    pub fn put_back(self, (_, id): Place, world: &mut World) {
+    pub fn put_back(self, (entity, id): Place, world: &mut World) {
         match self {
             Self::Saved(mut saved) => _ = saved.put_back(world),
             Self::Shelved(shelved) => shelved.put_back(world),
-            Self::Gone => _ = world.remove_resource_by_id(id),
+            Self::Gone => _ = world.get_entity_mut(entity).map(|mut it| _ = it.remove_by_id(id)),
         }
     }
 }
 
 pub struct Adoption<'a> {
     pub ids: &'a EntityHashMap<Entity>,
-    pub random: &'a HashSet<Path>,
+    pub random: &'a Randomness,
     pub has_random_counts: bool,
     pub written: &'a mut HashSet<ComponentId>,
     pub has_left_hidden: bool,
@@ -63,12 +64,22 @@ impl Adoption<'_> {
     /// `earlier` is the last run's write to the same place, and what the game had made of it.
     pub fn write(&mut self, new: &mut Write, earlier: Option<(Write, Kept)>, is_replacing: bool) {
         let (entity, id) = new.place();
-        let Some((old, kept)) = earlier.filter(|_| !(is_replacing && new.is_created)) else {
+        new.is_overruled = earlier.as_ref().is_some_and(|(old, _)| old.is_overruled);
+        let Some((old, kept)) = earlier.filter(|_| new.is_overruled || !(is_replacing && new.is_created)) else {
             self.written.insert(id);
             return self.map_entities(entity, &new.part);
         };
+        if new.is_overruled {
+            return kept.put_back((entity, id), self.world);
+        }
         let is_untouched = old.part.stamp.is_some();
-        let merge = Merge { ids: self.ids, random: self.random, yields_to_play: true, takes_hidden: is_untouched };
+        let merge = Merge {
+            ids: self.ids,
+            random: self.random,
+            yields_to_play: true,
+            takes_hidden: is_untouched,
+            takes_assets: true,
+        };
         let (shape, prints, path) = (&*new.part.shape, [&old.part.print, &new.part.print], new.part.path(0));
         let has_written = match kept {
             Kept::Saved(mut saved) => {
@@ -82,7 +93,7 @@ impl Adoption<'_> {
                 has_written
             }
             Kept::Gone => {
-                self.world.remove_resource_by_id(id);
+                kept.put_back((entity, id), self.world);
                 false
             }
         };
@@ -139,12 +150,17 @@ impl Adoption<'_> {
             // Such a one is here only if set-up did not give it.
             let takes_hidden = has_hidden && is_untouched && !shape.may_hide_entities;
             let differs = part.print.hash() != old_part.print.hash();
+            let path = part.path(new.kind);
+            let takes_assets = !self.random.assets.contains(&path);
             let has_written = if !differs && !takes_hidden {
                 false
             } else if shape.is_mutable {
-                let merge = Merge { ids: self.ids, random: self.random, yields_to_play: false, takes_hidden };
-                let (prints, path) = ([&old_part.print, &part.print], part.path(new.kind));
+                let merge =
+                    Merge { ids: self.ids, random: self.random, yields_to_play: false, takes_hidden, takes_assets };
+                let prints = [&old_part.print, &part.print];
                 merge_between(&merge, part, prints, path, [old.entity, new.entity], self.world)
+            } else if self.random.parts.contains(&path) || !takes_assets {
+                false
             } else if let Some(mover) = shape.mover.filter(|_| self.world.get_by_id(old.entity, shape.id).is_some()) {
                 // Its hooks must hear of a change.
                 self.map_entities(new.entity, part);
@@ -229,5 +245,5 @@ fn merge_between(
 ) -> bool {
     let [Some(game), Some(new)] = entities.map(|entity| address_of(entity, shape.id, world)) else { return false };
     // SAFETY: they are two components of this shape, and we have the world to ourselves.
-    unsafe { merge.component(shape, prints, path, game, shape.fields.iter().map(|field| new.add(field.offset))) }
+    unsafe { merge.component(shape, prints, path, game, shape.addresses(new)) }
 }

@@ -52,12 +52,13 @@ pub fn attempt(
 }
 
 /// Despawns entities, and undoes what the game's observers make of that: what they spawn, and the scores that they count.
-pub fn discard(entities: &[Entity], shapes: &mut Shapes, world: &mut World) {
+/// Only the resources in `tallies` stay as they leave them.
+pub fn discard(entities: &[Entity], tallies: &[ComponentId], shapes: &mut Shapes, world: &mut World) {
     if entities.is_empty() {
         return;
     }
     let before = Before::take(world);
-    let resources: Vec<_> = world.resource_entities().iter().collect();
+    let resources: Vec<_> = world.resource_entities().iter().filter(|(id, _)| !tallies.contains(id)).collect();
     let mut saved = Vec::new();
     for (id, entity) in resources {
         let shape = shapes.of(id, world);

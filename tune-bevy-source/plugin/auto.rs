@@ -9,7 +9,7 @@ use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
 use crate::setup::Origin;
 use crate::tuner::Tuner;
-use crate::{engine, recipes, stand_in};
+use crate::{engine, recipes, shapes, stand_in};
 
 /// Around `App::new()`.
 #[doc(hidden)]
@@ -66,7 +66,7 @@ macro_rules! base {
     }};
 }
 
-/// After each of the game's types that a component is made of.
+/// After each of the game's types that a component or a state is made of.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! shape {
@@ -79,12 +79,13 @@ macro_rules! shape {
             )]
             extern "C" fn __tune_declare() {
                 #[allow(unused_imports)]
-                use $crate::__auto::{Hidden as _, Immovable as _, Movable as _, Seen as _};
+                use $crate::__auto::{Hidden as _, Immovable as _, Movable as _, Seen as _, Stateful as _, Stateless as _};
                 $crate::__auto::declare(|| $crate::__auto::Declaration::new(
                     (&$crate::__auto::Probe::of(|it: &$whole| it)).field(0),
                     &[$((&$crate::__auto::Probe::of(|it: &$whole| &it.$field)).field(::core::mem::offset_of!($whole, $field))),*],
                     $names_entities,
                     (&::core::marker::PhantomData::<$whole>).mover(),
+                    (&::core::marker::PhantomData::<$whole>).state_test(),
                 ));
             }
             __tune::before_main!(__tune_declare);
@@ -123,7 +124,8 @@ fn find_set_up(tuner: &Arc<Tuner>, world: &mut World) {
         let name = format!("{label:?}");
         let is_of_state = ["OnEnter(", "OnExit(", "OnTransition {"].iter().any(|start| name.starts_with(start));
         if is_of_state || [PreStartup.intern(), Startup.intern(), PostStartup.intern()].contains(&schedule.label()) {
-            let origin = Origin { schedule: name, is_of_state, is_declared: false };
+            let is_current = shapes::state_tests().find_map(|test| test(label));
+            let origin = Origin { schedule: name, is_of_state, is_current, is_declared: false };
             for key in stand_in::replaceable(schedule, tuner) {
                 stand_in::replace(schedule, key, &origin, tuner);
             }

@@ -46,7 +46,7 @@ impl Reads {
 
     /// Asking also has the panel mark the values as live.
     pub fn changed(&self) -> bool {
-        self.checks.iter().fold(false, |changed, check| check() || changed)
+        self.checks.iter().filter(|check| check()).count() > 0
     }
 
     pub fn is_empty(&self) -> bool {

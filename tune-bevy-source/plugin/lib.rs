@@ -14,13 +14,16 @@ mod moving;
 mod prints;
 mod randomness;
 mod recipes;
+mod rehearsal;
 mod renewal;
+mod rewinding;
 mod run;
 mod runs;
 mod saving;
 mod setup;
 mod shapes;
 mod stand_in;
+mod states;
 mod tuner;
 mod versions;
 
@@ -32,4 +35,5 @@ pub mod __auto {
     pub use crate::moving::{Immovable, Movable};
     pub use crate::recipes::resource;
     pub use crate::shapes::{Declaration, Hidden, Probe, Seen, declare};
+    pub use crate::states::{Stateful, Stateless};
 }

@@ -91,6 +91,8 @@ pub struct Write {
     pub part: Part,
     /// Whether it is a resource that this system brought into the world.
     pub is_created: bool,
+    /// Whether its state has ended, and later set-up has inserted its own in that place.
+    pub is_overruled: bool,
 }
 
 pub type Place = (Entity, ComponentId);
@@ -211,7 +213,12 @@ impl Made {
             if must_be_saved && Saved::take(entity, &shape, world).is_none() {
                 self.obstacle = Some(Obstacle::LastingChange);
             }
-            self.writes.extend(Part::of(entity, shape, world).map(|part| Write { entity, part, is_created }));
+            self.writes.extend(Part::of(entity, shape, world).map(|part| Write {
+                entity,
+                part,
+                is_created,
+                is_overruled: false,
+            }));
         }
     }
 
@@ -221,6 +228,11 @@ impl Made {
             thing.parts.iter_mut().for_each(|part| part.print_ids(thing.entity, ids, world));
         }
         self.writes.iter_mut().for_each(|write| write.part.print_ids(write.entity, ids, world));
+    }
+
+    /// The resources that it has brought into the world.
+    pub fn created(&self) -> Vec<ComponentId> {
+        self.writes.iter().filter(|write| write.is_created).map(|write| write.part.shape.id).collect()
     }
 
     pub fn count_alive(&self, world: &World) -> usize {

@@ -10,21 +10,21 @@ use std::ffi::c_void;
 use std::ptr::{from_mut, swap_nonoverlapping};
 
 use bevy::ecs::entity::{Entity, EntityHashMap};
-use bevy::platform::collections::HashSet;
 use bevy::reflect::{PartialReflect, ReflectMut};
 
 use crate::prints::{Ids, Node, Path, Print, form_of, mix, part_mut, trees};
+use crate::randomness::Randomness;
 use crate::shapes::{Field, Shape};
 
 pub struct Merge<'a> {
     /// For each new entity that stands for one of the game's, that one.
     pub ids: &'a EntityHashMap<Entity>,
-    /// The parts that differ at each run, with no edit.
-    pub random: &'a HashSet<Path>,
+    pub random: &'a Randomness,
     /// Whether a part that the game has changed keeps its value, even if the edit has changed it too.
     pub yields_to_play: bool,
     /// Whether to take the hidden fields, which cannot be compared.
     pub takes_hidden: bool,
+    pub takes_assets: bool,
 }
 
 impl Merge<'_> {
@@ -42,6 +42,8 @@ impl Merge<'_> {
         game: *mut u8,
         new_fields: impl Iterator<Item = *mut u8>,
     ) -> bool {
+        // What chance has put into a hidden field must go on fitting what it has put into the others.
+        let takes_hidden = self.takes_hidden && !(shape.is_own && self.random.any());
         let mut has_written = false;
         let prints = trees(&old.nodes).zip(trees(&new.nodes));
         for (index, ((field, source), (old, new))) in shape.fields.iter().zip(new_fields).zip(prints).enumerate() {
@@ -51,7 +53,7 @@ impl Merge<'_> {
                 if let Some((target, source)) = field.view(target).zip(field.view(source)) {
                     let (target, source) = (target.as_partial_reflect_mut(), source.as_partial_reflect_mut());
                     has_written |= self.value([old, new], mix(path, index as u64), target, source);
-                } else if self.takes_hidden {
+                } else if takes_hidden {
                     map_field(field, source, self.ids);
                     swap_nonoverlapping(target, source, field.layout.size());
                     has_written = true;
@@ -68,7 +70,7 @@ impl Merge<'_> {
         game: &mut dyn PartialReflect,
         source: &mut dyn PartialReflect,
     ) -> bool {
-        if old[0].hash == new[0].hash || self.random.contains(&path) {
+        if old[0].hash == new[0].hash || self.random.paths.contains(&path) || (new[0].is_handle && !self.takes_assets) {
             return false;
         }
         if old[0].form != 0 && old[0].form == new[0].form {

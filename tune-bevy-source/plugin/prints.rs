@@ -4,7 +4,9 @@
 
 #![expect(unsafe_code)]
 
-use std::fmt::{self, Write};
+use std::fmt::{self, Debug, Write};
+use std::ops::{Range, RangeInclusive};
+use std::time::Duration;
 
 use bevy::ecs::entity::{Entity, EntityHashMap};
 use bevy::platform::collections::HashSet;
@@ -32,6 +34,8 @@ pub struct Print {
     pub nodes: Vec<Node>,
     /// Whether it has entities or assets, which are new at each run of a system.
     pub has_ids: bool,
+    /// A hash of each of its handles, also where the nodes leave them blank.
+    pub assets: Vec<u64>,
 }
 
 /// How to print those.
@@ -50,9 +54,12 @@ impl Print {
         let mut print = Self::default();
         for field in fields {
             // SAFETY: the field lies in the value.
-            match unsafe { field.view(address.add(field.offset)) } {
-                Some(value) => _ = print.add(value.as_partial_reflect(), ids),
-                None => print.nodes.push(Node { size: 1, ..Node::default() }),
+            unsafe {
+                let address = address.add(field.offset);
+                match field.view(address) {
+                    Some(value) => _ = print.add(value.as_partial_reflect(), ids),
+                    None => print.nodes.push(Node { hash: (field.variant)(address), size: 1, ..Node::default() }),
+                }
             }
         }
         print
@@ -70,7 +77,9 @@ impl Print {
         match (value.reflect_ref(), form_of(value)) {
             (ReflectRef::Enum(_), _) if value.reflect_type_ident() == Some("Handle") => {
                 (self.has_ids, node.is_handle) = (true, true);
-                node.hash = if matches!(ids, Ids::Blank) { 0 } else { hash_of_leaf(value) };
+                let asset = hash_of_leaf(value);
+                self.assets.push(asset);
+                node.hash = if matches!(ids, Ids::Blank) { 0 } else { asset };
             }
             (kind, Some((form, count))) => {
                 let parts = (0..count).filter_map(|index| part(&kind, index));
@@ -184,9 +193,22 @@ fn hash_of_leaf(value: &dyn PartialReflect) -> u64 {
     }
     value.reflect_hash().unwrap_or_else(|| {
         let mut hasher = Hasher(0);
-        let _ = write!(hasher, "{value:?}");
+        let _ = write!(hasher, "{:?}", as_range(value).unwrap_or(&value));
         hasher.0
     })
+}
+
+/// Bevy can neither hash nor print a range.
+fn as_range(value: &dyn PartialReflect) -> Option<&dyn Debug> {
+    macro_rules! of {
+        ($($ty:ty)*) => {
+            None$(
+                .or_else(|| Some(value.try_downcast_ref::<Range<$ty>>()? as &dyn Debug))
+                .or_else(|| Some(value.try_downcast_ref::<RangeInclusive<$ty>>()? as &dyn Debug))
+            )*
+        };
+    }
+    of!(f32 f64 i8 i16 i32 i64 isize u8 u16 u32 u64 usize Duration)
 }
 
 /// For one `hash`, no two words give the same result.

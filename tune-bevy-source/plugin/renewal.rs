@@ -3,20 +3,25 @@
 //! The system spawns a second copy of its entities. Each of those is merged into the one that it stands for, and then
 //! despawned. What it writes to anything older is merged in the same way. No other system runs meanwhile.
 
+#![expect(unsafe_code)]
+
 use bevy::ecs::component::ComponentId;
-use bevy::ecs::entity::EntityHashSet;
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::prelude::*;
+use bevy::ecs::resource::IsResource;
 use bevy::platform::collections::{HashMap, HashSet};
 
-use crate::adoption::{Adoption, keep};
+use crate::adoption::{Adoption, Kept, keep};
 use crate::attempt::{attempt, discard};
 use crate::engine::Reads;
 use crate::made::{Made, Obstacle, Place, Write};
 use crate::matching::Matching;
+use crate::merging::map_field;
 use crate::randomness::Randomness;
+use crate::rehearsal::Rehearsal;
 use crate::run::{Outcome, Run};
-use crate::shapes::Shapes;
+use crate::shapes::{Shapes, address_of};
 
 /// What a renewal needs to know of the other runs.
 pub struct Context<'a> {
@@ -37,27 +42,30 @@ pub fn renew(
 ) -> Outcome {
     let mut obstacle = run.made.obstacle;
     let mut is_replacing = context.is_afresh || obstacle.is_some();
-    // The run adds these again, and two of one would do their work twice.
-    let is_global = |&it: &Entity| world.get::<Observer>(it).is_some_and(|it| it.descriptor().entities().is_empty());
-    let outgoing =
-        if is_replacing { run.made.entities() } else { run.made.observers.iter().copied().filter(is_global).collect() };
-    discard(&outgoing, shapes, world);
+    let observers = take_global_observers(&run.made, world);
+    // What hooks do to such a thing as the old entities go cannot be undone. Others stay until the run has succeeded.
+    if obstacle == Some(Obstacle::LastingChange) && context.is_latest {
+        discard(&run.made.entities(), &[], shapes, world);
+    }
 
     let alive = run.made.count_alive(world);
     let mut kept = keep(&mut run.made.writes, world);
     let hidden = hide_later_entities(run, context, world);
-    let created_by =
-        |made: &Made| Vec::from_iter(made.writes.iter().filter(|it| it.is_created).map(|it| it.part.shape.id));
-    let mut created = created_by(&run.made);
-    let mut control = None;
-    if run.randomness.is_none() && !is_replacing {
-        let (made, failure) = attempt(&run.setup, &created, &mut Reads::default(), shapes, world);
-        discard(&made.entities(), shapes, world);
-        created.extend(created_by(&made));
-        control = failure.is_none().then_some(made);
+    let mut created = run.made.created();
+    let mut rehearsal = None;
+    if run.randomness.is_none() && obstacle.is_none() {
+        rehearsal = Rehearsal::run(run, &mut created, &kept, shapes, world);
     }
+    kept.retain(|(_, id), _| !run.tallies.contains(id));
     let mut reads = Reads::default();
-    let (mut new, failure) = attempt(&run.setup, &created, &mut reads, shapes, world);
+    run.found.iter_mut().for_each(|found| found.rewind(&kept, world));
+    let (mut new, mut failure) = attempt(&run.setup, &created, &mut reads, shapes, world);
+    rehearsal.iter_mut().flat_map(|it| &mut it.unkept).for_each(|saved| _ = saved.put_back(world));
+    // No edit can be why it has read nothing. A `Local` or a resource has told it that it has run before.
+    let is_idle = reads.is_empty() && new.entities().is_empty() && !run.made.entities().is_empty();
+    if is_idle && (context.is_afresh || run.reads.changed()) {
+        failure.get_or_insert_with(|| "found its work done".to_owned());
+    }
     hidden.into_iter().for_each(|entity| _ = world.get_entity_mut(entity).map(|mut it| _ = it.remove::<Disabled>()));
     if failure.is_some() {
         // It keeps its name in the panel.
@@ -68,12 +76,16 @@ pub fn renew(
         run.reads = reads;
     }
     if let Some(failure) = failure {
-        kept.into_iter().for_each(|(place, kept)| kept.put_back(place, world));
-        discard(&new.entities(), shapes, world);
+        let (saved, missing): (Vec<_>, Vec<_>) = kept.into_iter().partition(|(_, kept)| matches!(kept, Kept::Saved(_)));
+        missing.into_iter().for_each(|(place, kept)| kept.put_back(place, world));
+        discard(&new.entities(), &run.tallies, shapes, world);
+        saved.into_iter().for_each(|(place, kept)| kept.put_back(place, world));
+        observers.into_iter().for_each(|(entity, it)| _ = world.get_entity_mut(entity).map(|mut at| _ = at.insert(it)));
         return Outcome::Failed(failure);
     }
-    if let Some(control) = control {
-        run.randomness = Some(Randomness::between(&control, &new));
+    observers.into_iter().for_each(|(entity, _)| _ = world.try_despawn(entity));
+    if let Some(rehearsal) = rehearsal {
+        run.randomness = Some(Randomness::between(&rehearsal.made, &new));
     }
 
     if !is_replacing && run.made.count_alive(world) < alive {
@@ -88,7 +100,7 @@ pub fn renew(
     let randomness = run.randomness.as_ref().unwrap_or(&unknown);
     let mut adoption = Adoption {
         ids: &matching.ids,
-        random: &randomness.paths,
+        random: randomness,
         has_random_counts: randomness.has_counts && !is_replacing,
         written,
         has_left_hidden: false,
@@ -97,19 +109,28 @@ pub fn renew(
     };
     let mut old_writes: HashMap<Place, Write> = old.writes.into_iter().map(|it| (it.place(), it)).collect();
     let mut has_lost_resource = false;
-    for write in &mut new.writes {
+    let mut writes = std::mem::take(&mut new.writes);
+    let earlier = writes.iter().map(|write| {
         let (old, kept) = (old_writes.remove(&write.place()), kept.remove(&write.place()));
         has_lost_resource |= write.is_created && old.is_some() && kept.is_none();
-        adoption.write(write, old.zip(kept), is_replacing);
-    }
+        old.zip(kept)
+    });
+    let earlier: Vec<_> = earlier.collect();
+    let is_resource = |write: &Write| adoption.world.get::<IsResource>(write.entity).is_some();
+    let (resources, components): (Vec<_>, Vec<_>) = writes.iter_mut().zip(earlier).partition(|it| is_resource(it.0));
+    components.into_iter().for_each(|(write, earlier)| adoption.write(write, earlier, is_replacing));
     // What the run has not written this time stays as the game has it.
     kept.into_iter().for_each(|(place, kept)| kept.put_back(place, adoption.world));
-    new.writes.extend(old_writes.into_values().filter(|write| write.is_created));
-    adoption.things(&mut new, old.things, &matching.old_of, context.is_latest || is_replacing);
+    let heirs = is_replacing.then(|| Matching::new(&new.things, &old.things).ids);
+    adoption.things(&mut new, old.things, &matching.old_of, context.is_latest);
     adoption.observers(&mut new.observers, old.observers, is_replacing);
+    // An observer that has counted the copies must find them in its count as they go.
+    discard(&adoption.outgoing, &run.tallies, shapes, adoption.world);
+    resources.into_iter().for_each(|(write, earlier)| adoption.write(write, earlier, is_replacing));
+    new.writes = writes.into_iter().chain(old_writes.into_values().filter(|write| write.is_created)).collect();
 
-    let Adoption { outgoing, has_left_hidden, .. } = adoption;
-    discard(&outgoing, shapes, world);
+    let has_left_hidden = adoption.has_left_hidden;
+    heirs.iter().for_each(|heirs| hand_down(heirs, shapes, world));
     // So that the game's next change has a tick of its own.
     world.increment_change_tick();
     run.made = new;
@@ -118,6 +139,34 @@ pub fn renew(
         Some(obstacle) => Outcome::Replaced(obstacle),
         None if has_lost_resource => Outcome::ResourceReplaced,
         None => Outcome::Merged { has_left_hidden },
+    }
+}
+
+/// The run adds these again, and two of one would do their work twice.
+fn take_global_observers(made: &Made, world: &mut World) -> Vec<(Entity, Observer)> {
+    let take = |&entity: &Entity| {
+        world.get::<Observer>(entity).filter(|observer| observer.descriptor().entities().is_empty())?;
+        Some((entity, world.entity_mut(entity).take()?))
+    };
+    made.observers.iter().filter_map(take).collect()
+}
+
+/// Has the game's components and resources name the new entities in place of those that they replace.
+fn hand_down(heirs: &EntityHashMap<Entity>, shapes: &mut Shapes, world: &mut World) {
+    let mut holders = Vec::new();
+    for archetype in world.archetypes().iter() {
+        for shape in archetype.components().iter().map(|&id| shapes.of(id, world)) {
+            if shape.is_own && shape.may_name_entities && shape.is_mutable && !shape.is_derived {
+                holders.extend(archetype.entities().iter().map(|entity| (entity.id(), shape.clone())));
+            }
+        }
+    }
+    for (entity, shape) in holders {
+        let Some(address) = address_of(entity, shape.id, world) else { continue };
+        for field in shape.fields.iter().filter(|field| !field.is_hidden()) {
+            // SAFETY: the field lies in the component, and we have the world to ourselves.
+            unsafe { map_field(field, address.add(field.offset), heirs) };
+        }
     }
 }
 

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bevy::ecs::component::ComponentId;
 use bevy::ecs::prelude::*;
 
 use crate::engine::Reads;
 use crate::made::{Before, Made, Obstacle};
 use crate::randomness::Randomness;
+use crate::rewinding::Found;
 use crate::setup::Setup;
 
 pub struct Run {
@@ -16,10 +18,13 @@ pub struct Run {
     pub made: Made,
     /// The world as its schedule ran it.
     pub first: Before,
+    pub found: Vec<Found>,
     /// The number of the frame in which that was.
     pub frame: u64,
     /// Known once it has run again.
     pub randomness: Option<Randomness>,
+    /// The resources in which observers count its entities in and out. They keep those right by themselves.
+    pub tallies: Vec<ComponentId>,
     pub outcome: Outcome,
     pub is_slow: bool,
     pub is_outdated: bool,
@@ -51,13 +56,17 @@ pub enum Outcome {
 
 impl Run {
     /// Whether the game is surely still in the state in which it ran.
-    pub fn is_latest(&self, state_changed: u64) -> bool {
-        !self.setup.origin.is_of_state || self.frame >= state_changed
+    pub fn is_latest(&self, state_changed: u64, world: &World) -> bool {
+        match &self.setup.origin.is_current {
+            Some(is_current) => is_current(world),
+            None => !self.setup.origin.is_of_state || self.frame >= state_changed,
+        }
     }
 
     pub fn has_left_something(&self, world: &World) -> bool {
         let Made { things, writes, .. } = &self.made;
-        let is_written = || writes.iter().any(|write| world.get_by_id(write.entity, write.part.shape.id).is_some());
+        let is_written =
+            || writes.iter().any(|it| !it.is_overruled && world.get_by_id(it.entity, it.part.shape.id).is_some());
         if things.is_empty() { is_written() } else { things.iter().any(|it| world.get_entity(it.entity).is_ok()) }
     }
 

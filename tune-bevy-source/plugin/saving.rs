@@ -24,24 +24,20 @@ enum Copy {
     Clone(Box<dyn Reflect>),
 }
 
-/// A copy of one of the game's components or resources.
-pub struct Saved {
-    pub entity: Entity,
-    pub shape: Arc<Shape>,
-    ticks: ComponentTicks,
-    fields: Vec<Copy>,
-}
+/// One for each field of a shape.
+pub struct Copies(Vec<Copy>);
 
-impl Saved {
-    /// `None` if it is gone, or cannot be copied or written.
-    pub fn take(entity: Entity, shape: &Arc<Shape>, world: &mut World) -> Option<Self> {
-        let ticks = ticks_of(entity, shape.id, world).filter(|_| shape.is_mutable)?;
-        let address = address_of(entity, shape.id, world)?;
-        let mut fields = Vec::new();
-        for field in &shape.fields {
-            // SAFETY: the field lies in the component, and we have the world to ourselves. The blocks have room for it.
-            fields.push(unsafe {
-                let address = address.add(field.offset);
+impl Copies {
+    /// `None` if a field cannot be copied.
+    ///
+    /// # Safety
+    ///
+    /// `addresses` must be those of the shape's fields in a value that nothing else uses meanwhile.
+    pub unsafe fn of(shape: &Shape, addresses: impl Iterator<Item = *mut u8>) -> Option<Self> {
+        let mut copies = Vec::new();
+        for (field, address) in shape.fields.iter().zip(addresses) {
+            // SAFETY: the caller promises a value of the field's type. The blocks have room for it.
+            copies.push(unsafe {
                 if field.owns_memory || field.layout.align() > align_of::<Block>() {
                     Copy::Clone(field.view(address)?.reflect_clone().ok()?)
                 } else {
@@ -52,15 +48,48 @@ impl Saved {
                 }
             });
         }
+        Some(Self(copies))
+    }
+
+    pub fn addresses(&mut self) -> impl Iterator<Item = *mut u8> {
+        self.0.iter_mut().map(|copy| match copy {
+            Copy::Bytes(blocks) => blocks.as_mut_ptr().cast(),
+            Copy::Clone(value) => from_mut(&mut **value).cast(),
+        })
+    }
+
+    /// # Safety
+    ///
+    /// These must be of the shape, and `address` that of a value of it which nothing else uses meanwhile.
+    pub unsafe fn swap(&mut self, shape: &Shape, address: *mut u8) {
+        for (field, copy) in shape.fields.iter().zip(self.addresses()) {
+            // SAFETY: both are values of the field's type.
+            unsafe { swap_nonoverlapping(address.add(field.offset), copy, field.layout.size()) };
+        }
+    }
+}
+
+/// A copy of one of the game's components or resources.
+pub struct Saved {
+    pub entity: Entity,
+    pub shape: Arc<Shape>,
+    ticks: ComponentTicks,
+    fields: Copies,
+}
+
+impl Saved {
+    /// `None` if it is gone, or cannot be copied or written.
+    pub fn take(entity: Entity, shape: &Arc<Shape>, world: &mut World) -> Option<Self> {
+        let ticks = ticks_of(entity, shape.id, world).filter(|_| shape.is_mutable)?;
+        let address = address_of(entity, shape.id, world)?;
+        // SAFETY: it is a component of this shape, and we have the world to ourselves.
+        let fields = unsafe { Copies::of(shape, shape.addresses(address)) }?;
         Some(Self { entity, shape: shape.clone(), ticks, fields })
     }
 
     /// The address of each of its fields.
     pub fn fields(&mut self) -> impl Iterator<Item = *mut u8> {
-        self.fields.iter_mut().map(|field| match field {
-            Copy::Bytes(blocks) => blocks.as_mut_ptr().cast(),
-            Copy::Clone(value) => from_mut(&mut **value).cast(),
-        })
+        self.fields.addresses()
     }
 
     /// Puts it back if the component was changed, and takes what that held in its place. Says whether it did.
@@ -68,10 +97,8 @@ impl Saved {
         let (entity, shape) = (self.entity, self.shape.clone());
         let is_changed = ticks_of(entity, shape.id, world).is_some_and(|ticks| ticks.changed != self.ticks.changed);
         let Some(address) = address_of(entity, shape.id, world).filter(|_| is_changed) else { return false };
-        for (field, copy) in shape.fields.iter().zip(self.fields()) {
-            // SAFETY: both are values of the field's type, and we have the world to ourselves.
-            unsafe { swap_nonoverlapping(address.add(field.offset), copy, field.layout.size()) };
-        }
+        // SAFETY: both are of this shape, and we have the world to ourselves.
+        unsafe { self.fields.swap(&shape, address) };
         set_ticks(entity, shape.id, self.ticks, world);
         true
     }

@@ -10,17 +10,20 @@ use bevy::ecs::query::FilteredAccessSet;
 use bevy::ecs::system::ScheduleSystem;
 
 use crate::locking::lock;
+use crate::states::IsCurrent;
 use crate::versions::Access;
 #[allow(unused_imports, reason = "each Bevy needs only some")]
 use crate::versions::{AsSet, Fallbacks};
 
 /// Where a system stands.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Origin {
     /// The name of its schedule.
     pub schedule: String,
     /// Whether that runs as a state changes.
     pub is_of_state: bool,
+    /// If that is an `OnEnter`, and the type of its state is known.
+    pub is_current: Option<IsCurrent>,
     /// Whether the game has called it set-up. If not, it may be a system of Bevy's.
     pub is_declared: bool,
 }
@@ -84,6 +87,11 @@ impl Setup {
 
     pub fn writes(&self, id: ComponentId) -> bool {
         self.parameters.combined_access().has_write(id)
+    }
+
+    /// Not if it may write everything, since a filter then decides what is its own.
+    pub fn names_to_write(&self, id: ComponentId) -> bool {
+        self.writes(id) && !self.parameters.combined_access().has_write_all()
     }
 
     /// Whether any of its runs has brought a resource into the world. At a state's second visit that is still there.

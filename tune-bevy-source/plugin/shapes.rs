@@ -7,6 +7,7 @@
 
 use std::alloc::Layout;
 use std::any::TypeId;
+use std::hash::BuildHasher;
 use std::marker::PhantomData;
 use std::sync::{Arc, LazyLock, Mutex};
 
@@ -16,14 +17,18 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::relationship::RelationshipAccessor;
 use bevy::ecs::resource::IsResource;
 use bevy::platform::collections::HashMap;
+use bevy::platform::hash::FixedHasher;
 use bevy::reflect::{Reflect, ReflectFromPtr};
 use bevy::time::{Fixed, Time};
 
 use crate::locking::lock;
 use crate::moving::{Mover, untyped_mover};
+use crate::states::StateTest;
 use crate::versions::{Cast, cast_of, for_types};
 
 static DECLARED: Mutex<Vec<fn() -> Declaration>> = Mutex::new(Vec::new());
+static BY_TYPE: LazyLock<HashMap<TypeId, Declaration>> =
+    LazyLock::new(|| lock(&DECLARED).iter().map(|declare| declare()).flat_map(|it| Some((it.whole.ty?, it))).collect());
 
 /// One of the game's own types.
 pub struct Declaration {
@@ -34,18 +39,35 @@ pub struct Declaration {
     /// Whether `Entity` is among the types that it is made of.
     names_entities: bool,
     mover: Option<Mover>,
+    state_test: Option<StateTest>,
 }
 
 impl Declaration {
-    /// Takes its four fields.
-    pub fn new(whole: Field, fields: &[Field], names_entities: bool, mover: Option<Mover>) -> Self {
-        Self { whole, fields: fields.to_vec(), names_entities, mover }
+    /// Takes its five fields.
+    pub fn new(
+        whole: Field,
+        fields: &[Field],
+        names_entities: bool,
+        mover: Option<Mover>,
+        state_test: Option<StateTest>,
+    ) -> Self {
+        Self { whole, fields: fields.to_vec(), names_entities, mover, state_test }
     }
 }
 
 /// Called before `main`.
 pub fn declare(declaration: fn() -> Declaration) {
     lock(&DECLARED).push(declaration);
+}
+
+/// Those that the game has declared.
+pub fn own_types() -> impl Iterator<Item = TypeId> {
+    BY_TYPE.keys().copied()
+}
+
+/// Those of the game's states.
+pub fn state_tests() -> impl Iterator<Item = StateTest> {
+    BY_TYPE.values().filter_map(|declared| declared.state_test)
 }
 
 #[derive(Clone)]
@@ -56,12 +78,16 @@ pub struct Field {
     pub owns_memory: bool,
     ty: Option<TypeId>,
     cast: Option<Cast>,
+    /// Hashes its variant, which is all that can be seen of a hidden enum. It takes an address as [`Self::view`] does.
+    pub variant: unsafe fn(*mut u8) -> u64,
 }
 
 impl Field {
     fn hidden<T: 'static>(offset: usize) -> Self {
         let (layout, owns_memory) = (Layout::new::<T>(), std::mem::needs_drop::<T>());
-        Self { offset, layout, owns_memory, ty: Some(TypeId::of::<T>()), cast: None }
+        // SAFETY: its caller promises a `T`.
+        let variant = |address: *mut u8| FixedHasher.hash_one(std::mem::discriminant(unsafe { &*address.cast::<T>() }));
+        Self { offset, layout, owns_memory, ty: Some(TypeId::of::<T>()), cast: None, variant }
     }
 
     fn seen<T: Reflect>(offset: usize) -> Self {
@@ -129,6 +155,7 @@ pub struct Shape {
     pub is_relationship: bool,
     /// Whether Bevy keeps it up to date by itself, as it does `Children`.
     pub is_derived: bool,
+    pub may_name_entities: bool,
     /// Whether it may keep an `Entity` where that cannot be found.
     pub may_hide_entities: bool,
     /// `None` if it cannot be moved to another entity.
@@ -138,6 +165,11 @@ pub struct Shape {
 impl Shape {
     pub fn is_plain(&self) -> bool {
         self.fields.iter().all(|field| !field.owns_memory)
+    }
+
+    /// Those of its fields in the value at `address`.
+    pub fn addresses(&self, address: *mut u8) -> impl Iterator<Item = *mut u8> {
+        self.fields.iter().map(move |field| address.wrapping_add(field.offset))
     }
 
     pub fn has_hidden_fields(&self) -> bool {
@@ -153,9 +185,6 @@ pub struct Shapes {
 
 impl Default for Shapes {
     fn default() -> Self {
-        static BY_TYPE: LazyLock<HashMap<TypeId, Declaration>> = LazyLock::new(|| {
-            lock(&DECLARED).iter().map(|declare| declare()).flat_map(|it| Some((it.whole.ty?, it))).collect()
-        });
         Self { known: HashMap::new(), declared: &BY_TYPE }
     }
 }
@@ -176,7 +205,7 @@ impl Shapes {
         let declared = ty.and_then(|ty| self.declared.get(&ty));
         let whole = declared.map(|declared| declared.whole.clone()).unwrap_or_else(|| {
             let cast = ty.and_then(|ty| registered(ty, world).or_else(|| common(ty)));
-            Field { offset: 0, layout: info.layout(), owns_memory: info.drop().is_some(), ty, cast }
+            Field { offset: 0, layout: info.layout(), owns_memory: info.drop().is_some(), ty, cast, variant: |_| 0 }
         });
         let fields = self.fields_of(whole);
         // With no declarations at all, any type may be the game's.
@@ -189,6 +218,7 @@ impl Shapes {
             is_relationship: relationship.is_some(),
             is_derived: matches!(relationship, Some(RelationshipAccessor::RelationshipTarget { .. }))
                 || [TypeId::of::<ObservedBy>(), TypeId::of::<IsResource>()].map(Some).contains(&ty),
+            may_name_entities: names_entities,
             may_hide_entities: names_entities && fields.iter().any(|field| field.is_hidden() && field.owns_memory),
             mover: declared.and_then(|declared| declared.mover).or_else(|| untyped_mover(info)),
             fields,

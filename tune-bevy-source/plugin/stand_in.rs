@@ -15,7 +15,9 @@ use bevy::ecs::world::unsafe_world_cell::UnsafeWorldCell;
 
 use crate::engine::Reads;
 use crate::made::Before;
+use crate::rewinding::{Found, changed_by};
 use crate::setup::{Origin, Setup};
+use crate::shapes::Shape;
 use crate::tuner::Tuner;
 use crate::versions::Access;
 #[allow(unused_imports, reason = "each Bevy needs only some")]
@@ -23,8 +25,7 @@ use crate::versions::Fallbacks;
 
 /// Those of a schedule's systems that have yet to run, and are neither stand-ins nor sync points.
 pub fn replaceable(schedule: &Schedule, tuner: &Arc<Tuner>) -> Vec<SystemKey> {
-    let origin = Origin { schedule: String::new(), is_of_state: false, is_declared: false };
-    let others = [ApplyDeferred.system_type(), new(Box::new(ApplyDeferred), origin, tuner).system_type()];
+    let others = [ApplyDeferred.system_type(), new(Box::new(ApplyDeferred), Origin::default(), tuner).system_type()];
     let systems = &schedule.graph().systems;
     let all =
         systems.iter().filter(|(_, system, _)| !systems.is_initialized() && !others.contains(&system.system_type()));
@@ -48,6 +49,8 @@ fn run(StandIn { state, world }: StandIn) -> Result<(), RunSystemError> {
         // SAFETY: `init_access` has made this system exclusive too.
         return run_alone(&state.setup, &state.tuner, unsafe { world.world_mut() });
     }
+    // SAFETY: `init_access` has claimed the right to write these.
+    state.found = state.changed.iter().filter_map(|shape| unsafe { Found::take(shape, world) }).collect();
     // SAFETY: `init_access` has claimed the system's access, and its thread, in the world that initialised it.
     state.unapplied.insert(Reads::default()).track(|| unsafe { state.setup.system().run_unsafe((), world) })
 }
@@ -57,7 +60,7 @@ pub fn run_alone(setup: &Arc<Setup>, tuner: &Tuner, world: &mut World) -> Result
     let (before, mut reads) = (Before::take(world), Reads::default());
     let result = reads.track(|| setup.system().run_without_applying_deferred((), world));
     reads.track(|| setup.system().apply_deferred(world));
-    tuner.record(setup, reads, before, None, world);
+    tuner.record(setup, reads, before, None, Vec::new(), world);
     result
 }
 
@@ -71,6 +74,9 @@ struct State {
     tuner: Arc<Tuner>,
     /// What a run has read whose commands are still to be applied.
     unapplied: Option<Reads>,
+    /// The types that it may change, and the resources among them as that run found them.
+    changed: Vec<Arc<Shape>>,
+    found: Vec<Found>,
 }
 
 // SAFETY: the world is only handed to the system, all of whose needs `init_access` declares. There is no other
@@ -103,7 +109,7 @@ unsafe impl SystemParam for StandIn<'_, '_> {
             let before = Before::take(world);
             reads.track(|| state.setup.system().apply_deferred(world));
             let body = state.setup.system().get_last_run();
-            state.tuner.record(&state.setup, reads, before, Some(body), world);
+            state.tuner.record(&state.setup, reads, before, Some(body), std::mem::take(&mut state.found), world);
         }
     }
 
@@ -127,6 +133,7 @@ struct Builder {
 // SAFETY: the state holds a system that was initialised in this world, and the access that this gave.
 unsafe impl SystemParamBuilder<StandIn<'_, '_>> for Builder {
     fn build(self, world: &mut World) -> State {
-        State { setup: Setup::new(self.system, self.origin, world), tuner: self.tuner, unapplied: None }
+        let setup = Setup::new(self.system, self.origin, world);
+        State { changed: changed_by(&setup, world), setup, tuner: self.tuner, unapplied: None, found: Vec::new() }
     }
 }

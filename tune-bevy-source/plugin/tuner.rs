@@ -16,6 +16,7 @@ use crate::fields::Fields;
 use crate::locking::lock;
 use crate::made::{Before, Made, Part, Write};
 use crate::recipes::Recipe;
+use crate::rewinding::Found;
 use crate::run::Edits;
 use crate::runs::Runs;
 use crate::setup::{Origin, Setup};
@@ -74,14 +75,25 @@ impl Tuner {
     }
 
     /// Remembers a run that a schedule has made. `body` is as for [`Made::since`].
-    pub fn record(&self, setup: &Arc<Setup>, reads: Reads, before: Before, body: Option<Tick>, world: &mut World) {
+    pub fn record(
+        &self,
+        setup: &Arc<Setup>,
+        reads: Reads,
+        before: Before,
+        body: Option<Tick>,
+        found: Vec<Found>,
+        world: &mut World,
+    ) {
         let (runs, shapes) = &mut *lock(&self.set_up);
         runs.note_schedule_of(setup);
-        // One that reads no value may be a library's. It runs again only to dress what the game has spawned.
+        // One that reads no value may be a library's. It runs again only if it builds on what the game has made.
+        let is_tuned = setup.origin.is_declared || !reads.is_empty();
         let dresses = || before.spawned(world).next().is_some() && runs.has_things_for(setup);
-        if setup.origin.is_declared || !reads.is_empty() || dresses() {
+        if is_tuned || dresses() || runs.has_own_type_for(setup) {
             let made = Made::since(before, body, setup, shapes, world);
-            runs.add(setup, reads, made, before, world);
+            if is_tuned || !made.things.is_empty() || !made.writes.is_empty() || !made.observers.is_empty() {
+                runs.add(setup, reads, made, before, found, world);
+            }
         }
     }
 
@@ -97,10 +109,17 @@ impl Tuner {
             part.stamp = part.stamp.filter(|_| part.shape.fields.len() == 1 && part.shape.is_plain());
         }
         let system = IntoSystem::into_system(move |mut commands: Commands| insert(&mut commands));
-        let origin = Origin { schedule: "insert_resource".to_owned(), is_of_state: false, is_declared: true };
+        let origin = Origin { schedule: "insert_resource".to_owned(), is_declared: true, ..Origin::default() };
         let setup = Setup::new(Box::new(system.with_name("")), origin, world);
-        let write = Write { entity, part, is_created: setup.has_created(id, true) };
-        runs.add(&setup, reads, Made { writes: vec![write], ..Made::default() }, Before::take(world), world);
+        let write = Write { entity, part, is_created: setup.has_created(id, true), is_overruled: false };
+        runs.add(
+            &setup,
+            reads,
+            Made { writes: vec![write], ..Made::default() },
+            Before::take(world),
+            Vec::new(),
+            world,
+        );
     }
 
     /// Lets edits land, and has the world follow them.

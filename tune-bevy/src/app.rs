@@ -1,6 +1,7 @@
 //! What a game calls.
 
 use std::any::TypeId;
+use std::marker::PhantomData;
 use std::sync::Arc;
 
 use bevy::app::{App, First, Plugin, PostStartup, PreStartup, Startup};
@@ -15,6 +16,7 @@ use crate::engine::{self, Reads};
 use crate::recipes::Recipe;
 use crate::setup::Origin;
 use crate::stand_in;
+use crate::states::{StateTest, Stateful};
 use crate::tuner::Tuner;
 
 /// If not, the compiler leaves out all that depends on it.
@@ -56,6 +58,11 @@ pub trait SetupSchedule: ScheduleLabel {
     fn is_of_state(&self) -> bool {
         true
     }
+
+    #[doc(hidden)]
+    fn state_test(&self) -> Option<StateTest> {
+        None
+    }
 }
 
 macro_rules! at_the_start {
@@ -69,9 +76,14 @@ macro_rules! at_the_start {
 }
 
 at_the_start!(PreStartup Startup PostStartup);
-impl<S: States> SetupSchedule for OnEnter<S> {}
 impl<S: States> SetupSchedule for OnExit<S> {}
 impl<S: States> SetupSchedule for OnTransition<S> {}
+
+impl<S: States> SetupSchedule for OnEnter<S> {
+    fn state_test(&self) -> Option<StateTest> {
+        PhantomData::<S>.state_test()
+    }
+}
 
 /// Adds set-up that follows edits to an [`App`].
 pub trait SetupAppExt {
@@ -99,7 +111,8 @@ impl SetupAppExt for App {
             return self.add_systems(label, systems);
         }
         let tuner = install(self);
-        let origin = Origin { schedule: format!("{label:?}"), is_of_state: label.is_of_state(), is_declared: true };
+        let (is_of_state, is_current) = (label.is_of_state(), label.state_test().and_then(|test| test(&label)));
+        let origin = Origin { schedule: format!("{label:?}"), is_of_state, is_current, is_declared: true };
         let mut schedules = self.world_mut().resource_mut::<Schedules>();
         let schedule = schedules.entry(label);
         let others = stand_in::replaceable(schedule, &tuner);

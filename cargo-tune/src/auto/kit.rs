@@ -95,7 +95,7 @@ impl Kit {
     pub fn prepare(folder: &Path, version: &str, config: &Config, shell: &Shell) -> Result<Self> {
         let host = version.lines().find_map(|line| line.strip_prefix("host: ")).context("rustc named no host")?;
         let mut hasher = DefaultHasher::new();
-        (version, CRATES.map(|it| it.source), folder).hash(&mut hasher);
+        (version, CRATES.map(|it| it.source), tune_bevy_source::SOURCE, folder).hash(&mut hasher);
         let kit = Self { folder: folder.join("kits").join(format!("{:016x}", hasher.finish())) };
         if kit.host().is_some() {
             return Ok(kit);

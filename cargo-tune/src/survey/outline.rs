@@ -126,7 +126,7 @@ pub struct RecordField {
 pub struct TypeItem {
     pub name: String,
     pub span: Range<usize>,
-    /// Whether it derives `Component` or `Resource`.
+    /// Whether it derives `Component` or `Resource`, or is a state, which Bevy keeps in a resource.
     pub is_component: bool,
     /// Whether it is one type, and no other name for one.
     pub can_be_declared: bool,

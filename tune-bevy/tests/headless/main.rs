@@ -2,4 +2,5 @@
 
 mod declared;
 mod play;
+mod untidy;
 mod untouched;

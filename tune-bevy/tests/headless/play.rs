@@ -22,7 +22,7 @@ pub fn project(game: &str, has_plugin: bool, rest: &str) -> Project {
     }
     let mut game = game.to_owned();
     if version != "0.19" {
-        for ty in ["Brick", "Hero"] {
+        for ty in ["Brick", "Hen", "Hero"] {
             game = ["Add", "Remove"]
                 .iter()
                 .fold(game, |all, it| all.replace(&format!("{it}, {ty}>"), &format!("{it}<{ty}>>")));

@@ -76,7 +76,7 @@ impl Walk<'_> {
         self.outline.types.push(TypeItem {
             name: name.to_string(),
             span,
-            is_component: derived.contains(&"Component") || derived.contains(&"Resource"),
+            is_component: ["Component", "Resource", "States", "SubStates"].iter().any(|name| derived.contains(name)),
             can_be_declared: generics.params.is_empty() && !matches!(item, syn::Item::Type(_)),
             fields,
             made_of: words.0,
