@@ -16,6 +16,7 @@ mod rewriting;
 mod running;
 mod rustc_wrapper;
 mod search;
+mod shader_compiler;
 mod stripping;
 mod survey;
 mod web;
@@ -118,6 +119,7 @@ fn main() -> ExitCode {
         words.insert(1.min(words.len()), "tune".into());
     }
     let Cargo::Tune(arguments) = Cargo::parse_from(words);
+    tune_host::shader_compiler::install(shader_compiler::compile);
     let shell = arguments.global.shell();
     let global = &arguments.global;
     let outcome = match arguments.command {

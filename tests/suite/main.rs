@@ -39,6 +39,7 @@ mod release;
 mod restarting;
 mod restarts;
 mod search;
+mod shaders;
 mod strip;
 mod text;
 mod toolchains;

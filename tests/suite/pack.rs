@@ -5,6 +5,7 @@
 mod choosing;
 mod foreign;
 mod formats;
+mod shaders;
 
 use std::fs;
 use std::path::{Path, PathBuf};

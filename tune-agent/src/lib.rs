@@ -44,7 +44,7 @@ pub const SOURCE: &[(&str, &str)] = with_texts!(
     "board/texts.rs" "board/tracking.rs" "board/uses.rs" "lib.rs" "link/calls.rs" "link/dial.rs" "link/extension.rs"
     "link/latest_host.rs" "link/message.rs" "link/mod.rs" "link/plot.rs" "link/plugin.rs" "link/receiver.rs"
     "link/search.rs"
-    "link/sender.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/ending.rs"
+    "link/sender.rs" "link/shaders.rs" "link/web.rs" "link/wire.rs" "process/auto.rs" "process/clock.rs" "process/ending.rs"
     "process/forks.rs" "process/liveness.rs" "process/mod.rs" "process/panics.rs" "process/program.rs"
     "process/say.rs" "process/starting.rs" "process/threads.rs" "process/trial.rs" "process/unshared.rs"
     "read/arena.rs" "read/before_main.rs" "read/choices.rs"

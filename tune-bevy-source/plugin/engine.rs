@@ -7,8 +7,14 @@ use std::sync::OnceLock;
 /// of some values that it read, whether it is on, a note, and whether that tells of a problem.
 pub type Report = (bool, f64, Vec<(u32, String, String, Vec<u64>, bool, String, bool)>);
 type Tracked = Option<(Box<dyn Fn() -> bool + Send + Sync>, Vec<u64>)>;
+/// A shader's path and text, why the text that was sent for it was refused, and whether that has been compiled.
+type ShaderReport = (String, String, Option<String>, bool);
+/// A shader's path, and its new text. With none, it is to be loaded again.
+type WantedShader = (String, Option<String>);
+type ForShaders = (fn(ShaderReport), fn() -> Option<WantedShader>);
 /// The agent's `link/plugin.rs` spells the same type.
-type Functions = (fn(&mut dyn FnMut()) -> Tracked, fn() -> u32, fn(Report), fn(&str), fn() -> Vec<(String, f64)>);
+type Functions =
+    (fn(&mut dyn FnMut()) -> Tracked, fn() -> u32, fn(Report), fn(&str), fn() -> Vec<(String, f64)>, ForShaders);
 
 static FUNCTIONS: OnceLock<Functions> = OnceLock::new();
 
@@ -71,4 +77,14 @@ pub fn press(key: &str) {
 /// What the panel has asked for since the last call: each is a name and a number.
 pub fn take_orders() -> Vec<(String, f64)> {
     functions().4()
+}
+
+#[cfg(feature = "shaders")]
+pub fn report_shader(report: ShaderReport) {
+    functions().5.0(report);
+}
+
+#[cfg(feature = "shaders")]
+pub fn take_shader() -> Option<WantedShader> {
+    functions().5.1()
 }

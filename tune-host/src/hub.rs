@@ -4,12 +4,13 @@
 
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use tune_agent::lock;
 use tune_agent::message::{Question, Up};
 use tune_source::Id;
 
-use crate::link::Link;
+use crate::link::{Link, PATIENCE};
 use crate::project::{Applied, Selection};
 use crate::session::Session;
 use crate::watching::Wake;
@@ -102,13 +103,22 @@ impl Hub {
         // The edits go first, so that no program reads a file without them.
         self.with_session(Session::look_at_disk);
         self.ask_programs(&Question::Reloaded);
-        self.with_session(|_| {});
+        self.wait_for_shaders();
         self.wait_for_programs();
+    }
+
+    /// Waits until the games have judged the shaders that they were sent. That takes them some frames.
+    fn wait_for_shaders(&self) {
+        let began = Instant::now();
+        while self.with_session(|session| session.awaits_shaders()) && began.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(5));
+        }
     }
 
     /// Writes edits as [`check::apply`] does, with a word about data that no program has tried, and unknown tokens.
     pub fn apply(&self, selection: &Selection) -> Result<Applied, Error> {
         self.require_source()?;
+        self.wait_for_shaders();
         let mut applied = check::apply(&mut &*self, selection, &|_, _| {})?;
         let loaded = self.with_session(|session| session.loaded_files());
         applied.notes.extend(check::notes_on_untried(&applied, &loaded));

@@ -32,6 +32,7 @@ mod restartable;
 mod restarting;
 mod serving;
 mod session;
+pub mod shader_compiler;
 mod sources;
 pub mod store;
 pub mod supervisors;

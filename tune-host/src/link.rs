@@ -10,7 +10,7 @@ use tune_agent::{lock, threads, wire};
 use tune_source::printable;
 
 /// How long an answer is waited for. The program may be stopped in a debugger.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Link {
     /// Whether the program is in a web page, which must learn neither the token nor the source.

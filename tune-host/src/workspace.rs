@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
+use tune_source::Syntax;
 use tune_source::manifest::{self, Manifest};
 
 use crate::pack::Pack;
@@ -25,6 +26,8 @@ pub struct Workspace {
 pub struct Tree {
     /// Every Rust file. A link comes before the file that it points to.
     pub files: Vec<PathBuf>,
+    /// Every shader's file, in order.
+    pub shaders: Vec<PathBuf>,
     /// Every folder that was looked in.
     pub folders: Vec<PathBuf>,
     /// The root, and the packages that manifests name by path.
@@ -125,6 +128,7 @@ impl Workspace {
         // Such a project can be huge, and its programs name the files that matter.
         if self.pack.is_some() || self.is_cmake_project() {
             tree.folders.push(self.root.clone());
+            tree.shaders.extend(self.pack.iter().flat_map(|pack| pack.shaders.clone()));
             return tree;
         }
         let mut files = Vec::new();
@@ -161,11 +165,14 @@ impl Workspace {
                     }
                 } else if !kind.is_dir() && path.extension().is_some_and(|extension| extension == "rs") {
                     files.push((!kind.is_symlink(), path));
+                } else if !kind.is_dir() && name.to_str().and_then(Syntax::named_by).is_some_and(Syntax::is_shader) {
+                    tree.shaders.push(path);
                 }
             }
             tree.folders.push(folder);
         }
         files.sort();
+        tree.shaders.sort();
         tree.files = files.into_iter().map(|(_, path)| path).collect();
         tree
     }

@@ -19,6 +19,8 @@ mod macros;
 #[cfg(not(live))]
 mod off;
 mod sample;
+#[cfg(feature = "data")]
+mod shader;
 pub mod table;
 mod text;
 mod track;
@@ -42,7 +44,7 @@ pub use tunable::Tunable;
 #[cfg(feature = "tunable")]
 pub use tune_macros::Choice;
 #[cfg(feature = "data")]
-pub use {data::Data, data_file::DataFile, loading::LoadError, text::Catalog};
+pub use {data::Data, data_file::DataFile, loading::LoadError, shader::Shader, text::Catalog};
 
 /// Makes a constant live, or every literal in a function or an `impl`.
 ///

@@ -10,9 +10,13 @@ use crate::{Position, Site};
 /// The host works it out from today's text. It is the compiled one while the site's item has changed
 /// only in live values.
 pub fn build_key(root: Option<&Path>, file: &Path, site: &Site) -> u64 {
+    key_in(root, file, site.turn)
+}
+
+pub(crate) fn key_in(root: Option<&Path>, file: &Path, turn: u64) -> u64 {
     // The checkout may have been copied or moved since the build.
     let name = root.and_then(|root| file.strip_prefix(root).ok()).unwrap_or(file);
-    name.iter().fold(Hash(site.turn), |hash, part| hash.and(Hash::of(&part.to_string_lossy()))).0
+    name.iter().fold(Hash(turn), |hash, part| hash.and(Hash::of(&part.to_string_lossy()))).0
 }
 
 /// Where a file was compiled.
@@ -70,4 +74,9 @@ pub fn describe(location: &str, compiled_crate: &str, site: &Site, value: &str) 
     let sort = if is_bare { "bare" } else { "" };
     let Site { line, column, anchor, .. } = site;
     format!("{location}\0{key:x}\0{sort}\0{line}\0{column}\0{anchor}\0{compiled_crate}\0{value}")
+}
+
+/// The same for the one slot that holds a whole shader. It has only a key.
+pub fn describe_shader(key: u64) -> String {
+    format!("\0\0{key:x}\0shader\x000\x000\0\0\0")
 }

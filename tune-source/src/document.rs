@@ -9,7 +9,9 @@ use crate::formats::{Addition, Old};
 use crate::identity::Index;
 use crate::literal::compare_numbers;
 use crate::patch::Patch;
+use crate::rust::Tokens;
 use crate::scan::{Cursor, Scan, line_starts};
+use crate::shader::{self, Shader};
 use crate::{Choices, Digest, Kind, Literal, Site, Syntax, data, merge, rust};
 
 /// What sort of file a document is.
@@ -22,6 +24,8 @@ pub enum Format {
     Data,
     /// Game text, with a site for each key. See [`data::catalog`].
     Catalog,
+    /// A shader's file, with a site for each number and bool.
+    Shader,
 }
 
 impl Format {
@@ -33,11 +37,17 @@ impl Format {
     fn respell(self, syntax: Syntax, kind: Kind, old: Old<'_>, value: &str) -> String {
         match (self, syntax.language()) {
             (Self::Rust, _) => Literal::spell(kind, old.spelling, value, old.line_end),
+            (Self::Shader, _) => shader::numbers::spell(kind, old.spelling, value),
             (Self::Data, Ok(language)) => language.spell(kind, old, value),
             (Self::Catalog, Ok(language)) => language.spell_text(old, value),
             // A build that cannot scan a file writes nothing to it, and only shows its edits.
             (_, Err(_)) => value.to_owned(),
         }
+    }
+
+    /// Whether it has statements and items, and not keys.
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Rust | Self::Shader)
     }
 
     /// Whether a literal of one kind can stand for a value of another. In a data file, `30` may be a float.
@@ -53,12 +63,14 @@ pub struct Document {
     pub text: String,
     /// How it was scanned.
     pub format: Format,
-    /// The format of a data file or a catalog.
+    /// The format of a data file or a catalog, or the language of a shader's file.
     pub syntax: Syntax,
     /// The sites, in the order of the text.
     pub sites: Vec<Site>,
     /// The enums that it declares with `#[derive(Choice)]`.
     pub enums: Vec<Choices>,
+    /// The shader that it is, or those in its strings.
+    pub shaders: Vec<Shader>,
     /// The constants, variables and fields that it divides by.
     pub divisors: HashSet<Arc<str>>,
     /// Whether every bracket and quote is closed. If not, somebody is still typing.
@@ -76,10 +88,19 @@ impl Document {
 
     /// Scans Rust source, which need not compile. Fails only in a merge, or past a limit of size or nesting.
     pub fn rust(text: String) -> Result<Self, String> {
+        Self::of_code(text, Format::Rust, Syntax::default())
+    }
+
+    /// Scans a shader, which need not compile either.
+    pub fn shader(text: String, syntax: Syntax) -> Result<Self, String> {
+        Self::of_code(text, Format::Shader, syntax)
+    }
+
+    fn of_code(text: String, format: Format, syntax: Syntax) -> Result<Self, String> {
         if text.len() > Self::MAX_RUST_BYTES {
             return Err("it is larger than 16 MiB".to_owned());
         }
-        Self::scan(text, Format::Rust, Syntax::default(), rust::scan)
+        Self::scan(text, format, syntax, |text, line_starts| Ok(rust::scan(tokens_of(text, syntax)?, line_starts)))
     }
 
     /// Scans a data file. Fails if it does not parse, in a merge, or past a limit.
@@ -98,6 +119,7 @@ impl Document {
     pub fn with_text(&self, text: String) -> Result<Self, String> {
         match self.format {
             Format::Rust => Self::rust(text),
+            Format::Shader => Self::shader(text, self.syntax),
             Format::Data => Self::data(text, self.syntax),
             Format::Catalog => {
                 Self::catalog(text, self.syntax, self.sites.iter().map(|site| site.name.clone()).collect())
@@ -113,7 +135,7 @@ impl Document {
     ) -> Result<Self, String> {
         let line_starts = line_starts(&text);
         let blame_merge = |problem| merge::opening(&text).map_or(problem, |offset| merge::describe(&text, offset));
-        let Scan { sites, enums, divisors, index, is_whole, additions } =
+        let Scan { sites, enums, shaders, divisors, index, is_whole, additions } =
             scanner(&text, &line_starts).map_err(blame_merge)?;
         let document = Self {
             text,
@@ -121,6 +143,7 @@ impl Document {
             syntax,
             sites,
             enums,
+            shaders,
             divisors,
             is_whole,
             index,
@@ -138,6 +161,16 @@ impl Document {
     /// What names this version of the file.
     pub fn digest(&self) -> Digest {
         *self.digest.get_or_init(|| Digest::of(&self.text))
+    }
+
+    /// The tokens that Rust source or a shader was scanned from.
+    pub fn tokens(&self) -> Result<Tokens<'_>, String> {
+        tokens_of(&self.text, self.syntax)
+    }
+
+    /// The shader that a site is in.
+    pub fn shader_of(&self, site: &Site) -> Option<&Shader> {
+        shader::holding(&self.shaders, site.span.start)
     }
 
     /// How a site is spelled.
@@ -249,8 +282,9 @@ impl Document {
         let is_integer = self.format == Format::Rust && site.literal.as_ref().is_ok_and(|it| it.kind == Kind::Int);
         let whole = value.strip_suffix(".0").filter(|whole| is_integer && whole.parse::<i32>().is_ok());
         let (kind, value) = whole.map_or((kind, value), |whole| (Kind::Int, whole));
-        let mut text = self.format.respell(self.syntax, kind, old, value);
-        if self.format != Format::Rust {
+        let format = if site.is_in_shader() { Format::Shader } else { self.format };
+        let mut text = format.respell(self.syntax, kind, old, value);
+        if !self.format.is_code() {
             return self.patch_spelled(site, text);
         }
         let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
@@ -324,4 +358,8 @@ impl Document {
         let next = self.line_starts[(line as usize).min(self.line_starts.len() - 1)];
         if self.text[..next].ends_with("\r\n") { "\r\n" } else { "\n" }
     }
+}
+
+fn tokens_of(text: &str, syntax: Syntax) -> Result<Tokens<'_>, String> {
+    if syntax.is_shader() { Tokens::of_shader(text, syntax) } else { Tokens::with_shaders(text) }
 }

@@ -25,10 +25,11 @@ pub mod patch;
 mod printable;
 pub mod rust;
 mod scan;
+pub mod shader;
 mod site;
 
 pub use alignment::Alignment;
-pub use compiled::{CompiledCrate, Location, build_key, describe};
+pub use compiled::{CompiledCrate, Location, build_key, describe, describe_shader};
 pub use document::{Document, Format};
 #[cfg(feature = "fluent")]
 pub use formats::fluent_entries;

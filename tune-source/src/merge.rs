@@ -58,6 +58,7 @@ pub(crate) fn bare_marker(document: &Document) -> Option<usize> {
             };
             markers.find(|offset| tokens.all.binary_search_by_key(offset, |token| token.start).is_ok())
         }
+        (_, Syntax::Wgsl | Syntax::Glsl) => opening(&document.text),
         // Its texts are indented, and its comments end with their line.
         (_, Syntax::Fluent) => Some(first),
         // A marker can pass for a string without quotes.

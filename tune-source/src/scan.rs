@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use crate::formats::Addition;
 use crate::identity::Index;
+use crate::shader::Shader;
 use crate::site::{Choices, Site};
 
 /// What a scanner finds.
 pub(crate) struct Scan {
     pub sites: Vec<Site>,
     pub enums: Vec<Choices>,
+    pub shaders: Vec<Shader>,
     pub divisors: HashSet<Arc<str>>,
     pub index: Index,
     pub is_whole: bool,

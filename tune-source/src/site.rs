@@ -62,6 +62,11 @@ impl Site {
         self.path_start.is_some()
     }
 
+    /// Whether it is in a shader's file, or in a Rust string that holds a shader.
+    pub fn is_in_shader(&self) -> bool {
+        self.position == Position::Shader
+    }
+
     /// Whether it is a bare name or a format string. Those take no part in how a literal is recognised.
     pub(crate) fn stands_apart(&self) -> bool {
         (self.is_name() && self.wrapper.is_none()) || self.position == Position::Template
@@ -118,6 +123,8 @@ pub enum Position {
     Length,
     /// The format string of `format!`, `println!` or `write!`.
     Template,
+    /// In a shader. A program gets it as part of that whole text.
+    Shader,
 }
 
 impl Position {

@@ -35,6 +35,17 @@ pub fn hooked(hook: &Hook, expression: Vec<TokenTree>, span: Span) -> Vec<TokenT
     call(&format!("__tune_bevy :: {} !", hook.name), arguments, span)
 }
 
+/// What a call of wgpu's `include_wgsl!` gives, with the text that `read` makes of the file's.
+pub fn descriptor(included: Vec<TokenTree>, read: impl FnOnce(Vec<TokenTree>) -> Vec<TokenTree>) -> Vec<TokenTree> {
+    let [path @ .., name, bang, file] = &included[..] else { return included };
+    let span = name.span();
+    let wgpu = if path.is_empty() { written("wgpu ::", span) } else { path.to_vec() };
+    let text = read([written("include_str", span), vec![bang.clone(), file.clone()]].concat());
+    let source = call("ShaderSource :: Wgsl", [text, method("into", [], span)].concat(), span);
+    let fields = [written("source :", span), wgpu.clone(), source, written(", ..", span), included].concat();
+    [wgpu, written("ShaderModuleDescriptor", span), vec![braced(fields, span)]].concat()
+}
+
 /// `function(arguments)`
 pub fn call(function: &str, arguments: Vec<TokenTree>, span: Span) -> Vec<TokenTree> {
     [written(function, span), vec![parenthesised(arguments, span)]].concat()

@@ -18,6 +18,8 @@ pub enum Action {
     Name { role: Role, slot: usize, menu: usize },
     /// This names a function whose one argument, an integer, may take a fraction.
     Fraction { role: Role, slot: usize },
+    /// This names the macro that includes a shader. wgpu's gives a descriptor, and the other a string.
+    Included { role: Role, slot: usize, is_descriptor: bool },
     /// This `&` borrows an array in a constant.
     Keep,
     /// The `let` of a variable that a loop computes again.
@@ -170,6 +172,12 @@ fn action(text: &str) -> Option<((usize, usize), (Action, Wrapping))> {
             Action::Name { role: role(word), slot: slot.parse().ok()?, menu: menu.parse().ok()? }
         }
         ["Fraction", word, slot] => Action::Fraction { role: role(word), slot: slot.parse().ok()? },
+        ["Shader", word, slot, "String"] => {
+            Action::Literal { role: role(word), slot: slot.parse().ok()?, ty: String::new() }
+        }
+        ["Shader", word, slot, form] => {
+            Action::Included { role: role(word), slot: slot.parse().ok()?, is_descriptor: form == "Descriptor" }
+        }
         ["Constant"] => Action::Constant,
         ["Loop"] => Action::Loop,
         ["Literal", word, slot, ty] => {

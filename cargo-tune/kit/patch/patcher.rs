@@ -8,7 +8,7 @@ use std::mem::{replace, take};
 
 use proc_macro::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 
-use crate::code::{again, call, hooked, method, take_path, wrapped};
+use crate::code::{again, call, descriptor, hooked, method, take_path, wrapped};
 use crate::instructions::{AFTER_ITEM, Action, Hook, Instructions, Menu, Need, Role, Wrapping};
 use crate::tokens::{at, braced, bracketed, is_macro_call, is_punct, is_word, parenthesised, parsed, written};
 use crate::{assertion, inlining};
@@ -92,6 +92,11 @@ impl<'a> Patcher<'a> {
                 (Some(&Action::Fraction { slot, .. }), name) => {
                     let function = take_path(&mut output, name);
                     output.extend(wrap(self.fraction(slot, function, Vec::from_iter(tokens.next()))));
+                }
+                (Some(&Action::Included { role, slot, is_descriptor }), name) if !self.leaves(role) => {
+                    let call = [take_path(&mut output, name), tokens.by_ref().take(2).collect()].concat();
+                    let mut read = |text| self.literal(role, slot, "", text);
+                    output.extend(wrap(if is_descriptor { descriptor(call, read) } else { read(call) }));
                 }
                 (Some(Action::Keep), _) if self.mode != Mode::Compiled => {
                     let array = self.patch(Vec::from_iter(tokens.next()));

@@ -18,6 +18,7 @@ pub enum Action {
     Literal { role: Role, site: usize },
     Name { role: Role, site: usize, offer: Offer },
     Fraction { role: Role, site: usize },
+    Shader { role: Role, key: u64, form: &'static str },
     Keep,
     Variable { number: usize },
     Again { variables: Vec<usize> },
@@ -116,6 +117,10 @@ impl<'a> Writer<'a> {
                     variables.iter().fold("Again".to_owned(), |all, it| format!("{all} {it}"))
                 }
                 Action::Fraction { role, site } => format!("Fraction {role:?} {}", slot_of(site)),
+                Action::Shader { role, key, form } => {
+                    descriptions.push(tune_source::describe_shader(key));
+                    format!("Shader {role:?} {} {form}", descriptions.len() - 1)
+                }
                 Action::Name { role, site, ref offer } => {
                     let menu = spell(offer);
                     let number = menus.iter().position(|known| *known == menu).unwrap_or(menus.len());

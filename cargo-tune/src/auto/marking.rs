@@ -15,6 +15,7 @@ use tune_source::rust::{Tokens, arithmetic_loops};
 use super::entrance::{CALL, Entrance, PATCH_CRATE, has_wrapper};
 use super::instructions::{Action, Need, Role, Writer};
 use super::plan::{Plan, quoted_files};
+use super::shaders::{Shader, Text};
 use crate::survey::{ConstantId, File, Survey};
 
 /// The methods that a use of a constant may call first.
@@ -25,7 +26,7 @@ pub const GETTERS: &[&str] = &["__tune_place", "__tune_here", "__tune_part", "__
 /// `compiled_in` gives what a root file says of those, and `kit` is the hash of what they are compiled with.
 pub fn patches(
     survey: &Survey,
-    plan: &Plan,
+    plan: &Plan<'_>,
     edits: &[Vec<Patch>],
     compiled_in: &(dyn Fn(usize) -> CompiledIn + Sync),
     kit: &str,
@@ -53,7 +54,7 @@ pub fn patches(
 }
 
 /// For each file, what to do at each of some bytes.
-fn actions(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Action>> {
+fn actions(survey: &Survey, plan: &Plan<'_>) -> Vec<BTreeMap<usize, Action>> {
     let role = |file: usize, offset: usize| {
         let outline = &survey.files[file].outline;
         let index = outline.constant_at(offset).filter(|&it| !outline.constants[it].is_in_function(offset));
@@ -81,6 +82,14 @@ fn actions(survey: &Survey, plan: &Plan) -> Vec<BTreeMap<usize, Action>> {
             actions[file].extend(variables.iter().map(|&number| (start_of(number), Action::Variable { number })));
             actions[file].insert(*body, Action::Again { variables: variables.clone() });
         }
+    }
+    for Shader { file, span, key, text } in &plan.shaders {
+        let form = match text {
+            Text::InString(_) => "String",
+            Text::Included { call, .. } if call.is_wgpus => "Descriptor",
+            Text::Included { .. } => "Included",
+        };
+        actions[*file].insert(span.start, Action::Shader { role: role(*file, span.start), key: *key, form });
     }
     for &id in &plan.conversion.constants {
         actions[id.file].insert(survey.constant(id).ty.start, Action::Constant);

@@ -23,6 +23,7 @@ mod plugin;
 pub mod redirect;
 mod report;
 mod scenes;
+mod shaders;
 mod wanted;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -135,8 +136,9 @@ pub fn build_narrowed(
     report.edited.extend(pending.iter().map(|edit| edit.id.to_string()));
     // `--only` goes by names, which these are part of.
     parameters::save(survey, &folder, &packages)?;
-    let wanted = Wanted::new(survey, words, pending.iter().map(|edit| (edit.file, edit.site)), report.edited.clone())?;
-    let narrowed = narrowing.pick(survey)?.map(|picked| wanted.narrowed(picked, &pending));
+    let (shaders, edited) = (&shaders::all(survey), pending.iter().map(|edit| (edit.file, edit.site)));
+    let wanted = Wanted::new(survey, shaders, words, edited, report.edited.clone())?;
+    let narrowed = narrowing.pick(survey, shaders)?.map(|picked| wanted.narrowed(picked, &pending));
     let (edits, crates) = (Vec::new(), folder.join("crates"));
     let names = Names::new(survey, &packages, &crates);
     let mut build = Build {
@@ -144,7 +146,7 @@ pub fn build_narrowed(
         words,
         config,
         survey,
-        planner: Planner::new(survey, narrowed.as_ref().unwrap_or(&wanted), names, &macros),
+        planner: Planner::new(survey, shaders, narrowed.as_ref().unwrap_or(&wanted), names, &macros),
         folders,
         mirror,
         kit,
@@ -206,11 +208,11 @@ fn built_files(survey: &Survey, roots: &[PathBuf]) -> Vec<bool> {
     survey.files.iter().map(|file| file.roots.iter().any(|root| built.contains(root))).collect()
 }
 
-impl Rewriter for Build<'_> {
-    type Plan = Plan;
+impl<'a> Rewriter for Build<'a> {
+    type Plan = Plan<'a>;
     const GETTERS: &'static [&'static str] = marking::GETTERS;
 
-    fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan>> {
+    fn attempt(&mut self, refused: &Refused) -> Result<Attempt<Plan<'a>>> {
         let survey = self.survey;
         let plan = self.planner.plan(refused);
         let mut of_files = vec![Vec::new(); survey.files.len()];
@@ -248,7 +250,7 @@ impl Rewriter for Build<'_> {
 
 impl Build<'_> {
     /// The pending edits that a plan has no slots for.
-    fn edits_in(&self, plan: &Plan) -> impl Iterator<Item = &fixed::Edit> {
+    fn edits_in(&self, plan: &Plan<'_>) -> impl Iterator<Item = &fixed::Edit> {
         self.pending.iter().filter(|edit| plan.fixed[edit.file].binary_search(&edit.site).is_ok())
     }
 

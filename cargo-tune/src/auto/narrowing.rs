@@ -10,6 +10,7 @@ use tune_host::{Project, Workspace};
 use tune_source::Id;
 
 use super::plan::Plan;
+use super::shaders::Shader;
 use crate::conversion;
 use crate::survey::Survey;
 
@@ -39,23 +40,28 @@ pub struct Built {
 
 impl Narrowing<'_> {
     /// The file and the site of each value that is picked.
-    pub(super) fn pick(&self, survey: &Survey) -> Result<Option<HashSet<(usize, usize)>>> {
+    pub(super) fn pick(&self, survey: &Survey, shaders: &[Shader<'_>]) -> Result<Option<HashSet<(usize, usize)>>> {
         let Some(picker) = self.picker else { return Ok(None) };
         let counts = survey.files.iter().map(|file| file.document.sites.len()).enumerate();
         let sites = counts.flat_map(|(file, count)| (0..count).map(move |site| (file, site)));
         let mut project = Project::open(survey.workspace.clone());
         project.list_also(sites.clone().map(|(file, site)| (id(survey, file, site), &*survey.files[file].name, None)));
+        project.list_also(shaders.iter().flat_map(|shader| shader.ids(survey)).map(|(id, file)| (id, file, None)));
         let picked = picker(&project, survey)?;
         Ok(Some(sites.filter(|&(file, site)| picked.contains(&id(survey, file, site))).collect()))
     }
 
     /// `is_built` says which files were part of the build.
-    pub(super) fn note(&mut self, survey: &Survey, folder: &Path, plan: &Plan, is_built: &[bool]) {
+    pub(super) fn note(&mut self, survey: &Survey, folder: &Path, plan: &Plan<'_>, is_built: &[bool]) {
         let (live, reasons, texts) = Default::default();
         let mut built = Built { workspace: survey.workspace.clone(), folder: folder.to_owned(), live, reasons, texts };
         for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
             built.live.extend(plan.sites[index].iter().map(|&site| id(survey, index, site)));
             built.texts.insert(file.name.clone(), file.document.text.clone());
+        }
+        for shader in plan.shaders.iter().filter(|shader| is_built[shader.file]) {
+            let (name, document, _) = shader.numbers(survey);
+            built.texts.insert(name.to_owned(), document.text.clone());
         }
         for (&constant, reason) in &plan.conversion.left {
             let sites = conversion::sites(survey, constant);

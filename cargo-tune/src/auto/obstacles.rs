@@ -18,7 +18,9 @@ pub fn is_bare_value(file: &File, site: &Site) -> bool {
         Kind::String => !literal.value.is_empty() && !file.outline.is_message(site.span.start),
         _ => true,
     };
-    is_value && site.wrapper.is_none() && !matches!(site.position, Position::Constant | Position::Test)
+    is_value
+        && site.wrapper.is_none()
+        && !matches!(site.position, Position::Constant | Position::Test | Position::Shader)
 }
 
 /// Whether a format string has a letter outside its braces.

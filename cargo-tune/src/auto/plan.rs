@@ -14,12 +14,13 @@ use super::bevy::{self, Hook, Hooks, Types};
 use super::entrance::Entrance;
 use super::names::Names;
 use super::scenes::Scenes;
+use super::shaders::{Shader, Text};
 use super::wanted::Wanted;
 use super::{again, crates, obstacles};
 use crate::conversion::{self, Conversion, Places, Refused, Subject, Suspect};
 use crate::survey::{ConstantId, File, IN_QUOTING_MACRO, MAX_ELEMENTS, Survey};
 
-pub struct Plan {
+pub struct Plan<'a> {
     pub conversion: Conversion,
     /// The live sites of each file, in order.
     pub sites: Vec<Vec<usize>>,
@@ -33,6 +34,8 @@ pub struct Plan {
     pub loops: Vec<Vec<(usize, Vec<usize>)>>,
     /// For each file, its calls of Bevy's plugin.
     pub hooks: Vec<Vec<Hook>>,
+    /// The shaders whose text is live.
+    pub shaders: Vec<&'a Shader<'a>>,
     /// The sites of each file that stay constant, and take an edit by being compiled again. They are in order.
     pub fixed: Vec<Vec<usize>>,
     /// The values that stay as they are: each one's file, its bytes and the reason.
@@ -42,6 +45,7 @@ pub struct Plan {
 /// All that a plan is made from.
 pub struct Planner<'a> {
     survey: &'a Survey,
+    shaders: &'a [Shader<'a>],
     pub wanted: &'a Wanted,
     names: Names<'a>,
     /// The macros in whose arguments literals can be live.
@@ -51,21 +55,41 @@ pub struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(survey: &'a Survey, wanted: &'a Wanted, names: Names<'a>, macros: &'a HashSet<String>) -> Self {
+    pub fn new(
+        survey: &'a Survey,
+        shaders: &'a [Shader<'a>],
+        wanted: &'a Wanted,
+        names: Names<'a>,
+        macros: &'a HashSet<String>,
+    ) -> Self {
         let has_entrance =
             |file: &File| file.outline.items.iter().map(|item| Entrance::of(file, item).is_some()).collect();
         let has_entrance = survey.files.iter().map(has_entrance).collect();
-        Self { survey, wanted, names, macros, is_quoted: quoted_files(survey), has_entrance }
+        Self { survey, shaders, wanted, names, macros, is_quoted: quoted_files(survey), has_entrance }
     }
 
-    pub fn plan(&self, rejected: &Refused) -> Plan {
+    pub fn plan(&self, rejected: &Refused) -> Plan<'a> {
         let (survey, wanted) = (self.survey, self.wanted);
-        let is_chosen = |id: ConstantId| wanted.files[id.file] && !self.parts(id).is_empty();
+        let usable = self.shaders.iter().filter(|shader| self.shader_obstacle(shader, rejected).is_none());
+        let with_shaders: HashSet<ConstantId> = usable.filter_map(|shader| self.constant_of(shader)).collect();
+        let is_chosen =
+            |id: ConstantId| wanted.files[id.file] && (!self.parts(id).is_empty() || with_shaders.contains(&id));
         let conversion = Conversion::new(survey, &is_chosen, &self.refusals(rejected), Places::WhereverPossible);
         let lists = || vec![Vec::new(); survey.files.len()];
-        let (offers, fractions, structural, loops, hooks, left) = Default::default();
-        let mut plan =
-            Plan { conversion, sites: lists(), structural, offers, fractions, loops, hooks, fixed: lists(), left };
+        let (offers, fractions, structural, loops, hooks, shaders, left) = Default::default();
+        let mut plan = Plan {
+            conversion,
+            sites: lists(),
+            structural,
+            offers,
+            fractions,
+            loops,
+            hooks,
+            shaders,
+            fixed: lists(),
+            left,
+        };
+        self.add_shaders(&mut plan, rejected);
 
         let is_wanted = |file: usize| wanted.files[file] && survey.files[file].is_in_program;
         let site = |id: ConstantId, index: usize| &survey.files[id.file].document.sites[index];
@@ -149,7 +173,35 @@ impl<'a> Planner<'a> {
         refused
     }
 
-    fn add_bare_values(&self, plan: &mut Plan, file: usize, rejected: &Refused) {
+    fn add_shaders(&self, plan: &mut Plan<'a>, rejected: &Refused) {
+        for shader in self.shaders.iter().filter(|shader| self.wanted.files[shader.file]) {
+            match (self.shader_obstacle(shader, rejected), self.constant_of(shader)) {
+                (Some(reason), _) => plan.left.push((shader.file, shader.span.clone(), reason)),
+                // The constant has a reason of its own.
+                (None, Some(constant)) if !plan.conversion.constants.contains(&constant) => {}
+                (None, _) => plan.shaders.push(shader),
+            }
+        }
+    }
+
+    fn shader_obstacle(&self, shader: &Shader<'_>, rejected: &Refused) -> Option<String> {
+        if let Text::Included { call, .. } = shader.text
+            && let Some(name) = call.macro_calls.iter().find(|&name| !self.macros.contains(name))
+        {
+            return Some(format!("it is in `{name}!`, which may need a true literal; join the texts at run time"));
+        }
+        let reason = self.obstacle(shader.file, shader.span.start).map(|place| format!("it is {place}"));
+        reason.or_else(|| rejected.get(&Subject::Shader(shader.file, shader.span.start)).cloned())
+    }
+
+    /// The constant whose value a shader is part of.
+    fn constant_of(&self, Shader { file, span, .. }: &Shader<'_>) -> Option<ConstantId> {
+        let outline = &self.survey.files[*file].outline;
+        let index = outline.constant_at(span.start).filter(|&it| !outline.constants[it].is_in_function(span.start))?;
+        Some(ConstantId { file: *file, index })
+    }
+
+    fn add_bare_values(&self, plan: &mut Plan<'_>, file: usize, rejected: &Refused) {
         let source = &self.survey.files[file];
         let scenes = Scenes::of(&source.document.text);
         let all = source.document.sites.iter().enumerate();
@@ -182,7 +234,7 @@ impl<'a> Planner<'a> {
         plan.left.extend(source.outline.attribute_numbers.iter().map(|span| (file, span.clone(), reason.to_owned())));
     }
 
-    fn add_menus_and_fractions(&self, plan: &mut Plan, file: usize, rejected: &Refused) {
+    fn add_menus_and_fractions(&self, plan: &mut Plan<'_>, file: usize, rejected: &Refused) {
         let source = &self.survey.files[file];
         for &index in &plan.sites[file] {
             let site = &source.document.sites[index];
@@ -199,7 +251,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl Plan {
+impl Plan<'_> {
     /// What has come of it, given which files were optimised.
     pub fn into_built(mut self, is_optimised: &[bool]) -> Self {
         for (file, structural) in self.structural.iter().enumerate().filter(|&(file, _)| is_optimised[file]) {
@@ -229,6 +281,9 @@ impl Plan {
             for Hook { span, .. } in &self.hooks[file] {
                 suspects.push(Suspect { file, span: span.clone(), subject: Subject::Hook(file, span.start) });
             }
+        }
+        for Shader { file, span, .. } in &self.shaders {
+            suspects.push(Suspect { file: *file, span: span.clone(), subject: Subject::Shader(*file, span.start) });
         }
         suspects
     }

@@ -2,15 +2,17 @@
 //!
 //! It is only a cache, so a file that cannot be read counts as empty.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use tune_host::store::{Covered, List, Listed, Lock, Menus};
 use tune_host::{Workspace, files};
+use tune_source::Syntax;
 
 use super::plan::Plan;
+use super::shaders::Text;
 use super::wanted::Wanted;
 use crate::compiler::Rejection;
 use crate::conversion::Subject;
@@ -71,8 +73,14 @@ impl Report {
         let subjects = literals.chain(survey.constants().map(Subject::Constant)).chain(uses).chain(variables);
         let hooks = (0..survey.files.len())
             .flat_map(|file| survey.files[file].outline.hook_starts().map(move |start| Subject::Hook(file, start)));
+        let shaders = survey.files.iter().enumerate().flat_map(|(index, file)| {
+            let included = file.outline.included_shaders.iter().map(|call| &call.span);
+            let spans = file.document.shaders.iter().map(|shader| &shader.span).chain(included);
+            spans.map(move |span| Subject::Shader(index, span.start))
+        });
         subjects
             .chain(hooks)
+            .chain(shaders)
             .filter_map(|subject| Some((subject, self.rejected.get(&key(survey, subject))?.reason.clone())))
             .collect()
     }
@@ -84,7 +92,7 @@ impl Report {
     }
 
     /// Records a build that succeeded. `is_built` says which files were part of it.
-    pub fn save(mut self, survey: &Survey, plan: &Plan, wanted: &Wanted, is_built: &[bool]) -> Result<Summary> {
+    pub fn save(mut self, survey: &Survey, plan: &Plan<'_>, wanted: &Wanted, is_built: &[bool]) -> Result<Summary> {
         let mut entries: Vec<Vec<(usize, String, &String)>> = vec![Vec::new(); survey.files.len()];
         for (&id, reason) in &plan.conversion.left {
             entries[id.file].push((survey.constant(id).span.start, survey.constant(id).full_name(), reason));
@@ -113,10 +121,18 @@ impl Report {
         let lock = Lock::take(&folder)?;
         // Another program of the workspace may be running, and its values must stay on the list.
         let has_host = tune_agent::dial::running_host(survey.workspace.root()).is_some();
-        for (list, sites) in [(List::Live, &plan.sites), (List::Fixed, &plan.fixed)] {
-            let mut listed = list_of(survey, sites, is_built);
+        let mut live = list_of(survey, &plan.sites, is_built);
+        for shader in plan.shaders.iter().filter(|shader| is_built[shader.file]) {
+            let ids = shader.ids(survey).map(|(id, _)| id).filter(|&id| wanted.has_in_shader(id));
+            live.0.entry(shader.numbers(survey).0.to_owned()).or_default().extend(ids);
+        }
+        let live_count = live.0.values().map(HashSet::len).sum();
+        for (list, mut listed) in [(List::Live, live), (List::Fixed, list_of(survey, &plan.fixed, is_built))] {
             if has_host {
                 let mut earlier = Listed::load(&folder, list).0;
+                let is_others = |name: &String| Syntax::of(name).is_shader() && !listed.0.contains_key(name);
+                let shaders: Vec<_> = earlier.extract_if(|name, _| is_others(name)).collect();
+                listed.0.extend(shaders);
                 let unbuilt = survey.files.iter().zip(is_built).filter(|(_, is_built)| !**is_built);
                 listed.0.extend(unbuilt.filter_map(|(file, _)| earlier.remove_entry(&file.name)));
             }
@@ -133,8 +149,7 @@ impl Report {
         menus.save(&lock, &folder)?;
         files::write(&path, &serde_json::to_string(&self)?)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        let built = plan.sites.iter().zip(is_built).filter(|(_, is_built)| **is_built);
-        Ok(Summary { live: built.map(|(sites, _)| sites.len()).sum(), left: self.left.len() })
+        Ok(Summary { live: live_count, left: self.left.len() })
     }
 }
 
@@ -151,12 +166,21 @@ fn list_of(survey: &Survey, sites: &[Vec<usize>], is_built: &[bool]) -> Listed {
 }
 
 /// Notes the files in which a literal that is added can be listed before the next build.
-fn cover(covered: &mut Covered, survey: &Survey, plan: &Plan, wanted: &Wanted, is_built: &[bool]) {
+fn cover(covered: &mut Covered, survey: &Survey, plan: &Plan<'_>, wanted: &Wanted, is_built: &[bool]) {
     for (index, file) in survey.files.iter().enumerate().filter(|&(index, _)| is_built[index]) {
         covered.0.remove(&file.name);
         if wanted.has_all_of(index) && file.is_in_program {
-            let is_listed =
-                |site: &usize| [&plan.sites, &plan.fixed].iter().any(|of| of[index].binary_search(site).is_ok());
+            let mut in_strings = HashSet::new();
+            for shader in plan.shaders.iter().filter(|shader| shader.file == index) {
+                match &shader.text {
+                    Text::InString(sites) => in_strings.extend(sites.clone()),
+                    Text::Included { name, .. } => covered.add(name, std::iter::empty()),
+                }
+            }
+            let is_listed = |site: &usize| {
+                in_strings.contains(site)
+                    || [&plan.sites, &plan.fixed].iter().any(|of| of[index].binary_search(site).is_ok())
+            };
             let sites = file.document.sites.iter().enumerate();
             covered.add(&file.name, sites.filter(|(site, _)| !is_listed(site)).map(|(_, site)| site));
         }
@@ -188,7 +212,7 @@ fn key(survey: &Survey, subject: Subject) -> String {
             let start = survey.files[file].outline.variables[index].start;
             format!("{} {}", survey.files[file].name, code(survey, file, start))
         }
-        Subject::Hook(file, start) => {
+        Subject::Hook(file, start) | Subject::Shader(file, start) => {
             let document = &survey.files[file].document;
             let line = document.line_span(document.line_of(start));
             // A type starts with attributes that others have too.

@@ -32,6 +32,7 @@ pub fn run(set: &Set, global: &Global, shell: &Shell) -> Result<Outcome> {
         found => found?,
     };
     project.set(&[(entry.id, set.value.clone())], None)?;
+    project.judge_shaders([entry.id])?;
     client::sync(project.workspace(), shell);
     // Only a running program knows all that its types refuse.
     project.refresh();

@@ -25,6 +25,8 @@ pub enum Subject {
     Variable(usize, usize),
     /// A file, and the byte at which it calls Bevy's plugin.
     Hook(usize, usize),
+    /// A file, and the byte at which it has or includes a shader.
+    Shader(usize, usize),
 }
 
 /// A change, at its place in the original text.

@@ -16,8 +16,8 @@ use anyhow::{Result, bail};
 use cargo_metadata::{Dependency, DependencyKind, Metadata, Package};
 pub use file::{ConstantId, File, Use};
 pub use outline::{
-    Access, BEHIND_REFERENCE, BevyKind, Constant, IN_QUOTING_MACRO, IN_STATIC, Import, Item, MAX_ELEMENTS, Mention,
-    Needs, Outline, SCENE_MACROS, TypeItem,
+    Access, BEHIND_REFERENCE, BevyKind, Constant, IN_QUOTING_MACRO, IN_STATIC, Import, Inclusion, Item, MAX_ELEMENTS,
+    Mention, Needs, Outline, SCENE_MACROS, TypeItem,
 };
 use tune_host::{Error, Workspace};
 

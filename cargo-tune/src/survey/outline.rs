@@ -62,6 +62,20 @@ pub struct Outline {
     pub included_code: Vec<String>,
     /// The files that `include_str!` and `include_bytes!` name.
     pub included_data: Vec<String>,
+    pub included_shaders: Vec<Inclusion>,
+}
+
+/// A call of `include_str!` or of wgpu's `include_wgsl!` that names a shader's file.
+#[derive(Debug)]
+pub struct Inclusion {
+    /// From the macro's own name on.
+    pub span: Range<usize>,
+    pub is_wgpus: bool,
+    pub path: String,
+    /// Whether that path starts at the package's folder, and not at this file's.
+    pub is_from_package: bool,
+    /// The macros whose arguments hold it.
+    pub macro_calls: Vec<String>,
 }
 
 #[derive(Debug, Default)]

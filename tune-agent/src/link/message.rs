@@ -34,6 +34,8 @@ fields! {
         12 Game { game: Game },
         /// One of the plugin's keys was pressed in the game's window.
         13 Key { key: String },
+        /// From that plugin, when its engine has loaded a shader, and in answer to a [`Down::Shader`].
+        14 Shader { report: ShaderReport },
         /// Asks for every version of a file that is embedded in the program. `held` is the digest of
         /// the one that it has from a host.
         20 Embedded { name: String, held: Option<String> },
@@ -58,6 +60,8 @@ fields! {
         9 Retire,
         /// For the plugin of a game engine.
         10 Order { name: String, number: f64 },
+        /// Has that plugin compile a shader with this text. With none, it has its engine load the file again.
+        11 Shader { path: String, text: Option<String> },
         20 Supply { supply: Supply },
     }
 
@@ -280,6 +284,17 @@ fields! {
         note: String,
         /// Whether that has cost the user something.
         is_problem: bool,
+    }
+
+    /// A shader as a game's engine has it.
+    struct ShaderReport {
+        /// What the engine calls it.
+        path: String,
+        text: String,
+        /// Why it did not take the text that it was last sent.
+        refusal: Option<String>,
+        /// Whether it has compiled that. It does so only if it draws with the shader.
+        is_compiled: bool,
     }
 
     enum Question {

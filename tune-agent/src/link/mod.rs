@@ -12,6 +12,7 @@ pub mod plugin;
 mod receiver;
 mod search;
 mod sender;
+mod shaders;
 #[cfg(target_family = "wasm")]
 pub mod web;
 pub mod wire;

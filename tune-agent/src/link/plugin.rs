@@ -5,8 +5,8 @@
 
 use std::sync::Mutex;
 
-use super::calls;
 use super::message::{Game, SetUp, Up};
+use super::{calls, shaders};
 use crate::board::{self, tracking};
 use crate::{forks, lock};
 
@@ -17,10 +17,13 @@ const MAX_ORDERS: usize = 256;
 type Reads = Option<(Box<dyn Fn() -> bool + Send + Sync>, Vec<u64>)>;
 /// The fields of a [`Game`], and of each of its [`SetUp`]s.
 type Report = (bool, f64, Vec<(u32, String, String, Vec<u64>, bool, String, bool)>);
-type Functions = (fn(&mut dyn FnMut()) -> Reads, fn() -> u32, fn(Report), fn(&str), fn() -> Vec<(String, f64)>);
+type ForShaders = (fn(shaders::Report), fn() -> Option<shaders::Wanted>);
+type Functions =
+    (fn(&mut dyn FnMut()) -> Reads, fn() -> u32, fn(Report), fn(&str), fn() -> Vec<(String, f64)>, ForShaders);
 
 /// The plugin's `engine.rs` spells the same type.
-pub static FUNCTIONS: Functions = (track, board::land_for_plugin, report, press, take_orders);
+pub static FUNCTIONS: Functions =
+    (track, board::land_for_plugin, report, press, take_orders, (shaders::report, shaders::take_wanted));
 
 static ORDERS: Mutex<Vec<(String, f64)>> = Mutex::new(Vec::new());
 /// With whether the host has heard of it.

@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::extension::{Extension, Stream};
 use super::message::{Down, Hello, Question, Trace, Up, Update};
-use super::{calls, latest_host, plot, plugin, wire};
+use super::{calls, latest_host, plot, plugin, shaders, wire};
 use crate::board::{board, drop_replaced};
 use crate::process::starting;
 use crate::say;
@@ -65,6 +65,7 @@ pub fn obey(message: Down, extension: &dyn Extension) -> Option<Ending> {
             calls::wake();
         }
         Down::Order { name, number } => plugin::add_order(name, number),
+        Down::Shader { path, text } => shaders::want(path, text),
         Down::Reread { file } => extension.look(file),
         Down::Ask { number, question } => {
             calls::send(Up::Answer { number, refusal: answer(question, extension) });

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::extension::Extension;
 use super::message::{Reads, Trace, Up};
-use super::{calls, plot, plugin, wire};
+use super::{calls, plot, plugin, shaders, wire};
 use crate::board::board;
 use crate::lock;
 
@@ -79,7 +79,7 @@ impl Sender {
             news.push(Up::Hello { hello });
         }
         news.extend(board().news());
-        news.extend(plugin::news(is_new_host));
+        news.extend(plugin::news(is_new_host).into_iter().chain(shaders::news(is_new_host)));
         news.extend(extension.news(is_new_host).into_iter().chain(reads).chain(plot::news()).chain(messages));
         self.writer.take_if(|writer| wire::send(writer, &news).is_err());
         if !news.is_empty() {

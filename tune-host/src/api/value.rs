@@ -4,8 +4,10 @@ use std::ops::Not;
 
 use serde::Serialize;
 use tune_source::data::catalog::NO_TEXT;
+use tune_source::rust::is_constant_name;
 use tune_source::{Document, Format, Kind, Position, Site};
 
+use crate::captions::Caption;
 use crate::project::{self, Entry, State};
 
 /// A value.
@@ -226,7 +228,7 @@ impl<'a> Value<'a> {
             value.row = entry.row().map(|row| Row::new(row, &target.file, document));
             (value.doc, value.tier) = match place.packed() {
                 Some(packed) => (packed.doc.clone(), packed.tier),
-                None if target.format == Format::Rust => (document.comment(site), tier(document, site, entry)),
+                None if target.format.is_code() => (document.comment(site), tier(document, site, entry)),
                 None => (document.comment(site), None),
             };
         }
@@ -266,11 +268,14 @@ impl<'a> Row<'a> {
 }
 
 /// The limits of a control, where none are declared.
-fn bounds(entry: &Entry) -> (Option<&'static str>, Option<&'static str>) {
+fn bounds(entry: &Entry) -> (Option<&str>, Option<&str>) {
+    let known = entry.caption.as_ref().map(|Caption { bounds, .. }| (bounds.0.as_deref(), bounds.1.as_deref()));
     match entry.target.source.parse::<i128>() {
-        Ok(1..) if entry.is_divisor && entry.target.kind == Kind::Int => (Some("1"), None),
-        Ok(..=-1) if entry.is_divisor && entry.target.kind == Kind::Int => (None, Some("-1")),
-        _ => entry.caption.as_ref().map(|caption| caption.bounds).unwrap_or_default(),
+        Ok(1..) if entry.is_divisor && entry.target.kind == Kind::Int => (Some("1"), known.and_then(|(_, most)| most)),
+        Ok(..=-1) if entry.is_divisor && entry.target.kind == Kind::Int => {
+            (known.and_then(|(least, _)| least), Some("-1"))
+        }
+        _ => known.unwrap_or_default(),
     }
 }
 
@@ -287,6 +292,7 @@ pub(crate) fn tier(document: &Document, site: &Site, entry: &Entry) -> Option<Ti
         Position::Pattern if !ends_range() || ["0", "1"].contains(&&*entry.target.source) => Some(Tier::Minor),
         Position::Macro if entry.caption.is_none() => None,
         Position::Constant | Position::CompileTime => Some(Tier::Constant),
+        Position::Shader if is_constant_name(&site.name) => Some(Tier::Constant),
         _ if site.is_name() && steers_logic(document, site, entry) => Some(Tier::Logic),
         _ if entry.target.kind == Kind::String && !may_be_shown(document, site, &entry.target.source) => {
             Some(Tier::Minor)

@@ -77,7 +77,7 @@ pub fn wanted_parameters(document: &Document) -> HashSet<String> {
     let mut keys = HashSet::new();
     let Ok(tokens) = Tokens::new(&document.text) else { return keys };
     let nesting = Nesting::new(&tokens, &document.sites);
-    for site in document.sites.iter().filter(|site| super::is_captioned(site)) {
+    for site in document.sites.iter().filter(|site| super::is_captioned(site) && !site.is_in_shader()) {
         let mut piece = nesting.piece(nesting.tokens_of(site).start);
         while let Some(open) = piece.open.filter(|&open| tokens.text(open) != "{") {
             let callee = Callee::before(&tokens, open).filter(|callee| !callee.is_macro && piece.count > 1);

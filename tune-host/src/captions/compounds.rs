@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tune_source::{Kind, Site};
+use tune_source::{Kind, Site, Syntax};
 
 use super::calls::Callee;
 use super::nesting::Nesting;
+use super::{Bounds, shaders};
 use crate::store::Parameters;
 
 const VECTOR_TYPES: [&str; 8] = ["vec", "vector", "point", "pos", "size", "offset", "position", "dir"];
@@ -19,6 +20,8 @@ pub struct Compound {
     /// From the start of its constructor to its closing bracket.
     pub tokens: Range<usize>,
     /// Its constructor, such as `Color::srgb`. A tuple or an array has none.
+    pub title: String,
+    /// What the panel takes that for. It differs for a shader's colour.
     pub call: Arc<str>,
     pub is_colour: bool,
     pub parts: Vec<Part>,
@@ -27,12 +30,17 @@ pub struct Compound {
 pub struct Part {
     /// Its field, or its index.
     pub name: String,
-    pub bounds: (Option<&'static str>, Option<&'static str>),
+    pub bounds: Bounds,
 }
 
 impl Compound {
-    /// The compound whose first component is the first of `sites`.
-    pub fn starting_at(nesting: &Nesting<'_>, sites: &[Site], parameters: [&Parameters; 2]) -> Option<Self> {
+    /// The compound whose first component is the first of `sites`. `language` is that of its shader.
+    pub fn starting_at(
+        nesting: &Nesting<'_>,
+        sites: &[Site],
+        parameters: [&Parameters; 2],
+        language: Option<Syntax>,
+    ) -> Option<Self> {
         let tokens = nesting.tokens;
         let first = nesting.piece(nesting.tokens_of(sites.first()?).start);
         let open = first.open.filter(|_| first.index == 0 && (2..=4).contains(&first.count))?;
@@ -52,9 +60,12 @@ impl Compound {
         }
 
         let callee = Callee::before(tokens, open);
-        let call = callee.as_ref().map(Callee::title).unwrap_or_default();
-        let lower = call.to_lowercase();
+        let title = callee.as_ref().map(Callee::title).unwrap_or_default();
+        let shader_colour = language.and_then(|language| shaders::colour_call(sites, language));
+        let call: Arc<str> = shader_colour.unwrap_or(&title).into();
         let (is_colour, is_vector) = match &callee {
+            _ if language.is_some() && !shaders::makes_a_vector(&title) => return None,
+            _ if language.is_some() => (shader_colour.is_some(), true),
             _ if tokens.text(open) == "{" => (has_colour_fields(&names), has_vector_fields(&names)),
             Some(callee) => {
                 (makes_a_colour(callee, callee.parameters(names.len(), parameters)), names_a_vector(callee))
@@ -65,17 +76,19 @@ impl Compound {
         if !is_colour && !is_vector {
             return None;
         }
-        let bounds = if is_colour { channel_bounds(&lower, sites) } else { (None, None) };
+        let (least, most) = if is_colour { channel_bounds(&call.to_lowercase(), sites) } else { (None, None) };
+        let bounds: Bounds = (least.map(Into::into), most.map(Into::into));
         Some(Self {
             tokens: callee.map_or(open, |callee| callee.start)..tokens.after(open),
-            call: call.into(),
+            title,
+            call,
             is_colour,
-            parts: names.into_iter().map(|name| Part { name, bounds }).collect(),
+            parts: names.into_iter().map(|name| Part { name, bounds: bounds.clone() }).collect(),
         })
     }
 }
 
-fn mentions_colour(name: &str) -> bool {
+pub fn mentions_colour(name: &str) -> bool {
     let name = name.to_lowercase();
     COLOUR_NOUNS.iter().chain(&SPACES).any(|word| name.contains(word))
 }

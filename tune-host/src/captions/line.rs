@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tune_source::{Kind, Position, Site};
+use tune_source::{Document, Kind, Position, Site};
 
 use super::clues::{self, Clues};
 use super::compounds::Compound;
@@ -28,10 +28,11 @@ pub struct Line {
 }
 
 impl Line {
-    /// The line that starts at `sites[first]`.
-    pub fn new(nesting: &Nesting<'_>, sites: &[Site], first: usize, parameters: [&Parameters; 2]) -> Self {
-        let site = &sites[first];
-        let compound = Compound::starting_at(nesting, &sites[first..], parameters);
+    /// The line that starts at the site `first`.
+    pub fn new(nesting: &Nesting<'_>, document: &Document, first: usize, parameters: [&Parameters; 2]) -> Self {
+        let (sites, site) = (&document.sites, &document.sites[first]);
+        let language = document.shader_of(site).map(|shader| shader.syntax);
+        let compound = Compound::starting_at(nesting, &sites[first..], parameters, language);
         let mut subject = compound.as_ref().map_or_else(|| nesting.tokens_of(site), |compound| compound.tokens.clone());
         let is_converted = (subject.end..subject.end + 4).map(|it| nesting.tokens.text(it)).eq([".", "into", "(", ")"]);
         if site.is_name() && is_converted {
@@ -50,7 +51,7 @@ impl Line {
             Some(compound) => {
                 let close = subject.end - 1;
                 let open = nesting.tokens.all[close].partner;
-                format!("{}{}…{}", compound.call, nesting.tokens.text(open), nesting.tokens.text(close))
+                format!("{}{}…{}", compound.title, nesting.tokens.text(open), nesting.tokens.text(close))
             }
             None => nesting.spell(subject.clone(), Literals::Shown),
         };
@@ -58,7 +59,7 @@ impl Line {
         // A name's control shows it already, so its call says enough.
         let code =
             Stretch::around(nesting, &subject, &marked, &bounds).filter(|_| !site.is_name() || clues.call.is_none());
-        let constructor = compound.as_ref().map(|compound| compound.call.to_string()).filter(|call| !call.is_empty());
+        let constructor = compound.as_ref().map(|compound| compound.title.clone()).filter(|call| !call.is_empty());
         let head = match &clues.purpose {
             Some(_) if site.position == Position::Length => Some(site.name.to_string()),
             Some(purpose) => Some(purpose.name.clone()),

@@ -10,11 +10,13 @@ mod compounds;
 mod line;
 mod nesting;
 mod operand;
+mod shaders;
 mod stretch;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use tune_source::rust::Tokens;
+use tune_source::shader::loop_numbers;
 use tune_source::{Document, Kind, Position, Row, Site, Wrapper};
 
 pub use calls::{declared_parameters, is_declared_in, wanted_parameters};
@@ -37,9 +39,12 @@ pub struct Caption {
     pub row: Option<Row>,
     /// Whether it is an index, or a zero or a one that nothing names.
     pub is_minor: bool,
-    /// The least and the greatest value that make sense, where that is known.
-    pub bounds: (Option<&'static str>, Option<&'static str>),
+    /// The ends of its control.
+    pub bounds: Bounds,
 }
+
+/// The least and the greatest value that make sense, where that is known.
+pub type Bounds = (Option<Cow<'static, str>>, Option<Cow<'static, str>>);
 
 /// Whether a site gets a caption. One that was wrapped by hand has the name that its author expects.
 pub(crate) fn is_captioned(site: &Site) -> bool {
@@ -51,10 +56,10 @@ pub(crate) fn is_captioned(site: &Site) -> bool {
     is_taken && matches!(site.wrapper, None | Some(Wrapper::Function)) && site.position != Position::Test
 }
 
-/// The caption of each of a Rust file's sites. `parameters` are those of functions in other files.
+/// The caption of each site of Rust source or a shader. `parameters` are those of Rust functions in other files.
 pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Caption>> {
     let mut captions = vec![None; document.sites.len()];
-    let Ok(tokens) = Tokens::new(&document.text) else { return captions };
+    let Ok(tokens) = document.tokens() else { return captions };
     let nesting = Nesting::new(&tokens, &document.sites);
     let own = declared_parameters(&tokens, false);
 
@@ -65,7 +70,8 @@ pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Capt
             index += 1;
             continue;
         }
-        let line = Line::new(&nesting, &document.sites, index, [&own, parameters]);
+        let others = if site.is_in_shader() { &shaders::BUILT_IN } else { parameters };
+        let line = Line::new(&nesting, document, index, [&own, others]);
         index += line.compound.as_ref().map_or(1, |compound| compound.parts.len());
         lines.push(line);
     }
@@ -82,6 +88,16 @@ pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Capt
         for (own, part) in captions[line.first..].iter_mut().zip(parts) {
             let row = Row { first: line.first, name: caption.name.clone(), part: part.name, call: call.clone() };
             *own = Some(Caption { row: Some(row), bounds: part.bounds, ..caption.clone() });
+        }
+    }
+    for shader in &document.shaders {
+        let in_loops = loop_numbers(shader, &document.text);
+        for index in shader.sites.clone().filter(|&index| in_loops.contains(&document.sites[index].span.end)) {
+            if let Some((caption, bounds)) =
+                captions[index].as_mut().zip(shaders::cautious_bounds(&document.sites[index]))
+            {
+                caption.bounds = bounds;
+            }
         }
     }
     captions

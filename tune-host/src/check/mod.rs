@@ -54,7 +54,7 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
     for _ in 0..ATTEMPTS {
         let mut needed = None;
         let unchecked = host.with_project(|project| {
-            project.apply_if(selection, &mut |project, plan| {
+            apply_with_valid_shaders(project, selection, &mut |project, plan| {
                 if let Some(asked) = &asked {
                     plan.replacements.retain(|now| !is_rust(now) || asked.get(&now.id) == Some(&now.value));
                 }
@@ -81,6 +81,37 @@ pub fn apply(host: &mut impl Host, selection: &Selection, progress: Progress<'_>
     Err(Error::Failed("nothing was written, since the source or the edits kept changing during the check".to_owned()))
 }
 
+/// [`Project::apply_if`], which also makes conflicts of the edits that would leave a shader invalid.
+fn apply_with_valid_shaders(
+    project: &mut Project,
+    selection: &Selection,
+    approve: &mut dyn FnMut(&Project, &mut Plan) -> bool,
+) -> Result<Option<Applied>, Error> {
+    let mut rejected = Vec::new();
+    let mut applied = project.apply_if(selection, &mut |project, plan| {
+        rejected = plan.take_out_invalid_shaders();
+        approve(project, plan)
+    })?;
+    applied.iter_mut().for_each(|applied| add_conflicts(project, applied, &rejected));
+    Ok(applied)
+}
+
+/// Takes the edits that a compiler has `rejected` out of force, and tells of them.
+fn add_conflicts(project: &mut Project, applied: &mut Applied, rejected: &[(Id, String, String)]) {
+    if rejected.is_empty() {
+        return;
+    }
+    applied.failures.extend(project.flag(rejected).err());
+    let conflicts = applied.conflicts.iter().map(|entry| entry.id);
+    applied.conflicts = project.entries_of(conflicts.chain(rejected.iter().map(|(id, ..)| *id)));
+    // A forced conflict goes on showing its first reason.
+    for (id, _, reason) in rejected {
+        let shows_reason = |entry: &Entry| matches!(&entry.state, State::Conflict(shown) if shown.reason == *reason);
+        let hiding = project.entry(*id).filter(|entry| !shows_reason(entry));
+        applied.notes.extend(hiding.map(|entry| format!("{} was not written: {reason}", entry.target.describe())));
+    }
+}
+
 fn notes_on_changed(project: &Project, asked: &HashMap<Id, String>) -> Vec<String> {
     let has_changed =
         |entry: &Entry| entry.state == State::Edited && asked.get(&entry.id).is_some_and(|old| *old != entry.value);
@@ -88,12 +119,19 @@ fn notes_on_changed(project: &Project, asked: &HashMap<Id, String>) -> Vec<Strin
     project.pending().into_iter().filter(has_changed).map(note).collect()
 }
 
-/// A sentence for each data file that was written, unless it is among those that running programs have `loaded`.
+/// A sentence for each data file or unjudged shader that was written, unless running programs have `loaded` and tried it.
 pub fn notes_on_untried(applied: &Applied, loaded: &BTreeSet<String>) -> Vec<String> {
-    let targets = applied.written.iter().map(|(entry, _)| &entry.target);
-    let files: BTreeSet<&str> = targets.filter(|target| target.format == Format::Data).map(|it| &*it.file).collect();
-    let note = |file| format!("no running program has tried the new values in {file}, so it may not load");
-    files.into_iter().filter(|&file| !loaded.contains(file)).map(note).collect()
+    let note = |entry: &Entry| match &entry.target.file {
+        file if loaded.contains(&**file) => None,
+        file if entry.target.format == Format::Data => {
+            Some(format!("no running program has tried the new values in {file}, so it may not load"))
+        }
+        file => entry
+            .is_in_unjudged_shader()
+            .then(|| format!("nothing has checked that the shader in {file} still compiles")),
+    };
+    let notes: BTreeSet<String> = applied.written.iter().filter_map(|(entry, _)| note(entry)).collect();
+    notes.into_iter().collect()
 }
 
 /// The edits of Rust source that `apply` was about to write, and the files as they were then.
@@ -161,7 +199,9 @@ impl Check {
             notes.push(format!("the edits were not checked by the compiler: {reason}"));
             Findings { kept: (0..self.replacements.len()).collect(), ..Findings::default() }
         });
-        let Some(mut applied) = project.apply_if(selection, &mut |_, plan| self.restrict(plan, &findings))? else {
+        let Some(mut applied) =
+            apply_with_valid_shaders(project, selection, &mut |_, plan| self.restrict(plan, &findings))?
+        else {
             return Ok(None);
         };
 
@@ -170,18 +210,7 @@ impl Check {
             (*id, value.clone(), format!("{REJECTED}{}", fault.describe()))
         };
         let rejected: Vec<(Id, String, String)> = findings.rejected.iter().map(rejection).collect();
-        if !rejected.is_empty() {
-            applied.failures.extend(project.flag(&rejected).err());
-            let conflicts = applied.conflicts.iter().map(|entry| entry.id);
-            applied.conflicts = project.entries_of(conflicts.chain(rejected.iter().map(|(id, ..)| *id)));
-        }
-        // A forced conflict goes on showing its first reason.
-        for (id, _, reason) in &rejected {
-            let shows_reason =
-                |entry: &Entry| matches!(&entry.state, State::Conflict(shown) if shown.reason == *reason);
-            let hiding = project.entry(*id).filter(|entry| !shows_reason(entry));
-            notes.extend(hiding.map(|entry| format!("{} was not written: {reason}", entry.target.describe())));
-        }
+        add_conflicts(project, &mut applied, &rejected);
         let left = self.replacements.len() - findings.kept.len() - rejected.len();
         if left > 0 {
             let reason =
@@ -209,5 +238,5 @@ impl Check {
 }
 
 fn is_rust(replacement: &Replacement) -> bool {
-    replacement.place.file.document.format == Format::Rust
+    replacement.place.file.document.format == Format::Rust && !replacement.place.site().is_in_shader()
 }

@@ -1,5 +1,7 @@
 //! Gives the scanner's tokens the classes that the code view colours them by.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use tune_source::rust::{TokenKind, Tokens};
 
@@ -8,6 +10,12 @@ const KEYWORDS: [&str; 38] = [
     "impl", "in", "let", "loop", "match", "mod", "move", "mut", "null", "pub", "ref", "return", "self", "static",
     "struct", "super", "trait", "type", "union", "unsafe", "use", "where", "while", "yield",
 ];
+/// Those of WGSL and of GLSL.
+const SHADER_KEYWORDS: &str = "alias attribute break case const const_assert continue continuing default discard do else \
+    enable flat fn for highp if import inout layout let loop lowp mediump out override precision return struct switch \
+    uniform var varying while";
+/// How the names of their types start. A digit or a capital may follow.
+const SHADER_TYPES: &str = "array atomic bool bvec double dvec float int ivec mat ptr sampler uint uvec vec void";
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,10 +30,10 @@ pub enum Class {
     Type,
 }
 
-/// The stretches of bytes that have a class, in order.
-pub fn classify(tokens: &Tokens<'_>) -> Vec<(usize, usize, Class)> {
+/// The stretches of bytes that have a class, in order. `bytes` are those that the tokens were cut from.
+pub fn classify(tokens: &Tokens<'_>, bytes: Range<usize>, is_shader: bool) -> Vec<(usize, usize, Class)> {
     let mut classified = Vec::new();
-    let mut done = 0;
+    let mut done = bytes.start;
     let mut attribute_end = 0;
     for (index, token) in tokens.all.iter().enumerate() {
         // The scanner makes up closing brackets for half-typed code, and those are not in the text.
@@ -38,10 +46,14 @@ pub fn classify(tokens: &Tokens<'_>) -> Vec<(usize, usize, Class)> {
         if token.text == "#" && tokens.text(bracket) == "[" {
             attribute_end = attribute_end.max(tokens.after(bracket));
         }
-        let class = if index < attribute_end { Some(Class::Attribute) } else { class_of(tokens, index) };
+        let class = match token.kind {
+            _ if index < attribute_end => Some(Class::Attribute),
+            TokenKind::Word | TokenKind::Inert if is_shader => class_in_shader(tokens, index),
+            _ => class_of(tokens, index),
+        };
         classified.extend(class.map(|class| (token.start, token.end(), class)));
     }
-    classified.extend(comment_between(tokens.source, done, tokens.source.len()));
+    classified.extend(comment_between(tokens.source, done, bytes.end));
     classified
 }
 
@@ -62,6 +74,22 @@ fn class_of(tokens: &Tokens<'_>, index: usize) -> Option<Class> {
         TokenKind::Text => Some(Class::String),
         TokenKind::Inert if text.starts_with(['b', 'c']) => Some(Class::String),
         TokenKind::Inert | TokenKind::Punctuation | TokenKind::Open | TokenKind::Close => None,
+    }
+}
+
+fn class_in_shader(tokens: &Tokens<'_>, index: usize) -> Option<Class> {
+    let word = tokens.text(index);
+    let is_type = |start| {
+        word.strip_prefix(start).is_some_and(|rest: &str| !rest.starts_with(|it: char| it.is_lowercase() || it == '_'))
+    };
+    if word.starts_with(['@', '#']) {
+        Some(Class::Attribute)
+    } else if SHADER_KEYWORDS.split(' ').any(|keyword| keyword == word) {
+        Some(Class::Keyword)
+    } else if SHADER_TYPES.split(' ').any(is_type) || word.starts_with("texture_") {
+        Some(Class::Type)
+    } else {
+        class_of_word(tokens, index).filter(|class| !matches!(class, Class::Keyword))
     }
 }
 

@@ -46,7 +46,14 @@ impl<'a> Content<'a> {
         // A key that a catalog lacks has no text to stand in for.
         let written = document.sites.iter().filter(|site| !site.span.is_empty());
         let sites = written.map(|site| (site.span.start, site.span.end, site.anchor.id(&file.name).to_string()));
-        let highlights = tokens.as_ref().map(highlight::classify).unwrap_or_default();
+        let mut highlights =
+            tokens.as_ref().map(|it| highlight::classify(it, 0..text.len(), false)).unwrap_or_default();
+        for shader in &document.shaders {
+            let first_from = |offset: usize| highlights.partition_point(|&(start, ..)| start < offset);
+            let string = first_from(shader.span.start)..first_from(shader.span.end);
+            highlights.splice(string, highlight::classify(&shader.written_tokens(text), shader.code(text), true));
+        }
+        let tokens = if document.shaders.is_empty() { tokens } else { document.tokens().ok() };
         let functions = tokens.as_ref().map(|tokens| functions(tokens, &document.sites)).unwrap_or_default();
         Self {
             text,

@@ -1,9 +1,11 @@
 //! Describes a workspace's values for a pack. Whatever is not named here stays behind.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
-use tune_source::{Format, Found, Id, Kind, Options, Position, Wrapper, build_key};
+use tune_source::shader::Shader;
+use tune_source::{Document, Format, Found, Id, Kind, Options, Position, Syntax, Wrapper, build_key};
 
 use super::manifest::{self, FORMAT, Manifest, Sort};
 use crate::api::tier;
@@ -66,6 +68,9 @@ impl Project {
             let [data, catalog] = [Format::Data, Format::Catalog].map(|format| format == file.document.format);
             manifest.data.insert(file.name.to_string(), manifest::Data { data, catalog, shown });
         }
+        let is_copied = |name: &String| copied.iter().any(|folder| Path::new(name).starts_with(folder));
+        let shaders = self.shader_files().iter().map(|path| self.workspace().name_of(path));
+        manifest.shaders = shaders.filter(is_copied).collect();
         manifest.earlier = self.follow_earlier_packs(&kept, &indices);
         let ids: HashSet<Id> = entries.iter().map(|entry| entry.id).collect();
         let notations = self.notes(Notes::Notations)?.into_iter().map(|note| note.shown);
@@ -86,7 +91,7 @@ impl Project {
         let describe = |(&(entry, place), index): (&(&Entry, &Place), usize)| {
             let (site, target) = (place.site(), &entry.target);
             let literal = site.literal.as_ref().ok();
-            let bounds = entry.caption.as_ref().map(|caption| caption.bounds).filter(|&it| it != (None, None));
+            let bounds = entry.caption.as_ref().map(|caption| caption.bounds.clone()).filter(|it| *it != (None, None));
             manifest::Site {
                 name: site.name.to_string(),
                 scope: site.scope.to_string(),
@@ -107,7 +112,7 @@ impl Project {
                 stays: !self.is_movable(place),
                 divisor: entry.is_divisor,
                 caption: entry.caption.as_ref().map(|caption| caption.name.to_string()),
-                bounds: bounds.map(|(least, most)| (least.map(str::to_owned), most.map(str::to_owned))),
+                bounds: bounds.map(|(least, most)| (least.map(String::from), most.map(String::from))),
                 row: entry.row().map(|row| manifest::Row {
                     first: *firsts.entry(row.first).or_insert(index),
                     name: row.name.to_string(),
@@ -126,6 +131,7 @@ impl Project {
             has_unique_text: self.has_unique_text(file),
             items: document.items(),
             sites: sites.iter().zip(0..).map(describe).collect(),
+            shaders: document.shaders.iter().filter_map(|shader| describe_shader(shader, document, sites)).collect(),
         }
     }
 
@@ -154,6 +160,20 @@ impl Project {
         }
         all
     }
+}
+
+/// Gives `None` if it holds none of the packed `sites`.
+fn describe_shader(shader: &Shader, document: &Document, sites: &[(&Entry, &Place)]) -> Option<manifest::Shader> {
+    let first_from = |index: usize| sites.partition_point(|(_, place)| place.index < index);
+    let sites = first_from(shader.sites.start)..first_from(shader.sites.end);
+    (!sites.is_empty()).then(|| manifest::Shader {
+        spelling: document.text[shader.span.clone()].to_owned(),
+        name: shader.name.as_deref().unwrap_or_default().to_owned(),
+        is_wgsl: shader.syntax == Syntax::Wgsl,
+        offset: shader.span.start,
+        turn: shader.turn,
+        sites,
+    })
 }
 
 fn describe_options(options: &Options, menus: &mut Vec<String>) -> Option<manifest::Options> {

@@ -1,7 +1,7 @@
 //! The file that holds a pack's values. See `docs/formats.md`.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Not;
+use std::ops::{Not, Range};
 
 use serde::{Deserialize, Serialize};
 use tune_source::{Anchor, Digest, Id, Kind, Type};
@@ -22,6 +22,9 @@ pub struct Manifest {
     pub earlier: Vec<Earlier>,
     pub data: BTreeMap<String, Data>,
     pub embedded: BTreeMap<String, String>,
+    /// The files of shaders that were copied, whether or not a program has loaded them yet.
+    #[serde(default)]
+    pub shaders: Vec<String>,
     /// How the programmer reads the colours.
     pub notations: Vec<Shown>,
 }
@@ -35,6 +38,20 @@ pub struct Source {
     pub has_unique_text: bool,
     pub items: Vec<u64>,
     pub sites: Vec<Site>,
+    #[serde(default)]
+    pub shaders: Vec<Shader>,
+}
+
+/// A string that holds a shader. The program has its text too.
+#[derive(Serialize, Deserialize)]
+pub struct Shader {
+    pub spelling: String,
+    pub name: String,
+    pub is_wgsl: bool,
+    pub offset: usize,
+    pub turn: u64,
+    /// The indices of its packed sites.
+    pub sites: Range<usize>,
 }
 
 #[derive(Serialize, Deserialize)]

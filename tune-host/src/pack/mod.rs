@@ -10,6 +10,7 @@ mod manifest;
 mod opening;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 #[cfg(feature = "commands")]
@@ -36,6 +37,8 @@ pub(crate) struct Pack {
     shows_all: bool,
     /// The names of files, by the names that `embed!` gives them.
     pub embedded: BTreeMap<String, String>,
+    /// The files of shaders, among which an engine may load some.
+    pub shaders: Vec<PathBuf>,
 }
 
 /// What was worked out from the text around a site.

@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use tune_source::{Document, Format, Kind, Literal, Menu, Options, Position, Range, Row, Wrapper};
+use tune_source::shader::Shader;
+use tune_source::{Document, Format, Kind, Literal, Menu, Options, Position, Range, Row, Syntax, Wrapper};
 
 use super::manifest::{self, FORMAT, Manifest, Sort};
 use super::{Pack, PackedData, PackedSite, Successor};
@@ -63,12 +64,17 @@ fn open(manifest: Manifest, workspace: &Workspace) -> Option<Pack> {
         data: data.collect(),
         shows_all: manifest.shows_all,
         embedded: manifest.embedded,
+        shaders: manifest.shaders.iter().map(|name| workspace.path_of(name)).collect(),
     })
 }
 
 fn open_source(source: manifest::Source, menus: &[Arc<Menu>], workspace: &Workspace) -> Option<Arc<SourceFile>> {
     let (mut document, mut packed) = (Document::redacted(), Vec::with_capacity(source.sites.len()));
-    for stored in source.sites {
+    let (mut shaders, mut latest) = (source.shaders.iter().peekable(), None);
+    for (index, stored) in source.sites.into_iter().enumerate() {
+        if let Some(shader) = shaders.next_if(|shader| shader.sites.start == index) {
+            latest = Some((shader, document.add_shader(&shader.spelling, open_shader(shader))));
+        }
         let value = stored.value.unwrap_or_else(|| stored.literal.clone());
         let literal = Literal { kind: stored.kind, suffix: None, value };
         let site = document.add_site(&stored.literal, literal, stored.anchor, stored.name.into());
@@ -83,6 +89,11 @@ fn open_source(source: manifest::Source, menus: &[Arc<Menu>], workspace: &Worksp
             Sort::Constant => (None, Position::Constant),
             Sort::Macro => (None, Position::Macro),
         };
+        if let Some((shader, start)) = latest.filter(|(shader, _)| shader.sites.contains(&index)) {
+            let inside = offset.checked_sub(shader.offset)?;
+            shader.spelling.get(inside..)?.strip_prefix(&stored.literal)?;
+            (site.span, site.position) = (start + inside..start + inside + stored.literal.len(), Position::Shader);
+        }
         if let Some(options) = stored.options {
             site.options = Arc::new(open_options(options, menus)?);
         }
@@ -92,8 +103,7 @@ fn open_source(source: manifest::Source, menus: &[Arc<Menu>], workspace: &Worksp
         };
         site.row = row.clone().map(Box::new);
         let (least, most) = stored.bounds.unwrap_or_default();
-        // A pack lasts as long as its process.
-        let bounds = (least.map(|it| &*it.leak()), most.map(|it| &*it.leak()));
+        let bounds = (least.map(Into::into), most.map(Into::into));
         let caption =
             |name: String| Caption { name: name.into(), shown: None, operand: None, row, is_minor: false, bounds };
         packed.push(PackedSite {
@@ -108,6 +118,17 @@ fn open_source(source: manifest::Source, menus: &[Arc<Menu>], workspace: &Worksp
     }
     document.index_sites(&source.items);
     Some(Arc::new(SourceFile::of_pack(workspace, &source.file, document, packed)))
+}
+
+fn open_shader(stored: &manifest::Shader) -> Shader {
+    let syntax = if stored.is_wgsl { Syntax::Wgsl } else { Syntax::Glsl };
+    Shader {
+        span: 0..0,
+        syntax,
+        name: Some(stored.name.as_str().into()),
+        sites: stored.sites.clone(),
+        turn: stored.turn,
+    }
 }
 
 fn open_options(stored: manifest::Options, menus: &[Arc<Menu>]) -> Option<Options> {

@@ -39,7 +39,7 @@ pub struct Plan {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Replacement {
-    key: Key,
+    pub(super) key: Key,
     pub id: Id,
     pub place: Place,
     /// The edit's value, in plain form.
@@ -60,7 +60,7 @@ impl Replacement {
         self.menu.palette.is_some() && self.value.starts_with('#')
     }
 
-    fn shares_file(&self, other: &Self) -> bool {
+    pub(super) fn shares_file(&self, other: &Self) -> bool {
         self.place.file.name == other.place.file.name
     }
 }

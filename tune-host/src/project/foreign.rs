@@ -52,7 +52,9 @@ impl Project {
         for Edit { target, value, .. } in named {
             let (found, place) = self.locate(&target);
             let is_listed = place.as_ref().is_none_or(|it| self.knowledge.is_listed(it, it.id(), &self.sources));
-            if !is_listed && !self.was_packed(&target, &kept, &mut packed) {
+            // The pack's game may have loaded a shader that none has here.
+            let was_copied = target.format == Format::Shader && kept.has(&target.file);
+            if !is_listed && !was_copied && !self.was_packed(&target, &kept, &mut packed) {
                 refused.push(target.describe());
                 continue;
             }

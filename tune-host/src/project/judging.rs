@@ -66,7 +66,7 @@ impl Judge<'_> {
         if sources.workspace.pack().is_some() {
             return Standing::Stuck("this pack does not have the value; Export still holds the edit".to_owned());
         }
-        let has_left = target.format == Format::Rust && own.is_none_or(|file| !file.document.has_item(&target.anchor));
+        let has_left = target.format.is_code() && own.is_none_or(|file| !file.document.has_item(&target.anchor));
         if has_left && let Some(other) = sources.rust_file_in_merge() {
             return Standing::Broken(format!("it may have moved to {}, which has a merge conflict", other.name));
         }

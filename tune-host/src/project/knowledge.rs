@@ -85,7 +85,7 @@ impl Knowledge {
         let document = &place.file.document;
         // A macro that `--auto` did not look into may be `tune!` under another name.
         let may_be_wrapped = place.site().position == Position::Macro && !self.is_auto(place) && !self.is_fixed(place);
-        if document.format != Format::Rust || !is_captioned(place.site()) || may_be_wrapped {
+        if !document.format.is_code() || !is_captioned(place.site()) || may_be_wrapped {
             return None;
         }
         let mut known = lock(&self.captions);
@@ -102,6 +102,7 @@ impl Knowledge {
         }
         let site = place.site();
         (site.is_wrapped() && (!site.is_name() || self.menu_of(place, id, sources).is_some()))
+            || (site.is_in_shader() && sources.formats.is_loaded(&place.file.name))
             || self.types.contains_key(&id)
             || self.auto.contains(&place.file.name, id)
             || self.fixed.contains(&place.file.name, id)

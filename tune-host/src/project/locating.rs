@@ -125,7 +125,7 @@ impl Locator<'_> {
         // A file's time can be coarser than a bridge's.
         let crossed = own.iter().rposition(|bridge| bridge.to == spot.text).map_or(0, |last| last + 1);
         let concerns = |bridge: &Bridge| match &bridge.crossing {
-            Crossing::Write { items } => target.format != Format::Rust || items.contains(&target.anchor.item()),
+            Crossing::Write { items } => !target.format.is_code() || items.contains(&target.anchor.item()),
             Crossing::Accepted { .. } => true,
         };
         own[crossed..].iter().copied().filter(|bridge| bridge.time >= spot.time && concerns(bridge)).collect()

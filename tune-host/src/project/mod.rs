@@ -22,6 +22,7 @@ mod reading;
 mod rewriting;
 mod rows;
 mod settling;
+mod shaders;
 #[cfg(feature = "commands")]
 mod undo;
 mod writing;
@@ -30,7 +31,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tune_source::{Alignment, Document, Format, Found, Id, Type};
+use tune_source::{Alignment, Document, Found, Id, Type};
 
 pub(crate) use apply::Replacement;
 pub use apply::{Applied, Hunk, Plan, Selection};
@@ -200,6 +201,16 @@ impl Project {
         self.knowledge.is_auto(place)
     }
 
+    /// Whether it made any in a file live. A pack does not say, so there it may have in any.
+    pub fn has_auto_values(&self, file: &str) -> bool {
+        self.workspace().pack().is_some() || self.knowledge.auto.0.contains_key(file)
+    }
+
+    /// Whether a file is Rust, or a shader that Rust includes.
+    pub fn is_build_input(&self, file: &SourceFile) -> bool {
+        file.name.ends_with(".rs") || self.has_auto_values(&file.name)
+    }
+
     /// All that an edit remembers about a site. Fails if its literal cannot be in force.
     pub fn target(&self, place: &Place) -> Result<Target, String> {
         let target = self.unmovable_target(place)?;
@@ -207,7 +218,7 @@ impl Project {
             return Ok(Target { movable: packed.movable, renamable: packed.renamable, ..target });
         }
         let movable = self.is_movable(place);
-        let renamable = !movable && target.format == Format::Rust && self.has_unique_text(&place.file);
+        let renamable = !movable && target.format.is_code() && self.has_unique_text(&place.file);
         Ok(Target { movable, renamable, ..target })
     }
 

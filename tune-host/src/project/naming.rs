@@ -1,6 +1,6 @@
 //! Finds a value by what a person would call it.
 
-use tune_source::{Format, Kind, Row};
+use tune_source::{Kind, Row};
 
 use super::{Entry, Project};
 use crate::Error;
@@ -22,7 +22,7 @@ impl Entry {
     /// Its name, with its part if it is one of a row's several: `sky.1`.
     pub fn full_name(&self) -> String {
         // A data file's paths have their parts in them.
-        let row = self.row().filter(|_| self.target.format == Format::Rust);
+        let row = self.row().filter(|_| self.target.format.is_code());
         row.map_or_else(|| self.name().to_owned(), |row| format!("{}.{}", row.name, row.part))
     }
 

@@ -18,7 +18,8 @@ impl Project {
         if !self.sources.is_walked() {
             self.knowledge.seen = Seen::load(&self.workspace().store_folder());
         }
-        self.sources.walk(|file| self.knowledge.may_have_sites_in(file));
+        let knowledge = &self.knowledge;
+        self.sources.walk(|file| knowledge.may_have_sites_in(file), |file| knowledge.auto.0.contains_key(file));
         self.place_touched();
     }
 
@@ -149,6 +150,11 @@ impl Project {
     /// The folders that hold source, or could.
     pub fn folders(&self) -> &[PathBuf] {
         self.sources.folders()
+    }
+
+    /// The files of the workspace's shaders, whether or not a program uses them.
+    pub fn shader_files(&self) -> &[PathBuf] {
+        self.sources.shader_files()
     }
 
     /// Where the site with this id is.

@@ -152,7 +152,7 @@ impl Project {
             let edit = &self.journal.ledger.edits[&key];
             let is_forced =
                 |place: &Place| place.file.name == file.name && finished.binary_search(&place.index).is_ok();
-            let is_near = file.document.format != Format::Rust || items.contains(&edit.target.anchor.item());
+            let is_near = !file.document.format.is_code() || items.contains(&edit.target.anchor.item());
             if placement.place.as_ref().is_some_and(is_forced) {
                 record.bridges.extend(accepted(edit, placement));
             } else if edit.target.file == file.name && is_near && edit.doubt.is_none() && !edit.target.anchor.is_named()

@@ -190,6 +190,11 @@ impl Bindings {
         self.all.get(number as usize)?.as_ref()?.id
     }
 
+    /// The agent's number for the next site.
+    pub fn next_number(&self) -> u32 {
+        self.all.len() as u32
+    }
+
     pub fn add(&mut self, site: Option<CompiledSite>) {
         self.by_key.extend(site.as_ref().map(|site| (site.key, self.all.len())));
         self.all.push(site.map(|site| Binding {

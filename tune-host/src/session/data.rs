@@ -15,7 +15,7 @@ use super::program::{FileNews, Program};
 use crate::link::Link;
 use crate::project::{Place, REFUSED, Refusal, SourceFile};
 use crate::store::Loaded;
-use crate::{Error, Project};
+use crate::{Error, Project, shader_compiler};
 
 #[derive(Default)]
 pub struct DataFiles {
@@ -178,6 +178,14 @@ impl DataFiles {
             let is_usable =
                 |file: &&Arc<SourceFile>| file.problem.as_ref().is_none_or(|it| it == data::TOO_MANY_VALUES);
             let Some(file) = project.file_at(real).filter(is_usable) else { continue };
+            let fault = |shader| {
+                let (text, _) = project.shader_text(file, shader, in_force.iter())?;
+                shader_compiler::fault(&file.document, shader, &text)
+            };
+            // Edits were judged as they came, but a bypass leaves only some of them.
+            if file.document.shaders.iter().find_map(fault).is_some() {
+                continue;
+            }
             let edits = self.edits_in(file, &HashMap::new(), project, in_force);
             let (path, digest) = (real.display().to_string(), file.document.digest().to_string());
             let overlay = Overlay { path, digest, edits, names: Vec::new(), applied: Vec::new() };
@@ -216,7 +224,8 @@ impl DataFiles {
     ) -> Result<Vec<(Arc<Link>, Question)>, Error> {
         let mut by_file: HashMap<&Path, HashMap<Id, String>> = HashMap::new();
         for (id, text) in values {
-            let Some(place) = project.place(*id).filter(|it| self.loaded.contains_key(&it.file.real)) else { continue };
+            let is_tried = |place: &&Place| self.loaded.contains_key(&place.file.real) && !place.site().is_in_shader();
+            let Some(place) = project.place(*id).filter(is_tried) else { continue };
             if let Some(problem) = &place.file.refusal {
                 return Err(Error::Refused(format!("fix the file first: {problem}")));
             }

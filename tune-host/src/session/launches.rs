@@ -71,7 +71,7 @@ impl Launches {
 
 fn hash_of_saves(project: &Project) -> u64 {
     let mut hasher = DefaultHasher::new();
-    for file in project.files().filter(|file| file.name.ends_with(".rs")) {
+    for file in project.files().filter(|file| project.is_build_input(file)) {
         (&file.name, file.modified()).hash(&mut hasher);
     }
     hasher.finish()

@@ -1,5 +1,6 @@
 //! The host's view of its project and its programs: what is edited, what is compiled, and what is shown.
 
+mod assets;
 mod bindings;
 mod capture;
 mod data;
@@ -19,6 +20,7 @@ mod rows;
 mod saves;
 mod searches;
 mod settings;
+mod shaders;
 mod state;
 mod supply;
 mod suspects;

@@ -65,7 +65,7 @@ impl Moment {
         let is_known = |file: &SourceFile| {
             self.files.get(&file.name).is_some_and(|old| Arc::ptr_eq(&old.document, &file.document))
         };
-        let saved = project.files().filter(|file| file.name.ends_with(".rs") && !is_known(file));
+        let saved = project.files().filter(|file| project.is_build_input(file) && !is_known(file));
         let saved_ids = saved.flat_map(SourceFile::places).map(|place| place.id());
         let mut entries = project.pending();
         entries.extend(project.entries_of(self.edits.keys().copied().chain(saved_ids)));

@@ -11,9 +11,11 @@ use tune_agent::message::{
 use tune_agent::read::Description;
 use tune_source::{Format, Id, Location, Type};
 
+use super::assets::Asset;
 use super::bindings::{Bindings, CompiledSite, Snapshot, file_in};
 use super::moment::{Moment, index_in};
 use super::settings::Settings;
+use super::shaders::ShaderSlots;
 use super::turns::Turns;
 use crate::link::Link;
 use crate::project::{Entry, Place, SourceFile};
@@ -38,6 +40,7 @@ pub struct Program {
     pointer_bits: u32,
     pub(super) start: Snapshot,
     pub bindings: Bindings,
+    pub shaders: ShaderSlots,
     pub settings: Settings,
     /// By the agent's numbers.
     pub files: Vec<LoadedFile>,
@@ -51,6 +54,8 @@ pub struct Program {
     pub reads: Vec<Reads>,
     /// What its engine's plugin last reported.
     pub(super) game: Option<Game>,
+    /// The user's shaders that its engine has loaded.
+    pub(super) assets: Vec<Asset>,
 }
 
 /// A file that a program has loaded or watches.
@@ -89,6 +94,7 @@ impl Program {
             built: hello.built,
             pointer_bits: hello.pointer_bits,
             start: Snapshot { time: SystemTime::now(), files: BTreeMap::new() },
+            shaders: ShaderSlots::default(),
             settings: Settings::default(),
             files: Vec::new(),
             outdated: HashSet::new(),
@@ -97,6 +103,7 @@ impl Program {
             trace: Trace::Off,
             reads: Vec::new(),
             game: None,
+            assets: Vec::new(),
         };
         program.note_start(project);
         program
@@ -129,6 +136,14 @@ impl Program {
 
     pub fn add_sites(&mut self, sites: Vec<NewSite>, workspace: &Workspace) {
         for NewSite { description, ty, variants, is_changed } in sites {
+            if let Some(Description { key, .. }) = Description::parse(&description).filter(|it| it.anchor.is_empty()) {
+                self.shaders.add(self.bindings.next_number(), key);
+                self.bindings.add(None);
+                if is_changed {
+                    self.settings.note_changed(key);
+                }
+                continue;
+            }
             let compiled = Description::parse(&description).filter(|compiled| self.may_name(compiled.file.as_ref()));
             let compiled = compiled.zip(Type::reported_as(&ty).map(|ty| ty.with_pointer_bits(self.pointer_bits)));
             let site = compiled.and_then(|(compiled, ty)| CompiledSite::new(&compiled, ty, variants, workspace));
@@ -150,16 +165,20 @@ impl Program {
     pub fn lacks(&self, place: &Place) -> bool {
         let site = place.site();
         match self.start.files.get(&place.file.name).map(|file| &file.document) {
+            _ if site.is_in_shader() => self.lacks_shader(place),
             _ if place.file.document.format != Format::Rust => false,
             Some(old) => index_in(old, place).is_none_or(|index| old.sites[index].is_wrapped() != site.is_wrapped()),
             None => true,
         }
     }
 
-    /// Whether it has loaded a file, or was built from another version of it.
+    /// Whether it may have loaded a file, or was built from another version of it.
     pub fn bears_on(&self, file: &SourceFile) -> bool {
         let is_known = self.start.files.get(&file.name).is_some_and(|old| Arc::ptr_eq(&old.document, &file.document));
-        !is_known || self.outdated.contains(&file.real) || self.loads(&file.real).next().is_some()
+        !is_known
+            || !file.document.shaders.is_empty()
+            || self.outdated.contains(&file.real)
+            || self.loads(&file.real).next().is_some()
     }
 
     pub fn note_outdated(&mut self, location: Location<'_>, project: &mut Project) -> Option<Arc<SourceFile>> {

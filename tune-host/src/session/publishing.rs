@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use tune_source::{Id, Type};
 
+use super::shaders;
 use super::state::Session;
-use crate::project::State;
+use crate::project::{Entry, State};
 
 impl Session {
     pub fn publish(&mut self) {
@@ -42,6 +43,11 @@ impl Session {
 
         let mut ids = std::mem::take(&mut self.changed);
         ids.extend(followed.into_iter().chain(self.project.take_changed()));
+        self.notices.unsaid.extend(self.project.judge_shaders(ids.iter().copied()).err().map(|it| it.to_string()));
+        ids.extend(self.project.take_changed());
+        for program in &mut self.programs {
+            ids.extend(program.follow_shaders(&self.project, &self.in_force));
+        }
         if self.inspection.take_changed(&mut ids, &self.project) {
             self.feed.status_changed();
         }
@@ -51,7 +57,13 @@ impl Session {
         let edited: HashSet<Id> = ids.iter().copied().filter(|&id| self.publish_value(id)).collect();
         let overlays = self.data.publish(&ids, &edited, &files, &self.project, &self.in_force);
         let mut has_changed_a_value = !overlays.is_empty();
+        let with_shaders = shaders::changed_files(&edited, &files, &self.project);
         for program in &mut self.programs {
+            for file in &with_shaders {
+                program.send_shaders(file, &edited, &self.project, &self.in_force);
+                let assets = program.assets.iter_mut().filter(|asset| asset.real == file.real);
+                assets.for_each(|asset| asset.send(&program.link, &self.project, &self.in_force));
+            }
             program.send_unread(&self.project, &self.in_force, edited.iter().copied(), &files);
             has_changed_a_value |= program.send_update(overlays.clone(), false);
         }
@@ -85,6 +97,10 @@ impl Session {
         self.notices.complain(id, entry.as_ref().filter(|_| is_running));
         if let Some(entry) = &entry {
             self.programs.iter_mut().for_each(|program| program.send_bound(entry, is_hidden));
+        }
+        // The last value that compiled stays in force, so that the game keeps its picture.
+        if entry.as_ref().is_some_and(Entry::has_rejected_shader_edit) && !is_hidden {
+            return false;
         }
         let edit = entry.filter(|entry| entry.state == State::Edited && !is_hidden).map(|entry| entry.value);
         let old = match &edit {

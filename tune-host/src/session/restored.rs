@@ -1,6 +1,6 @@
 //! Which stored edits this build puts in force, and the lines that say so at its start.
 
-use tune_source::{Position, Wrapper};
+use tune_source::{Format, Position, Wrapper};
 
 use super::program::Program;
 use crate::Project;
@@ -14,6 +14,8 @@ pub fn needs_auto(entry: &Entry) -> bool {
     let Some(site) = entry.place.as_ref().map(|place| place.site()) else { return false };
     // A macro that the scanner does not know may be `tune!` under another name.
     let may_be_live = site.is_wrapped() || site.wrapper == Some(Wrapper::Macro) || site.position == Position::Macro;
+    // A program may load a shader's file itself.
+    let may_be_live = may_be_live || entry.target.format == Format::Shader;
     entry.state == State::Edited && !may_be_live
 }
 

@@ -1,8 +1,10 @@
 //! A value, and the host's status, as the HTTP API shows them.
 
+use std::collections::HashMap;
+
 use tune_agent::message::{Activity, Rendering};
 use tune_source::data::catalog::SEPARATOR;
-use tune_source::{Format, Kind, Wrapper};
+use tune_source::{Format, Id, Kind, Wrapper};
 
 use super::data::DataFiles;
 use super::inspection::Inspection;
@@ -27,6 +29,7 @@ pub struct Rows<'a> {
     pub notices: &'a Notices,
     pub launches: &'a Launches,
     pub searches: &'a Option<Latest>,
+    pub in_force: &'a HashMap<Id, String>,
 }
 
 impl Rows<'_> {
@@ -38,6 +41,9 @@ impl Rows<'_> {
         if entry.note.is_some() && entry.place.is_some() {
             entry.value = self.value_held(&entry).unwrap_or(&entry.value).to_owned();
         }
+        if let Some(last_good) = self.in_force.get(&id).filter(|_| entry.has_rejected_shader_edit()) {
+            entry.value.clone_from(last_good);
+        }
         if let Some(refusal) = entry.place.as_ref().and_then(|place| place.file.refusal.as_ref()) {
             entry.note = Some(format!("{refusal}; the old values stay"));
         } else if entry.note.is_none() {
@@ -46,6 +52,9 @@ impl Rows<'_> {
         let stuck = self.stuck_value(&entry);
         if let Some((name, value)) = stuck.as_ref().filter(|_| entry.note.is_none()) {
             entry.note = Some(format!("`{name}` has {value} compiled in; build it again with `--auto`"));
+        }
+        if entry.note.is_none() && entry.state == State::Edited && self.is_unjudged(&entry) {
+            entry.note = Some("nothing has checked that the shader compiles with this value".to_owned());
         }
         let is_new = !is_bound && entry.place.as_ref().is_some_and(|place| self.all(|program| program.lacks(place)));
 
@@ -72,7 +81,7 @@ impl Rows<'_> {
         let is_awaited = is_new && entry.target.wrapped;
         let file = entry.place.as_ref().map(|place| &place.file).filter(|_| !is_bound && !is_awaited);
         value.is_elsewhere = file.is_some_and(|file| self.is_elsewhere(file));
-        value.effect = if value.rebuild { Effect::Rebuild } else { effect_of(self.programs.iter(), &entry) };
+        value.effect = if value.rebuild { Effect::Rebuild } else { self.effect_of(self.programs.iter(), &entry) };
         let waits = |launch: &Launch| match value.rebuild {
             true => launch.was_built_without(&entry),
             false => self.needs_build_of(launch, &entry),
@@ -86,7 +95,7 @@ impl Rows<'_> {
     /// it counts only if nothing but a new start could put it in force.
     pub fn waits_for(&self, launch: &Launch, entry: &Entry, at_start_only: bool) -> bool {
         let mut programs = self.programs.iter().filter(|program| launch.has(program));
-        let counts = !at_start_only || effect_of(programs.clone(), entry) == Effect::Restart;
+        let counts = !at_start_only || self.effect_of(programs.clone(), entry) == Effect::Restart;
         (counts && programs.any(|program| self.is_unread_in(program, entry))) || self.needs_build_of(launch, entry)
     }
 
@@ -100,7 +109,7 @@ impl Rows<'_> {
 
     fn needs_build_of(&self, launch: &Launch, entry: &Entry) -> bool {
         let mut programs = self.programs.iter().filter(|program| launch.has(program));
-        match effect_of(programs.clone(), entry) {
+        match self.effect_of(programs.clone(), entry) {
             Effect::Rebuild if launch.knows_sources() => launch.was_built_without(entry),
             Effect::Rebuild => programs.any(|program| program.stuck_value(entry).is_some()),
             _ => false,
@@ -109,11 +118,15 @@ impl Rows<'_> {
 
     /// Whether some use that has run got another value when it last did.
     fn is_unread_in(&self, program: &Program, entry: &Entry) -> bool {
+        let in_shader: Vec<_> = entry.place.iter().flat_map(|it| program.shader_readings(it, self.project)).collect();
+        if !in_shader.is_empty() {
+            return in_shader.iter().any(|reading| !reading.is_current);
+        }
         if entry.target.format == Format::Rust {
             return program.bindings.of(entry.id).any(|binding| binding.reading.is_waiting);
         }
         // A program tells only whether it has read a file again. What it read as it started, its launch knows.
-        let is_at_start = effect_of([program].into_iter(), entry) == Effect::Restart;
+        let is_at_start = self.effect_of([program].into_iter(), entry) == Effect::Restart;
         match self.launches.all.iter().find(|launch| is_at_start && launch.has(program)) {
             Some(launch) => launch.started.differs(entry),
             None => self.is_current(program, entry) == Some(false),
@@ -139,6 +152,12 @@ impl Rows<'_> {
             && (!self.programs.is_empty() || launches().next().is_some())
             && !self.programs.iter().any(may_have_it)
             && !launches().any(|launch| launch.compiles(file))
+    }
+
+    /// Whether a value is in a shader that neither our compiler nor a running game judges.
+    fn is_unjudged(&self, entry: &Entry) -> bool {
+        let mut assets = self.programs.iter().flat_map(|program| &program.assets);
+        entry.is_in_unjudged_shader() && !assets.any(|asset| entry.place.iter().any(|place| asset.judges(&place.file)))
     }
 
     /// Whether there are programs, and something is true of each.
@@ -168,13 +187,17 @@ impl Rows<'_> {
 
     /// Whether a program has read a value since it changed, or `None` if it never has.
     fn is_current(&self, program: &Program, entry: &Entry) -> Option<bool> {
+        let in_shader = entry.place.iter().flat_map(|place| program.shader_readings(place, self.project));
+        if let Some(is_current) = in_shader.map(|reading| reading.is_current).min() {
+            return Some(is_current);
+        }
         match entry.target.format {
             Format::Rust => program.bindings.of(entry.id).map(|binding| binding.reading.is_current).max(),
             Format::Catalog => {
                 let Rendering { template, .. } = program.use_of(entry)?;
                 Some(entry.value.split(SEPARATOR).any(|variant| variant == template))
             }
-            Format::Data => {
+            Format::Data | Format::Shader => {
                 let place = entry.place.as_ref()?;
                 let has_changed = self.data.has_changed(place, entry.id)?;
                 program.loads(&place.file.real).map(|file| file.reading.is_current || !has_changed).max()
@@ -223,19 +246,21 @@ impl Rows<'_> {
             games: self.programs.iter().filter_map(|program| program.game_status(project)).collect(),
         }
     }
-}
 
-/// What these programs were seen to do with a value.
-fn effect_of<'a>(programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Effect {
-    let bindings = programs.clone().flat_map(|program| program.bindings.of(entry.id));
-    let real = entry.place.as_ref().map(|place| &place.file.real);
-    let files = programs.flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
-    let readings = bindings.map(|binding| binding.reading).chain(files.map(|file| file.reading));
-    match readings.map(|reading| reading.activity).max() {
-        None if entry.is_fixed => Effect::Rebuild,
-        Some(Activity::Now) => Effect::Live,
-        Some(Activity::Earlier) | None => Effect::Later,
-        Some(Activity::AtStart) => Effect::Restart,
+    /// What these programs were seen to do with a value.
+    fn effect_of<'a>(&self, programs: impl Iterator<Item = &'a Program> + Clone, entry: &Entry) -> Effect {
+        let bindings = programs.clone().flat_map(|program| program.bindings.of(entry.id));
+        let real = entry.place.as_ref().map(|place| &place.file.real);
+        let shaders = programs.clone().zip(entry.place.iter().cycle());
+        let shaders = shaders.flat_map(|(program, place)| program.shader_readings(place, self.project));
+        let files = programs.flat_map(|program| real.into_iter().flat_map(|real| program.loads(real)));
+        let readings = bindings.map(|binding| binding.reading).chain(files.map(|file| file.reading)).chain(shaders);
+        match readings.map(|reading| reading.activity).max() {
+            None if entry.is_fixed => Effect::Rebuild,
+            Some(Activity::Now) => Effect::Live,
+            Some(Activity::Earlier) | None => Effect::Later,
+            Some(Activity::AtStart) => Effect::Restart,
+        }
     }
 }
 

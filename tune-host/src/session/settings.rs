@@ -29,6 +29,18 @@ impl Settings {
 
     /// `None` is the compiled value. The site at `place` gives the names that `frame()` reports.
     pub fn set(&mut self, key: u64, value: Option<&str>, name: &str, place: Option<&Place>) {
+        self.set_named(key, value, || {
+            let mut names = vec![name.to_owned()];
+            if let Some(site) = place.map(Place::site) {
+                names.extend(site.row.as_ref().map(|row| row.name.to_string()));
+                names.extend(site.options.group.clone());
+            }
+            names
+        });
+    }
+
+    /// The same, with any `names`.
+    pub fn set_named(&mut self, key: u64, value: Option<&str>, names: impl FnOnce() -> Vec<String>) {
         if !self.unknown.remove(&key) && self.given(key) == value {
             return;
         }
@@ -36,12 +48,7 @@ impl Settings {
             Some(value) => self.given.insert(key, value.to_owned()),
             None => self.given.remove(&key),
         };
-        let mut names = vec![name.to_owned()];
-        if let Some(site) = place.map(Place::site) {
-            names.extend(site.row.as_ref().map(|row| row.name.to_string()));
-            names.extend(site.options.group.clone());
-        }
-        self.unsent.push(Setting { key, value: value.map(str::to_owned), names });
+        self.unsent.push(Setting { key, value: value.map(str::to_owned), names: names() });
     }
 
     pub fn take_unsent(&mut self) -> Vec<Setting> {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tune_agent::message::{Down, Hello, Question, Up};
-use tune_source::{Id, Location};
+use tune_source::{Format, Id, Location};
 
+use super::assets::Asset;
 use super::capture::Tracing;
 use super::data::DataFiles;
 use super::feed::{Feed, Subscription, Update};
@@ -107,6 +108,9 @@ impl Session {
         let mut program = Program::new(link.clone(), hello, &self.project);
         program.send_unread(&self.project, &self.in_force, self.in_force.keys().copied(), &[]);
         program.send_newer_files(&self.project, &self.in_force);
+        for file in self.project.files().filter(|file| !file.document.shaders.is_empty()) {
+            program.send_shaders(file, &HashSet::new(), &self.project, &self.in_force);
+        }
         program.send_update(self.data.overlays(), true);
         let mut launch = hello.supervisor.as_ref().and_then(|key| self.launches.get_mut(key));
         // Somebody else has built a page's module, so only the module can tell what is in it.
@@ -154,7 +158,8 @@ impl Session {
 
     fn has_source_newer_than(&self, built: u64) -> bool {
         let is_newer = |path: &PathBuf| path.metadata().and_then(|it| it.modified()).is_ok_and(|it| micros(it) > built);
-        self.project.workspace().walk().files.iter().any(is_newer)
+        let tree = self.project.workspace().walk();
+        tree.files.iter().chain(&tree.shaders).any(is_newer)
     }
 
     pub fn leave(&mut self, link: &Arc<Link>) {
@@ -192,7 +197,11 @@ impl Session {
                 program.add_sites(sites, self.project.workspace());
             }
             Up::Reads { reads } => program.reads.push(reads),
-            Up::Readings { readings } => self.feed.rows_changed(program.bindings.set_readings(readings)),
+            Up::Readings { readings } => {
+                self.feed.rows_changed(program.shaders.set_readings(&readings));
+                self.feed.rows_changed(program.bindings.set_readings(readings));
+            }
+            Up::Shader { report } => self.hear_of_asset(index, report),
             Up::Outdated { location } => {
                 let Some(location) = Location::parse(&location).filter(|it| program.may_name(it.file)) else { return };
                 let file = program.note_outdated(location, &mut self.project);
@@ -235,10 +244,19 @@ impl Session {
         self.data.trials(values, &self.project, &self.programs, &self.in_force)
     }
 
-    /// The names of the data files and catalogs that running programs have loaded. One that is paused tries no edit.
+    /// Whether a game is yet to say what it makes of a shader.
+    pub fn awaits_shaders(&self) -> bool {
+        self.programs.iter().flat_map(|program| &program.assets).any(Asset::is_compiling)
+    }
+
+    /// The names of the data files and catalogs that running programs have loaded, and of the shaders that they have
+    /// compiled. One that is paused tries no edit.
     pub fn loaded_files(&self) -> BTreeSet<String> {
         let answering = || self.programs.iter().filter(|program| !program.link.is_silent());
-        let is_loaded = |file: &&Arc<SourceFile>| answering().any(|it| it.loads(&file.real).next().is_some());
+        let is_loaded = |file: &&Arc<SourceFile>| match file.document.format {
+            Format::Shader => answering().flat_map(|it| &it.assets).any(|it| it.real == file.real && it.is_judged()),
+            _ => answering().any(|it| it.loads(&file.real).next().is_some()),
+        };
         self.project.files().filter(is_loaded).map(|file| file.name.to_string()).collect()
     }
 
@@ -277,8 +295,8 @@ impl Session {
 
     /// The feed, and all that it needs to make rows.
     pub(super) fn feed_and_rows(&mut self) -> (&mut Feed, Rows<'_>) {
-        let Self { project, programs, inspection, data, notices, launches, searches, feed, .. } = self;
-        (feed, Rows { project, programs, inspection, data, notices, launches, searches })
+        let Self { project, programs, inspection, data, notices, launches, searches, in_force, feed, .. } = self;
+        (feed, Rows { project, programs, inspection, data, notices, launches, searches, in_force })
     }
 
     /// Every value, in the order of the files.

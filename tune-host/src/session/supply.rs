@@ -64,11 +64,11 @@ impl Program {
     }
 
     /// The version of a file that is closest to the one that was compiled.
-    fn first_version(&self, file: &Arc<SourceFile>) -> Arc<SourceFile> {
+    pub(super) fn first_version(&self, file: &Arc<SourceFile>) -> Arc<SourceFile> {
         self.start.files.get(&file.name).filter(|first| first.is_scanned()).unwrap_or(file).clone()
     }
 
-    fn is_newer(&self, file: &SourceFile) -> bool {
+    pub(super) fn is_newer(&self, file: &SourceFile) -> bool {
         micros(file.modified()) > self.built
     }
 
@@ -92,7 +92,7 @@ impl Program {
         // Most names are those of constants, which have no slot.
         let has_no_slot =
             site.is_name() && site.wrapper.is_none() && project.entry(now.id()).is_none() && !project.is_auto(first);
-        if !may_be_live || has_no_slot || first.file.document.format != Format::Rust {
+        if !may_be_live || has_no_slot || first.file.document.format != Format::Rust || site.is_in_shader() {
             return;
         }
         let is_listed = || site.is_wrapped() || project.is_auto(now) || project.entry(now.id()).is_some();

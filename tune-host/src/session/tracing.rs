@@ -124,7 +124,7 @@ fn values_read(program: &Program, Reads { sites, files, texts }: Reads, project:
     let mut ids: Vec<Id> = sites.into_iter().filter_map(|number| program.bindings.id_of_number(number)).collect();
     // A program takes a data file whole, so nothing tells which of its fields it went on to use.
     let loaded = program.files.iter().filter(|file| files.contains(&file.number));
-    let data = loaded.filter_map(|file| project.file_at(&file.real)).filter(|it| it.document.format == Format::Data);
+    let data = loaded.filter_map(|file| project.file_at(&file.real)).filter(|it| it.document.format != Format::Catalog);
     ids.extend(data.flat_map(SourceFile::places).map(|place| place.id()));
     let texts = texts.into_iter().map(|(file, key)| TextSource::Key { file, key }).collect();
     ids.extend(program.ids_of(&texts, project));

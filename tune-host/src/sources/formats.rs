@@ -23,7 +23,7 @@ impl Formats {
         let before = self.of(name);
         let mut has_new_key = false;
         match format {
-            Format::Rust => {}
+            Format::Rust | Format::Shader => {}
             Format::Data => drop(self.data.insert(name.clone())),
             Format::Catalog => {
                 let wanted = self.catalogs.entry(name.clone()).or_default();
@@ -41,10 +41,17 @@ impl Formats {
         self.enter(&target.file, target.format, missing.as_slice());
     }
 
+    /// Whether a program has loaded a data file or a shader.
+    pub fn is_loaded(&self, name: &str) -> bool {
+        self.data.contains(name)
+    }
+
     /// A catalog that is also loaded as data stays a catalog, and source stays source.
     pub fn of(&self, name: &str) -> Format {
         if name.ends_with(".rs") {
             Format::Rust
+        } else if Syntax::named_by(name).is_some_and(Syntax::is_shader) {
+            Format::Shader
         } else if self.catalogs.contains_key(name) {
             Format::Catalog
         } else if self.data.contains(name) || Syntax::named_by(name).is_some() {
@@ -58,6 +65,7 @@ impl Formats {
         match self.of(name) {
             Format::Catalog => Document::catalog(text, Syntax::of(name), self.catalogs[name].iter().cloned().collect()),
             Format::Data => Document::data(text, Syntax::of(name)),
+            Format::Shader => Document::shader(text, Syntax::of(name)),
             Format::Rust => Document::rust(text),
         }
     }

@@ -89,6 +89,11 @@ impl Sources {
         self.tree.as_ref().map_or(&[], |tree| &tree.folders)
     }
 
+    /// The files of the workspace's shaders, whether or not a program uses them.
+    pub fn shader_files(&self) -> &[PathBuf] {
+        self.tree.as_ref().map_or(&[], |tree| &tree.shaders)
+    }
+
     /// Whether a file, with its links resolved, is the user's own. None is before the first walk.
     pub fn owns(&self, real: &Path) -> bool {
         self.tree.as_ref().is_some_and(|tree| tree.owns(real))
@@ -161,10 +166,12 @@ impl Sources {
     }
 
     /// Walks the workspace, and reads the files that are new or whose stamps changed.
-    /// `has_bare_sites` picks the files to scan even if they mention no wrapper.
-    pub fn walk(&mut self, has_bare_sites: impl Fn(&str) -> bool + Sync) {
+    /// `has_bare_sites` picks the files to scan even if they mention no wrapper, and `is_included` the shaders.
+    pub fn walk(&mut self, has_bare_sites: impl Fn(&str) -> bool + Sync, is_included: impl Fn(&str) -> bool) {
         let tree = self.workspace.walk();
-        let walked: Vec<Arc<str>> = tree.files.iter().map(|path| self.workspace.name_of(path).into()).collect();
+        let name_of = |path: &PathBuf| Arc::<str>::from(self.workspace.name_of(path));
+        let shaders = tree.shaders.iter().map(name_of).filter(|name| is_included(name));
+        let walked: Vec<Arc<str>> = tree.files.iter().map(name_of).chain(shaders).collect();
         self.tree = Some(tree);
         let loaded = self.loaded_files();
         // Known files go first, so that the names of those that are gone are free again.

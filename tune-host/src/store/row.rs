@@ -174,6 +174,7 @@ impl Row {
     /// A site can do without a range or a spot that makes no sense.
     pub(super) fn into_target(self) -> Target {
         let format = match (self.catalog, self.data || Syntax::named_by(&self.file).is_some()) {
+            _ if Syntax::of(&self.file).is_shader() => Format::Shader,
             (true, _) => Format::Catalog,
             (false, true) => Format::Data,
             (false, false) => Format::Rust,

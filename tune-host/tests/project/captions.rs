@@ -190,7 +190,7 @@ fn a_caption_and_a_short_name_both_find_a_value() {
     assert_eq!(source("f::lift · g *"), Some("3.0".to_owned()));
     assert_eq!(source("sky"), None);
     let bounds = sandbox.open().entries().next().unwrap().caption.clone().unwrap().bounds;
-    assert_eq!(bounds, (Some("0"), Some("1")));
+    assert_eq!(bounds, (Some("0".into()), Some("1".into())));
 }
 
 #[test]

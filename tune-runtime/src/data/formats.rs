@@ -43,6 +43,7 @@ pub fn why_unreadable(syntax: Syntax) -> Option<String> {
         Syntax::Ron => cfg!(feature = "ron"),
         Syntax::Toml => cfg!(feature = "toml"),
         Syntax::Yaml => cfg!(feature = "yaml"),
+        Syntax::Wgsl | Syntax::Glsl => return Some("it is a shader, so load it with `Shader::load`".to_owned()),
         Syntax::Fluent => return Some("Fluent holds text, so load it with `Catalog::load`".to_owned()),
     };
     (!is_on).then(|| syntax.needs_feature())

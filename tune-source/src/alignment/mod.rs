@@ -137,7 +137,7 @@ fn only_changed_values(old: &Document, new: &Document) -> Option<Vec<usize>> {
 
 fn match_trees(old: &Document, new: &Document) -> Option<(Vec<Found>, Vec<Retyped>)> {
     let (old_tree, new_tree) = match old.format {
-        Format::Rust => rust::trees((&old.text, &old.sites), (&new.text, &new.sites))?,
+        Format::Rust | Format::Shader => rust::trees(old, new)?,
         Format::Data => (data::tree::tree(old)?, data::tree::tree(new)?),
         Format::Catalog => return None,
     };

@@ -209,6 +209,7 @@ pub(super) fn finish(mut marks: Vec<Mark>, text: &str, line_starts: &[usize]) ->
     Scan {
         sites: sites.collect(),
         enums: Vec::new(),
+        shaders: Vec::new(),
         divisors: Default::default(),
         index,
         is_whole: true,

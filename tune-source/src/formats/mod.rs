@@ -100,7 +100,7 @@ pub(crate) struct Group {
     pub after_last: String,
 }
 
-/// The format of a data file or a catalog.
+/// The format of a data file or a catalog, or the language of a shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Syntax {
@@ -110,6 +110,9 @@ pub enum Syntax {
     Toml,
     Yaml,
     Fluent,
+    /// Also WESL, and either with the directives of Bevy.
+    Wgsl,
+    Glsl,
 }
 
 impl Syntax {
@@ -121,6 +124,10 @@ impl Syntax {
             "toml" => Some(Self::Toml),
             "yaml" | "yml" => Some(Self::Yaml),
             "ftl" => Some(Self::Fluent),
+            "wgsl" | "wesl" => Some(Self::Wgsl),
+            "glsl" | "vert" | "frag" | "comp" | "geom" | "tesc" | "tese" | "vs" | "fs" | "vsh" | "fsh" => {
+                Some(Self::Glsl)
+            }
             _ => None,
         }
     }
@@ -138,7 +145,14 @@ impl Syntax {
             Self::Toml => "TOML",
             Self::Yaml => "YAML",
             Self::Fluent => "Fluent",
+            Self::Wgsl => "WGSL",
+            Self::Glsl => "GLSL",
         }
+    }
+
+    /// Whether it is the language of a shader.
+    pub fn is_shader(self) -> bool {
+        matches!(self, Self::Wgsl | Self::Glsl)
     }
 
     /// Why a build without its feature cannot read it.
@@ -172,7 +186,7 @@ impl Syntax {
     /// Many editors empty a file before they write it, and may take any time over it.
     pub fn is_emptied(self, before: &str, after: &str) -> bool {
         let is_blank = |text: &str| text.chars().all(|it| it.is_whitespace() || matches!(it, '\u{feff}' | '\0'));
-        matches!(self, Self::Toml | Self::Yaml | Self::Fluent) && is_blank(after) && !is_blank(before)
+        !matches!(self, Self::Json | Self::Ron) && is_blank(after) && !is_blank(before)
     }
 
     /// Whether `1.10` or `true` is text wherever a program asks for text.
@@ -191,6 +205,7 @@ impl Syntax {
             Self::Yaml => Ok(&yaml::Yaml),
             #[cfg(feature = "fluent")]
             Self::Fluent => Ok(&fluent::Fluent),
+            Self::Wgsl | Self::Glsl => Err(format!("{} is a shader, so load it with `Shader::load`", self.name())),
             #[allow(unreachable_patterns, reason = "every feature may be on")]
             _ => Err(self.needs_feature()),
         }

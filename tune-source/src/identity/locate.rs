@@ -65,7 +65,7 @@ impl Document {
     pub fn locate_moved(&self, anchor: &Anchor) -> Found {
         match self.index.only(anchor, Key::Moved) {
             // Data files of one shape are siblings, such as two monsters or two languages.
-            _ if self.format != Format::Rust => Found::Gone,
+            _ if !self.format.is_code() => Found::Gone,
             Some(site) if self.same_values(anchor, site) => Found::Certain(site),
             Some(site) => Found::Likely(site),
             None if self.index.any(anchor, Key::Moved) => Found::Ambiguous,

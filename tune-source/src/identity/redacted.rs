@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Anchor, Index};
+use crate::shader::Shader;
 use crate::{Document, Literal, Position, Site};
 
 impl Document {
@@ -40,6 +41,14 @@ impl Document {
         });
         self.text.push('\n');
         &mut self.sites[index]
+    }
+
+    /// Appends the string of a shader, which a program takes only whole. Gives the byte at which that starts.
+    pub fn add_shader(&mut self, spelling: &str, shader: Shader) -> usize {
+        let start = self.text.len();
+        self.text += spelling;
+        self.shaders.push(Shader { span: start..self.text.len(), ..shader });
+        start
     }
 
     /// A hash for each of its items, with which a redacted document tells a copy from a move.

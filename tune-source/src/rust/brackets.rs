@@ -58,7 +58,7 @@ fn repair<'a>(text: &'a str, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let (mut indent, mut line, mut previous_end) = (0, 0, 0);
     let added = |text, start| Token { kind: TokenKind::Close, text, start, partner: 0 };
     for token in tokens {
-        let gap = &text[previous_end..token.start];
+        let gap = text.get(previous_end..token.start).unwrap_or_default();
         let starts_line = gap.contains('\n');
         if let Some((_, margin)) = gap.rsplit_once('\n') {
             (indent, line) = (margin.len(), token.start);

@@ -43,11 +43,11 @@ impl Walk<'_> {
                         next = end;
                     }
                 }
-                (TokenKind::Word, b"for") => {
+                (TokenKind::Word, b"for") if !tokens.is_in_shader(index) => {
                     next = tokens.find(next..range.end, &["in", "{"]).unwrap_or(next);
                     headers.push(token.text);
                 }
-                (TokenKind::Word, b"match" | b"if" | b"while" | b"loop") => headers.push(token.text),
+                (TokenKind::Word, b"match" | b"if" | b"while" | b"loop" | b"for") => headers.push(token.text),
                 (TokenKind::Word, b"as") => {
                     self.cast(index);
                     let open = tokens.after_type_path(next);

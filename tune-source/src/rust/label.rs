@@ -15,7 +15,7 @@ pub(super) fn of_statement(tokens: &Tokens<'_>, range: Range<usize>) -> Option<R
     }
     let start = range.start + usize::from(tokens.text(range.start) == "*");
     let mut end = start;
-    while end < range.end && !is_keyword(tokens.text(end)) {
+    while end < range.end && !is_keyword(tokens.text(end)) && tokens.text(end) != "for" {
         match tokens.text(end) {
             "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "^=" | "&=" | "|=" if end > start => {
                 return Some(without_owner(tokens, start..end));

@@ -19,6 +19,7 @@ mod names;
 mod outline;
 mod promotion;
 mod renames;
+mod shaders;
 mod structural;
 mod surroundings;
 mod text;
@@ -42,10 +43,10 @@ pub use wrappers::Wrappers;
 
 use crate::identity::Index;
 use crate::scan::{Cursor, Scan};
-use crate::{Literal, Position, Row, Site, Wrapper};
+use crate::{Literal, Position, Row, Site, Wrapper, shader};
 
-pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
-    let tokens = Tokens::new(text)?;
+pub(crate) fn scan(tokens: Tokens<'_>, line_starts: &[usize]) -> Scan {
+    let text = tokens.source;
     let outline = walk::outline(&tokens);
     let (surroundings, shapes) = surroundings::of_marks(&tokens, &outline);
     let (index, anchors) = Index::build(&surroundings, &shapes, outline.scopes.iter().map(|scope| scope.hash));
@@ -61,8 +62,11 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
             let first = mark.tokens.start;
             let path_start = tokens.is(first, TokenKind::Word).then(|| tokens.all[tokens.path_start(first)].start);
             let (line, column) = cursor.advance(path_start.unwrap_or(span.start));
+            let is_in_shader = tokens.is_in_shader(first);
             let literal = if span.end == text.len() && !tokens.is_whole {
                 Err("the file ends in the middle of it".to_owned())
+            } else if is_in_shader {
+                shader::numbers::parse(&text[span.clone()])
             } else {
                 Literal::parse(&text[span.clone()])
             };
@@ -106,7 +110,7 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
                 scope: outline.scopes[mark.scope].path.clone(),
                 options,
                 wrapper: wrapping.map(|wrapping| wrapping.wrapper),
-                position: mark.position,
+                position: if is_in_shader { Position::Shader } else { mark.position },
                 row: row.map(Box::new),
                 binds_tightly: tokens.text(mark.tokens.end) == ".",
                 is_divisor: divisors::is_divisor(&tokens, mark.tokens.start),
@@ -114,12 +118,16 @@ pub(crate) fn scan(text: &str, line_starts: &[usize]) -> Result<Scan, String> {
                 turn,
             }
         });
-    Ok(Scan {
-        sites: sites.collect(),
+    let sites: Vec<Site> = sites.collect();
+    let mut shaders = tokens.shaders.clone();
+    shader::complete(&mut shaders, &sites, text);
+    Scan {
+        sites,
+        shaders,
         enums: outline.enums,
         divisors: divisors::names(&tokens),
         index,
         is_whole: tokens.is_whole,
         additions: HashMap::new(),
-    })
+    }
 }

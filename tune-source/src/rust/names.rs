@@ -19,7 +19,7 @@ impl Walk<'_> {
     pub fn name(&mut self, index: usize, is_in_header: bool, context: &Context) {
         let tokens = self.tokens;
         let word = tokens.text(index);
-        if !is_variant(word) {
+        if !is_variant(word) || tokens.is_in_shader(index) {
             return;
         }
         let is_value = match tokens.text(index + 1) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Token, TokenKind, brackets, lexer};
+use crate::shader::Shader;
 
 /// The tokens of a file, with every bracket paired.
 #[derive(Debug)]
@@ -13,14 +14,21 @@ pub struct Tokens<'a> {
     pub all: Vec<Token<'a>>,
     /// Whether every bracket and quote was closed in the text.
     pub is_whole: bool,
+    /// The shaders whose tokens are among them.
+    pub(crate) shaders: Vec<Shader>,
 }
 
 impl<'a> Tokens<'a> {
     /// Fails only if brackets nest too deeply.
     pub fn new(source: &'a str) -> Result<Self, String> {
         let (tokens, quotes_closed) = lexer::lex(source);
-        let (all, brackets_closed) = brackets::pair(source, tokens)?;
-        Ok(Self { source, all, is_whole: quotes_closed && brackets_closed })
+        let paired = Self::paired(source, tokens)?;
+        Ok(Self { is_whole: quotes_closed && paired.is_whole, ..paired })
+    }
+
+    pub(crate) fn paired(source: &'a str, tokens: Vec<Token<'a>>) -> Result<Self, String> {
+        let (all, is_whole) = brackets::pair(source, tokens)?;
+        Ok(Self { source, all, is_whole, shaders: Vec::new() })
     }
 
     /// The text of a token, or nothing past either end.

@@ -13,13 +13,13 @@ use super::renames::{self, Renames};
 use super::{TokenKind, Tokens, walk};
 use crate::identity::Hash;
 use crate::identity::tree::{Rank, Sort, Tree, TreeBuilder};
-use crate::{Position, Site};
+use crate::{Document, Position, Site};
 
 /// The trees of two versions of a file. What was renamed has its old name in both.
-pub(crate) fn trees(old: (&str, &[Site]), new: (&str, &[Site])) -> Option<(Tree, Tree)> {
-    let (old_tokens, new_tokens) = (Tokens::new(old.0).ok()?, Tokens::new(new.0).ok()?);
+pub(crate) fn trees(old: &Document, new: &Document) -> Option<(Tree, Tree)> {
+    let (old_tokens, new_tokens) = (old.tokens().ok()?, new.tokens().ok()?);
     let renames = renames::between(&old_tokens, &new_tokens);
-    Some((build(&old_tokens, old.1, &Renames::new()), build(&new_tokens, new.1, &renames)))
+    Some((build(&old_tokens, &old.sites, &Renames::new()), build(&new_tokens, &new.sites, &renames)))
 }
 
 fn build(tokens: &Tokens<'_>, sites: &[Site], renames: &Renames<'_>) -> Tree {

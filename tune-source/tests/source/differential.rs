@@ -96,11 +96,16 @@ fn disagreements(name: &str, text: &str) -> Vec<String> {
         let names = document.sites.iter().map(|site| (site.span.start, site.span.end));
         values.spans.extend(names.filter(|span| values.names.contains(span)).collect::<Vec<_>>());
     }
+    // The numbers in a shader take the place of its string.
+    for shader in &document.shaders {
+        values.spans.remove(&(shader.span.start, shader.span.end));
+    }
     let span = |site: &Site| (site.span.start, site.span.end);
     let is_in_macro = |site: &Site| values.macros.iter().any(|call| call.contains(&site.span.start));
     // Nothing in a test can be live, so there the scanner does not tell patterns and lengths from values.
     let is_spare = |site: &Site| {
-        (site.position == Position::Test || site.position.is_structure()) && !values.spans.contains(&span(site))
+        (matches!(site.position, Position::Test | Position::Shader) || site.position.is_structure())
+            && !values.spans.contains(&span(site))
     };
     let sites: BTreeSet<_> =
         document.sites.iter().filter(|site| !is_in_macro(site) && !is_spare(site)).map(span).collect();

@@ -8,4 +8,5 @@ mod loops;
 #[cfg(feature = "manifest")]
 mod names;
 mod scanning;
+mod shaders;
 mod spelling;

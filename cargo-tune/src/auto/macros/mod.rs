@@ -39,7 +39,9 @@ pub fn taking_expressions(survey: &Survey, metadata: &super::Dependencies, cache
         true
     };
     let files = survey.files.iter().filter(|file| file.is_in_program);
-    let names: BTreeSet<&String> = files.flat_map(|file| file.outline.macro_values.values().flatten()).collect();
+    let around_shaders = files.clone().flat_map(|file| &file.outline.included_shaders).map(|it| &it.macro_calls);
+    let around_literals = files.flat_map(|file| file.outline.macro_values.values());
+    let names: BTreeSet<&String> = around_literals.chain(around_shaders).flatten().collect();
     names.into_iter().filter(|name| takes_expressions(name)).cloned().collect()
 }
 

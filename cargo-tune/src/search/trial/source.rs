@@ -83,9 +83,9 @@ impl Source {
 
     /// Whether a trial has read a value, or has loaded its file.
     pub fn was_read(&self, id: Id, receipt: &Receipt) -> bool {
-        self.project.place(id).is_some_and(|place| match self.key(place) {
-            Some(key) => receipt.read.contains_key(&key),
-            None => receipt.files.contains_key(&place.file.real),
+        self.project.place(id).is_some_and(|place| {
+            let key = self.key(place).or_else(|| self.shader_key(place));
+            key.is_some_and(|key| receipt.read.contains_key(&key)) || receipt.files.contains_key(&place.file.real)
         })
     }
 
@@ -109,12 +109,18 @@ impl Source {
     pub(super) fn order(&self, values: &Values) -> Order {
         let mut all: HashMap<&Id, &String> = self.pending.iter().collect();
         all.extend(values);
-        let (mut settings, mut files) = (Vec::new(), BTreeMap::new());
+        let (mut settings, mut files, mut shaders) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         for (place, value) in all.iter().filter_map(|(&&id, &value)| Some((self.project.place(id)?, value))) {
+            shaders.extend(self.shader_key(place).map(|key| (key, place)));
             match self.key(place) {
                 Some(key) => settings.push(Setting { key, value: Some(value.clone()), names: Vec::new() }),
                 None => drop(files.insert(place.file.real.display().to_string(), &place.file)),
             }
+        }
+        for (key, place) in shaders {
+            let values = all.iter().map(|(&id, &value)| (id, value));
+            let text = place.shader().and_then(|shader| self.project.shader_text(&place.file, shader, values));
+            settings.push(Setting { key, value: text.map(|(text, _)| text), names: Vec::new() });
         }
         // The baseline is given them all, since only then does it say which of them it loads.
         let is_needed = |supply: &&Supply| self.loaded.is_none() || files.contains_key(&supply.real);
@@ -195,10 +201,15 @@ impl Source {
         self.built.texts.iter().filter(has_changed).map(|(name, _)| name.as_str()).collect()
     }
 
-    /// What the program calls a site. One in a data file has no key.
+    /// What the program calls a site. One in a data file or a shader has no key.
     fn key(&self, place: &Place) -> Option<u64> {
-        let is_compiled = place.file.document.format == Format::Rust;
+        let is_compiled = place.file.document.format == Format::Rust && !place.site().is_in_shader();
         is_compiled.then(|| build_key(Some(self.workspace().root()), &place.file.real, place.site()))
+    }
+
+    /// What it calls the shader that a site is in.
+    fn shader_key(&self, place: &Place) -> Option<u64> {
+        Some(place.shader()?.build_key(self.workspace().root(), &place.file.real))
     }
 }
 

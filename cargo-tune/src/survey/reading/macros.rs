@@ -7,10 +7,11 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Attribute, Expr, ExprLit, ExprPath, Lit, LitStr, Macro, Pat, Stmt, Token, token};
+use tune_source::Syntax;
 use tune_source::rust::Grammar;
 
 use super::walk::{Context, Walk, last_name};
-use crate::survey::outline::{Access, IN_QUOTING_MACRO, MAX_ELEMENTS, SCENE_MACROS};
+use crate::survey::outline::{Access, IN_QUOTING_MACRO, Inclusion, MAX_ELEMENTS, SCENE_MACROS};
 
 impl Walk<'_> {
     pub fn macro_call(&mut self, call: &Macro) {
@@ -23,6 +24,16 @@ impl Walk<'_> {
             _ => {}
         }
         let span = call.delimiter.span().join().byte_range();
+        if matches!(&*name, "include_str" | "include_wgsl")
+            && !self.context.in_macro_rules
+            && let Some((path, is_from_package)) = included_path(call)
+            && Syntax::of(&path).is_shader()
+        {
+            let start = call.path.segments[call.path.segments.len() - 1].ident.span().byte_range().start;
+            let (is_wgpus, macro_calls) = (name == "include_wgsl", self.context.macro_calls.clone());
+            let span = start..span.end;
+            self.outline.included_shaders.push(Inclusion { span, is_wgpus, path, is_from_package, macro_calls });
+        }
         if name == "vec" && count_literals(call.tokens.clone()) > MAX_ELEMENTS {
             self.outline.long_arrays.push(span.clone());
         }
@@ -205,6 +216,22 @@ impl Walk<'_> {
 /// Whether a macro is known to keep no reference to its arguments.
 pub fn takes_values(name: &str) -> bool {
     Grammar::of(name) != Grammar::Unknown || matches!(name, "tune" | "plot" | "text") || SCENE_MACROS.contains(&name)
+}
+
+/// The path that a call names, and whether it does so as `concat!(env!("CARGO_MANIFEST_DIR"), "/path")`.
+fn included_path(call: &Macro) -> Option<(String, bool)> {
+    let arguments = |call: &Macro| call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated).ok();
+    match arguments(call)?.first()? {
+        Expr::Lit(ExprLit { lit: Lit::Str(path), .. }) => Some((path.value(), false)),
+        Expr::Macro(joined) => match Vec::from_iter(arguments(&joined.mac)?).as_slice() {
+            [Expr::Macro(folder), Expr::Lit(ExprLit { lit: Lit::Str(path), .. })] => {
+                let is_package = included_path(&folder.mac)?.0 == "CARGO_MANIFEST_DIR";
+                is_package.then(|| (format!(".{}", path.value()), true))
+            }
+            _ => None,
+        },
+        _ => None,
+    }
 }
 
 /// Whether a macro logs, panics or asserts.
