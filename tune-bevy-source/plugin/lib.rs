@@ -21,6 +21,8 @@ mod run;
 mod runs;
 mod saving;
 mod setup;
+#[cfg(feature = "shaders")]
+mod shaders;
 mod shapes;
 mod stand_in;
 mod states;

@@ -59,6 +59,8 @@ impl Tuner {
     pub fn of(app: &mut App) -> Arc<Self> {
         if !app.is_plugin_added::<Installed>() {
             app.add_plugins(Installed(Arc::default()));
+            #[cfg(feature = "shaders")]
+            app.add_plugins(crate::shaders::Shaders);
         }
         app.get_added_plugins::<Installed>()[0].0.clone()
     }

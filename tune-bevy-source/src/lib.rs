@@ -19,5 +19,5 @@ macro_rules! with_texts {
 pub const SOURCE: &[(&str, &str)] = with_texts!(
     "adoption.rs" "attempt.rs" "auto.rs" "controls.rs" "engine.rs" "fields.rs" "lib.rs" "locking.rs" "made.rs"
     "matching.rs" "merging.rs" "moving.rs" "prints.rs" "randomness.rs" "recipes.rs" "rehearsal.rs" "renewal.rs" "rewinding.rs" "run.rs" "runs.rs"
-    "saving.rs" "setup.rs" "shapes.rs" "stand_in.rs" "states.rs" "tuner.rs" "versions.rs"
+    "saving.rs" "setup.rs" "shaders.rs" "shapes.rs" "stand_in.rs" "states.rs" "tuner.rs" "versions.rs"
 );

@@ -16,11 +16,13 @@ use super::kit::{Kit, write};
 pub const CRATE: &str = "__tune_bevy";
 /// Bevy's derives read it to learn what Bevy is called.
 const MANIFEST: &str = "[package]\nname = \"plugin\"\n\n[dependencies]\nbevy = \"*\"\n";
+/// It compiles only if Bevy has the features that shaders need, which a headless game leaves out.
+const RENDERER: &str = "use bevy::{render, shader};";
 
 /// Gives the library, or `None` once it has said why there is none. Cargo repeats that for as long as the crate is fresh.
 ///
 /// `bevy` are the files of that crate, and `rustc` is the compiler with no arguments of the crate's.
-pub fn build(kit: &Kit, bevy: &[&str], call: &Call, mut rustc: Command) -> Result<Option<PathBuf>> {
+pub fn build(kit: &Kit, bevy: &[&str], call: &Call, rustc: Command) -> Result<Option<PathBuf>> {
     // A library gets Bevy's metadata and a program its code, but both must get one plugin.
     let metadata = Path::new(bevy[0]).with_extension("rmeta");
     let mut hasher = DefaultHasher::new();
@@ -35,7 +37,7 @@ pub fn build(kit: &Kit, bevy: &[&str], call: &Call, mut rustc: Command) -> Resul
     if !library.exists() && !errors.exists() {
         write(&folder.join("Cargo.toml"), MANIFEST)?;
         tune_bevy_source::SOURCE.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
-        let mut own = Call(vec![folder.join("lib.rs").into(), "--out-dir".into(), folder.clone().into()]);
+        let mut own = Call(vec!["--out-dir".into(), folder.clone().into()]);
         let fixed =
             "--crate-type=rlib --edition=2024 --cap-lints=allow --cfg=kit -Cdebug-assertions=off --error-format=short";
         let named =
@@ -46,12 +48,19 @@ pub fn build(kit: &Kit, bevy: &[&str], call: &Call, mut rustc: Command) -> Resul
         own.0.extend(call.values("-C").filter(is_shared).map(|value| format!("-C{value}").into()));
         own.0.extend(call.values("-L").map(|value| format!("-L{value}").into()));
         own.0.extend(call.values("--target").map(|value| format!("--target={value}").into()));
-        rustc.arg(own.write(&folder.join("arguments"))?).env("CARGO_MANIFEST_DIR", &folder);
-        let output = rustc.output().context("cannot run rustc")?;
-        let said = String::from_utf8_lossy(&output.stderr);
-        // A compiler that was interrupted has said nothing of the plugin.
-        anyhow::ensure!(output.status.success() || said.contains("error"), "rustc ended with {}", output.status);
-        if !output.status.success() {
+        let arguments = own.write(&folder.join("arguments"))?;
+        let errors_of = |root: &str, option: Option<&str>| {
+            let mut command = Command::new(rustc.get_program());
+            command.args(rustc.get_args()).arg(folder.join(root)).arg(&arguments).args(option);
+            let output = command.env("CARGO_MANIFEST_DIR", &folder).output().context("cannot run rustc")?;
+            let said = String::from_utf8_lossy(&output.stderr).into_owned();
+            // A compiler that was interrupted has said nothing of the plugin.
+            anyhow::ensure!(output.status.success() || said.contains("error"), "rustc ended with {}", output.status);
+            Ok((!output.status.success()).then_some(said))
+        };
+        write(&folder.join("renderer.rs"), RENDERER)?;
+        let renders = errors_of("renderer.rs", Some("--emit=metadata=-"))?.is_none();
+        if let Some(said) = errors_of("lib.rs", renders.then_some("--cfg=feature=\"shaders\""))? {
             write(&errors, &said)?;
         }
     }
