@@ -20,6 +20,7 @@ mod report;
 mod restart;
 mod save;
 mod search;
+mod shaders;
 mod start;
 mod text;
 mod timing;
@@ -41,6 +42,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("save", save::run),
     ("data", data::run),
     ("text", text::run),
+    ("shaders", shaders::run),
     ("compile", building::sites),
     ("first-build", building::runtime),
     ("auto", auto::run),

@@ -11,3 +11,6 @@ struct DataFiles;
 
 #[doc = include_str!("../../docs/text.md")]
 struct Text;
+
+#[doc = include_str!("../../docs/shaders.md")]
+struct Shaders;
