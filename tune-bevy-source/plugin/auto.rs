@@ -38,6 +38,16 @@ macro_rules! resource {
     }};
 }
 
+/// Around the body of a function that takes a `Local`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! local {
+    ($($code:tt)*) => {{
+        $crate::__auto::note_local();
+        $($code)*
+    }};
+}
+
 /// Around the value of a component's field, if that is made of literals and constants.
 #[doc(hidden)]
 #[macro_export]

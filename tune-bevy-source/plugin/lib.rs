@@ -36,6 +36,7 @@ pub mod __auto {
     pub use crate::fields::{Comparable, FieldOf, Incomparable, Site};
     pub use crate::moving::{Immovable, Movable};
     pub use crate::recipes::resource;
+    pub use crate::setup::note_local;
     pub use crate::shapes::{Declaration, Hidden, Probe, Seen, declare};
     pub use crate::states::{Stateful, Stateless};
 }

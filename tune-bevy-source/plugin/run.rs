@@ -85,6 +85,9 @@ impl Run {
         let replaced = |why| (format!("It was spawned afresh, since {why}."), true);
         let remark = |remark: &str| (remark.to_owned(), false);
         match &self.outcome {
+            _ if self.setup.has_local.load(Relaxed) && !self.setup.is_on.load(Relaxed) => {
+                remark("It has a `Local`, which cannot be put back, so it starts switched off.")
+            }
             Outcome::Failed(failure) => (format!("It {failure}, and runs again after the next edit."), true),
             Outcome::Replaced(Obstacle::LastingChange) => {
                 replaced("it sends a message, or changes something that has no `Reflect` and so cannot be put back")

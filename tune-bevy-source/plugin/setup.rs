@@ -1,5 +1,6 @@
 //! One set-up system, and what its parameters say about it.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -14,6 +15,13 @@ use crate::states::IsCurrent;
 use crate::versions::Access;
 #[allow(unused_imports, reason = "each Bevy needs only some")]
 use crate::versions::{AsSet, Fallbacks};
+
+thread_local!(static HAS_MET_LOCAL: Cell<bool> = const { Cell::new(false) });
+
+/// Bevy does not tell whether a system has a `Local`, so under `--auto` the system says it itself.
+pub fn note_local() {
+    HAS_MET_LOCAL.set(true);
+}
 
 /// Where a system stands.
 #[derive(Clone, Default)]
@@ -41,6 +49,7 @@ pub struct Setup {
     pub is_exclusive: bool,
     /// The panel's switch.
     pub is_on: AtomicBool,
+    pub has_local: AtomicBool,
     created: Mutex<Vec<ComponentId>>,
 }
 
@@ -59,6 +68,7 @@ impl Setup {
             access,
             is_exclusive,
             is_on: AtomicBool::new(true),
+            has_local: AtomicBool::new(false),
             created: Mutex::default(),
         })
     }
@@ -68,6 +78,17 @@ impl Setup {
         let mut system = lock(&self.system);
         system.refresh_hotpatch();
         system
+    }
+
+    /// Makes a run of its schedule. A `Local` cannot be put back, so a system that has one starts switched off.
+    /// What it spawns only at its first run would otherwise be taken for removed.
+    pub fn run_as_scheduled<T>(&self, run: impl FnOnce(&mut ScheduleSystem) -> T) -> T {
+        HAS_MET_LOCAL.set(false);
+        let result = run(&mut self.system());
+        if HAS_MET_LOCAL.get() && !self.has_local.swap(true, Relaxed) {
+            self.is_on.store(false, Relaxed);
+        }
+        result
     }
 
     /// Whether a parameter may see a component or a resource, if only in a filter.

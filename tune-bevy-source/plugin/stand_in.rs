@@ -52,13 +52,14 @@ fn run(StandIn { state, world }: StandIn) -> Result<(), RunSystemError> {
     // SAFETY: `init_access` has claimed the right to write these.
     state.found = state.changed.iter().filter_map(|shape| unsafe { Found::take(shape, world) }).collect();
     // SAFETY: `init_access` has claimed the system's access, and its thread, in the world that initialised it.
-    state.unapplied.insert(Reads::default()).track(|| unsafe { state.setup.system().run_unsafe((), world) })
+    let body = |system: &mut ScheduleSystem| unsafe { system.run_unsafe((), world) };
+    state.unapplied.insert(Reads::default()).track(|| state.setup.run_as_scheduled(body))
 }
 
 /// Runs a system for the first time, with the world to itself.
 pub fn run_alone(setup: &Arc<Setup>, tuner: &Tuner, world: &mut World) -> Result<(), RunSystemError> {
     let (before, mut reads) = (Before::take(world), Reads::default());
-    let result = reads.track(|| setup.system().run_without_applying_deferred((), world));
+    let result = reads.track(|| setup.run_as_scheduled(|system| system.run_without_applying_deferred((), world)));
     reads.track(|| setup.system().apply_deferred(world));
     tuner.record(setup, reads, before, None, Vec::new(), world);
     result

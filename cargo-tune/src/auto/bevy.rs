@@ -78,6 +78,7 @@ impl Hooks<'_, '_> {
                 _ if outline.constant_at(code.span.start).is_some() => {}
                 BevyKind::App => add(&code.span, "app", String::new()),
                 BevyKind::Resource => add(&code.span, "resource", String::new()),
+                BevyKind::Local => add(&code.span, "local", String::new()),
                 BevyKind::Record { path, fields, base } => {
                     let has_read = |span: &Range<usize>| self.reads.range(span.clone()).next().is_some();
                     if !(has_read(&code.span) || base.is_some()) || !self.names.is_component(self.file, path) {

@@ -123,6 +123,8 @@ pub enum BevyKind {
     App,
     /// The argument of an `insert_resource`, which names no variable.
     Resource,
+    /// The body of a function that takes a `Local`.
+    Local,
     /// `Path { name: value, ..base }` or `Path(value)`
     Record { path: Range<usize>, fields: Vec<RecordField>, base: Option<Range<usize>> },
 }

@@ -12,6 +12,7 @@ use console::{Console, Tag, find, name_of, tag};
 
 const SHEEP: u32 = 1;
 const WELL_DEPTH: f32 = 21.0;
+const FENCE_LENGTH: f32 = 8.0;
 const CARD_SIZE: f32 = 22.0;
 const TOWER_HEIGHT: f32 = 23.0;
 const LONGEST_NAP: f32 = 24.0;
@@ -152,12 +153,17 @@ fn cat(mut commands: Commands) {
     commands.spawn((tag("cat"), Nap(1.0..computed(LONGEST_NAP))));
 }
 
-fn well(mut commands: Commands, mut is_dug: Local<bool>) {
-    if *is_dug {
-        return;
+fn well(mut commands: Commands) {
+    static DIGGING: std::sync::Once = std::sync::Once::new();
+    DIGGING.call_once(|| _ = commands.spawn((tag("well"), Size(computed(WELL_DEPTH)))));
+}
+
+fn fence(mut commands: Commands, mut has_gate: Local<bool>) {
+    if !*has_gate {
+        commands.spawn(tag("gate"));
     }
-    *is_dug = true;
-    commands.spawn((tag("well"), Size(computed(WELL_DEPTH))));
+    *has_gate = true;
+    commands.spawn((tag("fence"), Size(computed(FENCE_LENGTH))));
 }
 
 fn tower(mut commands: Commands) {
@@ -215,7 +221,7 @@ fn app() -> App {
         .add_observer(|_: On<Remove, Hen>, mut hens: ResMut<Hens>| hens.0 -= 1)
         .insert_resource(Purse { coins: 9, price: 30 })
         .insert_resource(Plan { barn: 20.0 })
-        .add_systems(Startup, (barn, flock, grow_wool, feed, hatch, stall, coop, cat, well, tower, deal, mayor, bless).chain())
+        .add_systems(Startup, (barn, flock, grow_wool, feed, hatch, stall, coop, cat, well, fence, tower, deal, mayor, bless).chain())
         .add_systems(OnEnter(Season::Spring), spring)
         .add_systems(OnEnter(Season::Summer), summer)
         .add_systems(OnEnter(Menu::Open), menu);

@@ -61,6 +61,8 @@ fn what_chance_and_play_have_done_stays(play: &mut Play) {
 fn a_run_that_fails_takes_nothing_away(play: &mut Play) {
     play.edit("WELL_DEPTH", "22", "");
     play.game.message("well in Startup: It found its work done");
+    // Another run would not make the gate.
+    play.edit("FENCE_LENGTH", "9", "");
     play.edit("TOWER_HEIGHT", "-1", "");
     play.frame("ring", "rings 1");
     // The guest goes on to the new mayor.

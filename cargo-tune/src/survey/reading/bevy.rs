@@ -90,11 +90,23 @@ impl Walk<'_> {
         else {
             return;
         };
-        let (Some(first), Some(last)) = (function.block.stmts.first(), function.block.stmts.last()) else { return };
         if implemented.is_ident("Default") && ty.path.get_ident().is_some_and(|name| self.resources.contains(name)) {
-            let span = first.span().byte_range().start..last.span().byte_range().end;
-            self.outline.bevy_code.push(BevyCode { span, macro_calls: Vec::new(), kind: BevyKind::Resource });
+            self.note_body(&function.block, BevyKind::Resource);
         }
+    }
+
+    pub fn note_locals(&mut self, signature: &syn::Signature, body: &syn::Block) {
+        let mut types = TypeWords::default();
+        signature.inputs.iter().for_each(|input| types.visit_fn_arg(input));
+        if types.0.iter().any(|name| name == "Local") {
+            self.note_body(body, BevyKind::Local);
+        }
+    }
+
+    fn note_body(&mut self, body: &syn::Block, kind: BevyKind) {
+        let (Some(first), Some(last)) = (body.stmts.first(), body.stmts.last()) else { return };
+        let span = first.span().byte_range().start..last.span().byte_range().end;
+        self.outline.bevy_code.push(BevyCode { span, macro_calls: Vec::new(), kind });
     }
 }
 

@@ -78,11 +78,13 @@ impl Visit<'_> for Walk<'_> {
 
     fn visit_item_fn(&mut self, item: &syn::ItemFn) {
         self.note_function(item);
+        self.note_locals(&item.sig, &item.block);
         self.function(&item.sig, |walk| visit::visit_item_fn(walk, item));
     }
 
     fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
         self.note_function(item);
+        self.note_locals(&item.sig, &item.block);
         self.function(&item.sig, |walk| visit::visit_impl_item_fn(walk, item));
     }
 
