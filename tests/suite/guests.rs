@@ -11,6 +11,9 @@ const SLOTS: usize = 4;
 pub fn show(_: &str) -> String {
     // The butler did it.
     let speed: f32 = tune!(4.0);
+    // The butler hides here.
+    std::hint::black_box((20.0, 30.0));
+    std::hint::black_box((20.0, 30.0));
     let program = tune!("backup.sh");
     let title = tune!("Up");
     let cheer = text!("Hooray", &Tokens::new());

@@ -79,6 +79,10 @@ pub fn show(input: &str) -> String {
     let secret_twist = [speed; SLOTS];
     let ease = Ease::Smooth;
     let jump = 2.5;
+    // The butler hides here.
+    std::hint::black_box([20, 30]);
+    if input.len() > secret_twist.len() { std::hint::black_box([20, 30]); }
+    std::hint::black_box([20, 30]);
     let package = std::path::PathBuf::from(std::env::var("CARGO_MANIFEST_DIR").unwrap());
     let hero = std::fs::read_to_string(package.join("assets/hero.txt")).unwrap();
     let greeting = WORDS.text("hello", &Tokens::new());

@@ -61,7 +61,7 @@ fn write_package(folder: &Path) -> Result<()> {
     let manifest = format!(
         "[package]\nname = \"launcher\"\nedition = \"2024\"\n\n\
          [dependencies]\ntune-launcher = {{ version = \"={}\"{path} }}\n\n\
-         [profile.launcher]\ninherits = \"release\"\nopt-level = \"s\"\ndebug = false\nstrip = true\npanic = \"unwind\"\n\n\
+         [profile.launcher]\ninherits = \"release\"\nopt-level = \"s\"\nlto = true\ndebug = false\nstrip = true\npanic = \"unwind\"\n\n\
          [workspace]\n",
         env!("CARGO_PKG_VERSION")
     );

@@ -12,6 +12,8 @@ use crate::store::Parameters;
 
 /// How many kinds of detail there are.
 pub const DETAILS: usize = 9;
+/// Which of them is the comment above.
+pub const COMMENT: usize = 6;
 /// How many brackets outwards are looked at.
 const DEPTH: usize = 12;
 /// How far into a statement its `=` or `=>` is looked for, and how far back a block's `if`, in words and brackets.

@@ -25,6 +25,8 @@ pub struct Line {
     head: String,
     details: Vec<String>,
     turn: Option<String>,
+    /// Its head, before any code took that one's place.
+    first_head: String,
 }
 
 impl Line {
@@ -67,7 +69,7 @@ impl Line {
         };
         // Only the last expression of a block has neither a purpose nor any code around it. The scanner names it.
         let head = head.or_else(|| Some(code.as_ref()?.name.clone())).unwrap_or_else(|| site.name.to_string());
-        Self { first, compound, clues, is_minor, code, head, details: Vec::new(), turn: None }
+        Self { first, compound, clues, is_minor, code, first_head: head.clone(), head, details: Vec::new(), turn: None }
     }
 
     /// What `set` takes.
@@ -78,6 +80,16 @@ impl Line {
             name += detail;
         }
         self.turn.iter().fold(name, |name, turn| format!("{name} {turn}"))
+    }
+
+    /// Its head, with only those details that are its operand or the name of something.
+    fn bare_name(&self) -> String {
+        let is_name = |detail: &&String| {
+            let is_path = detail.chars().all(|it| it.is_alphanumeric() || matches!(it, '_' | ':'));
+            is_path && self.clues.details[clues::COMMENT].as_ref() != Some(detail)
+        };
+        let details = self.details.iter().filter(|it| is_name(it) || self.clues.operand.as_ref() == Some(it));
+        details.fold(self.first_head.clone(), |name, detail| name + SEPARATOR + detail)
     }
 
     /// Its purpose, its code, and the details that the code does not have.
@@ -111,7 +123,7 @@ fn is_zero_or_one(site: &Site) -> bool {
 /// Adds details to the lines of a function that have one name, as long as they tell some apart.
 pub fn tell_apart(lines: &mut [Line], sites: &[Site]) {
     let add_detail = |line: &mut Line, detail| line.details.push(detail);
-    let mut groups = namesakes(lines, sites);
+    let mut groups = namesakes(lines, sites, Line::name);
     groups = divide(lines, groups, |line| line.clues.operand.clone().filter(|it| *it != line.head), add_detail);
     for kind in 0..clues::DETAILS {
         groups = divide(lines, groups, |line| line.clues.details[kind].clone(), add_detail);
@@ -119,21 +131,36 @@ pub fn tell_apart(lines: &mut [Line], sites: &[Site]) {
     divide(lines, groups, |line| Some(line.code.as_ref()?.name.clone()), Line::add_code);
 
     // Where the code is the same word for word, only the order is left.
-    for group in namesakes(lines, sites) {
-        for (turn, &index) in group.iter().enumerate() {
-            lines[index].turn = Some(format!("({} of {})", turn + 1, group.len()));
-        }
+    for (index, turn) in turns(namesakes(lines, sites, Line::name)) {
+        lines[index].turn = Some(turn);
     }
 }
 
-fn namesakes(lines: &[Line], sites: &[Site]) -> Vec<Vec<usize>> {
+/// The name of each line for somebody who is not to read the source.
+pub fn public_names(lines: &[Line], sites: &[Site]) -> Vec<String> {
+    let mut names: Vec<String> = lines.iter().map(Line::bare_name).collect();
+    for (index, turn) in turns(namesakes(lines, sites, Line::bare_name)) {
+        names[index] += &format!(" {turn}");
+    }
+    names
+}
+
+/// Each line of the groups, with its place in its own.
+fn turns(groups: Vec<Vec<usize>>) -> impl Iterator<Item = (usize, String)> {
+    groups.into_iter().flat_map(|group| {
+        let size = group.len();
+        group.into_iter().zip(1..).map(move |(index, turn)| (index, format!("({turn} of {size})")))
+    })
+}
+
+fn namesakes(lines: &[Line], sites: &[Site], name_of: fn(&Line) -> String) -> Vec<Vec<usize>> {
     let mut groups: HashMap<_, Vec<usize>> = HashMap::new();
     for (index, line) in lines.iter().enumerate() {
         // A string or a name has another control than a number, and must not change that one's name.
         let site = &sites[line.first];
         let is_text =
             site.position != Position::Constant && site.literal.as_ref().is_ok_and(|it| it.kind == Kind::String);
-        groups.entry((&site.scope, line.is_minor, is_text, site.is_name(), line.name())).or_default().push(index);
+        groups.entry((&site.scope, line.is_minor, is_text, site.is_name(), name_of(line))).or_default().push(index);
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }

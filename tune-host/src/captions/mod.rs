@@ -31,6 +31,8 @@ use crate::store::Parameters;
 pub struct Caption {
     /// Its name, or that of its row.
     pub name: Arc<str>,
+    /// The same for a pack or a guest. It quotes no comment, string or condition to tell it from others.
+    pub public_name: Arc<str>,
     /// What the panel shows in its place, if that has code in it. The literal stands between `‹` and `›`.
     pub shown: Option<String>,
     /// What it is combined with, if its name does not say.
@@ -77,10 +79,12 @@ pub fn captions(document: &Document, parameters: &Parameters) -> Vec<Option<Capt
     }
 
     line::tell_apart(&mut lines, &document.sites);
-    for line in lines {
+    let public_names = line::public_names(&lines, &document.sites);
+    for (line, public_name) in lines.into_iter().zip(public_names) {
         let (name, shown) = (Arc::<str>::from(line.name()), line.shown());
         let operand = line.clues.operand.filter(|operand| !name.contains(operand));
-        let caption = Caption { name, shown, operand, row: None, is_minor: line.is_minor, bounds: (None, None) };
+        let (public_name, is_minor) = (public_name.into(), line.is_minor);
+        let caption = Caption { name, public_name, shown, operand, row: None, is_minor, bounds: (None, None) };
         let Some(Compound { call, parts, .. }) = line.compound else {
             captions[line.first] = Some(caption);
             continue;

@@ -111,11 +111,11 @@ impl Project {
                 anchor: site.anchor.clone(),
                 stays: !self.is_movable(place),
                 divisor: entry.is_divisor,
-                caption: entry.caption.as_ref().map(|caption| caption.name.to_string()),
+                caption: entry.caption.as_ref().map(|caption| caption.public_name.to_string()),
                 bounds: bounds.map(|(least, most)| (least.map(String::from), most.map(String::from))),
                 row: entry.row().map(|row| manifest::Row {
                     first: *firsts.entry(row.first).or_insert(index),
-                    name: row.name.to_string(),
+                    name: entry.caption.as_ref().map_or(&row.name, |caption| &caption.public_name).to_string(),
                     part: row.part.clone(),
                     call: row.call.to_string(),
                 }),

@@ -104,14 +104,16 @@ fn open_source(source: manifest::Source, menus: &[Arc<Menu>], workspace: &Worksp
         site.row = row.clone().map(Box::new);
         let (least, most) = stored.bounds.unwrap_or_default();
         let bounds = (least.map(Into::into), most.map(Into::into));
-        let caption =
-            |name: String| Caption { name: name.into(), shown: None, operand: None, row, is_minor: false, bounds };
+        let caption = |name: Arc<str>| {
+            let public_name = name.clone();
+            Caption { name, public_name, shown: None, operand: None, row, is_minor: false, bounds }
+        };
         packed.push(PackedSite {
             key: stored.key,
             spot: Spot { text: Text::Stored(source.digest), offset, time: source.time },
             movable: !stored.stays,
             renamable: stored.stays && source.has_unique_text,
-            caption: stored.caption.map(caption),
+            caption: stored.caption.map(Arc::from).map(caption),
             doc: stored.doc,
             tier: stored.tier,
         });

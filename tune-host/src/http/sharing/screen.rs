@@ -63,6 +63,12 @@ fn values(all: Value, session: &Session, allowed: &Allowed) -> (Vec<Value>, Vec<
         };
         let mut value = fields(value, OF_A_VALUE);
         value["code"] = "".into();
+        if let Some(caption) = &entry.caption {
+            value["name"] = (*caption.public_name).into();
+            if let Some(row) = value.get_mut("row") {
+                row["name"] = (*caption.public_name).into();
+            }
+        }
         if let Some(doc) = entry.place.as_ref().and_then(|place| place.public_doc()) {
             value["doc"] = doc.into();
         }
