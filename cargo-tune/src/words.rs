@@ -44,6 +44,8 @@ pub struct Words {
 /// The options that only `pack` has.
 #[derive(Clone, Default)]
 pub struct PackWords {
+    /// Whether the command is `pack`.
+    pub is_asked: bool,
     pub out: Option<PathBuf>,
     pub included: Vec<PathBuf>,
     pub is_pinned: bool,
@@ -53,6 +55,7 @@ impl Words {
     /// `words` are those after `subcommand`.
     pub fn new(subcommand: &str, words: &[OsString]) -> Self {
         let mut parsed = Self::default();
+        parsed.pack.is_asked = subcommand == "pack";
         let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
             let text = word.to_string_lossy();

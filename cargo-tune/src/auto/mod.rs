@@ -123,6 +123,10 @@ pub fn build_narrowed(
     targets.iter().for_each(|target| kit.prepare_target(target, config, shell));
     let (folders, mirror) = (Folders::new(&survey.metadata, words), Mirror { base: folder.join(MIRROR) });
     if !targets.is_empty() && targets.iter().all(|target| kit.crates(Some(target)).is_none()) {
+        if words.pack.is_asked {
+            let hint = format!("if its standard library is missing, run `rustup target add {}`", targets[0]);
+            bail!(tune_host::Error::Refused(format!("no value would be live in a pack for that target; {hint}")));
+        }
         return Ok((folders.cargo(subcommand, &words.options), HashMap::new()));
     }
     let mut report = Report::load(&survey.workspace).unwrap_or_default();

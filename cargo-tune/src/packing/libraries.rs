@@ -13,12 +13,17 @@ use crate::running::runner::Invocation;
 
 /// Each file, by the name that it is asked for under. Those of the system are left to the other machine.
 pub fn needed_by(invocation: &Invocation) -> Result<BTreeMap<String, PathBuf>> {
-    let ours: Vec<PathBuf> = env::var_os(LIBRARY_VARIABLE).iter().flat_map(env::split_paths).collect();
     let lists = invocation.environment.iter().filter(|(name, _)| name.eq_ignore_ascii_case(LIBRARY_VARIABLE));
-    let added = lists.flat_map(|(_, list)| env::split_paths(list)).filter(|folder| !ours.contains(folder));
+    let mut added: Vec<PathBuf> = lists.flat_map(|(_, list)| env::split_paths(list)).collect();
+    // Cargo may add a folder that was in the list already, so each of ours goes only once.
+    for ours in env::var_os(LIBRARY_VARIABLE).iter().flat_map(env::split_paths) {
+        if let Some(index) = added.iter().rposition(|folder| *folder == ours) {
+            added.remove(index);
+        }
+    }
     // Windows also looks beside the program and in the working folder.
     let near = invocation.executable().parent().map(Path::to_owned).into_iter().chain(env::current_dir());
-    let folders: Vec<PathBuf> = added.chain(near).collect();
+    let folders: Vec<PathBuf> = added.into_iter().chain(near).collect();
 
     let (mut found, mut unread) = (BTreeMap::new(), vec![invocation.executable().to_owned()]);
     while let Some(file) = unread.pop() {

@@ -11,7 +11,7 @@ const GAME: &str = r#"pub fn show(_: &str) -> String {
     let run_speed = 4.0;
     let jump_speed = 2.5;
     let hidden_odds = 0.25;
-    let map = std::fs::read_to_string("maps/one.txt").unwrap_or_default();
+    let map = std::fs::read_to_string(atlas::first()).unwrap_or_default();
     format!("{run_speed} {jump_speed} {hidden_odds} {map}{}", std::env::args().skip(1).collect::<String>())
 }
 "#;
@@ -19,6 +19,14 @@ const GAME: &str = r#"pub fn show(_: &str) -> String {
 #[test]
 fn the_options_choose_the_values_and_the_files() {
     let project = Project::plain(GAME);
+    // Only cargo would find this library, and the standard one that it needs.
+    let name = format!("{}_atlas", project.name());
+    project.write(
+        "atlas/Cargo.toml",
+        format!("package = {{ name = '{name}', edition = '2024' }}\nlib.crate-type = ['dylib']"),
+    );
+    project.write("atlas/src/lib.rs", "pub fn first() -> &'static str { \"maps/one.txt\" }");
+    project.depend_on(&format!("atlas = {{ path = 'atlas', package = '{name}' }}"));
     project.write("maps/one.txt", "island");
     project.write("maps/generate.rs", "// secret");
     project.write("../taken/thesis.txt", "mine");
@@ -31,6 +39,7 @@ fn the_options_choose_the_values_and_the_files() {
         ("out", &["--auto", "--include", "mpas"], "no such file"),
         ("out", &["--auto", "--include", "../taken"], "a part of the workspace"),
         ("out", &["--auto", "--target", "wasm32-unknown-unknown"], "cannot start a launcher"),
+        ("out", &["--auto", "--target", "sparc64-unknown-linux-gnu"], "rustup target add sparc64"),
     ] {
         assert_mentions(&pack(&project, folder, arguments).exits(2).stderr, &[message]);
     }
@@ -42,7 +51,7 @@ fn the_options_choose_the_values_and_the_files() {
     own.finish();
 
     let said = pack(&project, "out", &["--auto", "--pinned", "--include", "maps", "--", "!"]).exits(0).stderr;
-    assert_mentions(&said, &["1 value of 1 Rust file", "maps/ (1 file", "without your 1 pending edit"]);
+    assert_mentions(&said, &["1 value of 1 Rust file", "maps/ (1 file", "_atlas.so", "without your 1 pending edit"]);
     let mut game = open(&project, "out");
     assert_eq!(game.first, "4 2.5 0.25 island!");
     assert_eq!(names(&game.api().values()), ["jump_speed"]);
