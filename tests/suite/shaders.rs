@@ -209,6 +209,11 @@ fn the_runtime_loads_a_shader_as_it_does_a_data_file() {
     assert_eq!(game.ask("fog"), "false false @fragment fn main() { let fog = 0.5; }");
     game.set("fog", "0.125");
     assert_eq!(game.ask("fog"), "true true @fragment fn main() { let fog = 0.125; }");
+    game.finish();
+
+    project.write("src/main.rs", "mod game;\nfn main() { println!(\"{}\", game::show(\"\")); }\n");
+    let trial = project.tune(&["trial", "--set", "ripple=1.5", "--maximize", "ripple = (.*);"]).exits(0);
+    assert_eq!(serde_json::from_str::<Value>(&trial.stdout).unwrap()["score"], 1.5);
 }
 
 /// Stands in for Bevy's plugin. Each input compiles the text that waits, if any, and gives the last good one.

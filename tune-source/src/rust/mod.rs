@@ -62,11 +62,11 @@ pub(crate) fn scan(tokens: Tokens<'_>, line_starts: &[usize]) -> Scan {
             let first = mark.tokens.start;
             let path_start = tokens.is(first, TokenKind::Word).then(|| tokens.all[tokens.path_start(first)].start);
             let (line, column) = cursor.advance(path_start.unwrap_or(span.start));
-            let is_in_shader = tokens.is_in_shader(first);
+            let language = shader::holding(&tokens.shaders, span.start).map(|shader| shader.syntax);
             let literal = if span.end == text.len() && !tokens.is_whole {
                 Err("the file ends in the middle of it".to_owned())
-            } else if is_in_shader {
-                shader::numbers::parse(&text[span.clone()])
+            } else if let Some(syntax) = language {
+                shader::numbers::parse(&text[span.clone()], syntax)
             } else {
                 Literal::parse(&text[span.clone()])
             };
@@ -110,7 +110,7 @@ pub(crate) fn scan(tokens: Tokens<'_>, line_starts: &[usize]) -> Scan {
                 scope: outline.scopes[mark.scope].path.clone(),
                 options,
                 wrapper: wrapping.map(|wrapping| wrapping.wrapper),
-                position: if is_in_shader { Position::Shader } else { mark.position },
+                position: if language.is_some() { Position::Shader } else { mark.position },
                 row: row.map(Box::new),
                 binds_tightly: tokens.text(mark.tokens.end) == ".",
                 is_divisor: divisors::is_divisor(&tokens, mark.tokens.start),

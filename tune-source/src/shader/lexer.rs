@@ -17,6 +17,12 @@ pub(super) fn lex(source: &str, span: Range<usize>, syntax: Syntax, has_escapes:
     if has_escapes {
         blank_escapes(&mut code);
     }
+    // Both languages also end a line with a lone carriage return.
+    for at in 0..code.len() {
+        if code[at] == b'\r' && code.get(at + 1) != Some(&b'\n') {
+            code[at] = b'\n';
+        }
+    }
     let at = mark_length(&source[span.clone()]);
     let mut lexer = Lexer { source, base: span.start, code, at, syntax, tokens: Vec::new(), directive: None };
     let mut starts_line = true;

@@ -1,6 +1,6 @@
 //! A shader's numbers, which are Rust's but for their suffixes, a bare point, and GLSL's octal.
 
-use crate::{Kind, Literal, Type};
+use crate::{Kind, Literal, Syntax, Type};
 
 /// A number as Rust would spell it, and what was taken off it or changed.
 struct Number<'a> {
@@ -40,7 +40,7 @@ pub(super) fn is_hex_float(unsigned: &str) -> bool {
 }
 
 /// Reads a number with its sign, or a bool. Its `suffix` is the type that it has unless its context gives it another.
-pub(crate) fn parse(spelling: &str) -> Result<Literal, String> {
+pub(crate) fn parse(spelling: &str, syntax: Syntax) -> Result<Literal, String> {
     if matches!(spelling, "true" | "false") {
         return Literal::parse(spelling);
     }
@@ -52,7 +52,8 @@ pub(crate) fn parse(spelling: &str) -> Result<Literal, String> {
         // WGSL works out a constant with 64 bits.
         (Kind::Float, "") if value.parse::<f32>().is_ok_and(f32::is_infinite) => Some(Type::F64),
         (Kind::Float, "" | "f" | "h" | "hf") => Some(Type::F32),
-        (Kind::Int, "") => None,
+        // WGSL leaves the type to the context, and GLSL also takes `0xFFFFFFFF`.
+        (Kind::Int, "") => (syntax == Syntax::Glsl && value.parse::<i32>().is_ok()).then_some(Type::I32),
         (Kind::Int, "u") => Some(Type::U32),
         (Kind::Int, "i") => Some(Type::I32),
         (Kind::Int, "lu" | "ul") => Some(Type::U64),

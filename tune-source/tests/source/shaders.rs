@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tune_source::patch::{self, Patch};
 use tune_source::shader::loop_numbers;
-use tune_source::{Alignment, Document, Found, Kind, Site, Syntax};
+use tune_source::{Alignment, Document, Found, Kind, Site, Syntax, Type};
 
 use crate::generated::cases;
 
@@ -96,9 +96,13 @@ fn each_number_is_a_value_unless_the_program_must_agree_with_it() {
         let [plain, saved] = [text, &as_on_windows].map(|text| scan(text, syntax));
         let ids = |document: &Document| document.sites.iter().map(|site| site.anchor.id("a")).collect::<Vec<_>>();
         assert_eq!(ids(&plain), ids(&saved));
+        assert_eq!(described(&scan(&text.replace('\n', "\r"), syntax)), expected);
     }
     let glsl = scan(GLSL, Syntax::Glsl);
     assert_eq!((&*glsl.sites[3].scope, glsl.comment(&glsl.sites[3]).as_deref()), ("main", Some("How bright.")));
+    // No compiler may be there to refuse a number that is too large.
+    let types = |syntax| Vec::from_iter(scan("x = 1 + 0xFFFFFFFF;", syntax).sites.iter().map(|site| site.declared));
+    assert_eq!([types(Syntax::Glsl), types(Syntax::Wgsl)], [[Some(Type::I32), None], [None, None]]);
 }
 
 #[test]
