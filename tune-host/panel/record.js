@@ -64,11 +64,10 @@ async function perform(panel) {
   await drag(panel, "mountain_height", 0.62, 0.3);
   await drag(panel, "sun_radius", 0.22, 0.6);
   await drag(panel, "stars", 0.1, 0.45);
-  for (const button of [panel.button("3 changes"), panel.button("Apply")]) {
-    await glide(panel, button, 0.5, 12);
-    run("xdotool", "click", 1);
-    await sleep(1500);
-  }
+  await glide(panel, panel.button("Apply"), 0.5, 20);
+  run("xdotool", "click", 1);
+  await panel.page.getByText("No changes").waitFor({ timeout: 120_000 });
+  await sleep(1500);
 }
 
 const folder = fs.mkdtempSync(join(tmpdir(), "tune-record-"));
@@ -94,14 +93,24 @@ try {
   run("xdotool", "mousemove", GAME_WIDTH + PANEL_WIDTH / 2, HEIGHT / 2);
 
   const video = join(folder, "screen.mkv");
-  const grab = ["-f", "x11grab", "-framerate", 12, "-video_size", screen, "-i", process.env.DISPLAY];
+  const grab = [
+    "-f",
+    "x11grab",
+    "-framerate",
+    12,
+    "-video_size",
+    screen,
+    "-i",
+    process.env.DISPLAY,
+  ];
   const camera = start("ffmpeg", ["-v", "error", ...grab, "-c:v", "ffvhuff", video]);
   await sleep(1000);
   await perform(panel);
   camera.stdin.end("q");
   await once(camera, "exit");
   const animation = join(checkout, "docs/images/demo.webp");
-  run("ffmpeg", "-v", "error", "-y", "-i", video, "-c:v", "libwebp_anim", "-loop", 0, animation);
+  const encoding = ["-c:v", "libwebp_anim", "-quality", 80, "-loop", 0];
+  run("ffmpeg", "-v", "error", "-y", "-i", video, ...encoding, animation);
 } finally {
   await browser?.close();
   for (const child of started.reverse()) child.kill();
