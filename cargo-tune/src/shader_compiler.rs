@@ -3,14 +3,17 @@
 use naga::front::{glsl, wgsl};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Module, ShaderStage};
-use tune_source::Syntax;
+use tune_source::{Syntax, mark_length};
 
 /// naga recurses through each expression, and a generated one can be long.
 const STACK_BYTES: usize = 256 * 1024 * 1024;
 
 /// Gives the reason why a text is invalid.
 pub fn compile(text: &str, syntax: Syntax) -> Result<(), String> {
-    let judge = || if syntax == Syntax::Glsl { compile_glsl(text) } else { compile_wgsl(text) };
+    // `Shader::load` takes a byte order mark off.
+    let text = &text[mark_length(text)..];
+    let judge =
+        || if syntax == Syntax::Glsl { compile_glsl(text) } else { compile_wgsl(text) }.map_err(without_handles);
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, judge);
         let thread = thread.map_err(|cause| format!("cannot start naga: {cause}"))?;
@@ -41,13 +44,13 @@ fn compile_glsl(text: &str) -> Result<(), String> {
 
 /// What a GPU can do is not known here, and no number changes what a shader asks of it.
 fn validate(module: &Module) -> Result<(), String> {
-    match Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module) {
-        Ok(_) => Ok(()),
-        Err(error) => {
-            // The outer errors only name the function and the expression, and `[11]` is naga's own number for one.
-            let cause = anyhow::Error::new(error.into_inner()).root_cause().to_string();
-            let is_handle = |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
-            Err(cause.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" "))
-        }
-    }
+    let verdict = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module);
+    // The outer errors only name the function and the expression.
+    verdict.map(drop).map_err(|error| anyhow::Error::new(error.into_inner()).root_cause().to_string())
+}
+
+/// `[11]` is naga's own number for an expression.
+fn without_handles(reason: String) -> String {
+    let is_handle = |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
+    reason.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
 }

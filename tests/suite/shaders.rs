@@ -16,6 +16,9 @@ fn fragment(@location(0) uv: vec2<f32>) -> @location(0) vec4<f32> {
 }
 ";
 
+/// As an editor on Windows may save it.
+const MIST: &str = "\u{feff}// Mist\r\nconst LAYER = 0;\r\nconst SKIP = 0;\r\nfn mist(uv: vec2f) -> f32 { return uv[LAYER + SKIP]; }\r\n";
+
 /// Answers with the line that has the input in it.
 const INCLUDING: &str = r##"#![deny(warnings)]
 use wgpu::include_wgsl;
@@ -35,7 +38,7 @@ pub fn show(input: &str) -> String {
         let line = WATER.lines().find_map(|line| line.trim().strip_prefix("let ripple = "));
         return format!("score {}", line.unwrap_or_default().replace(';', ""));
     }
-    let all = [GLOW, WATER, JOINED, escaped, &fire, ice];
+    let all = [GLOW, WATER, JOINED, escaped, &fire, ice, include_str!("mist.wgsl")];
     all.iter().flat_map(|text| text.lines()).find(|line| line.contains(input)).unwrap_or_default().trim().to_owned()
 }
 "##;
@@ -71,6 +74,7 @@ fn including() -> Project {
         "src/ice.frag",
         "#version 450\n#define CRACKS 2\nvoid main() { float ice = vec2(0.).xy[CRACKS - 1]; }\n",
     );
+    project.write("src/mist.wgsl", MIST);
     project.write("src/joined.wgsl", "const JOINED = 1.5;\n");
     project
 }
@@ -140,6 +144,20 @@ fn keeps_the_last_good_text(project: &Project, game: &mut Game) {
         project.tune(&["reset", name]).exits(0);
     }
     assert_eq!([game.ask("const ROW"), game.ask("CRACKS")], ["const ROW = 1;", "#define CRACKS 2"]);
+
+    // A last good value gives way once it no longer compiles with the other edits, or with a saved number.
+    game.set("LAYER", "1");
+    game.set("LAYER", "5");
+    game.set("SKIP", "1");
+    assert_eq!([game.ask("const LAYER"), game.ask("const SKIP")], ["const LAYER = 0;", "const SKIP = 1;"]);
+    assert_eq!(game.value("LAYER")["value"], "0");
+    game.set("SKIP", "0");
+    game.set("LAYER", "1");
+    project.write("src/mist.wgsl", MIST.replace("SKIP = 0", "SKIP = 1"));
+    eventually(|| game.ask("const SKIP"), "const SKIP = 1;");
+    assert_eq!(game.ask("const LAYER"), "const LAYER = 0;");
+    assert!(reason(&game.value("LAYER")).ends_with("out of bounds for expression"));
+    project.tune(&["reset", "LAYER"]).exits(0);
 
     // A saved number is followed, unless it is invalid. New code needs a build.
     project.write("src/water.wgsl", WATER.replace("ROW = 1", "ROW = 0"));
@@ -232,7 +250,7 @@ pub fn show(_: &str) -> String {
             *text = std::fs::read_to_string("assets/sea.wgsl").unwrap();
             report((path, text.clone(), None, false));
         }
-        Some(Some(new)) if new.contains("ROW = 9") => report((path, text.clone(), Some("too far".to_owned()), true)),
+        Some(Some(new)) if new.contains("ROW = 9") || new.contains("1e;") => report((path, text.clone(), Some("too far".to_owned()), true)),
         Some(Some(new)) => {
             *text = new;
             report((path, text.clone(), None, true));
@@ -279,6 +297,13 @@ fn an_engine_gets_the_latest_text_of_its_shader_and_judges_it() {
     game.set("ROW", "2");
     project.write("assets/sea.wgsl", sea("const ROW = 1; const FOAM = .125;"));
     game.comes_to_show("const ROW = 2; const FOAM = .125;");
+    // A half-typed file is not loaded, and no edit is blamed for it.
+    for (half_typed, row) in [("1e;", "3"), ("(.125;", "2")] {
+        project.write("assets/sea.wgsl", sea(&format!("const ROW = 1; const FOAM = {half_typed}")));
+        game.set("ROW", row);
+        assert_eq!([game.show(), game.show()], ["const ROW = 2; const FOAM = .125;"; 2]);
+        assert_eq!(game.value("ROW")["state"], "edited");
+    }
     project.write("assets/sea.wgsl", sea("const ROW = 1; const FOAM = .125; const NEW = 3;"));
     game.comes_to_show("const ROW = 2; const FOAM = .125; const NEW = 3;");
 }

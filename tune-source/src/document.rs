@@ -288,13 +288,14 @@ impl Document {
             return self.patch_spelled(site, text);
         }
         let before = self.text[..site.span.start].chars().next_back().unwrap_or(' ');
+        let is_in_word = before.is_alphanumeric() || before == '_';
         if text.starts_with('-') && site.binds_tightly {
             text = format!("({text})");
         } else if text.starts_with('-') && matches!(before, '-' | '<') {
             // `<-` is a token of its own, and `--` reads as a decrement.
             text.insert(0, ' ');
-        } else if !text.starts_with('-') && self.spelling(site).starts_with('-') && before.is_alphanumeric() {
-            // `return-1` must not become `return1`.
+        } else if !text.starts_with(['-', '.']) && self.spelling(site).starts_with(['-', '.']) && is_in_word {
+            // `return-1` and a shader's `return.5` must not become `return1`.
             text.insert(0, ' ');
         }
         Patch { span: site.span.clone(), text }

@@ -92,7 +92,9 @@ impl Asset {
         let edits: HashMap<usize, &String> = in_force.iter().filter_map(own_edit).collect();
         if !shader.has_code_of(&self.code) {
             // New code may import other files, which only the engine can load. With no edit, that is none of our business.
-            if !edits.is_empty() && self.reloaded.replace(document.digest()) != Some(document.digest()) {
+            // An engine that loads a half-typed file draws nothing with it.
+            let is_typed = document.is_whole && document.sites.iter().all(|site| site.literal.is_ok());
+            if is_typed && !edits.is_empty() && self.reloaded.replace(document.digest()) != Some(document.digest()) {
                 link.send(Down::Shader { path: self.path.clone(), text: None });
             }
             return;

@@ -54,10 +54,19 @@ impl Session {
         if ids.is_empty() && files.is_empty() {
             return false;
         }
-        let edited: HashSet<Id> = ids.iter().copied().filter(|&id| self.publish_value(id)).collect();
+        let mut edited: HashSet<Id> = ids.iter().copied().filter(|&id| self.publish_value(id)).collect();
+        let with_shaders = shaders::changed_files(&edited, &files, &self.project);
+        for id in with_shaders
+            .iter()
+            .flat_map(|file| shaders::no_longer_good(file, &self.project, &self.in_force))
+            .collect::<Vec<_>>()
+        {
+            self.in_force.remove(&id);
+            edited.insert(id);
+            ids.insert(id);
+        }
         let overlays = self.data.publish(&ids, &edited, &files, &self.project, &self.in_force);
         let mut has_changed_a_value = !overlays.is_empty();
-        let with_shaders = shaders::changed_files(&edited, &files, &self.project);
         for program in &mut self.programs {
             for file in &with_shaders {
                 program.send_shaders(file, &edited, &self.project, &self.in_force);

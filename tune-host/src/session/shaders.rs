@@ -56,6 +56,19 @@ pub fn changed_files(edited: &HashSet<Id>, saved: &[PathBuf], project: &Project)
     files.into_values().cloned().collect()
 }
 
+/// The last good values of a file's rejected edits, in each shader that a later edit or a save has made invalid with them.
+///
+/// The other edits were judged without these, which would otherwise keep them all from the program.
+pub fn no_longer_good(file: &SourceFile, project: &Project, in_force: &HashMap<Id, String>) -> Vec<Id> {
+    let is_invalid = |shader| {
+        let text = project.shader_text(file, shader, in_force.iter());
+        text.is_some_and(|(text, _)| shader_compiler::fault(&file.document, shader, &text).is_some())
+    };
+    let places = in_force.keys().filter_map(|&id| project.place(id)).filter(|place| place.file.name == file.name);
+    let kept = places.filter(|place| project.entry(place.id()).is_some_and(|it| it.has_rejected_shader_edit()));
+    kept.filter(|place| place.shader().is_some_and(is_invalid)).map(Place::id).collect()
+}
+
 impl Program {
     /// Gives the slots of a file's shaders their texts. `edited` are the values whose edits have just changed.
     pub fn send_shaders(

@@ -32,7 +32,7 @@ pub struct Shader {
     pub name: Option<Arc<str>>,
     /// The indices of its sites.
     pub sites: Range<usize>,
-    /// The same in two versions of a file if only its numbers and its layout differ.
+    /// The same in two versions of a file if only its layout and the values of its numbers differ.
     pub turn: u64,
 }
 
@@ -46,7 +46,7 @@ impl Shader {
         compiled::key_in(Some(root), file, self.turn)
     }
 
-    /// Whether the two differ at most in their numbers and their layout.
+    /// Whether the two differ at most in their layout and the values of their numbers.
     pub fn has_code_of(&self, other: &Self) -> bool {
         self.turn == other.turn
     }
@@ -112,6 +112,11 @@ pub(crate) fn complete(shaders: &mut [Shader], sites: &[Site], text: &str) {
         let mut shape = Hash::of(shader.name.as_deref().unwrap_or_default());
         for (start, end) in starts.zip(ends) {
             shape = text[start..end].split_ascii_whitespace().map(Hash::of).fold(shape.number(0), Hash::and);
+        }
+        // A number of another type, or one that is half typed, cannot stand in for the one that a program has.
+        for site in own {
+            let kind = site.literal.as_ref().map_or(0, |literal| 1 + literal.kind as usize);
+            shape = shape.number(kind).and(Hash::of(numbers::suffix(&text[site.span.clone()])));
         }
         twins.entry(shape.0).or_default().push(index);
     }

@@ -13,17 +13,13 @@ struct Number<'a> {
 impl<'a> Number<'a> {
     fn of(spelling: &'a str) -> Self {
         let unsigned = spelling.trim_start_matches('-').trim_start();
-        let is_hex = unsigned.starts_with("0x") || unsigned.starts_with("0X");
-        let digits = unsigned.trim_end_matches(|letter: char| match letter.to_ascii_lowercase() {
-            'u' | 'i' | 'l' | 'h' | 's' => true,
-            letter => letter == 'f' && !is_hex,
-        });
-        let suffix = &unsigned[digits.len()..];
+        let suffix = suffix(unsigned);
+        let digits = &unsigned[..unsigned.len() - suffix.len()];
         let is_float = suffix.contains(['f', 'F', 'h', 'H']);
         let is_octal = digits.len() > 1 && digits.starts_with('0') && digits.bytes().all(|it| it.is_ascii_digit());
         let prefix = match digits.get(..1) {
             Some(".") => Some((".", "0.")),
-            _ if is_hex => Some((&digits[..2], "0x")),
+            _ if is_hex(digits) => Some((&digits[..2], "0x")),
             _ => (is_octal && !is_float).then_some(("0", "0o")),
         };
         let (own, rusts) = prefix.unwrap_or_default();
@@ -34,9 +30,23 @@ impl<'a> Number<'a> {
     }
 }
 
+fn is_hex(spelling: &str) -> bool {
+    let unsigned = spelling.trim_start_matches('-').trim_start();
+    unsigned.starts_with("0x") || unsigned.starts_with("0X")
+}
+
+/// The letters that give a number its type.
+pub(super) fn suffix(spelling: &str) -> &str {
+    let number = spelling.trim_end_matches(|letter: char| match letter.to_ascii_lowercase() {
+        'u' | 'i' | 'l' | 'h' | 's' => true,
+        letter => letter == 'f' && !is_hex(spelling),
+    });
+    &spelling[number.len()..]
+}
+
 /// Nobody tunes `0x1.8p3`.
 pub(super) fn is_hex_float(unsigned: &str) -> bool {
-    (unsigned.starts_with("0x") || unsigned.starts_with("0X")) && unsigned.contains(['.', 'p', 'P'])
+    is_hex(unsigned) && unsigned.contains(['.', 'p', 'P'])
 }
 
 /// Reads a number with its sign, or a bool. Its `suffix` is the type that it has unless its context gives it another.

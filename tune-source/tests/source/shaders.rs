@@ -127,6 +127,8 @@ fn a_new_value_keeps_the_spelling() {
         ("0.25", "2.0", "2.0"),
         ("1.0LF", "0.1", "0.1LF"),
         ("a-1.0", "-2.0", "a- -2.0"),
+        ("return.5", "2.0", "return 2.0"),
+        ("return.5", "0.25", "return.25"),
         ("true", "false", "false"),
     ] {
         let document = scan(&format!("float x = {old};"), Syntax::Glsl);
@@ -215,6 +217,17 @@ fn a_number_is_followed_through_changes_to_its_shader() {
         let found: Vec<Found> = old.sites.iter().map(|site| alignment.find(site.span.start)).collect();
         assert_eq!(found, [0, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14].map(Found::Certain));
         assert!(!new.shaders[0].has_code_of(&old.shaders[0]));
+    }
+}
+
+#[test]
+fn a_number_of_another_type_is_other_code() {
+    let shader = |number: &str| scan(&format!("const A = {number};"), Syntax::Wgsl).shaders.remove(0);
+    for (old, new) in [("0.5", "-1e3"), ("2u", "0xfu"), ("true", "false")] {
+        assert!(shader(old).has_code_of(&shader(new)), "{new}");
+    }
+    for (old, new) in [("0.5", "1"), ("0.5", "1e"), ("0.5", "0.5h"), ("2u", "2i"), ("1", "true")] {
+        assert!(!shader(old).has_code_of(&shader(new)), "{new}");
     }
 }
 
