@@ -22,6 +22,9 @@ const REACH: usize = 256;
 /// Fails only if brackets nest too deeply.
 pub(super) fn as_rust(written: Tokens<'_>, syntax: Syntax) -> Result<Tokens<'_>, String> {
     let tokens = Tokens::paired(written.source, without_directives(&written.all))?;
+    // Each branch of an `#ifdef` may open the same call.
+    let is_whole =
+        tokens.is_whole || Tokens::paired(written.source, first_branches(&written.all)).is_ok_and(|it| it.is_whole);
     let mut reader = Reader { is_dropped: vec![false; tokens.all.len()], tokens, interface: Vec::new() };
     let mut depth = 0;
     for index in 0..reader.tokens.all.len() {
@@ -39,7 +42,24 @@ pub(super) fn as_rust(written: Tokens<'_>, syntax: Syntax) -> Result<Tokens<'_>,
         tokens.all[number].kind = TokenKind::Inert;
     }
     let kept = tokens.all.iter().zip(is_dropped).filter(|(_, is_dropped)| !is_dropped).map(|(token, _)| *token);
-    Ok(Tokens { is_whole: tokens.is_whole, ..Tokens::paired(tokens.source, kept.collect())? })
+    Ok(Tokens { is_whole, ..Tokens::paired(tokens.source, kept.collect())? })
+}
+
+/// The tokens that are not between an `#else` and its `#endif`, and in no directive.
+fn first_branches<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
+    // How many `#if`s are open, and how many were at the `#else` that is being passed over.
+    let (mut depth, mut passed) = (0, None);
+    let mut tokens = tokens.to_vec();
+    tokens.retain(|token| {
+        match token.text.strip_prefix('#').map(str::trim_start) {
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("else" | "elif") => passed = passed.or(Some(depth)),
+            Some("endif") => (passed, depth) = (passed.filter(|&passed| passed < depth), depth - 1),
+            _ => {}
+        }
+        passed.is_none()
+    });
+    without_directives(&tokens)
 }
 
 /// A `#define` with a number in it becomes a constant.

@@ -106,6 +106,22 @@ fn each_number_is_a_value_unless_the_program_must_agree_with_it() {
 }
 
 #[test]
+fn each_branch_of_an_ifdef_may_open_or_close_the_same_bracket() {
+    for (first, other, rest, expected) in [
+        ("fn a() { let x = f(1,", "fn a() { let x = g(2,", "3); }", "1 2 3 4"),
+        ("fn a(x: u32) {", "fn a() {", "let y = 3; }", "3 4"),
+        ("fn a() { if x > 1 {", "fn a() { if x > 2 {", "y = 3; } }", "1 2 3 4"),
+        ("fn a() { x = f(\n#ifdef B\n1)\n#else\n2)\n#endif\n; }", "", "const C = 3;", "1 2 3 4"),
+    ] {
+        let text = format!("#ifdef A\n{first}\n#else\n{other}\n#endif\n{rest}\nfn last() {{ let z = 4; }}");
+        let document = scan(&text, Syntax::Wgsl);
+        assert_eq!(Vec::from_iter(document.sites.iter().map(|site| document.spelling(site))).join(" "), expected);
+        assert!(document.is_whole && &*document.sites.last().unwrap().scope == "last", "{text}");
+        assert!(!scan(&format!("{text} fn open() {{"), Syntax::Wgsl).is_whole);
+    }
+}
+
+#[test]
 fn a_new_value_keeps_the_spelling() {
     for (old, value, new) in [
         ("3u", "5", "5u"),
