@@ -26,7 +26,7 @@ pub fn spelled(entry: &Entry, value: &str) -> String {
         return short(&variants.join(" | "));
     }
     let like = if entry.target.kind == Kind::String { "\"\"" } else { &entry.target.literal };
-    short(&entry.target.spell(like, value))
+    short(&entry.target.show(like, value))
 }
 
 pub fn short(literal: &str) -> String {

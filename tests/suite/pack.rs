@@ -98,6 +98,11 @@ fn a_designer_tunes_a_pack_and_the_numbers_come_back() {
     project.write("assets/en.json", r#"{"hello": "Hi"}"#);
     project.write("assets/hero.txt", "Mara");
     project.write("assets/.env", "the butler");
+    std::os::unix::fs::symlink("mara@laptop", project.path("assets/.#hero.txt")).unwrap();
+    // What other programs of the workspace have loaded or embed.
+    project.write("server.json", r#"{"password": "butler"}"#);
+    project.write(".tune/loaded.json", r#"{"format": 1, "files": {"server.json": "data/server"}}"#);
+    project.write("examples/spoil.rs", r#"fn main() { tune_runtime::embed!("levels/unreleased.json"); }"#);
     let mut own = Game::start(&mut project.tune_command(&["run", "--auto"]));
     let token = own.api().token;
     eventually(|| own.api().values().iter().any(|value| value["name"] == "size"), true);
@@ -105,6 +110,7 @@ fn a_designer_tunes_a_pack_and_the_numbers_come_back() {
 
     let said = pack(&project, "first", &["--auto"]).exits(0).stderr;
     assert_mentions(&said, &["1 doc comment", "assets/ (2 files", "levels/waves.json", "only a rebuild could change"]);
+    assert_mentions(&said, &["Skipped server.json"]);
     fs::rename(beside(&project, "first"), beside(&project, "Mara's game (1)")).unwrap();
     let held = texts(&beside(&project, "Mara's game (1)"));
     for secret in ["butler", "secret_twist", "let speed", &token, project.root().to_str().unwrap()] {
@@ -166,6 +172,23 @@ fn a_designer_tunes_a_pack_and_the_numbers_come_back() {
     assert_eq!(game.first, "6.5 12 Bounce 2.75 5 7 Yo Mara");
     assert_eq!(game.value("jump")["conflict"]["tuned"], "3.0");
     assert!(beside(&project, "second/tune-presets/snappy.json").exists());
+    let refusal = Outcome::of(&mut double_click(&project, "Mara's game (1)")).exits(101).stderr;
+    assert_mentions(&refusal, &["second is open"]);
+
+    // A look at the older pack, which has this value in its source, costs the newer one nothing.
+    game.set("jump", "2.5");
+    game.api().post("/api/presets/save", json!({"name": "snappy"})).expect(200);
+    game.kill();
+    let mut game = open(&project, "Mara's game (1)");
+    game.set("lives", "6");
+    game.kill();
+    pack(&project, "third", &["--auto"]).exits(0);
+    let mut game = open(&project, "third");
+    assert_eq!(game.first, "6.5 12 Bounce 2.5 6 7 Yo Mara");
+    assert_eq!(project.read("../third/tune-presets/snappy.json"), project.read("../second/tune-presets/snappy.json"));
+
+    pack(&project, "third", &["--auto"]).exits(0);
+    assert_mentions(&game.api().post("/api/restart", json!({})).text, &["moved or replaced"]);
     game.kill();
 
     project.tune(&["set", "speed", "1.5"]).exits(0);

@@ -100,8 +100,13 @@ pub fn embedded_files(workspace: &Workspace) -> Named {
     if let Some(pack) = workspace.pack() {
         return pack.embedded.iter().map(|(name, file)| (name.clone(), workspace.path_of(file))).collect();
     }
+    embedded_by(workspace.walk().files)
+}
+
+/// Those that some Rust files embed.
+pub fn embedded_by(files: impl IntoIterator<Item = PathBuf>) -> Named {
     let mut named = Named::new();
-    for file in workspace.walk().files {
+    for file in files {
         let Some(text) = fs::read_to_string(&file).ok().filter(|text| text.contains("embed!")) else { continue };
         let Some(Manifest { name: Some(package), folder, .. }) = file.ancestors().skip(1).find_map(Manifest::read)
         else {

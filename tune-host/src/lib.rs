@@ -42,7 +42,7 @@ mod whereabouts;
 mod workspace;
 
 pub use compiled_in::CompiledIn;
-pub use embedded::embedded_files;
+pub use embedded::{embedded_by, embedded_files};
 pub use error::Error;
 pub use host::Host;
 pub use presets::read_text as read_preset_file;

@@ -12,7 +12,7 @@ use crate::embedded::Supplier;
 use crate::file_watch::FileWatch;
 use crate::hub::Hub;
 use crate::link::Link;
-use crate::session::format_of;
+use crate::session::{format_of, program_name};
 use crate::store::Loaded;
 use crate::{Error, keys, supervisors, table, whereabouts};
 
@@ -80,8 +80,8 @@ pub fn serve(hub: &'static Hub, Stream { mut reader, writer }: Stream, trust: Tr
                 if call == Call::Sync {
                     supplier.catch_up();
                 }
-                let link = link.clone();
-                let reply = move || link.send(Down::Reply { number, reply: answer(hub, &link, call) });
+                let (link, name) = (link.clone(), program_name(&hello));
+                let reply = move || link.send(Down::Reply { number, reply: answer(hub, &link, &name, call) });
                 let _ = threads::spawn("tune-call", reply);
             }
             message => {
@@ -120,7 +120,7 @@ fn belongs_here(hub: &Hub, hello: &Hello) -> bool {
     whereabouts::workspace_of(&hello.clues).map_or(hello.was_sent, |own| own.root() == hub.workspace.root())
 }
 
-fn answer(hub: &Hub, link: &Arc<Link>, call: Call) -> Reply {
+fn answer(hub: &Hub, link: &Arc<Link>, program: &str, call: Call) -> Reply {
     let done = |outcome: Result<(), Error>| outcome.map(|()| Reply::Done);
     let reply = match call {
         Call::Sync => {
@@ -129,7 +129,8 @@ fn answer(hub: &Hub, link: &Arc<Link>, call: Call) -> Reply {
         }
         Call::Remember { real, format } => {
             let name = hub.workspace.name_of(Path::new(&real));
-            done(Loaded::enter(&hub.workspace, &Vec::from_iter(format_of(format).map(|format| (name, format)))))
+            let loaded = Vec::from_iter(format_of(format).map(|format| (name, format)));
+            done(Loaded::enter(&hub.workspace, Some(program), &loaded))
         }
         Call::Ping => Ok(Reply::Done),
         Call::Values => Ok(table::values(hub)),

@@ -42,6 +42,7 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
             shell.status("Saved", format_args!("{} to tune-presets/{name}.json", count(saved, "value")));
         }
         Preset::Load { name } => {
+            project.refresh_presets();
             let name = match file_text(&project, name)? {
                 (_, Some(text)) => {
                     let stored = project.import_preset(name, &text)?;
@@ -55,9 +56,7 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
             shell.status("Loaded", format_args!("`{name}`: {}", count(project.pending().len(), "pending edit")));
             note.inspect(|note| shell.status("Note", note));
             kept.inspect(|kept| shell.status("Saved", format_args!("the edits that it replaced as `{kept}`")));
-            for value in &refused {
-                shell.warn(format_args!("{value} is left out, since it is not listed here and was not packed here"));
-            }
+            warn_of_refused(&refused, shell);
             let outcome = super::apply::show_conflicts(&conflicts, shell);
             return Ok(if refused.is_empty() { outcome } else { Outcome::Conflicts });
         }
@@ -95,15 +94,16 @@ fn file_text(project: &Project, word: &str) -> Result<(String, Option<String>)> 
     if !word.contains(['.', '/', '\\']) {
         return Ok((word.to_owned(), None));
     }
-    let is_own = path.canonicalize().is_ok_and(|real| real.parent() == Some(&project.presets_folder()));
-    if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")).filter(|_| is_own) {
+    let is_in_folder = path.canonicalize().is_ok_and(|real| real.parent() == Some(&project.presets_folder()));
+    let is_own = |name: &&str| is_in_folder && project.presets().any(|(known, _)| known == *name);
+    if let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json")).filter(is_own) {
         return Ok((name.to_owned(), None));
     }
     let text = tune_host::read_preset_file(path).map_err(|why| Error::Refused(format!("cannot load {word}: {why}")))?;
     Ok((word.to_owned(), Some(text)))
 }
 
-fn print_comparison(Comparison { presets, rows }: &Comparison, shell: &Shell) -> Result<()> {
+fn print_comparison(Comparison { presets, rows, refused }: &Comparison, shell: &Shell) -> Result<()> {
     let names = presets.iter().map(|(name, _)| name.clone());
     let mut lines = vec![Vec::from_iter([String::new(), "source".to_owned()].into_iter().chain(names))];
     for Compared { entry, values } in rows {
@@ -124,5 +124,13 @@ fn print_comparison(Comparison { presets, rows }: &Comparison, shell: &Shell) ->
     for (name, note) in presets {
         note.iter().for_each(|note| shell.status("Note", format_args!("of `{name}`: {note}")));
     }
+    warn_of_refused(refused, shell);
     Ok(())
+}
+
+fn warn_of_refused<'a>(values: impl IntoIterator<Item = &'a String>, shell: &Shell) {
+    for value in values {
+        let advice = "if the pack is from another checkout, run its program here first";
+        shell.warn(format_args!("{value} is left out, since it is not listed here and was not packed here; {advice}"));
+    }
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::env;
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, anyhow, bail};
+use tune_host::store::Loaded;
 use tune_host::{Error, Project, Workspace};
-use walkdir::{DirEntry, WalkDir};
+use walkdir::WalkDir;
 
 use crate::running::runner::Invocation;
 use crate::shell::Shell;
@@ -59,23 +60,33 @@ impl Assets {
         }
     }
 
-    /// Adds the files that programs have loaded, and the `embedded` ones.
+    /// Adds the files that `program` has loaded, and the `embedded` ones. Those of a server or a tool may be secret.
     pub fn add_loaded<'a>(
         &mut self,
         project: &Project,
+        program: &str,
         embedded: impl Iterator<Item = &'a String>,
         shell: &Shell,
     ) -> Result<()> {
         let workspace = project.workspace();
-        let loaded = project.files().map(|file| file.name.to_string()).filter(|name| project.is_data(name));
+        let (loaded, mut own, mut others) = (Loaded::read(workspace), Vec::new(), Vec::new());
+        for file in project.files().filter(|file| project.is_data(&file.name)) {
+            // `--auto` makes the numbers of an included shader live.
+            let is_own = loaded.is_of(&file.name, program) || file.places().any(|place| project.is_auto(&place));
+            if is_own { &mut own } else { &mut others }.push(file.name.to_string());
+        }
         let known: BTreeSet<PathBuf> = self.files.values().flat_map(|path| path.canonicalize()).collect();
-        for name in loaded.chain(embedded.cloned()) {
+        for name in own.into_iter().chain(embedded.cloned()) {
             let path = workspace.path_of(&name);
             if name_in(workspace, &path).is_some() {
                 self.add(workspace, name)?;
             } else if !known.contains(&path) {
                 shell.warn(format_args!("{name} is outside the workspace, so it is not in the pack"));
             }
+        }
+        let taken: BTreeSet<PathBuf> = self.files.values().flat_map(|path| path.canonicalize()).collect();
+        for name in others.iter().filter(|name| !taken.contains(&workspace.path_of(name))) {
+            shell.status("Skipped", format_args!("{name}, which `{program}` has not loaded here; `--include` adds it"));
         }
         Ok(())
     }
@@ -85,8 +96,12 @@ impl Assets {
             return Ok(());
         }
         let walk = WalkDir::new(workspace.path_of(&name)).follow_links(true).into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_private(entry)) {
-            let entry = entry.with_context(|| format!("cannot read {name}"))?;
+        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_private(entry.path())) {
+            // An editor's lock file is a hidden link to nothing.
+            if entry.as_ref().is_err_and(|error| error.depth() > 0 && error.path().is_some_and(is_private)) {
+                continue;
+            }
+            let entry = entry.map_err(|error| anyhow!("cannot pack {name}: {error}"))?;
             if entry.file_type().is_file() {
                 self.files.insert(workspace.name_of(entry.path()), entry.into_path());
             }
@@ -97,11 +112,11 @@ impl Assets {
 }
 
 /// Source, hidden files such as `.env` and the store, and what a build or an earlier pack has made.
-fn is_private(entry: &DirEntry) -> bool {
-    let (name, path) = (entry.file_name().to_string_lossy(), entry.path());
+fn is_private(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_made = || path.join("CACHEDIR.TAG").exists() || tune_launcher::pack::Launch::read(path).is_ok();
     name.starts_with('.')
         || name.ends_with(".rs")
         || ["Cargo.toml", "Cargo.lock"].contains(&&*name)
-        || (entry.file_type().is_dir() && is_made())
+        || (path.is_dir() && is_made())
 }

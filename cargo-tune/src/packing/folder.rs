@@ -1,6 +1,6 @@
 //! Writes a pack's folder.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -28,8 +28,10 @@ pub fn older_files(out: &Path) -> Result<Vec<String>> {
 /// Replaces the pack in `out`. Files that no pack has put there stay, such as presets. Gives each file's size.
 pub fn fill(out: &Path, files: &BTreeMap<String, Content>, launch: &Launch) -> Result<BTreeMap<String, u64>> {
     let is_inside = |name: &&String| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
-    for path in older_files(out)?.iter().filter(is_inside).map(|name| out.join(name)).filter(|path| path.exists()) {
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}; is that pack running?", path.display()))?;
+    let older: Vec<PathBuf> = older_files(out)?.iter().filter(is_inside).map(|name| out.join(name)).collect();
+    check_originals(files, &older)?;
+    for path in older.iter().filter(|path| path.exists()) {
+        fs::remove_file(path).with_context(|| format!("cannot remove {}; is that pack running?", path.display()))?;
         let mut folders = path.ancestors().skip(1).take_while(|&folder| folder != out);
         let _ = folders.try_for_each(fs::remove_dir);
     }
@@ -47,6 +49,19 @@ pub fn fill(out: &Path, files: &BTreeMap<String, Content>, launch: &Launch) -> R
         Ok((name.clone(), size))
     };
     files.iter().map(put).collect()
+}
+
+/// Fails unless each file to copy is there, and still will be once the `older` ones are removed.
+fn check_originals(files: &BTreeMap<String, Content>, older: &[PathBuf]) -> Result<()> {
+    let older: HashSet<PathBuf> = older.iter().flat_map(|path| path.canonicalize()).collect();
+    for content in files.values() {
+        let Content::Copy(from) = content else { continue };
+        if older.contains(&from.canonicalize().with_context(|| format!("cannot read {}", from.display()))?) {
+            let advice = "copy it elsewhere, or pack to another folder";
+            bail!(Error::Refused(format!("{} is part of the pack that would be replaced; {advice}", from.display())));
+        }
+    }
+    Ok(())
 }
 
 pub fn write(path: &Path, text: &str) -> Result<()> {

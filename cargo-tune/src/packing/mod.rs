@@ -56,11 +56,13 @@ pub fn run(words: &Words, shell: &Shell) -> Result<Outcome> {
     let mut project = Project::open(workspace.clone());
     project.list_auto(build.is_auto);
     project.problems().iter().for_each(|problem| shell.warn(problem));
-    let embedded = tune_host::embedded_files(&workspace).into_iter().filter(|(_, path)| path.is_file());
+    let is_compiled = |file: &Path| build.sources.as_ref().is_none_or(|sources| sources.contains(file));
+    let compiled = workspace.walk().files.into_iter().filter(|it| it.canonicalize().is_ok_and(|it| is_compiled(&it)));
+    let embedded = tune_host::embedded_by(compiled).into_iter().filter(|(_, path)| path.is_file());
     let embedded: BTreeMap<String, String> =
         embedded.filter_map(|(name, path)| Some((name, assets::name_in(&workspace, &path)?))).collect();
     assets.add_usual(&workspace, launch.folders.values().chain([&launch.folder, &String::new()]))?;
-    assets.add_loaded(&project, embedded.values(), shell)?;
+    assets.add_loaded(&project, launch.name(), embedded.values(), shell)?;
     let values = values::choose(&project, words, &build, &assets)?;
     if values.shown.is_empty() && !build.is_auto && !has_runtime(&workspace) {
         bail!(Error::Refused("this program has nothing to tune; add `--auto`".to_owned()));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::json;
-use tune_tests::{Game, Project, assert_mentions};
+use tune_tests::{Game, Outcome, Project, assert_mentions};
 
 use super::{beside, names, open, pack, texts};
 
@@ -63,6 +63,10 @@ fn the_options_choose_the_values_and_the_files() {
 
     // Packing again replaces what a pack has put there, and nothing else.
     fs::write(beside(&project, "out/notes.txt"), "mine").unwrap();
+    let old_launcher = beside(&project, &format!("out/tune-{}", project.name()));
+    let mut again = project.tune_command(&["pack", "--out", "../out", "--auto"]);
+    assert_mentions(&Outcome::of(again.env("TUNE_LAUNCHER", &old_launcher)).exits(2).stderr, &["would be replaced"]);
+    assert!(old_launcher.exists());
     pack(&project, "out", &["--only", "_speed"]).exits(0);
     let mut game = open(&project, "out");
     assert_eq!(game.first, "4 3.5 0.25 ");

@@ -56,7 +56,20 @@ fn files_are_compared_and_switched_between_and_set_nothing_but_listed_values() {
     // Whatever such a file says, forcing it writes nothing that was not listed.
     let refusal = project.tune(&["preset", "load", &with_price]).exits(3).stderr;
     assert_mentions(&refusal, &["price", "is left out"]);
+    assert_mentions(&project.tune(&["preset", "compare", &with_price]).exits(0).stderr, &["price", "is left out"]);
     let honest: Value = serde_json::from_str(&project.read(&ana)).unwrap();
+
+    // Edited by hand, and saved among the presets under a name that none can have.
+    for (values, message) in [(&["4.0", "7.0"][..], "also sets it to \"4.0\""), (&["6,5"], "tuned to 6,5")] {
+        let line = |value: &&str| {
+            let mut line = honest["values"][0].clone();
+            line["value"] = json!(value);
+            line
+        };
+        let text = json!({"format": 1, "values": Vec::from_iter(values.iter().map(line))}).to_string();
+        project.write("tune-presets/ana (1).json", text);
+        assert_mentions(&project.tune(&["preset", "load", "tune-presets/ana (1).json"]).exits(3).stderr, &[message]);
+    }
     for (index, field, forged) in [
         (0, "file", json!("keys.json")),
         (0, "file", json!("../ana.json")),

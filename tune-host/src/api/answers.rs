@@ -85,6 +85,8 @@ pub struct Exported {
 pub struct Comparison {
     pub presets: Vec<ComparedPreset>,
     pub rows: Vec<ComparedRow>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub refused: BTreeSet<String>,
 }
 
 #[derive(Serialize)]

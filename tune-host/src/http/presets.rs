@@ -44,5 +44,5 @@ pub fn compare(hub: &Hub, body: requests::Presets) -> Result<Reply, Error> {
         conflicts: row.values.iter().map(|value| matches!(value, Some((_, true)))).collect(),
         values: row.values.into_iter().map(|value| Some(value?.0)).collect(),
     });
-    Ok(Reply::json(&Comparison { presets, rows: rows.collect() }))
+    Ok(Reply::json(&Comparison { presets, rows: rows.collect(), refused: comparison.refused }))
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use tune_source::shader::Shader;
 use tune_source::{Document, Format, Found, Id, Kind, Options, Position, Syntax, Wrapper, build_key};
@@ -47,8 +48,8 @@ impl Project {
     /// Describes a pack's values, and keeps the texts that its exports will need.
     pub fn pack(&mut self, contents: Contents<'_>) -> Result<Packed, Error> {
         let Contents { program, entries, shows_all, copied, embedded } = contents;
-        let mut manifest =
-            Manifest { format: FORMAT, program: program.to_owned(), shows_all, embedded, ..Manifest::default() };
+        let (program, made) = (program.to_owned(), micros(SystemTime::now()));
+        let mut manifest = Manifest { format: FORMAT, program, made, shows_all, embedded, ..Manifest::default() };
         let placed: Vec<(&Entry, &Place)> = entries.iter().filter_map(|it| Some((it, it.place.as_ref()?))).collect();
         let by_file: Vec<_> = placed.chunk_by(|left, right| left.1.file.name == right.1.file.name).collect();
         let versions = by_file.iter().map(|sites| sites.iter().map(|&(_, place)| place).collect());

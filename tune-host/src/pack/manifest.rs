@@ -15,6 +15,9 @@ pub const FORMAT: u64 = 1;
 pub struct Manifest {
     pub format: u64,
     pub program: String,
+    /// When it was made, in microseconds.
+    #[serde(default)]
+    pub made: u64,
     pub shows_all: bool,
     pub sources: Vec<Source>,
     /// Many sites share one.

@@ -26,6 +26,8 @@ use crate::store::{Spot, Target};
 pub(crate) struct Pack {
     /// The name of its program.
     pub program: String,
+    /// Whether a newer pack has been opened with the same store.
+    pub is_superseded: bool,
     /// The Rust files, with nothing in them but the packed literals.
     pub sources: BTreeMap<Arc<str>, Arc<SourceFile>>,
     /// Their sites, by the keys that the program has for them.

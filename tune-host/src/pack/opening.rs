@@ -26,14 +26,30 @@ impl Workspace {
         }
         fs::create_dir_all(home).map_err(Error::io("write to", home))?;
         let (workspace, notations) = (Self::new(root)?, std::mem::take(&mut read.notations));
-        let pack = open(read, &workspace).ok_or_else(|| damaged("it names a value that it lacks"))?;
+        let is_superseded = !note_if_newest(read.made, home)?;
+        let pack = open(read, is_superseded, &workspace).ok_or_else(|| damaged("it names a value that it lacks"))?;
         let workspace = workspace.with_pack(pack, Self::new(home)?.root());
         add_notations(&workspace.store_folder(), notations)?;
         Ok(workspace)
     }
+
+    /// Whether it is a pack, and a newer one has been opened with the same store.
+    pub fn is_superseded(&self) -> bool {
+        self.pack().is_some_and(|pack| pack.is_superseded)
+    }
 }
 
-fn open(manifest: Manifest, workspace: &Workspace) -> Option<Pack> {
+/// Says whether no pack that was made later has been opened.
+fn note_if_newest(made: u64, home: &Path) -> Result<bool, Error> {
+    let note = home.join("newest");
+    let newest = fs::read_to_string(&note).ok().and_then(|text| text.parse().ok()).unwrap_or(0);
+    if made > newest {
+        fs::write(&note, made.to_string()).map_err(Error::io("write", &note))?;
+    }
+    Ok(made >= newest)
+}
+
+fn open(manifest: Manifest, is_superseded: bool, workspace: &Workspace) -> Option<Pack> {
     let menus: Vec<Arc<Menu>> = manifest.menus.iter().map(|words| Arc::new(Menu::parse(words))).collect();
     let files = manifest.sources.into_iter().map(|source| open_source(source, &menus, workspace));
     let files: Vec<Arc<SourceFile>> = files.collect::<Option<_>>()?;
@@ -58,6 +74,7 @@ fn open(manifest: Manifest, workspace: &Workspace) -> Option<Pack> {
     });
     Some(Pack {
         program: manifest.program,
+        is_superseded,
         sources: files.into_iter().map(|file| (file.name.clone(), file)).collect(),
         by_key,
         successors,

@@ -156,7 +156,7 @@ impl Project {
             reason: reason.to_owned(),
             was: edit.target.literal.clone(),
             now: placement.place.as_ref().map(|place| place.spelling().to_owned()),
-            tuned: edit.target.spell(&edit.target.literal, &edit.value),
+            tuned: edit.target.show(&edit.target.literal, &edit.value),
             forceable,
             is_source_broken: matches!(placement.standing, Standing::Broken(_)),
             line: placement.place.as_ref().map(line),

@@ -1,6 +1,6 @@
 //! Presets as files that go from one person to another, and several of them side by side.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tune_source::Id;
@@ -16,6 +16,8 @@ pub struct Comparison {
     pub presets: Vec<(String, Option<String>)>,
     /// The values that any of them sets, in the order of the files.
     pub rows: Vec<Compared>,
+    /// The names and places of those that a foreign file may not set.
+    pub refused: BTreeSet<String>,
 }
 
 /// What they say of one value.
@@ -50,19 +52,22 @@ impl Project {
     pub fn compare_presets(&mut self, wanted: &[(String, Option<String>)]) -> Result<Comparison, Error> {
         self.refresh_presets();
         let (mut presets, mut rows) = (Vec::new(), BTreeMap::<(Arc<str>, u32, u32, Id), Compared>::new());
+        let mut refused = BTreeSet::new();
         for (column, (name, text)) in wanted.iter().enumerate() {
             let (name, preset) = match text {
                 Some(text) => (presets::name_like(name), Preset::foreign(name, text)?),
                 None => self.presets.load(name)?,
             };
             presets.push((name, preset.note.clone()));
-            for arrival in self.admit(preset).0 {
+            let (arrivals, left_out) = self.admit(preset);
+            refused.extend(left_out);
+            for arrival in arrivals {
                 let entry = self.entry(arrival.id).unwrap_or_else(|| Entry::of(arrival.id, arrival.target));
                 let order = (entry.target.file.clone(), entry.target.line, entry.target.column, arrival.id);
                 let row = rows.entry(order).or_insert_with(|| Compared { entry, values: vec![None; wanted.len()] });
                 row.values[column].get_or_insert((arrival.value, arrival.is_conflict));
             }
         }
-        Ok(Comparison { presets, rows: rows.into_values().collect() })
+        Ok(Comparison { presets, rows: rows.into_values().collect(), refused })
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Arrival {
     pub value: String,
     /// Whether the user must say what becomes of it.
     pub is_conflict: bool,
+    /// Another value that the same preset has for it.
+    pub rival: Option<String>,
 }
 
 /// The sites that were packed from each version of a file that has been asked for.
@@ -32,7 +34,7 @@ impl Project {
         let arrive = |edit: Edit| {
             let (id, target) = self.present(edit.target);
             let value = target.rules().check(&edit.value).unwrap_or(edit.value);
-            Arrival { id, target, value, is_conflict: self.place(id).is_none() }
+            Arrival { id, target, value, is_conflict: self.place(id).is_none(), rival: None }
         };
         edits.into_iter().map(arrive).collect()
     }
@@ -61,14 +63,16 @@ impl Project {
             let place = place.filter(|_| matches!(found, Found::Certain(_)));
             let now = place.as_ref().and_then(|place| self.target(place).ok());
             arrivals.push(match (now.and_then(|now| agreed(now, &target, &value)), place) {
-                (Some((target, value)), Some(place)) => Arrival { id: place.id(), target, value, is_conflict: false },
+                (Some((target, value)), Some(place)) => {
+                    Arrival { id: place.id(), target, value, is_conflict: false, rival: None }
+                }
                 (_, place) => {
                     let id = place.map_or_else(|| self.present(target.clone()).0, |place| place.id());
-                    Arrival { id, target, value, is_conflict: true }
+                    Arrival { id, target, value, is_conflict: true, rival: None }
                 }
             });
         }
-        (arrivals, refused)
+        (one_for_each_value(arrivals), refused)
     }
 
     /// Reads the file that a foreign edit names, if it may name that. Says whether it may.
@@ -106,6 +110,22 @@ impl Project {
         let index = sites.binary_search_by_key(&Some(spot.offset), |site| site.spot.as_ref().map(|it| it.offset));
         index.is_ok_and(|index| sites[index].anchor == target.anchor)
     }
+}
+
+/// A line that was copied and edited by hand still means the literal that it was copied from.
+fn one_for_each_value(mut arrivals: Vec<Arrival>) -> Vec<Arrival> {
+    // A value that the source has already would leave no edit to hold the conflict.
+    arrivals.sort_by_key(|it| it.value == it.target.source);
+    let (mut kept, mut indices) = (Vec::<Arrival>::new(), HashMap::new());
+    for arrival in arrivals {
+        let index = *indices.entry(arrival.id).or_insert(kept.len());
+        match kept.get_mut(index) {
+            None => kept.push(arrival),
+            Some(first) if first.value == arrival.value => {}
+            Some(first) => (first.is_conflict, first.rival) = (true, Some(arrival.value)),
+        }
+    }
+    kept
 }
 
 /// The site as it is `now` and the value for it, unless its literal has changed since `then` or the value does not fit.

@@ -122,12 +122,15 @@ impl Project {
         let (arrivals, refused) = self.admit(preset);
         let mut draft = Draft::default();
         let mut set = HashSet::new();
-        for Arrival { id, target, value, is_conflict } in arrivals.into_iter().filter(|it| set.insert(it.id)) {
+        for Arrival { id, target, value, is_conflict, rival } in arrivals.into_iter().filter(|it| set.insert(it.id)) {
             let known = draft.record.put.len();
             self.draft(&mut draft, id, target, value);
             // Whatever becomes of the source, only the user may put it in force.
             for (_, edit) in draft.record.put[known..].iter_mut().filter(|_| is_foreign && is_conflict) {
-                edit.doubt = Some("it was a conflict when its file was loaded".to_owned());
+                edit.doubt = Some(match &rival {
+                    Some(rival) => format!("its file also sets it to {rival:?}"),
+                    None => "it was a conflict when its file was loaded".to_owned(),
+                });
             }
         }
         let others: Vec<_> = self.placements.ids().filter(|id| !set.contains(id)).collect();

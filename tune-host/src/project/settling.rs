@@ -25,7 +25,9 @@ impl Project {
     /// Brings the stored edits up to date with the source. Gives the sites of those that it set aside.
     pub fn settle(&mut self) -> Result<Vec<Target>, Error> {
         let mut keys = self.placements.take_unsettled();
-        if self.store_problem().is_some() || !keys.iter().any(|&key| self.settlement(key).is_some()) {
+        // An older pack may happen to have an edit's value, and the newer one still needs that edit.
+        let is_a_look_back = self.workspace().pack().is_some_and(|pack| pack.is_superseded);
+        if is_a_look_back || self.store_problem().is_some() || !keys.iter().any(|&key| self.settlement(key).is_some()) {
             return Ok(Vec::new());
         }
         // What looked like a save may have been another process in the middle of an apply.

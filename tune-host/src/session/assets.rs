@@ -10,6 +10,7 @@ use tune_agent::message::{Activity, Down, Reading, ShaderReport};
 use tune_source::shader::Shader;
 use tune_source::{Digest, Document, Format, Id, Site, Syntax};
 
+use super::program::Program;
 use super::state::Session;
 use crate::Project;
 use crate::link::Link;
@@ -37,15 +38,15 @@ pub struct Asset {
 
 impl Asset {
     /// `None` if the user has no such file.
-    fn new(report: &ShaderReport, is_page: bool, project: &mut Project) -> Option<Self> {
+    fn new(report: &ShaderReport, program: &Program, project: &mut Project) -> Option<Self> {
         let is_namesake = |file: &&PathBuf| file.file_name() == Path::new(&report.path).file_name();
         let namesakes: Vec<&PathBuf> = project.shader_files().iter().filter(is_namesake).collect();
         let syntax = Syntax::of(&namesakes.first()?.to_string_lossy());
         let loaded = Document::shader(report.text.clone(), syntax).ok()?;
-        let real = find_file(&namesakes, &report.path, &loaded, is_page)?;
+        let real = find_file(&namesakes, &report.path, &loaded, program.link.is_page)?;
         let file = project.adopt_data(&real, Format::Data, &[])?;
         // It is only a cache, and a store that cannot be written is reported at the first edit.
-        let _ = Loaded::enter(project.workspace(), &[(file.name.to_string(), Format::Data)]);
+        let _ = Loaded::enter(project.workspace(), Some(&program.name), &[(file.name.to_string(), Format::Data)]);
         Some(Self {
             path: report.path.clone(),
             real: file.real.clone(),
@@ -134,7 +135,7 @@ impl Session {
                 asset
             }
             known => {
-                let Some(asset) = Asset::new(&report, link.is_page, &mut self.project) else { return };
+                let Some(asset) = Asset::new(&report, &self.programs[program], &mut self.project) else { return };
                 let places = self.project.file_at(&asset.real).into_iter().flat_map(SourceFile::places);
                 self.changed.extend(places.map(|place| place.id()));
                 Asset { reloaded: known.and_then(|known| known.reloaded), ..asset }

@@ -105,7 +105,7 @@ impl DataFiles {
 
     /// Takes in a program's report. Gives the values concerned, and what there is to say.
     pub fn hear(&mut self, news: FileNews, project: &mut Project, programs: &[Program]) -> (Vec<Id>, Vec<String>) {
-        let FileNews { report, is_first, has_new_keys, has_new_effect } = news;
+        let FileNews { program, report, is_first, has_new_keys, has_new_effect } = news;
         let real = Path::new(&report.real);
         project.set_refusal(real, refusal(real, programs));
         let learned = self.loaded.entry(real.to_owned()).or_default();
@@ -120,7 +120,7 @@ impl DataFiles {
             if let Some(file) = project.adopt_data(real, format, &missing) {
                 if is_first {
                     // It is only a cache, and a store that cannot be written is reported at the first edit.
-                    let _ = Loaded::enter(project.workspace(), &[(file.name.to_string(), format)]);
+                    let _ = Loaded::enter(project.workspace(), Some(&program), &[(file.name.to_string(), format)]);
                 }
                 if learned.learn(report.notes, &file, project) || is_first || has_new_keys || has_new_effect {
                     ids.extend(file.places().map(|place| place.id()));

@@ -30,4 +30,5 @@ mod turns;
 pub use data::format_of;
 pub use feed::{Point, Subscription, Update};
 pub use launch::Handle;
+pub use program::program_name;
 pub use state::Session;

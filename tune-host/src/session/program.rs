@@ -71,20 +71,26 @@ pub struct LoadedFile {
 
 /// A report of a file, and how it differs from the last.
 pub struct FileNews {
+    /// The name of the program.
+    pub program: String,
     pub report: FileReport,
     pub is_first: bool,
     pub has_new_keys: bool,
     pub has_new_effect: bool,
 }
 
+/// The name of a program's executable.
+pub fn program_name(hello: &Hello) -> String {
+    Path::new(&hello.clues.executable).file_stem().unwrap_or_default().to_string_lossy().replace(" (deleted)", "")
+}
+
 impl Program {
     pub fn new(link: Arc<Link>, hello: &Hello, project: &Project) -> Self {
-        let name = Path::new(&hello.clues.executable).file_stem().unwrap_or_default().to_string_lossy();
         let compiled_in = CompiledIn::read(&hello.compiled_in);
         let mut program = Self {
             bindings: Bindings::new(link.is_page),
             link,
-            name: name.replace(" (deleted)", ""),
+            name: program_name(hello),
             process: hello.process,
             is_auto: hello.is_auto,
             library: hello.is_library.then(|| starting_file(&hello.clues.origin)),
@@ -196,7 +202,13 @@ impl Program {
         let has_new_effect = old.as_ref().is_some_and(|old| old.reading.activity != reading.activity);
         let has_new_keys = old.map_or(0, |old| old.missing_keys) != missing_keys;
         self.files.push(LoadedFile { number, real, format, reading, problem, missing_keys });
-        (format != FileFormat::Other).then_some(FileNews { report, is_first, has_new_keys, has_new_effect })
+        (format != FileFormat::Other).then_some(FileNews {
+            program: self.name.clone(),
+            report,
+            is_first,
+            has_new_keys,
+            has_new_effect,
+        })
     }
 
     /// One for each name under which it has loaded the file at `real`.

@@ -200,10 +200,10 @@ impl Sources {
                 self.formats.enter(name, format, &[]);
             }
         }
-        for (name, format) in Loaded::read(&self.workspace).0 {
+        for (name, loaded) in Loaded::read(&self.workspace).0 {
             let (name, real) = (Arc::from(&*name), self.workspace.path_of(&name).canonicalize());
             if real.is_ok_and(|real| self.owns(&real)) {
-                self.formats.enter(&name, format, &[]);
+                self.formats.enter(&name, loaded.format(), &[]);
                 names.push(name);
             }
         }

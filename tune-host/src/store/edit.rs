@@ -76,6 +76,11 @@ impl Target {
         self.format.spell(Syntax::of(&self.file), self.kind, like, value)
     }
 
+    /// As [`spell`](Self::spell), for a message. A file that was edited by hand can hold anything in place of a number.
+    pub fn show(&self, like: &str, value: &str) -> String {
+        if self.kind.is_number() && value.parse::<f64>().is_err() { value.to_owned() } else { self.spell(like, value) }
+    }
+
     /// What to set so that the site is again as it was with `value` at the time of `then`. A key that had
     /// no text must lose its text, which a blank would not do.
     pub(crate) fn value_for(&self, then: &Self, value: &str) -> String {

@@ -14,7 +14,7 @@ use crate::sandbox::Sandbox;
 
 fn with_loaded(text: &str, format: Format) -> Sandbox {
     let sandbox = Sandbox::new(&[("a.json", text)]);
-    Loaded::enter(sandbox.open().workspace(), &[("a.json".to_owned(), format)]).unwrap();
+    Loaded::enter(sandbox.open().workspace(), None, &[("a.json".to_owned(), format)]).unwrap();
     sandbox
 }
 
@@ -96,7 +96,7 @@ fn an_edit_does_not_move_to_a_file_of_the_same_shape() {
     let sandbox = with_loaded(r#"{"hp": 5}"#, Format::Data);
     sandbox.set("hp", "9");
     std::fs::rename(sandbox.path("a.json"), sandbox.path("b.json")).unwrap();
-    Loaded::enter(sandbox.open().workspace(), &[("b.json".to_owned(), Format::Data)]).unwrap();
+    Loaded::enter(sandbox.open().workspace(), None, &[("b.json".to_owned(), Format::Data)]).unwrap();
     assert!(matches!(sandbox.apply().conflicts[0].state, State::Conflict(_)));
     assert_eq!(sandbox.read("b.json"), r#"{"hp": 5}"#);
 }

@@ -32,7 +32,7 @@ const CLASHES: [(&[&str], &[&str]); 4] = [
 fn with_file(name: &str, format: Format, text: &str) -> Sandbox {
     let sandbox = Sandbox::new(&[(name, text)]);
     if format != Format::Rust {
-        Loaded::enter(sandbox.open().workspace(), &[(name.to_owned(), format)]).unwrap();
+        Loaded::enter(sandbox.open().workspace(), None, &[(name.to_owned(), format)]).unwrap();
     }
     sandbox
 }

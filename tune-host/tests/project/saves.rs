@@ -107,7 +107,7 @@ fn history_and_presets_keep_their_elements_through_a_write_that_looks_like_a_shu
     let rust = (FILE, "fn f() { let xp = tune!([10, 20, 30]); }");
     for (name, text) in [rust, ("xp.json", "[10, 20, 30]")] {
         let sandbox = Sandbox::new(&[(name, text)]);
-        Loaded::enter(sandbox.open().workspace(), &[(name.to_owned(), Format::Data)]).unwrap();
+        Loaded::enter(sandbox.open().workspace(), None, &[(name.to_owned(), Format::Data)]).unwrap();
         let set = |numbers: [&str; 2]| {
             let mut project = sandbox.open();
             let ids = project.entries().map(|entry| entry.id);
@@ -139,7 +139,7 @@ fn a_saved_variant_joins_the_pending_ones_of_its_key() {
     for (saved, merged) in cases {
         for is_running in [false, true] {
             let sandbox = Sandbox::new(&[("en.json", r#"{"hurt": ["Ow", "Ouch", "Hey"]}"#)]);
-            Loaded::enter(sandbox.open().workspace(), &[("en.json".to_owned(), Format::Catalog)]).unwrap();
+            Loaded::enter(sandbox.open().workspace(), None, &[("en.json".to_owned(), Format::Catalog)]).unwrap();
             sandbox.set("hurt", "Argh\u{1e}Ouch\u{1e}Hey\u{1e}No");
             let mut running = sandbox.open();
             sandbox.write("en.json", &format!(r#"{{"hurt": {saved}}}"#));

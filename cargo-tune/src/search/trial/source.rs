@@ -96,7 +96,7 @@ impl Source {
             own.extend(self.project.adopt_data(real, *format, &[]).map(|file| (file.name.to_string(), *format)));
         }
         // It is only a cache, which lets other commands list their values.
-        let _ = Loaded::enter(self.workspace(), &own);
+        let _ = Loaded::enter(self.workspace(), None, &own);
         self.loaded = Some(receipt.files.iter().map(|(real, (_, digest))| (real.clone(), digest.clone())).collect());
 
         let places = self.project.files().flat_map(|file| file.places()).filter(|place| !place.site().is_name());

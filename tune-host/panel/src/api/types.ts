@@ -181,6 +181,7 @@ export interface Comparison {
     values: (string | null)[];
     conflicts: boolean[];
   }[];
+  refused?: string[];
 }
 
 export type Role = "owner" | "pack" | "guest";

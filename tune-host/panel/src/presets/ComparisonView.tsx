@@ -8,12 +8,12 @@ import { status } from "../state/session";
 import { cellOf } from "../state/values";
 import { readable } from "../text/template";
 import { Button } from "../widgets/Button";
-import { comparison, loadPreset } from "./commands";
+import { comparison, leftOut, loadPreset } from "./commands";
 
 const MOST_ROWS = 500;
 
 /** Presets side by side. A column's title puts it in force. */
-export function ComparisonView({ presets, rows }: Comparison): VNode {
+export function ComparisonView({ presets, rows, refused }: Comparison): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
@@ -55,6 +55,7 @@ export function ComparisonView({ presets, rows }: Comparison): VNode {
       {rows.length > MOST_ROWS && (
         <p class="muted">And {counted(rows.length - MOST_ROWS, "more value")}</p>
       )}
+      {refused && <p class="muted">{leftOut(refused)}</p>}
     </dialog>
   );
 }

@@ -13,6 +13,10 @@ export async function savePreset(name: string): Promise<boolean> {
   return saved !== undefined;
 }
 
+export function leftOut(values: readonly string[]): string {
+  return `Left out, since they are not listed here: ${values.join(", ")}`;
+}
+
 export async function loadPreset(name: string): Promise<void> {
   forgetRefusals();
   const answer = await command<LoadedPreset>("presets/load", { name });
@@ -21,7 +25,7 @@ export async function loadPreset(name: string): Promise<void> {
   const remarks = [
     note && `Its note: ${note}`,
     kept && `Your own edits are saved as the preset “${kept}”.`,
-    refused && `Left out, since they are not listed here: ${refused.join(", ")}`,
+    refused && leftOut(refused),
   ].filter(Boolean);
   const loaded = `Loaded “${name}”${conflicts ? ` with ${counted(conflicts, "conflict")}` : ""}.`;
   if (conflicts) changesOpen.value = true;
