@@ -12,8 +12,7 @@ const STACK_BYTES: usize = 256 * 1024 * 1024;
 pub fn compile(text: &str, syntax: Syntax) -> Result<(), String> {
     // `Shader::load` takes a byte order mark off.
     let text = &text[mark_length(text)..];
-    let judge =
-        || if syntax == Syntax::Glsl { compile_glsl(text) } else { compile_wgsl(text) }.map_err(without_handles);
+    let judge = || if syntax == Syntax::Glsl { compile_glsl(text) } else { compile_wgsl(text) };
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, judge);
         let thread = thread.map_err(|cause| format!("cannot start naga: {cause}"))?;
@@ -47,10 +46,4 @@ fn validate(module: &Module) -> Result<(), String> {
     let verdict = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module);
     // The outer errors only name the function and the expression.
     verdict.map(drop).map_err(|error| anyhow::Error::new(error.into_inner()).root_cause().to_string())
-}
-
-/// `[11]` is naga's own number for an expression.
-fn without_handles(reason: String) -> String {
-    let is_handle = |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
-    reason.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
 }

@@ -250,7 +250,7 @@ pub fn show(_: &str) -> String {
             *text = std::fs::read_to_string("assets/sea.wgsl").unwrap();
             report((path, text.clone(), None, false));
         }
-        Some(Some(new)) if new.contains("ROW = 9") || new.contains("1e;") => report((path, text.clone(), Some("too far".to_owned()), true)),
+        Some(Some(new)) if new.contains("ROW = 9") || new.contains("1e;") => report((path, text.clone(), Some("[4] too far".to_owned()), true)),
         Some(Some(new)) => {
             *text = new;
             report((path, text.clone(), None, true));
@@ -288,7 +288,7 @@ fn an_engine_gets_the_latest_text_of_its_shader_and_judges_it() {
     // Of two edits that come together, only the one at fault is held back.
     game.api().set(&[("ROW", "9"), ("FOAM", "0.25")]).expect(200);
     game.comes_to_show("const ROW = 1; const FOAM = .25;");
-    assert_mentions(reason(&game.value("ROW")), &["the compiler rejects it", "too far"]);
+    assert_mentions(reason(&game.value("ROW")), &["the compiler rejects it: too far"]);
     assert_eq!(project.read("assets/sea.wgsl"), sea("const ROW = 1; const FOAM = .5;"));
     assert!(!project.tune(&["apply"]).exits(3).stderr.contains("nothing has checked"));
     assert_eq!(project.read("assets/sea.wgsl"), sea("const ROW = 1; const FOAM = .25;"));
@@ -306,4 +306,8 @@ fn an_engine_gets_the_latest_text_of_its_shader_and_judges_it() {
     }
     project.write("assets/sea.wgsl", sea("const ROW = 1; const FOAM = .125; const NEW = 3;"));
     game.comes_to_show("const ROW = 2; const FOAM = .125; const NEW = 3;");
+    // That code may not have compiled, so its repair is loaded with no edit too.
+    project.tune(&["reset"]).exits(0);
+    project.write("assets/sea.wgsl", sea("const ROW = 1; const MENDED = 3;"));
+    game.comes_to_show("const ROW = 1; const MENDED = 3;");
 }

@@ -35,7 +35,13 @@ pub(crate) fn can_judge(document: &Document, shader: &Shader) -> bool {
 /// Why another text of a shader is invalid, if the compiler can tell.
 pub(crate) fn fault(document: &Document, shader: &Shader, text: &str) -> Option<String> {
     let compile = COMPILE.get().filter(|_| can_judge(document, shader))?;
-    remembered((Digest::of(text), None), || compile(text, shader.syntax)).err()
+    remembered((Digest::of(text), None), || compile(text, shader.syntax)).err().as_deref().map(without_handles)
+}
+
+/// A reason without the likes of `[11]`, which is naga's own number for an expression.
+pub(crate) fn without_handles(reason: &str) -> String {
+    let is_handle = |word: &&str| word.starts_with('[') && word.trim_matches(['[', ']']).parse::<u32>().is_ok();
+    reason.split(' ').filter(|word| !is_handle(word)).collect::<Vec<_>>().join(" ")
 }
 
 fn remembered(key: Key, compile: impl FnOnce() -> Result<(), String>) -> Result<(), String> {

@@ -15,6 +15,7 @@ use super::state::Session;
 use crate::Project;
 use crate::link::Link;
 use crate::project::{Place, REJECTED, SourceFile};
+use crate::shader_compiler::without_handles;
 use crate::store::Loaded;
 
 pub struct Asset {
@@ -92,10 +93,12 @@ impl Asset {
         let own_edit = |(&id, value)| Some((project.place(id).filter(|it| it.file.name == file.name)?.index, value));
         let edits: HashMap<usize, &String> = in_force.iter().filter_map(own_edit).collect();
         if !shader.has_code_of(&self.code) {
-            // New code may import other files, which only the engine can load. With no edit, that is none of our business.
+            // New code may import other files, which only the engine can load. With no edit, that is none of our
+            // business, unless we have had it load some before, which may have been broken.
+            let is_ours = !edits.is_empty() || self.reloaded.is_some();
             // An engine that loads a half-typed file draws nothing with it.
             let is_typed = document.is_whole && document.sites.iter().all(|site| site.literal.is_ok());
-            if is_typed && !edits.is_empty() && self.reloaded.replace(document.digest()) != Some(document.digest()) {
+            if is_ours && is_typed && self.reloaded.replace(document.digest()) != Some(document.digest()) {
                 link.send(Down::Shader { path: self.path.clone(), text: None });
             }
             return;
@@ -151,7 +154,7 @@ impl Session {
         let Some(file) = self.project.file_at(&asset.real).filter(is_same).cloned() else { return };
         let place = |index: usize| Place { file: file.clone(), index };
         self.feed.rows_changed(changes.iter().map(|(index, _)| place(*index).id()));
-        let Some(refusal) = report.refusal else {
+        let Some(refusal) = report.refusal.as_deref().map(without_handles) else {
             asset.is_compiled = report.is_compiled;
             return changes.into_iter().for_each(|(index, value)| asset.values[index] = value);
         };
