@@ -84,11 +84,12 @@ scenario("designers tune a pack, and their files come back", { viewport }, async
     await drop(page, ["photo.json", "GIF89a"]);
     await review.says("cannot load photo.json");
 
-    await drop(page, ana, ben);
+    await drop(page, ana, ben, ["Eve.json", ben[1].replace("src/main.rs", "Cargo.toml")]);
+    await review.says("not listed here: `speed` at Cargo.toml");
     await review.says("Heavier, <b>and</b> faster");
     const cells = (name) => page.getByRole("row", { name }).getByRole("cell").allTextContents();
-    assert.deepEqual(await cells("speed"), ["4.0", "6.5", "2.0"]);
-    assert.deepEqual(await cells("GRAVITY"), ["8.5", "12.0 (conflict)", "–"]);
+    assert.deepEqual(await cells("speed"), ["4.0", "6.5", "2.0", "–"]);
+    assert.deepEqual(await cells("GRAVITY"), ["8.5", "12.0 (conflict)", "–", "–"]);
     await audit(page, "dialog");
     await page.locator("dialog").getByRole("button", { name: "Ben" }).click();
     await own.reads("speed", "2");
