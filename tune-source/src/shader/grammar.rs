@@ -16,6 +16,8 @@ const RAW_NAMES: [&str; 17] = [
 ];
 /// What may stand before a name in GLSL without declaring it.
 const NO_TYPES: [&str; 5] = ["return", "else", "do", "case", "precision"];
+/// What marks a variable of GLSL that is filled or read from outside the shader.
+const SHARED: [&str; 5] = ["uniform", "attribute", "varying", "in", "out"];
 /// The most tokens that are searched for the end of a label or a declaration.
 const REACH: usize = 256;
 
@@ -166,6 +168,12 @@ impl Reader<'_> {
             _ if words.iter().any(|&word| self.tokens.text(word) == "const") => "const",
             _ => "let",
         };
+        if keyword == "struct" {
+            self.share_lengths(start..self.after_lengths(self.tokens.after(next)));
+        } else if words.iter().any(|&word| SHARED.contains(&self.tokens.text(word))) {
+            let end = self.tokens.find(next..self.tokens.all.len().min(next + REACH), &[";"]);
+            self.share_lengths(start..end.unwrap_or(next));
+        }
         self.is_dropped[start..name].fill(true);
         self.drop_lengths(name);
         // It stands right before the name, but where the declaration starts, which is where a comment is looked for.
@@ -223,6 +231,13 @@ impl Reader<'_> {
     fn drop_lengths(&mut self, name: usize) {
         let end = self.after_lengths(name);
         self.is_dropped[name + 1..end].fill(true);
+    }
+
+    /// Counts the lengths of the arrays in `range` to the interface.
+    fn share_lengths(&mut self, range: Range<usize>) {
+        for open in range.filter(|&index| self.tokens.text(index) == "[") {
+            self.interface.extend(open..self.tokens.after(open));
+        }
     }
 
     fn drop_interface(&mut self, range: Range<usize>) {

@@ -194,7 +194,7 @@ impl Lexer<'_> {
             length += 1 + self.count(length + 1, is_word);
         }
         let start = self.base + self.at;
-        let is_tuned = !numbers::is_hex_float(&self.source[start + sign..start + length]);
+        let is_tuned = numbers::is_tuned(&self.source[start..start + length]);
         self.push(if is_tuned { TokenKind::Scalar } else { TokenKind::Inert }, length);
     }
 }

@@ -44,9 +44,10 @@ pub(super) fn suffix(spelling: &str) -> &str {
     &spelling[number.len()..]
 }
 
-/// Nobody tunes `0x1.8p3`.
-pub(super) fn is_hex_float(unsigned: &str) -> bool {
-    is_hex(unsigned) && unsigned.contains(['.', 'p', 'P'])
+/// Nobody tunes `0x1.8p3`, or GLSL's `-1u`, which stands for a pattern of bits.
+pub(super) fn is_tuned(spelling: &str) -> bool {
+    let wraps = spelling.starts_with('-') && suffix(spelling).contains(['u', 'U']);
+    !(wraps || (is_hex(spelling) && spelling.contains(['.', 'p', 'P'])))
 }
 
 /// Reads a number with its sign, or a bool. Its `suffix` is the type that it has unless its context gives it another.

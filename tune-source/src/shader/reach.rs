@@ -22,7 +22,13 @@ pub(super) fn numbers_behind(tokens: &Tokens<'_>, mut seeds: Vec<usize>) -> Hash
         index = tokens.after(index);
     }
     let mut declared: HashMap<(Option<usize>, &str), Vec<usize>> = HashMap::new();
-    for name in (0..tokens.all.len()).filter(|&name| matches!(tokens.before(name), "let" | "const")) {
+    let is_declared = |&name: &usize| match tokens.before(name) {
+        "let" | "const" => true,
+        // The `b` in GLSL's `int a = 1, b = 2;`, whose comma has become the end of a statement.
+        ";" => tokens.source.as_bytes().get(tokens.all[name - 1].start) == Some(&b','),
+        _ => false,
+    };
+    for name in (0..tokens.all.len()).filter(is_declared) {
         declared.entry((outermost[name], tokens.text(name))).or_default().push(name);
     }
 

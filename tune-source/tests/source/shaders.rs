@@ -51,14 +51,17 @@ precision highp float;
 layout(local_size_x = 8) in;
 const int SLOT = 1;
 layout(location = SLOT) out vec4 colour;
-layout(std140, binding = 2) uniform Lights { vec3 all[4]; } lights[2];
-uniform float weights[5], gain = 7.f;
+#define LAMPS 4
+const int BLOCKS = 2, WEIGHTS = 5, CORNERS = 7;
+layout(std140, binding = 2) uniform Lights { vec3 all[LAMPS]; float more[4]; } lights[BLOCKS];
+uniform float offsets[5], weights[WEIGHTS], gain = 7.f;
 /* 1.0 /* */
 float fade(in float x, float taps[3]);
 void main() {
     // How bright.
     highp float glow = 7E+2, more[2] = float[2](.7, 7.0lf);
-    vec2[3] corners;
+    vec2[3] corners, inner[CORNERS];
+    uint none = -1u;
     for (int i = 07; i < 17; i++) glow += i++ - 7;
     switch (int(glow)) { case -1: glow = 0.7; break; default: glow = x ? -7.0 : 7U; }
     colour = vec4(glow);
@@ -84,8 +87,7 @@ fn in_every_form(text: &str, syntax: Syntax) -> [Document; 3] {
 fn each_number_is_a_value_unless_the_program_must_agree_with_it() {
     let wgsl = "TAPS=7 WAVES=7u gain=-.7 seed=0x7Fu weights=0.7 weights=7. half=0.7h half=7e-3 half=7f \
         weights[7]=7 weights[7]=1.7 seed=7u vec4=-7.5";
-    let glsl =
-        "GLOW=-.7 WAVE=7.0 gain=7.f glow=7E+2 more=.7 more=7.0lf for=07 for=17 main=7 glow=0.7 glow=-7.0 glow=7U";
+    let glsl = "GLOW=-.7 WAVE=7.0 CORNERS=7 gain=7.f glow=7E+2 more=.7 more=7.0lf for=07 for=17 main=7 glow=0.7 glow=-7.0 glow=7U";
     for (text, syntax, expected) in [(WGSL, Syntax::Wgsl, wgsl), (GLSL, Syntax::Glsl, glsl)] {
         for document in in_every_form(text, syntax) {
             assert_eq!(described(&document), expected);
@@ -99,7 +101,7 @@ fn each_number_is_a_value_unless_the_program_must_agree_with_it() {
         assert_eq!(described(&scan(&text.replace('\n', "\r"), syntax)), expected);
     }
     let glsl = scan(GLSL, Syntax::Glsl);
-    assert_eq!((&*glsl.sites[3].scope, glsl.comment(&glsl.sites[3]).as_deref()), ("main", Some("How bright.")));
+    assert_eq!((&*glsl.sites[4].scope, glsl.comment(&glsl.sites[4]).as_deref()), ("main", Some("How bright.")));
     // No compiler may be there to refuse a number that is too large.
     let types = |syntax| Vec::from_iter(scan("x = 1 + 0xFFFFFFFF;", syntax).sites.iter().map(|site| site.declared));
     assert_eq!([types(Syntax::Glsl), types(Syntax::Wgsl)], [[Some(Type::I32), None], [None, None]]);
