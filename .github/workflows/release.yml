@@ -41,6 +41,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     env:
       TARGET: ${{ matrix.target }}
+      # Nobody waits for this build.
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: 3
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile minimal --target "$TARGET"

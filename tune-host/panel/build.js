@@ -23,6 +23,8 @@ async function bundle(options) {
     bundle: true,
     minify: true,
     metafile: true,
+    // Behind a link, the libraries would have other paths, and get no notices.
+    preserveSymlinks: true,
     target: ["chrome123", "firefox125", "safari17.5"],
     logLevel: "warning",
     ...options,
