@@ -85,6 +85,8 @@ fn workers_share_a_study_that_the_dashboard_opens() {
     });
     eventually(|| killed.path("held").exists(), true);
     drop(victim);
+    // The killed worker may have run the baseline before it was held.
+    let finished = 60 + stored_trials(&killed).len();
     for project in [&first, &second] {
         assert_eq!(pending(project)[1..], ["steps=12", "is_fast=true"]);
     }
@@ -109,8 +111,6 @@ fn workers_share_a_study_that_the_dashboard_opens() {
     let [study] = &studies["study_summaries"].as_array().unwrap()[..] else { panic!("{studies}") };
     let trials = get(&format!("studies/{}", study["study_id"])).unwrap()["trials"].as_array().unwrap().clone();
     let count = |states: &[&str]| trials.iter().filter(|trial| states.iter().any(|it| trial["state"] == *it)).count();
-    // The killed worker may have run the baseline before it was held.
-    let finished = 60 + stored_trials(&killed).len().min(trials.len() - 61);
     assert_eq!((count(&["Complete", "Pruned"]), count(&["Fail"]), trials.len()), (finished, 1, finished + 1));
     assert_mentions(&trials[1]["params"].to_string(), &["gain", "steps", "is_fast"]);
 }
