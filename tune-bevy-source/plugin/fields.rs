@@ -11,6 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use bevy::ecs::change_detection::Tick;
 use bevy::ecs::component::ComponentId;
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::prelude::*;
@@ -242,14 +243,26 @@ struct Fresh {
 }
 
 impl Fresh {
-    fn since(last: Option<Before>, id: ComponentId, has_one_field: bool, world: &World) -> Self {
-        let (mut fresh, is_new) = (Self::default(), |tick| last.is_none_or(|last| last.precedes(tick, world)));
+    fn since(last: Option<Before>, id: ComponentId, has_one_field: bool, world: &mut World) -> Self {
+        let (mut fresh, now) = (Self::default(), world.change_tick());
+        let is_new = |tick: Tick| last.is_none_or(|last| tick.is_newer_than(last.0, now));
+        let resource_mark = world.component_id::<IsResource>();
         for archetype in world.archetypes().iter().filter(|archetype| archetype.contains(id)) {
-            for entity in archetype.entities().iter().map(|entity| world.entity(entity.id())) {
-                let Some(ticks) = entity.get_change_ticks_by_id(id) else { continue };
+            let may_be_replaced = has_one_field || resource_mark.is_some_and(|mark| archetype.contains(mark));
+            // This runs in each frame that spawns, so a table's old rows are passed over without a lookup.
+            let table = &world.storages().tables[archetype.table_id()];
+            let column = if may_be_replaced {
+                table.get_changed_ticks_slice_for(id)
+            } else {
+                table.get_added_ticks_slice_for(id)
+            };
+            // SAFETY: we have the world to ourselves, so nothing writes a tick meanwhile.
+            let is_old = |row: usize| column.is_some_and(|column| !is_new(unsafe { *column[row].get() }));
+            for entity in archetype.entities().iter().filter(|entity| !is_old(entity.table_row().index())) {
+                let Some(ticks) = world.entity(entity.id()).get_change_ticks_by_id(id) else { continue };
                 if is_new(ticks.added) {
                     fresh.added.push(entity.id());
-                } else if is_new(ticks.changed) && (has_one_field || entity.contains::<IsResource>()) {
+                } else if may_be_replaced && is_new(ticks.changed) {
                     fresh.changed.push(entity.id());
                 }
             }
