@@ -204,7 +204,9 @@ impl Pass {
     }
 
     /// Calls the initialiser only for edits that it has not yet run with.
-    pub fn finish<T: 'static>(&self, initialiser: impl FnOnce() -> Typed<T>) {
+    ///
+    /// With `dyn`, a dozen functions behind this are compiled once for each type, and not for each constant.
+    pub fn finish<T: 'static>(&self, initialiser: &dyn Fn() -> Typed<T>) {
         if let Some(home) = self.home.filter(|_| self.stamp() != 0) {
             let place = || Place { value: initialiser().value, _private: () };
             self.version.set(home.versions.find_or_add(self.code, self.stamp(), place));
@@ -258,7 +260,7 @@ macro_rules! constant {
         let compiled = $compiled;
         let recipe: fn(&$crate::read::Pass) = |$pass| {
             $($reads)*
-            $pass.finish(|| $crate::read::Typed::<$ty> { value: $live })
+            $pass.finish(&|| $crate::read::Typed::<$ty> { value: $live })
         };
         // SAFETY: the compiler has lent out the value as a constant, and both callers give one initialiser.
         unsafe { $crate::read::Constant::new(compiled, recipe, &__TUNE_HOME) }
