@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use tune_tests::{Game, Project};
 
+use crate::large::Client;
 use crate::report::Report;
 use crate::report::Target::AtMost;
 use crate::timing::quantile;
@@ -28,7 +29,8 @@ struct Enemy { name: String, health: u32, speed: f32, flies: bool, post: [f32; 2
 static FILES: Mutex<BTreeMap<String, Data<Level>>> = Mutex::new(BTreeMap::new());
 
 pub fn show(input: &str) -> String {
-    let [file, how, awaited] = input.split(' ').collect::<Vec<_>>()[..] else { return String::new() };
+    let dragged = tune_runtime::tune!(1.0);
+    let [file, how, awaited] = input.split(' ').collect::<Vec<_>>()[..] else { return dragged.to_string() };
     if how == "parse" {
         let text = std::fs::read_to_string(file).unwrap();
         let _: Level = match file.rsplit('.').next() {
@@ -128,25 +130,24 @@ impl Bench {
         if mebibytes == 1 {
             report.figure(&format!("{label}, until listed"), listed, "ms");
         } else {
-            report.check(
-                &format!("{label}, the panel waits"),
-                self.time_panel(&file, mebibytes * MIB),
-                "ms",
-                AtMost(250.0),
-            );
+            let waited = self.time_drag(&file, mebibytes * MIB);
+            report.check(&format!("{label}, a drag waits"), waited, "ms", AtMost(250.0));
         }
     }
 
-    /// How long a call of the panel takes just after a save.
-    fn time_panel(&mut self, file: &str, bytes: usize) -> f64 {
-        let api = self.game.api();
+    /// The slowest step, in milliseconds, of a drag in the three seconds after a save.
+    fn time_drag(&mut self, file: &str, bytes: usize) -> f64 {
+        let id = self.game.value("dragged")["id"].as_str().unwrap().to_owned();
+        let mut client = Client::of(&mut self.game);
         self.round += 1;
         self.project.write(file, level(file, bytes, self.round));
-        let saved = Instant::now();
-        api.get("/api/diff").expect(200);
-        let waited = milliseconds_since(saved);
+        let step = |step: u32| {
+            thread::sleep(Duration::from_millis(15));
+            client.set([(&*id, format!("{step}.5"))]) / 1e3
+        };
+        let slowest = (0..200).map(step).fold(0.0, f64::max);
         self.game.ask(&format!("{file} wait {}", self.round));
-        waited
+        slowest
     }
 
     fn time_own_parse(&mut self, file: &str, bytes: usize) -> f64 {

@@ -21,8 +21,10 @@ pub fn run(report: &mut Report) {
     let started = Instant::now();
     let (mut early_memory, mut largest_store) = (f64::NAN, 0);
     for request in 1..=REQUESTS {
-        let twice = request << 32 | request;
-        let values = [twice.to_string(), twice.to_string(), format!("-{twice}"), format!("word {}", request % 100)];
+        let twice = |number: u64| (number << 32 | number).to_string();
+        // Each distinct string and 128-bit integer stays in memory, so there are only 100 of either.
+        let wide = format!("-{}", twice(request.next_multiple_of(REQUESTS / 100)));
+        let values = [twice(request), twice(request), wide, format!("word {}", request % 100)];
         client.set(ids.iter().map(String::as_str).zip(values));
         if request % 100 == 0 {
             let files = std::fs::read_dir(project.path(".tune")).unwrap().flatten();

@@ -29,6 +29,7 @@ impl Report {
             Target::AtLeast(limit) => ("at least", limit, value >= limit),
         };
         self.misses += u32::from(!is_met);
+        let limit = (limit * 100.0).round() / 100.0;
         let verdict = if is_met { "met" } else { "MISSED" };
         println!("{}  target {words} {limit} {unit}: {verdict}", row(label, value, unit));
     }

@@ -73,7 +73,7 @@ pub fn trials(report: &mut Report) {
     for (label, steps) in [("No work", 0), ("2 million steps", 2_000_000)] {
         let [plain, trial] = medians(ROUNDS, |_| [ordinary(&program, steps, 50), pace(&project, &cli, 1, steps)]);
         report.figure(&format!("{label}: ordinary"), plain * 1e3, "ms");
-        report.check(&format!("{label}: trial"), trial * 1e3, "ms", AtMost((plain * 105e3 + 200.0).round() / 100.0));
+        report.check(&format!("{label}: trial"), trial * 1e3, "ms", AtMost(plain * 1e3 * 1.05 + 2.0));
     }
 }
 
