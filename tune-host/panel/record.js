@@ -38,6 +38,18 @@ async function startDemo(clone) {
   return eventually(() => fs.readFileSync(join(clone, ".tune/host"), "utf8").trim());
 }
 
+/** The first Apply that asks the compiler checks the dependencies too, which nobody wants to watch. */
+async function rehearseApply(panel) {
+  await drag(panel, "stars", 0.1, 0.05);
+  await apply(panel);
+}
+
+async function apply(panel) {
+  await glide(panel, panel.button("Apply"), 0.5, 20);
+  run("xdotool", "click", 1);
+  await panel.page.getByText("No changes").waitFor({ timeout: 120_000 });
+}
+
 /** Moves the screen's own pointer, which the recording shows, to a place on an element. */
 async function glide(panel, element, across, steps) {
   const box = await element.boundingBox();
@@ -60,13 +72,16 @@ async function drag(panel, name, from, to) {
   await sleep(300);
 }
 
+async function showScenery(panel) {
+  await panel.find("searchbox", "Search").fill("Scenery");
+  await panel.row("stars").waitFor();
+}
+
 async function perform(panel) {
   await drag(panel, "mountain_height", 0.62, 0.3);
   await drag(panel, "sun_radius", 0.22, 0.6);
-  await drag(panel, "stars", 0.1, 0.45);
-  await glide(panel, panel.button("Apply"), 0.5, 20);
-  run("xdotool", "click", 1);
-  await panel.page.getByText("No changes").waitFor({ timeout: 120_000 });
+  await drag(panel, "stars", 0.05, 0.45);
+  await apply(panel);
   await sleep(1500);
 }
 
@@ -88,8 +103,11 @@ try {
   run("xdotool", "windowmove", window, GAME_WIDTH, -bars);
   await page.goto(address);
   const panel = new Panel(page);
-  await panel.find("searchbox", "Search").fill("Scenery");
-  await panel.row("stars").waitFor();
+  await showScenery(panel);
+  await rehearseApply(panel);
+  // This clears the message of that Apply.
+  await page.reload();
+  await showScenery(panel);
   run("xdotool", "mousemove", GAME_WIDTH + PANEL_WIDTH / 2, HEIGHT / 2);
 
   const video = join(folder, "screen.mkv");
