@@ -1,6 +1,6 @@
 //! Prints each figure beside its baseline and target: `cargo run --release -p tune-benches [FILTER]`.
 //!
-//! The exit status is 1 if a target is missed. `docs/performance.md` describes the methods.
+//! The exit status is 1 if a target is missed. `benches/README.md` describes the methods.
 
 mod apply;
 mod auto;

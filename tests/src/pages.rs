@@ -29,7 +29,7 @@ impl Page {
     pub fn all() -> Vec<Self> {
         let docs = fs::read_dir(checkout().join("docs")).unwrap();
         let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-        let paths = ["README.md", "CHANGELOG.md"].map(String::from).into_iter().chain(docs);
+        let paths = ["README.md", "CHANGELOG.md", "benches/README.md"].map(String::from).into_iter().chain(docs);
         paths.filter(|path| path.ends_with(".md")).map(|path| Self::read(&path)).collect()
     }
 
