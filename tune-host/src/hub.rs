@@ -87,6 +87,14 @@ impl Hub {
         lock(&self.links).iter().any(|link| link.is_silent())
     }
 
+    /// For work that may change the status and no value.
+    pub fn change_status<T>(&self, work: impl FnOnce(&mut Project) -> T) -> T {
+        self.with_session(|session| {
+            session.feed.status_changed();
+            work(&mut session.project)
+        })
+    }
+
     /// Waits until every program has what was sent to it, and has said all that it knows.
     pub fn wait_for_programs(&self) {
         self.ask_programs(&Question::Ready);

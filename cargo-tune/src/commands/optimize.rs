@@ -17,12 +17,12 @@ use crate::search::noise::{self, Baseline};
 use crate::search::options::{self, Jobs, TrialOptions};
 use crate::search::panel::Panel;
 use crate::search::progress::Progress;
-use crate::search::race::{self, LEAST_PAIRS, Verdict};
+use crate::search::race::{self, LEAST_PAIRS};
 use crate::search::space::{Dimension, Space};
-use crate::search::study::{self, Setup, Study};
+use crate::search::study::{self, Setup, Study, Verdict};
 use crate::search::trial::{Interrupted, Source, Trials};
 use crate::search::trying::Search;
-use crate::search::{assignment, exploring, optuna, seeds, simplifying};
+use crate::search::{assignment, exploring, optuna, ranges, seeds, simplifying};
 use crate::shell::{Shell, count};
 
 /// CMA-ES keeps a matrix of them all.
@@ -129,7 +129,7 @@ fn space(source: &Source, asked: &[(&str, Option<&str>)]) -> Result<Space, Error
         if dimensions.iter().any(|dimension| dimension.id == entry.id) {
             return Err(Error::Refused(format!("{} is varied twice", entry.target.describe())));
         }
-        dimensions.push(Dimension::new(&entry, range)?);
+        dimensions.push(ranges::dimension(&entry, range)?);
     }
     let names: Vec<String> = dimensions.iter().map(|dimension| dimension.name.clone()).collect();
     for dimension in dimensions.iter_mut().filter(|it| names.iter().filter(|&name| *name == it.name).count() > 1) {

@@ -3,10 +3,10 @@
 //! The number of runs is fixed before the first. A race that went on until it looked good would be won by luck.
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
 
 use super::space::Point;
 use super::statistics::{Estimate, Merits, shown, shown_with_margin};
+use super::study::{Figures, Verdict};
 use super::trying::Search;
 use crate::shell::count;
 
@@ -15,29 +15,6 @@ const EXACT_PAIRS: usize = 3;
 /// With fewer, the interval leans too much on the scores being normal.
 pub const LEAST_PAIRS: usize = 16;
 const MOST_PAIRS: usize = 5000;
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-pub struct Verdict {
-    /// Whether the whole interval is on the good side of zero.
-    pub confirmed: bool,
-    /// The candidate.
-    pub values: Point,
-    /// `None` if there was no race, or the candidate failed in it.
-    pub figures: Option<Figures>,
-    /// All of it in a sentence.
-    pub summary: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Figures {
-    /// The mean scores of the baseline and of the candidate.
-    pub baseline: f64,
-    pub score: f64,
-    /// How much better the candidate is, and half the width of that figure's 95% interval.
-    pub gain: f64,
-    pub margin: f64,
-    pub pairs: usize,
-}
 
 /// `pairs` is the number of runs of each, if the user has set it.
 pub fn run(search: &Search<'_>, candidate: Point, pairs: Option<usize>) -> Result<Verdict> {

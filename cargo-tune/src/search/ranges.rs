@@ -1,11 +1,11 @@
 //! Decides what a value may be in a search: what the user asks for, what its options say, or a guess.
 
-use tune_host::api;
 use tune_host::project::Entry;
 use tune_host::store::Target;
+use tune_host::{Error, api};
 use tune_source::{Kind, Range};
 
-use super::space::{Domain, FINEST, Numbers};
+use super::space::{Dimension, Domain, FINEST, Numbers};
 use super::statistics::shown;
 
 /// A guess reaches this many times up and down.
@@ -14,6 +14,15 @@ const REACH: f64 = 4.0;
 const WIDE: f64 = 100.0;
 /// Beyond it, a float does not hold every integer.
 const LARGEST_WHOLE: f64 = 9_007_199_254_740_992.0;
+
+/// `asked` is a range, or values with commas between them.
+pub fn dimension(entry: &Entry, asked: Option<&str>) -> Result<Dimension, Error> {
+    let target = entry.target.clone();
+    let refuse = |reason: String| Error::Refused(format!("{}: {reason}", target.describe()));
+    let (domain, guessed_ends) = domain(entry, asked).map_err(refuse)?;
+    let start = target.check(&entry.value).unwrap_or_else(|_| entry.value.clone());
+    Ok(Dimension { id: entry.id, name: entry.full_name(), target, start, domain, guessed_ends })
+}
 
 /// Whether a number moves in whole steps. A data file's `30` does, though its type may take a fraction.
 pub fn is_whole(target: &Target) -> bool {
@@ -26,7 +35,7 @@ pub fn bounds(entry: &Entry) -> [Option<f64>; 2] {
 }
 
 /// Gives the ends that are a guess too.
-pub fn domain(entry: &Entry, asked: Option<&str>) -> Result<(Domain, Vec<f64>), String> {
+fn domain(entry: &Entry, asked: Option<&str>) -> Result<(Domain, Vec<f64>), String> {
     let target = &entry.target;
     let choices = match asked {
         Some(text) if target.kind.is_number() && text.contains("..") => {

@@ -1,13 +1,9 @@
 //! The values that a search varies, and what each of them can be.
 
 use serde::{Deserialize, Serialize};
-use tune_host::Error;
-use tune_host::project::Entry;
 use tune_host::store::Target;
 use tune_source::Id;
 
-use super::ranges;
-use super::study::Varied;
 use super::trial::Values;
 
 /// The digits of a value that is tried. More would only make the trials harder to read.
@@ -29,6 +25,16 @@ pub struct Dimension {
     pub domain: Domain,
     /// The ends of its range that are only a guess.
     pub guessed_ends: Vec<f64>,
+}
+
+/// A dimension as a study stores it.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Varied {
+    pub id: String,
+    pub name: String,
+    pub start: String,
+    #[serde(flatten)]
+    pub domain: Domain,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
@@ -101,16 +107,6 @@ pub fn with(point: &Point, index: usize, value: String) -> Point {
 }
 
 impl Dimension {
-    /// `asked` is a range, or values with commas between them.
-    pub fn new(entry: &Entry, asked: Option<&str>) -> Result<Self, Error> {
-        let target = entry.target.clone();
-        let refuse = |reason: String| Error::Refused(format!("{}: {reason}", target.describe()));
-        let (domain, guessed_ends) = ranges::domain(entry, asked).map_err(refuse)?;
-        let start = target.check(&entry.value).unwrap_or_else(|_| entry.value.clone());
-        Ok(Self { id: entry.id, name: entry.full_name(), target, start, domain, guessed_ends })
-    }
-
-    /// As a study stores it.
     pub fn varied(&self) -> Varied {
         Varied {
             id: self.id.to_string(),

@@ -14,9 +14,8 @@ use tune_host::Workspace;
 use tune_host::store::searches;
 use tune_source::Digest;
 
-use super::race::Verdict;
 use super::seeds;
-use super::space::{Domain, Point};
+use super::space::{Point, Varied};
 use crate::child::wait_until;
 
 pub const FORMAT: u32 = 1;
@@ -40,15 +39,6 @@ pub struct Setup {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct Varied {
-    pub id: String,
-    pub name: String,
-    pub start: String,
-    #[serde(flatten)]
-    pub domain: Domain,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Record {
     pub values: Point,
     pub seed: u32,
@@ -58,6 +48,30 @@ pub struct Record {
     /// Whether it came after the exploring.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub check: bool,
+}
+
+/// How a race has ended.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+pub struct Verdict {
+    /// Whether the whole interval is on the good side of zero.
+    pub confirmed: bool,
+    /// The candidate.
+    pub values: Point,
+    /// `None` if there was no race, or the candidate failed in it.
+    pub figures: Option<Figures>,
+    /// All of it in a sentence.
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Figures {
+    /// The mean scores of the baseline and of the candidate.
+    pub baseline: f64,
+    pub score: f64,
+    /// How much better the candidate is, and half the width of that figure's 95% interval.
+    pub gain: f64,
+    pub margin: f64,
+    pub pairs: usize,
 }
 
 #[derive(Deserialize, Serialize)]

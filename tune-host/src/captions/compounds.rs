@@ -6,13 +6,12 @@ use std::sync::Arc;
 use tune_source::{Kind, Site, Syntax};
 
 use super::calls::Callee;
+use super::colour_names::{is_about_a_colour, mentions_colour};
 use super::nesting::Nesting;
 use super::{Bounds, shaders};
 use crate::store::Parameters;
 
 const VECTOR_TYPES: [&str; 8] = ["vec", "vector", "point", "pos", "size", "offset", "position", "dir"];
-const COLOUR_NOUNS: [&str; 3] = ["color", "colour", "tint"];
-const SPACES: [&str; 7] = ["rgb", "bgr", "hsl", "hsv", "hwb", "lch", "oklab"];
 /// Colours whose components are not three channels of light.
 const OTHER_SPACES: [&str; 6] = ["hsl", "hsv", "hwb", "lch", "lab", "xyz"];
 
@@ -88,25 +87,12 @@ impl Compound {
     }
 }
 
-pub fn mentions_colour(name: &str) -> bool {
-    let name = name.to_lowercase();
-    COLOUR_NOUNS.iter().chain(&SPACES).any(|word| name.contains(word))
-}
-
 /// `Color::new` and `set_colour` do, but `color_ramp` and `Color::mix` only have to do with colours.
 fn makes_a_colour(callee: &Callee<'_>, parameters: Option<&Vec<String>>) -> bool {
     let is_constructor = matches!(callee.name, "new" | "from") || callee.name.starts_with("new_");
     let takes_channels = parameters.is_some_and(|names| has_colour_fields(names));
     is_about_a_colour(callee.owner.filter(|_| is_constructor).unwrap_or(callee.name))
         || (takes_channels && mentions_colour(&callee.title()))
-}
-
-/// Whether a name has a colour space in it, or ends in a word for a colour, as `Color32` and `color_u8` do.
-fn is_about_a_colour(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let stem = name.trim_end_matches(char::is_numeric);
-    let stem = stem.trim_end_matches("_u").trim_end_matches("_f");
-    COLOUR_NOUNS.iter().any(|noun| stem.ends_with(noun)) || SPACES.iter().any(|space| name.contains(space))
 }
 
 /// `Vec2::new`, `ivec3`, `Point2::new`, `Transform::from_xyz` and the like, but not `vec!`.

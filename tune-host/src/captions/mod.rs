@@ -6,6 +6,7 @@
 
 mod calls;
 mod clues;
+mod colour_names;
 mod compounds;
 mod line;
 mod nesting;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use tune_source::{Kind, Site, Syntax};
 
 use super::Bounds;
-use super::compounds::mentions_colour;
+use super::colour_names::mentions_colour;
 use crate::store::Parameters;
 
 /// The parameters of the built-in functions that take several numbers.

@@ -8,7 +8,7 @@ use super::reply::Reply;
 #[cfg(feature = "commands")]
 use super::sharing;
 use super::{presets, searches};
-use crate::api::answers::{Applied, Diff, Done, Hunk, Synced, Values};
+use crate::api::answers::{Applied, Diff, Hunk, Synced, Values};
 use crate::api::requests::{self, Ids, parse};
 use crate::hub::Hub;
 use crate::keys::{self, Selected};
@@ -23,10 +23,6 @@ use crate::{Error, Project};
 const SPEEDS: RangeInclusive<f64> = 0.01..=10.0;
 const MAX_WATCHED: usize = 4096;
 
-pub fn no_such_call() -> Reply {
-    Reply::error(404, "there is no such call")
-}
-
 pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
     match path {
         "/api/values" => Ok(list(hub)),
@@ -34,7 +30,7 @@ pub fn get(hub: &Hub, path: &str) -> Result<Reply, Reply> {
         #[cfg(feature = "commands")]
         "/api/share/addresses" => Ok(sharing::addresses()),
         "/api/ranks" => Ok(searches::ranks(&hub.workspace)),
-        _ => Err(no_such_call()),
+        _ => Err(Reply::no_such_call()),
     }
 }
 
@@ -76,7 +72,7 @@ pub fn post(hub: &'static Hub, path: &str, body: &[u8]) -> Result<Reply, Reply> 
         "/api/presets/save" => presets::save(hub, parse(body)?)?,
         "/api/presets/load" => presets::load(hub, parse(body)?)?,
         "/api/presets/delete" => presets::delete(hub, parse(body)?)?,
-        _ => return Err(no_such_call()),
+        _ => return Err(Reply::no_such_call()),
     };
     // Once a call has been answered, the next read sees what it did.
     hub.wait_for_programs();
@@ -173,17 +169,17 @@ fn switch_restart(hub: &Hub, body: requests::Switch, switch: fn(&mut Session, bo
         return Err(not_restartable());
     }
     hub.with_session(|session| switch(session, body.on));
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn switch_suspects(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
     hub.switch_suspects(&body.ids.parse()?, body.on)?;
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn forget_suspects(hub: &Hub, _: requests::Nothing) -> Reply {
     hub.with_session(Session::forget_suspects);
-    done()
+    Reply::done()
 }
 
 fn not_restartable() -> Reply {
@@ -193,29 +189,29 @@ fn not_restartable() -> Reply {
 fn accept(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     hub.with_session(|session| session.project.accept(&ids))?;
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn tick(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     hub.with_session(|session| session.project.tick(&ids, body.on))?;
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn reset(hub: &Hub, body: requests::Edits) -> Result<Reply, Error> {
     let ids = body.ids.map(Ids::parse).transpose()?;
     hub.with_session(|session| session.project.reset(ids.as_deref()))?;
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn step(hub: &Hub, _: requests::Nothing, direction: fn(&mut Project) -> Result<(), Error>) -> Result<Reply, Error> {
-    change_status(hub, direction)?;
-    Ok(done())
+    hub.change_status(direction)?;
+    Ok(Reply::done())
 }
 
 fn switch(hub: &Hub, body: requests::Switch, switch: fn(&Hub, bool)) -> Reply {
     switch(hub, body.on);
-    done()
+    Reply::done()
 }
 
 fn give_order(hub: &Hub, body: requests::Game) -> Result<Reply, Reply> {
@@ -229,7 +225,7 @@ fn give_order(hub: &Hub, body: requests::Game) -> Result<Reply, Reply> {
         }
     };
     let has_game = hub.with_session(|session| session.give_order(body.process, &body.order.0, number));
-    if has_game { Ok(done()) } else { Err(Reply::error(409, "no such program has Bevy's plugin")) }
+    if has_game { Ok(Reply::done()) } else { Err(Reply::error(409, "no such program has Bevy's plugin")) }
 }
 
 fn select(hub: &Hub, body: requests::Select) -> Result<Reply, Error> {
@@ -237,7 +233,7 @@ fn select(hub: &Hub, body: requests::Select) -> Result<Reply, Error> {
     hub.with_session(|session| {
         check_known(session, [&id])?;
         session.inspection.selected = Some(Selected { id, step: body.step.0 });
-        Ok(done())
+        Ok(Reply::done())
     })
 }
 
@@ -249,7 +245,7 @@ fn watch_reads(hub: &Hub, body: requests::Values) -> Result<Reply, Error> {
     hub.with_session(|session| session.watch_reads(ids));
     // The session's thread ends a watch that is not renewed.
     hub.wake();
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn bypass(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
@@ -257,33 +253,21 @@ fn bypass(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
     hub.with_session(|session| {
         check_known(session, &ids)?;
         session.inspection.bypass(ids, body.on, &session.project);
-        Ok(done())
+        Ok(Reply::done())
     })
 }
 
 fn pin(hub: &Hub, body: requests::SwitchValues) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     hub.with_session(|session| session.change_notes(|project| project.pin(&ids, body.on)))?;
-    Ok(done())
+    Ok(Reply::done())
 }
 
 fn remember_notation(hub: &Hub, body: requests::Notation) -> Result<Reply, Error> {
     let ids = body.ids.parse()?;
     let notation = Notation { notation: body.notation.0, shape: body.shape.0, source: body.source.0 };
     hub.with_session(|session| session.change_notes(|project| project.choose_notation(&ids, notation)))?;
-    Ok(done())
-}
-
-pub fn done() -> Reply {
-    Reply::json(&Done {})
-}
-
-/// For work that may change the status and no value.
-pub fn change_status<T>(hub: &Hub, work: impl FnOnce(&mut Project) -> T) -> T {
-    hub.with_session(|session| {
-        session.feed.status_changed();
-        work(&mut session.project)
-    })
+    Ok(Reply::done())
 }
 
 fn selection(ids: Option<Ids>) -> Result<Selection, Error> {

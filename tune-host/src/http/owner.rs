@@ -37,7 +37,7 @@ impl Door for Owner {
             }
             ("GET", path) => api::get(hub, path).map(Some),
             ("POST", path) => api::post(hub, path, call.body).map(Some),
-            _ => Err(api::no_such_call()),
+            _ => Err(Reply::no_such_call()),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The calls about presets, and the files that carry them from one person to another.
 
-use super::api::{change_status, done};
 use super::reply::Reply;
 use crate::Error;
 use crate::api::answers::{ComparedPreset, ComparedRow, Comparison, Exported, PresetLoaded, PresetSaved};
@@ -9,18 +8,18 @@ use crate::hub::Hub;
 use crate::project::LoadedPreset;
 
 pub fn save(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    let (name, _) = change_status(hub, |project| project.save_preset(&body.name.0))?;
+    let (name, _) = hub.change_status(|project| project.save_preset(&body.name.0))?;
     Ok(Reply::json(&PresetSaved { name }))
 }
 
 pub fn load(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    let LoadedPreset { conflicts, refused, kept, note } = change_status(hub, |it| it.load_preset(&body.name.0))?;
+    let LoadedPreset { conflicts, refused, kept, note } = hub.change_status(|it| it.load_preset(&body.name.0))?;
     Ok(Reply::json(&PresetLoaded { conflicts: conflicts.len(), refused, kept, note }))
 }
 
 pub fn delete(hub: &Hub, body: requests::Preset) -> Result<Reply, Error> {
-    change_status(hub, |project| project.delete_preset(&body.name.0))?;
-    Ok(done())
+    hub.change_status(|project| project.delete_preset(&body.name.0))?;
+    Ok(Reply::done())
 }
 
 pub fn export(hub: &Hub, body: requests::Export) -> Result<Reply, Error> {
@@ -29,7 +28,7 @@ pub fn export(hub: &Hub, body: requests::Export) -> Result<Reply, Error> {
 }
 
 pub fn import(hub: &Hub, body: requests::Import) -> Result<Reply, Error> {
-    let name = change_status(hub, |project| project.import_preset(&body.name.0, &body.text))?;
+    let name = hub.change_status(|project| project.import_preset(&body.name.0, &body.text))?;
     Ok(Reply::json(&PresetSaved { name }))
 }
 

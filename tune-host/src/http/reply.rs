@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::api::answers::Failure;
+use crate::api::answers::{Done, Failure};
 use crate::api::to_json;
 
 /// An answer that fits in one write.
@@ -15,6 +15,14 @@ pub struct Reply {
 impl Reply {
     pub fn json(document: &impl Serialize) -> Self {
         Self { status: 200, content_type: "application/json", body: to_json(document).into_bytes() }
+    }
+
+    pub fn done() -> Self {
+        Self::json(&Done {})
+    }
+
+    pub fn no_such_call() -> Self {
+        Self::error(404, "there is no such call")
     }
 
     pub fn error(status: u16, message: impl Into<String>) -> Self {

@@ -11,7 +11,6 @@ use tune_agent::dial::{Incoming, Outgoing};
 use tune_agent::wire::PROTOCOL;
 use tune_agent::{Stream, Unshared, lock, threads};
 
-use super::api;
 use super::reply::Reply;
 use super::wire::{Request, Wire};
 use crate::hub::Hub;
@@ -189,6 +188,6 @@ impl Connection {
 
 fn file(request: &Request) -> Result<Reply, Reply> {
     let found = FILES.iter().find(|(path, ..)| *path == request.path && matches!(&*request.method, "GET" | "HEAD"));
-    let &(_, content_type, body) = found.ok_or_else(api::no_such_call)?;
+    let &(_, content_type, body) = found.ok_or_else(Reply::no_such_call)?;
     Ok(Reply { status: 200, content_type, body: body.to_vec() })
 }
