@@ -36,7 +36,7 @@ use tune_launcher::{child, family, outcome, shell, signals};
 #[command(bin_name = "cargo")]
 enum Cargo {
     /// Change a running program's constants, and write them back into the source
-    #[command(version, after_help = EXIT_STATUS)]
+    #[command(version, display_name = "cargo-tune", after_help = EXIT_STATUS)]
     Tune(Arguments),
 }
 

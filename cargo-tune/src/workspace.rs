@@ -13,6 +13,13 @@ use tune_source::{Id, manifest};
 use crate::arguments::{Filter, Global};
 use crate::shell::Shell;
 
+pub const NOTHING_TO_TUNE: &str = "this program has nothing to tune; add `--auto`";
+
+/// Whether any of its packages may depend on the runtime. Only a build brings the lock file up to date.
+pub fn has_runtime(workspace: &Workspace) -> bool {
+    std::fs::read_to_string(workspace.path_of("Cargo.lock")).map_or(true, |lock| lock.contains("\"tune-runtime\""))
+}
+
 /// The cargo that started us, or the one on the path.
 pub fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or_else(|| OsString::from("cargo")))

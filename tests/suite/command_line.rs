@@ -33,6 +33,31 @@ fn looking_writes_nothing() {
 }
 
 #[test]
+fn the_version_names_the_command() {
+    assert_eq!(Project::new("").tune(&["--version"]).exits(0).stdout.split(' ').next(), Some("cargo-tune"));
+}
+
+#[test]
+fn a_run_that_can_tune_nothing_suggests_auto() {
+    let said = |project: &Project, words: &[&str]| project.tune(words).exits(0).stderr.contains("add `--auto`");
+    let plain = Project::plain("pub fn show(_: &str) -> f32 { 4.0 }");
+    assert!(said(&plain, &["run"]));
+    assert!(!said(&plain, &["run", "--auto"]));
+    assert!(!said(&Project::showing(SPEED_AND_LIVES), &["run"]));
+}
+
+#[test]
+fn loading_a_preset_says_when_it_replaces_unsaved_edits() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    let replaces = || project.tune(&["preset", "load", "quick"]).exits(0).stderr.contains("undo brings them back");
+    project.tune(&["set", "speed", "9"]).exits(0);
+    project.tune(&["preset", "save", "quick"]).exits(0);
+    assert!(!replaces());
+    project.tune(&["set", "lives", "1"]).exits(0);
+    assert!(replaces());
+}
+
+#[test]
 fn list_describes_values_as_the_program_does() {
     let project = Project::showing(SPEED_AND_LIVES);
     let mut game = project.start();

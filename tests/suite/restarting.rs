@@ -45,6 +45,7 @@ fn a_restart_builds_only_when_it_must() {
     game.set("speed", "300");
     eventually(|| api.value("speed")["waiting"].clone(), true);
     assert_mentions(&project.tune(&["list", "--only", "speed"]).exits(0).stdout, &["needs a restart"]);
+    assert_mentions(&project.tune(&["status"]).exits(0).stdout, &["needs a restart"]);
     assert!(!restart(&api));
     assert_eq!(game.show(), "300 3 14 4 a");
     assert_eq!(api.value("speed")["waiting"], Value::Null);

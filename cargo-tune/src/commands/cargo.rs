@@ -62,7 +62,12 @@ pub fn run(subcommand: &str) -> Result<Outcome> {
     workspace.iter().for_each(|workspace| remember(workspace, None));
     let workspace = workspace.filter(|_| subcommand != "build");
     if let Some(workspace) = workspace.clone().filter(|_| subcommand == "run") {
-        return running::run(workspace.clone(), &parsed, &shell, |program| remember(&workspace, Some(program)));
+        return running::run(workspace.clone(), &parsed, &shell, |program| {
+            remember(&workspace, Some(program));
+            if !parsed.is_auto && !workspace::has_runtime(&workspace) {
+                shell.warn(workspace::NOTHING_TO_TUNE);
+            }
+        });
     }
     let (mut command, _) = running::cargo_command(subcommand, &parsed, Edits::Pending, &shell)?;
     command.args(&parsed.rest);

@@ -55,6 +55,9 @@ fn show_left(global: &Global, shell: &Shell) -> Result<Outcome> {
         shell.status("Found", "no `--auto` build; make one with `cargo tune build --auto`");
         return Ok(Outcome::Done);
     };
+    if report.left.is_empty() {
+        shell.status("Found", "nothing that the last `--auto` build had to leave, of the values that it was asked for");
+    }
     let mut out = std::io::BufWriter::new(std::io::stdout().lock());
     for left in report.left {
         let line = format!("{}:{}:{}: {}: {}", left.file, left.line, left.column, left.name, left.reason);

@@ -19,7 +19,7 @@ pub struct Open {
 
 pub fn run(open: &Open, global: &Global, shell: &Shell) -> Result<Outcome> {
     let address = running_host(workspace::locate(global)?.root())
-        .context("no panel of this workspace is running; start one with `cargo run` or `cargo tune serve`")?;
+        .context("no panel of this workspace is running; start one with `cargo tune run` or `cargo tune serve`")?;
     writeln!(std::io::stdout(), "{}", tune_source::printable(&address))?;
     if !open.print {
         tune_launcher::browser::open(&address, shell);

@@ -51,11 +51,16 @@ pub fn run(preset: &Preset, global: &Global, shell: &Shell) -> Result<Outcome> {
                 }
                 (name, None) => name,
             };
+            let is_unsaved = project.current_preset().is_none() && !project.pending().is_empty();
             let LoadedPreset { conflicts, refused, kept, note } = project.load_preset(&name)?;
             client::sync(project.workspace(), shell);
             shell.status("Loaded", format_args!("`{name}`: {}", count(project.pending().len(), "pending edit")));
             note.inspect(|note| shell.status("Note", note));
-            kept.inspect(|kept| shell.status("Saved", format_args!("the edits that it replaced as `{kept}`")));
+            match kept {
+                Some(kept) => shell.status("Saved", format_args!("the edits that it replaced as `{kept}`")),
+                None if is_unsaved => shell.status("Replaced", "the earlier edits; the panel's undo brings them back"),
+                None => {}
+            }
             warn_of_refused(&refused, shell);
             let outcome = super::apply::show_conflicts(&conflicts, shell);
             return Ok(if refused.is_empty() { outcome } else { Outcome::Conflicts });

@@ -1,12 +1,12 @@
 //! `cargo tune status`
 
-use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Result;
 use tune_host::project::State;
 
 use crate::arguments::{Filter, Global, MessageFormat};
+use crate::live_values::LiveValues;
 use crate::outcome::{FOUND, Outcome};
 use crate::report;
 use crate::shell::{Shell, count};
@@ -34,7 +34,7 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
         report::json(pending.into_iter())?;
         return Ok(outcome);
     }
-    report::table(pending.iter().cloned(), &HashMap::new())?;
+    report::table(pending.iter().cloned(), &LiveValues::of(project.workspace()).marks())?;
     for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
         writeln!(anstream::stdout(), "\n{}", report::in_context(entry, 0))?;
     }
@@ -43,6 +43,9 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
     let edits = count(pending.len(), "edit");
     match (conflicts, aside) {
         _ if pending.is_empty() => shell.status("Clean", "no pending edits"),
+        (0, 0) if pending.iter().all(|entry| entry.is_unticked) => {
+            shell.status("Pending", format_args!("{edits}, unticked; `cargo tune tick` lets `apply` write one"))
+        }
         (0, 0) => shell.status("Pending", format_args!("{edits}; `cargo tune apply` writes to the source")),
         (_, 0) => shell.status("Pending", format_args!("{edits}, {conflicts} in conflict")),
         (0, _) => shell.status("Pending", format_args!("{edits}, {aside} set aside")),

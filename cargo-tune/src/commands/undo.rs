@@ -34,8 +34,10 @@ pub fn run(global: &Global, shell: &Shell) -> Result<Outcome> {
         return Ok(Outcome::Status(FAILURE));
     }
     match undone.restored.len() {
-        0 => shell
-            .status("Finished", "nothing of the last apply is in the source; another `undo` takes back the one before"),
+        0 => shell.status(
+            "Finished",
+            "nothing of the last apply is in the source, so it is forgotten; another `undo` takes back the one before",
+        ),
         edits => shell
             .status("Finished", format_args!("{} pending again; drop with `cargo tune reset`", count(edits, "edit"))),
     }

@@ -23,6 +23,7 @@ use crate::outcome::Outcome;
 use crate::running::{self, Built};
 use crate::shell::{Shell, count};
 use crate::words::Words;
+use crate::workspace::{NOTHING_TO_TUNE, has_runtime};
 use crate::{child, launch};
 
 /// The file that tells this project's packs from another's. It is committed with the presets.
@@ -64,8 +65,9 @@ pub fn run(words: &Words, shell: &Shell) -> Result<Outcome> {
     assets.add_usual(&workspace, launch.folders.values().chain([&launch.folder, &String::new()]))?;
     assets.add_loaded(&project, launch.name(), embedded.values(), shell)?;
     let values = values::choose(&project, words, &build, &assets)?;
+    // With the runtime, it may load data files that nobody knows of yet.
     if values.shown.is_empty() && !build.is_auto && !has_runtime(&workspace) {
-        bail!(Error::Refused("this program has nothing to tune; add `--auto`".to_owned()));
+        bail!(Error::Refused(NOTHING_TO_TUNE.to_owned()));
     }
 
     let launcher = launcher::build(target, words, shell)?;
@@ -88,7 +90,7 @@ pub fn run(words: &Words, shell: &Shell) -> Result<Outcome> {
     let sizes = folder::fill(&out, &files, &launch)?;
     make_executable(&out.join(&starter));
 
-    summary::print(&values, packed.docs, &assets, &sizes, shell);
+    summary::print(&values, packed.texts, &assets, &sizes, shell);
     if project.has_edits() && !project.pending().is_empty() {
         let edits = count(project.pending().len(), "pending edit");
         shell.warn(format_args!("the pack has the source's values, without your {edits}; `apply` first to send those"));
@@ -116,11 +118,6 @@ fn build(words: &Words, shell: &Shell) -> Result<Result<Built, std::process::Exi
         }
         built => built,
     }
-}
-
-/// Such a program may load data files that nobody knows of yet.
-fn has_runtime(workspace: &Workspace) -> bool {
-    fs::read_to_string(workspace.path_of("Cargo.lock")).map_or(true, |lock| lock.contains("\"tune-runtime\""))
 }
 
 fn series(workspace: &Workspace, shell: &Shell) -> Result<String> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use indicatif::DecimalBytes;
+use tune_host::pack::SourceTexts;
 use tune_source::{Format, Kind};
 
 use super::assets::Assets;
@@ -11,7 +12,7 @@ use super::values::Values;
 use crate::shell::{Shell, count};
 
 /// `sizes` are those of all its files, by their names.
-pub fn print(values: &Values, docs: usize, assets: &Assets, sizes: &BTreeMap<String, u64>, shell: &Shell) {
+pub fn print(values: &Values, texts: SourceTexts, assets: &Assets, sizes: &BTreeMap<String, u64>, shell: &Shell) {
     let (in_code, in_data): (Vec<_>, Vec<_>) = values.shown.iter().partition(|it| it.target.format == Format::Rust);
     for (entries, sort) in [(&in_code, "Rust file"), (&in_data, "other file")] {
         let files: BTreeSet<&str> = entries.iter().map(|entry| &*entry.target.file).collect();
@@ -21,10 +22,11 @@ pub fn print(values: &Values, docs: usize, assets: &Assets, sizes: &BTreeMap<Str
     }
     if !in_code.is_empty() {
         let strings = count(in_code.iter().filter(|entry| entry.target.kind == Kind::String).count(), "string");
-        let docs = count(docs, "doc comment");
+        let docs = count(texts.docs, "doc comment");
+        let shaders = count(texts.shaders, "whole shader");
         shell.status(
             "Packed",
-            format_args!("their names, ranges, files and functions, {strings} and {docs}; no other source"),
+            format_args!("their names, ranges, files and functions, {strings}, {shaders} and {docs}; no other source"),
         );
     }
     for name in &assets.chosen {

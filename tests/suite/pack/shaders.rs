@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use tune_tests::{Project, eventually};
+use tune_tests::{Project, assert_mentions, eventually};
 
 use super::{beside, export, names, open, pack};
 use crate::shaders::ENGINE;
@@ -35,7 +35,7 @@ fn a_designer_tunes_shaders_and_the_numbers_come_back() {
     game.kill();
     fs::rename(beside(&project, "away"), project.root()).unwrap();
 
-    pack(&project, "some", &["--only", "glow"]).exits(0);
+    assert_mentions(&pack(&project, "some", &["--only", "glow"]).exits(0).stderr, &["1 whole shader"]);
     let mut game = open(&project, "some");
     game.set("glow", "0.25");
     assert!(game.show().contains("let dim = 2u; let glow = .25;"));

@@ -35,8 +35,17 @@ pub struct Contents<'a> {
 pub struct Packed {
     /// The text of the file that [`Workspace::of_pack`](crate::Workspace::of_pack) reads.
     pub manifest: String,
-    /// How many of them have a doc comment.
+    /// The longer pieces of Rust source in it.
+    pub texts: SourceTexts,
+}
+
+/// How many pieces of Rust source a pack has, beside its literals.
+#[derive(Clone, Copy)]
+pub struct SourceTexts {
+    /// The doc comments of its values.
     pub docs: usize,
+    /// The strings that hold a shader, which go in whole.
+    pub shaders: usize,
 }
 
 impl Project {
@@ -77,7 +86,8 @@ impl Project {
         let notations = self.notes(Notes::Notations)?.into_iter().map(|note| note.shown);
         manifest.notations = notations.filter(|shown| ids.contains(&shown.id)).collect();
         let docs = manifest.sources.iter().flat_map(|source| &source.sites).filter(|site| site.doc.is_some()).count();
-        Ok(Packed { manifest: to_json(&manifest), docs })
+        let shaders = manifest.sources.iter().map(|source| source.shaders.len()).sum();
+        Ok(Packed { manifest: to_json(&manifest), texts: SourceTexts { docs, shaders } })
     }
 
     fn describe_source(

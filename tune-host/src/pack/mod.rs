@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 #[cfg(feature = "commands")]
-pub use making::{Contents, Packed};
+pub use making::{Contents, Packed, SourceTexts};
 use tune_source::{Digest, Format, Found, Id};
 
 use crate::api::Tier;
