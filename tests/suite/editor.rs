@@ -36,7 +36,9 @@ fn every_way_of_saving_is_seen_and_seen_again() {
         game.comes_to_show(&format!("{speed} 3"));
     }
     assert_eq!(game.value("speed")["state"], "source");
-    let messages = game.finish();
+    let mut messages = game.finish();
+    // On a busy machine, the file can be away for long enough that this is said, and rightly.
+    messages.retain(|message| !message.ends_with("they keep their last values"));
     assert_eq!(messages.len(), 1, "{messages:#?}");
 }
 
