@@ -34,7 +34,10 @@ pub fn run(status: &Status, global: &Global, shell: &Shell) -> Result<Outcome> {
         report::json(pending.into_iter())?;
         return Ok(outcome);
     }
-    report::table(pending.iter().cloned(), &LiveValues::of(project.workspace()).marks())?;
+    // The host answers with every value, which a clean `status --check` need not wait for.
+    if !pending.is_empty() {
+        report::table(pending.iter().cloned(), &LiveValues::of(project.workspace()).marks())?;
+    }
     for entry in pending.iter().filter(|entry| entry.state != State::Edited) {
         writeln!(anstream::stdout(), "\n{}", report::in_context(entry, 0))?;
     }
