@@ -43,6 +43,19 @@ fn every_way_of_saving_is_seen_and_seen_again() {
 }
 
 #[test]
+fn a_save_that_never_takes_the_file_away_is_silent() {
+    let project = Project::showing(SPEED_AND_LIVES);
+    let original = project.source();
+    let mut game = project.start();
+    for speed in 10..13 {
+        project.write_by_rename(GAME, original.replace("4.0", &format!("{speed}.0")));
+        game.comes_to_show(&format!("{speed} 3"));
+    }
+    let messages = game.finish();
+    assert_eq!(messages.len(), 1, "{messages:#?}");
+}
+
+#[test]
 fn values_and_edits_hold_while_a_file_is_empty_or_its_folder_is_away() {
     let project = Project::showing(SPEED_AND_LIVES);
     let mut game = project.start();
